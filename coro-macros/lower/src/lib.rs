@@ -1,0 +1,1 @@
+//! The compiler behind `#[async_fn]`.

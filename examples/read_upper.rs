@@ -1,0 +1,3 @@
+//! The first demo.
+
+fn main() {}
