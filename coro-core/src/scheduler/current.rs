@@ -1,0 +1,95 @@
+//! Which scheduler the free functions mean: the running one, or else the thread's default.
+
+use std::rc::Rc;
+use std::thread_local;
+
+use super::{JoinHandle, Scheduler};
+
+scoped_tls::scoped_thread_local!(static RUNNING: Scheduler);
+
+thread_local! {
+    /// An `Rc`, because `process::exit` in a task runs this destructor under the running scheduler.
+    static DEFAULT: Rc<Scheduler> = Rc::default();
+}
+
+pub(super) fn set<R>(scheduler: &Scheduler, body: impl FnOnce() -> R) -> R {
+    RUNNING.set(scheduler, body)
+}
+
+#[track_caller]
+pub(super) fn assert_none_running() {
+    assert!(
+        !RUNNING.is_set(),
+        "cannot call `block_on` or `run` inside a task or another `block_on`: it would stop every \
+         other task on this thread; await the future instead"
+    );
+}
+
+impl Scheduler {
+    /// Lends the scheduler that is running on this thread, or else the thread's default one.
+    ///
+    /// The default scheduler is dropped when its thread ends. A thread-local's destructor that
+    /// comes later still gets a scheduler, which lasts for this one call.
+    ///
+    /// ```
+    /// coro_core::Scheduler::with_current(|scheduler| {
+    ///     scheduler.on_task_end(|status| println!("a task ended: {status:?}"));
+    /// });
+    /// ```
+    pub fn with_current<R>(body: impl FnOnce(&Scheduler) -> R) -> R {
+        if RUNNING.is_set() {
+            RUNNING.with(body)
+        } else {
+            body(&DEFAULT.try_with(Rc::clone).unwrap_or_default())
+        }
+    }
+}
+
+/// Adds a task to the [current](Scheduler::with_current) scheduler. It need not be `Send`.
+///
+/// The task is first polled when its turn comes in [`run`] or [`block_on`].
+///
+/// ```
+/// let answer = coro_core::spawn(async { 6 * 7 });
+/// assert_eq!(coro_core::block_on(answer).unwrap(), 42);
+/// ```
+pub fn spawn<F>(future: F) -> JoinHandle<F::Output>
+where
+    F: IntoFuture<IntoFuture: 'static, Output: 'static>,
+{
+    Scheduler::with_current(|scheduler| scheduler.spawn(future))
+}
+
+/// Runs the thread's default scheduler until `future` is ready. Unfinished tasks stay on it.
+///
+/// ```
+/// let words = ["borrowed", "data"];
+/// assert_eq!(coro_core::block_on(async { words.join(" ") }), "borrowed data");
+/// ```
+///
+/// # Panics
+///
+/// If `future` does, or if a scheduler is already running on this thread.
+#[track_caller]
+pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
+    // Checked here too, so that the panic names the caller's line.
+    assert_none_running();
+    Scheduler::with_current(|scheduler| scheduler.block_on(future))
+}
+
+/// Runs the thread's default scheduler until every task on it has ended.
+///
+/// ```
+/// let task = coro_core::spawn(async {});
+/// coro_core::run();
+/// assert!(task.is_finished());
+/// ```
+///
+/// # Panics
+///
+/// If a scheduler is already running on this thread.
+#[track_caller]
+pub fn run() {
+    assert_none_running();
+    Scheduler::with_current(Scheduler::run);
+}

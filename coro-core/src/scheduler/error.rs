@@ -1,0 +1,97 @@
+//! How a task fails.
+
+use core::any::Any;
+use core::fmt;
+use std::boxed::Box;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::string::String;
+use std::sync::{Mutex, PoisonError};
+
+use crate::driver::lock;
+
+type Payload = Box<dyn Any + Send>;
+
+/// Why a task gave no value: it panicked, or it was cancelled.
+///
+/// ```
+/// use coro_core::{block_on, spawn};
+///
+/// let error = block_on(spawn(async { panic!("no disk") })).unwrap_err();
+/// assert!(error.is_panic());
+/// assert_eq!(error.to_string(), "task panicked: no disk");
+/// ```
+pub struct JoinError {
+    /// The box keeps every task's result small, and the mutex makes the error `Sync`.
+    panic: Option<Box<Mutex<Payload>>>,
+}
+
+impl JoinError {
+    pub(super) fn cancelled() -> Self {
+        Self { panic: None }
+    }
+
+    pub(super) fn panicked(payload: Payload) -> Self {
+        Self {
+            panic: Some(Box::new(Mutex::new(payload))),
+        }
+    }
+
+    /// Whether the task was aborted, or dropped with its scheduler.
+    pub fn is_cancelled(&self) -> bool {
+        self.panic.is_none()
+    }
+
+    /// Whether the task panicked, in a poll or in its future's destructor.
+    pub fn is_panic(&self) -> bool {
+        self.panic.is_some()
+    }
+
+    /// What the task panicked with, for [`std::panic::resume_unwind`].
+    ///
+    /// # Panics
+    ///
+    /// If the task was cancelled.
+    #[track_caller]
+    pub fn into_panic(self) -> Box<dyn Any + Send> {
+        self.try_into_panic().expect("the task did not panic")
+    }
+
+    /// What the task panicked with, or this error back if it was cancelled.
+    pub fn try_into_panic(self) -> Result<Box<dyn Any + Send>, Self> {
+        match self.panic {
+            Some(payload) => Ok(payload.into_inner().unwrap_or_else(PoisonError::into_inner)),
+            None => Err(self),
+        }
+    }
+}
+
+impl fmt::Display for JoinError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(payload) = &self.panic else {
+            return f.write_str("task was cancelled");
+        };
+        let payload = lock(payload);
+        let literal = payload.downcast_ref::<&str>().copied();
+        match literal.or_else(|| payload.downcast_ref().map(String::as_str)) {
+            Some(message) => write!(f, "task panicked: {message}"),
+            None => f.write_str("task panicked"),
+        }
+    }
+}
+
+impl fmt::Debug for JoinError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "JoinError({self})")
+    }
+}
+
+impl core::error::Error for JoinError {}
+
+/// Runs clean-up whose panic has no handle to go to. The panic hook has still reported it.
+#[inline]
+pub(super) fn contain_panic(clean_up: impl FnOnce()) {
+    if let Err(payload) = catch_unwind(AssertUnwindSafe(clean_up)) {
+        // A payload's destructor can panic too. That payload is leaked, or there might be no end.
+        core::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))));
+    }
+}

@@ -1,0 +1,116 @@
+//! The handle through which a task's result is awaited.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::pin::Pin;
+use core::task::{Context, Poll};
+
+use super::error::{JoinError, contain_panic};
+use super::task::{ABORTED, RESULT_WANTED, TaskStatus};
+use super::waker::TaskRef;
+
+/// A future of a task's result. It stays on the task's thread.
+///
+/// The task runs whether or not its handle is awaited, as long as its scheduler does.
+///
+/// ```
+/// use coro_core::{TaskStatus, block_on, spawn};
+///
+/// let endless = spawn(std::future::pending::<()>());
+/// assert_eq!(endless.status(), TaskStatus::Pending);
+/// endless.abort();
+/// assert!(block_on(endless).unwrap_err().is_cancelled());
+/// ```
+///
+/// ```compile_fail,E0277
+/// let handle = coro_core::spawn(async {});
+/// std::thread::spawn(move || handle.abort());
+/// ```
+///
+/// # Cancellation
+///
+/// Dropping the handle detaches the task: it runs on, and its result is dropped. To give up waiting
+/// and keep the result, await `&mut handle`.
+pub struct JoinHandle<T> {
+    task: TaskRef,
+    output: PhantomData<T>,
+}
+
+impl<T> JoinHandle<T> {
+    /// # Safety
+    ///
+    /// The task's output is a `T`, and this is its only handle.
+    pub(super) unsafe fn new(task: TaskRef) -> Self {
+        Self {
+            task,
+            output: PhantomData,
+        }
+    }
+
+    /// Cancels the task: at its next turn the scheduler drops its future instead of polling it.
+    ///
+    /// A task that has ended, or that ends in the poll now under way, keeps its result.
+    pub fn abort(&self) {
+        self.task.header().raise(ABORTED);
+        self.task.wake();
+    }
+
+    /// Where the task is in its life.
+    pub fn status(&self) -> TaskStatus {
+        self.task.header().status()
+    }
+
+    /// Whether the task has ended, in any way, and its future has been dropped.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.status(), TaskStatus::Fulfilled | TaskStatus::Rejected)
+    }
+
+    fn take_result(&mut self) -> Option<Result<T, JoinError>> {
+        let header = self.task.header();
+        if !(self.is_finished() && header.has(RESULT_WANTED)) {
+            return None;
+        }
+        header.lower(RESULT_WANTED);
+        // SAFETY: wanted-means-result, and lowering the flag keeps it from being read twice.
+        Some(unsafe { self.task.body().cast().read() })
+    }
+}
+
+impl<T> Future for JoinHandle<T> {
+    type Output = Result<T, JoinError>;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        if !self.is_finished() {
+            let joiner = &self.task.header().joiner;
+            let current = joiner.take().filter(|old| old.will_wake(cx.waker()));
+            joiner.set(Some(current.unwrap_or_else(|| cx.waker().clone())));
+            // Cloning or dropping a waker runs foreign code, which can end the task.
+            if !self.is_finished() {
+                return Poll::Pending;
+            }
+        }
+        let result = self.take_result();
+        Poll::Ready(result.expect("`JoinHandle` polled after it gave its result"))
+    }
+}
+
+impl<T> Drop for JoinHandle<T> {
+    fn drop(&mut self) {
+        if let Some(result) = self.take_result() {
+            contain_panic(|| drop(result));
+        }
+        self.task.header().lower(RESULT_WANTED);
+        self.task.header().joiner.set(None);
+    }
+}
+
+// The result is never pinned.
+impl<T> Unpin for JoinHandle<T> {}
+
+impl<T> fmt::Debug for JoinHandle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("JoinHandle")
+            .field("status", &self.status())
+            .finish()
+    }
+}

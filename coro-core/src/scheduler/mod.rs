@@ -1,0 +1,217 @@
+//! The scheduler: take the first ready task, poll it, and sleep when there is none.
+//!
+//! A task that cannot go on is parked, and costs nothing until its waker puts it back at the end
+//! of the ready list. This file is the loop. Beside it:
+//!
+//! - `ready`: the linked list.
+//! - `task`: a task's memory and states; `join` and `error`: its result.
+//! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
+//! - `inbox`: wakes from other threads.
+//! - `current`: the default scheduler behind the free functions.
+
+mod current;
+mod error;
+mod home;
+mod inbox;
+mod join;
+mod parked;
+mod ready;
+mod task;
+mod waker;
+
+use core::cell::{Cell, RefCell};
+use core::fmt;
+use core::pin::pin;
+use core::task::{Context, Poll};
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use current::{block_on, run, spawn};
+pub use error::JoinError;
+pub use join::JoinHandle;
+pub use task::TaskStatus;
+
+use crate::driver::{Driver, Patience};
+use home::{Home, StandIn};
+use task::{Polled, Task};
+
+/// Polls between two looks at the outside world, so that busy tasks cannot shut it out.
+const BATCH: u32 = 64;
+
+type EndHook = Rc<dyn Fn(TaskStatus)>;
+
+/// Runs tasks on one thread, in the order in which they became ready.
+///
+/// Dropping it drops its unfinished tasks, and their handles report that they were cancelled.
+///
+/// ```
+/// let scheduler = coro_core::Scheduler::new();
+/// let sum = scheduler.spawn(async { 1 + 2 });
+/// assert_eq!(scheduler.block_on(sum).unwrap(), 3);
+/// ```
+pub struct Scheduler {
+    /// The task lists. Wakers point here, so it can outlive the scheduler.
+    home: Arc<Home>,
+    /// Whatever else can wake a task, and the one place where the thread sleeps.
+    driver: Driver,
+    unfinished: Cell<usize>,
+    left_in_batch: Cell<u32>,
+    end_hook: RefCell<Option<EndHook>>,
+}
+
+impl Scheduler {
+    /// Makes a scheduler with no tasks.
+    pub fn new() -> Self {
+        let driver = Driver::new();
+        Self {
+            home: Home::new(driver.unparker()),
+            driver,
+            unfinished: Cell::new(0),
+            left_in_batch: Cell::new(BATCH),
+            end_hook: RefCell::new(None),
+        }
+    }
+
+    /// Adds a task to the end of the ready list. It is first polled when its turn comes.
+    pub fn spawn<F>(&self, future: F) -> JoinHandle<F::Output>
+    where
+        F: IntoFuture<IntoFuture: 'static, Output: 'static>,
+    {
+        let (task, handle) = Task::new(&self.home, future.into_future());
+        self.unfinished.update(|count| count + 1);
+        self.home.queue(task);
+        handle
+    }
+
+    /// Runs tasks until every one has ended. A task that is never woken keeps it waiting.
+    ///
+    /// # Panics
+    ///
+    /// If a scheduler is already running on this thread.
+    #[track_caller]
+    pub fn run(&self) {
+        current::assert_none_running();
+        self.enter(|| {
+            while self.unfinished.get() > 0 {
+                self.poll(self.next_ready());
+            }
+        });
+    }
+
+    /// Runs tasks until `future` is ready. Unfinished tasks stay for the next call.
+    ///
+    /// # Panics
+    ///
+    /// If `future` does, or if a scheduler is already running on this thread.
+    #[track_caller]
+    pub fn block_on<F: IntoFuture>(&self, future: F) -> F::Output {
+        current::assert_none_running();
+        self.enter(|| {
+            // `future` may borrow from the caller, so it cannot be a task. An empty task takes
+            // its wakes and stands in line for it.
+            let stand_in = StandIn::new(&self.home);
+            let waker = stand_in.waker();
+            let mut future = pin!(future.into_future());
+            loop {
+                match future.as_mut().poll(&mut Context::from_waker(&waker)) {
+                    Poll::Ready(output) => return output,
+                    Poll::Pending => self.run_until_turn_of(&stand_in),
+                }
+            }
+        })
+    }
+
+    /// Sets the function to call as each task ends, in place of any earlier one.
+    ///
+    /// It is given [`TaskStatus::Fulfilled`] or [`TaskStatus::Rejected`], before whoever awaits the
+    /// task resumes. Tasks that are dropped with the scheduler are not reported. If it panics, so
+    /// does the `run` or `block_on` that called it.
+    pub fn on_task_end(&self, hook: impl Fn(TaskStatus) + 'static) {
+        self.end_hook.replace(Some(Rc::new(hook)));
+    }
+
+    fn run_until_turn_of(&self, stand_in: &StandIn<'_>) {
+        loop {
+            let task = self.next_ready();
+            if stand_in.is(&task) {
+                return self.home.park(task);
+            }
+            self.poll(task);
+        }
+    }
+
+    /// Takes the first ready task, and sleeps until there is one.
+    #[inline]
+    fn next_ready(&self) -> Task {
+        loop {
+            if self.left_in_batch.get() > 0
+                && let Some(task) = self.home.pop_ready()
+            {
+                self.left_in_batch.update(|left| left - 1);
+                return task;
+            }
+            self.start_batch();
+        }
+    }
+
+    /// Lets in the wakes that do not come from our own tasks.
+    #[cold]
+    fn start_batch(&self) {
+        self.left_in_batch.set(BATCH);
+        self.home.read_inbox();
+        self.driver.turn(match self.home.has_ready() {
+            true => Patience::None,
+            false => Patience::UntilWoken,
+        });
+    }
+
+    /// Polls a task once, and sends it where it belongs next.
+    #[inline]
+    fn poll(&self, task: Task) {
+        match task.poll() {
+            Polled::Yielded(task) => self.home.queue(task),
+            Polled::Waiting(task) => self.home.park(task),
+            Polled::Ended(status) => self.report_end(status),
+        }
+    }
+
+    fn report_end(&self, status: TaskStatus) {
+        self.unfinished.update(|count| count - 1);
+        // A clone, because the hook may replace itself.
+        let hook = self.end_hook.borrow().clone();
+        if let Some(hook) = hook {
+            hook(status);
+        }
+    }
+
+    /// Runs `body` with `spawn` and its kin leading to this scheduler.
+    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+        current::set(self, || self.driver.enter(body))
+    }
+}
+
+impl Drop for Scheduler {
+    fn drop(&mut self) {
+        // One at a time: a task's destructor may wake other tasks, or spawn new ones.
+        self.enter(|| {
+            while let Some(task) = self.home.pop_any() {
+                task.cancel();
+            }
+        });
+        Home::close(&self.home);
+    }
+}
+
+impl Default for Scheduler {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scheduler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scheduler")
+            .field("unfinished", &self.unfinished.get())
+            .finish_non_exhaustive()
+    }
+}

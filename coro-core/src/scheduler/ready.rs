@@ -1,0 +1,84 @@
+//! The ready list: first in, first out, and linked through the tasks themselves.
+//!
+//! ```text
+//! head ─▶ task ─▶ task ─▶ task ─▶ None
+//! tail ────────────────────┘
+//! ```
+//!
+//! It allocates nothing and needs only `core`: a node may live on the heap or in a `static`.
+//!
+//! Invariant, *linked-means-owned*: the list owns every node that it links, from `push` to `pop`.
+
+use core::cell::Cell;
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+/// The part of a node that a list writes to.
+#[derive(Default)]
+pub(super) struct Link {
+    pub(super) next: Cell<Option<NonNull<Link>>>,
+}
+
+/// The sole right to put something in a list, which is why a task is queued at most once.
+///
+/// # Safety
+///
+/// The link must stay valid, and be changed by no one else, from `into_link` to `from_link`.
+pub(super) unsafe trait Node {
+    fn into_link(self) -> NonNull<Link>;
+
+    /// # Safety
+    ///
+    /// `link` came from `into_link`, and is turned back only once.
+    unsafe fn from_link(link: NonNull<Link>) -> Self;
+}
+
+pub(super) struct ReadyList<N> {
+    head: Cell<Option<NonNull<Link>>>,
+    tail: Cell<Option<NonNull<Link>>>,
+    nodes: PhantomData<Cell<N>>,
+}
+
+impl<N: Node> ReadyList<N> {
+    pub(super) const fn new() -> Self {
+        Self {
+            head: Cell::new(None),
+            tail: Cell::new(None),
+            nodes: PhantomData,
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.head.get().is_none()
+    }
+
+    pub(super) fn push(&self, node: N) {
+        let link = node.into_link();
+        // SAFETY: linked-means-owned.
+        unsafe { link.as_ref() }.next.set(None);
+        match self.tail.replace(Some(link)) {
+            // SAFETY: linked-means-owned.
+            Some(last) => unsafe { last.as_ref() }.next.set(Some(link)),
+            None => self.head.set(Some(link)),
+        }
+    }
+
+    pub(super) fn pop(&self) -> Option<N> {
+        let link = self.head.get()?;
+        // SAFETY: linked-means-owned.
+        self.head.set(unsafe { link.as_ref() }.next.get());
+        if self.is_empty() {
+            self.tail.set(None);
+        }
+        // SAFETY: `push` made the link, and it has just left the list.
+        Some(unsafe { N::from_link(link) })
+    }
+
+    /// Moves every node, in order, to a new list.
+    pub(super) fn take(&self) -> Self {
+        let taken = Self::new();
+        taken.head.swap(&self.head);
+        taken.tail.swap(&self.tail);
+        taken
+    }
+}

@@ -1,0 +1,282 @@
+//! A task's memory and its states.
+//!
+//! A task is one allocation: a [`Header`], then the future, whose place the result takes later.
+//!
+//! ```text
+//!  spawn ─▶ Queued ── Task::poll ─▶ Running ── Task::end ─▶ Fulfilled or Rejected
+//!            ▲  ▲                    │   │
+//!            │  └─ Home::queue ─ Woken ◀─┤ Home::wake
+//!            │                           │ Home::park
+//!            └──── Home::wake ─ Parked ◀─┘
+//! ```
+//!
+//! Invariants:
+//!
+//! - *task-means-future*: the future is there exactly as long as the one [`Task`] exists, and only
+//!   the holder of that `Task` touches it.
+//! - *wanted-means-result*: once a task has ended, its result is there exactly as long as
+//!   `RESULT_WANTED` is set.
+//! - *cells-stay-home*: only the scheduler's thread uses the header's cells, the future and the
+//!   result. The last two are gone before the last reference is, so any thread may free the memory.
+//!   (`waker` has the one exception, for `local_refs`.)
+
+use core::alloc::Layout;
+use core::cell::Cell;
+use core::mem::{ManuallyDrop, offset_of};
+use core::pin::Pin;
+use core::ptr::NonNull;
+use core::task::{Context, Poll, Waker};
+use std::boxed::Box;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use super::error::{JoinError, contain_panic};
+use super::home::Home;
+use super::inbox::SharedRefs;
+use super::join::JoinHandle;
+use super::ready::{Link, Node};
+use super::waker::TaskRef;
+
+/// Where a task is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TaskStatus {
+    /// It waits for its turn, or for a wake.
+    Pending,
+    /// It is being polled.
+    Running,
+    /// It returned a value.
+    Fulfilled,
+    /// It panicked or was cancelled.
+    Rejected,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    /// In the ready list.
+    Queued,
+    /// In no list: being polled.
+    Running,
+    /// Being polled, and due another poll after this one.
+    Woken,
+    /// In the parked list.
+    Parked,
+    Fulfilled,
+    Rejected,
+}
+
+/// Flag: drop the future at its next turn.
+pub(super) const ABORTED: u8 = 1;
+/// Flag: there is a handle, and it has not taken the result.
+pub(super) const RESULT_WANTED: u8 = 2;
+
+/// The part of a task that is the same for every type of future.
+#[repr(C)]
+pub(super) struct Header {
+    /// First, so that a pointer to the link is a pointer to the task.
+    pub(super) link: Link,
+    /// The backward link, while parked.
+    pub(super) previous: Cell<Option<NonNull<Link>>>,
+    pub(super) kind: &'static Kind,
+    pub(super) home: *const Home,
+    /// Wakes whoever awaits the handle.
+    pub(super) joiner: Cell<Option<Waker>>,
+    pub(super) shared_refs: SharedRefs,
+    pub(super) local_refs: Cell<u16>,
+    pub(super) state: Cell<State>,
+    flags: Cell<u8>,
+}
+
+// Every task pays for every field. What only some tasks use belongs in a wrapper of their future.
+const _: () = assert!(size_of::<Header>() == 6 * size_of::<usize>() + 8);
+
+impl Header {
+    #[inline]
+    pub(super) fn status(&self) -> TaskStatus {
+        match self.state.get() {
+            State::Queued | State::Parked => TaskStatus::Pending,
+            State::Running | State::Woken => TaskStatus::Running,
+            State::Fulfilled => TaskStatus::Fulfilled,
+            State::Rejected => TaskStatus::Rejected,
+        }
+    }
+
+    #[inline]
+    pub(super) fn has(&self, flag: u8) -> bool {
+        self.flags.get() & flag != 0
+    }
+
+    #[inline]
+    pub(super) fn raise(&self, flag: u8) {
+        self.flags.update(|flags| flags | flag);
+    }
+
+    #[inline]
+    pub(super) fn lower(&self, flag: u8) {
+        self.flags.update(|flags| flags & !flag);
+    }
+}
+
+/// What depends on the type of the future: a vtable, written out so that task pointers are thin.
+pub(super) struct Kind {
+    advance: unsafe fn(&Task) -> Poll<()>,
+    pub(super) layout: Layout,
+    pub(super) body_offset: usize,
+}
+
+#[repr(C)]
+struct Storage<F: Future> {
+    header: Header,
+    body: Body<F>,
+}
+
+#[repr(C)]
+union Body<F: Future> {
+    future: ManuallyDrop<F>,
+    result: ManuallyDrop<Result<F::Output, JoinError>>,
+}
+
+/// An unfinished task, as the scheduler holds it.
+///
+/// There is one for each task. It moves between the lists and the poll, so those count nothing.
+pub(super) struct Task(TaskRef);
+
+/// How a poll left a task.
+pub(super) enum Polled {
+    /// It was woken during the poll.
+    Yielded(Task),
+    Waiting(Task),
+    Ended(TaskStatus),
+}
+
+impl Task {
+    pub(super) fn new<F>(home: &Arc<Home>, future: F) -> (Self, JoinHandle<F::Output>)
+    where
+        F: Future<Output: 'static> + 'static,
+    {
+        let storage = Box::new(Storage {
+            header: Header {
+                link: Link::default(),
+                previous: Cell::new(None),
+                kind: &Kind {
+                    advance: advance::<F>,
+                    layout: const { Layout::new::<Storage<F>>() },
+                    body_offset: const { offset_of!(Storage<F>, body) },
+                },
+                home: Home::adopt(home),
+                joiner: Cell::new(None),
+                shared_refs: SharedRefs::default(),
+                local_refs: Cell::new(2),
+                state: Cell::new(State::Running),
+                flags: Cell::new(RESULT_WANTED),
+            },
+            body: Body {
+                future: ManuallyDrop::new(future),
+            },
+        });
+        let header = NonNull::from(Box::leak(storage)).cast();
+        // SAFETY: these are the two references counted above, and the result's type is the handle's.
+        unsafe {
+            let handle = JoinHandle::new(TaskRef::from_raw(header));
+            (Self(TaskRef::from_raw(header)), handle)
+        }
+    }
+
+    #[inline]
+    pub(super) fn header(&self) -> &Header {
+        self.0.header()
+    }
+
+    #[inline]
+    pub(super) fn reference(&self) -> &TaskRef {
+        &self.0
+    }
+
+    /// Polls the future once, or drops it if it was aborted. Never panics.
+    #[inline]
+    pub(super) fn poll(self) -> Polled {
+        self.header().state.set(State::Running);
+        // SAFETY: the kind is this task's own, and `end` consumes the task after `Ready`.
+        match unsafe { (self.header().kind.advance)(&self) } {
+            Poll::Pending if self.header().state.get() == State::Woken => Polled::Yielded(self),
+            Poll::Pending => Polled::Waiting(self),
+            Poll::Ready(()) => Polled::Ended(self.end()),
+        }
+    }
+
+    /// Drops the future without polling it.
+    pub(super) fn cancel(self) {
+        self.header().raise(ABORTED);
+        self.poll();
+    }
+
+    fn end(self) -> TaskStatus {
+        if let Some(joiner) = self.header().joiner.take() {
+            contain_panic(|| joiner.wake());
+        }
+        self.header().status()
+    }
+}
+
+// SAFETY: the reference keeps the header alive, and there is no second `Task` to link it with.
+unsafe impl Node for Task {
+    #[inline]
+    fn into_link(self) -> NonNull<Link> {
+        self.0.into_raw().cast()
+    }
+
+    #[inline]
+    unsafe fn from_link(link: NonNull<Link>) -> Self {
+        // SAFETY: this takes back the reference that `into_link` gave up.
+        Self(unsafe { TaskRef::from_raw(link.cast()) })
+    }
+}
+
+/// Polls the future. When it is over, in whatever way, puts the result in its place.
+///
+/// # Safety
+///
+/// `task` was made from an `F`, and is not polled again after `Ready`.
+unsafe fn advance<F: Future>(task: &Task) -> Poll<()> {
+    let header = task.header();
+    let future = task.0.body().cast::<F>();
+
+    let mut result = if header.has(ABORTED) {
+        Err(JoinError::cancelled())
+    } else {
+        let waker = task.0.lend_waker();
+        let poll = || {
+            // SAFETY: task-means-future, and the future is dropped where it lies.
+            let future = unsafe { Pin::new_unchecked(&mut *future.as_ptr()) };
+            future.poll(&mut Context::from_waker(&waker))
+        };
+        match catch_unwind(AssertUnwindSafe(poll)) {
+            Ok(Poll::Pending) => return Poll::Pending,
+            Ok(Poll::Ready(output)) => Ok(output),
+            Err(payload) => Err(JoinError::panicked(payload)),
+        }
+    };
+
+    // SAFETY: task-means-future, and this is its last use.
+    let dropped = catch_unwind(AssertUnwindSafe(|| unsafe { future.drop_in_place() }));
+    if let Err(payload) = dropped {
+        // The first panic is the one that explains the failure.
+        let mut loser = Err(JoinError::panicked(payload));
+        if !result.as_ref().is_err_and(JoinError::is_panic) {
+            core::mem::swap(&mut result, &mut loser);
+        }
+        contain_panic(|| drop(loser));
+    }
+
+    header.state.set(match result {
+        Ok(_) => State::Fulfilled,
+        Err(_) => State::Rejected,
+    });
+    // Read only now, since any of the code above may have dropped the handle.
+    if header.has(RESULT_WANTED) {
+        // SAFETY: the body is vacant and has room for this type. It makes wanted-means-result true.
+        unsafe { future.cast().write(result) };
+    } else {
+        contain_panic(|| drop(result));
+    }
+    Poll::Ready(())
+}

@@ -1,0 +1,5 @@
+//! Waiting for time to pass.
+
+mod sleep;
+
+pub use sleep::{Sleep, sleep};
