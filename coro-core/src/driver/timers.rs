@@ -29,10 +29,6 @@ impl Moment {
         let nanos = u64::try_from(duration.as_nanos()).unwrap_or(u64::MAX);
         Self(self.0.saturating_add(nanos))
     }
-
-    fn since(self, earlier: Self) -> Duration {
-        Duration::from_nanos(self.0.saturating_sub(earlier.0))
-    }
 }
 
 /// The order in which timers fire.
@@ -57,9 +53,24 @@ pub(super) struct Timers {
 }
 
 impl Timers {
+    fn set(self: &Arc<Self>, deadline: Moment, waker: Waker) -> Timer {
+        let mut queue = lock(&self.queue);
+        let serial = queue.next_serial;
+        queue.next_serial += 1;
+        let key = Key { deadline, serial };
+        queue.wakers.insert(key, waker);
+        self.in_use.store(true, Relaxed);
+        Timer {
+            timers: Some(Arc::clone(self)),
+            key,
+        }
+    }
+
+    /// Rounded up to a millisecond, so that a crowd of timers does not wake the thread for each.
     pub(super) fn time_to_next(&self) -> Option<Duration> {
         let deadline = lock(&self.queue).wakers.first_key_value()?.0.deadline;
-        Some(deadline.since(Moment::now()))
+        let nanos = deadline.0.saturating_sub(Moment::now().0);
+        Some(Duration::from_millis(nanos.div_ceil(1_000_000)))
     }
 
     pub(super) fn fire_due(&self) {
@@ -84,55 +95,73 @@ impl Timers {
     }
 }
 
-/// An entry in a driver's queue, which it leaves when it fires or is dropped.
+/// A deadline. From its first poll it has an entry in a driver's queue, until it fires or is dropped.
 pub(crate) struct Timer {
-    timers: Arc<Timers>,
+    /// The queue that it was last put in.
+    timers: Option<Arc<Timers>>,
     key: Key,
-    /// Known to have left the queue, so that dropping needs no lock.
-    fired: bool,
 }
 
 impl Timer {
-    pub(crate) fn set(driver: &Driver, deadline: Moment, waker: Waker) -> Self {
-        let timers = Arc::clone(&driver.timers);
-        let mut queue = lock(&timers.queue);
-        let serial = queue.next_serial;
-        queue.next_serial += 1;
-        let key = Key { deadline, serial };
-        queue.wakers.insert(key, waker);
-        timers.in_use.store(true, Relaxed);
-        drop(queue);
+    /// The serial of a timer that has fired. A flag would make every sleep a third larger.
+    const FIRED: u64 = u64::MAX;
+
+    #[inline]
+    pub(crate) fn new(deadline: Moment) -> Self {
         Self {
-            timers,
-            key,
-            fired: false,
+            timers: None,
+            key: Key {
+                deadline,
+                serial: 0,
+            },
         }
     }
 
-    pub(crate) fn is_on(&self, driver: &Driver) -> bool {
-        Arc::ptr_eq(&self.timers, &driver.timers)
+    pub(crate) fn deadline(&self) -> Moment {
+        self.key.deadline
     }
 
-    /// `Ready` if it has fired; otherwise it will call `waker`. Only on its driver's thread.
-    pub(crate) fn poll(&mut self, waker: &Waker) -> Poll<()> {
-        let queue = lock(&self.timers.queue);
-        let Some(stored) = queue.wakers.get(&self.key) else {
-            self.fired = true;
-            return Poll::Ready(());
-        };
-        if !stored.will_wake(waker) {
-            drop(queue);
-            let waker = waker.clone();
-            let _replaced = lock(&self.timers.queue).wakers.insert(self.key, waker);
+    pub(crate) fn has_fired(&self) -> bool {
+        self.key.serial == Self::FIRED
+    }
+
+    /// `Ready` if `driver` has fired this timer; otherwise it will call `waker` when it does.
+    pub(crate) fn poll(&mut self, driver: &Driver, waker: &Waker) -> Poll<()> {
+        let timers = &driver.timers;
+        if !self
+            .timers
+            .as_ref()
+            .is_some_and(|own| Arc::ptr_eq(own, timers))
+        {
+            // A deadline that has passed is queued too, so that it cannot overtake an earlier one.
+            *self = timers.set(self.key.deadline, waker.clone());
+            return Poll::Pending;
         }
-        Poll::Pending
+        let stored = lock(&timers.queue)
+            .wakers
+            .get(&self.key)
+            .map(|stored| stored.will_wake(waker));
+        match stored {
+            Some(true) => Poll::Pending,
+            Some(false) => {
+                let waker = waker.clone();
+                let _dropped_after_unlocking = lock(&timers.queue).wakers.insert(self.key, waker);
+                Poll::Pending
+            }
+            None => {
+                self.timers = None;
+                self.key.serial = Self::FIRED;
+                Poll::Ready(())
+            }
+        }
     }
 }
 
 impl Drop for Timer {
+    #[inline]
     fn drop(&mut self) {
-        if !self.fired {
-            let _removed = lock(&self.timers.queue).wakers.remove(&self.key);
+        if let Some(timers) = &self.timers {
+            let _dropped_after_unlocking = lock(&timers.queue).wakers.remove(&self.key);
         }
     }
 }
@@ -158,7 +187,7 @@ mod tests {
         let fired = Arc::new(Mutex::new(Vec::new()));
         let set = |(index, nanos)| {
             let waker = Arc::new(Record(index, Arc::clone(&fired))).into();
-            Timer::set(&driver, Moment(nanos), waker)
+            driver.timers.set(Moment(nanos), waker)
         };
         let deadlines = [20, 10, 21, 20, 10, 20];
         let _timers: Vec<_> = deadlines.into_iter().enumerate().map(set).collect();

@@ -2,15 +2,16 @@
 
 use core::fmt;
 use core::pin::Pin;
-use core::task::{Context, Poll, Waker, ready};
+use core::task::{Context, Poll};
 use core::time::Duration;
 
 use crate::driver::{Driver, Moment, Timer};
 
 /// Waits until `duration` has passed, counted from this call.
 ///
-/// It never ends early. Even a sleep of zero lets other tasks run, and one of [`Duration::MAX`]
-/// waits for ever. Sleeps end in the order of their deadlines, then of their first polls.
+/// It never ends early, and an idle thread may sleep up to a millisecond past the deadline. Even a
+/// sleep of zero lets other tasks run, and one of [`Duration::MAX`] waits for ever. Sleeps end in
+/// the order of their deadlines, then of their first polls.
 ///
 /// ```
 /// use std::time::{Duration, Instant};
@@ -29,48 +30,21 @@ use crate::driver::{Driver, Moment, Timer};
 /// The future panics if it is polled on a thread where no [`Scheduler`](crate::Scheduler) is
 /// running. It can be made and dropped anywhere.
 pub fn sleep(duration: Duration) -> Sleep {
-    Sleep {
-        deadline: Moment::now().after(duration),
-        stage: Stage::Unset,
-    }
+    Sleep(Timer::new(Moment::now().after(duration)))
 }
 
 /// The future of [`sleep`]. It is `Send`, and uses whichever scheduler polled it last.
 #[must_use = "a sleep does nothing unless it is awaited"]
-pub struct Sleep {
-    deadline: Moment,
-    stage: Stage,
-}
-
-enum Stage {
-    Unset,
-    Set(Timer),
-    Elapsed,
-}
-
-impl Sleep {
-    fn poll_on(&mut self, driver: &Driver, waker: &Waker) -> Poll<()> {
-        if let Stage::Set(timer) = &mut self.stage
-            && timer.is_on(driver)
-        {
-            ready!(timer.poll(waker));
-            self.stage = Stage::Elapsed;
-            return Poll::Ready(());
-        }
-        // A deadline that has passed goes through the queue too, so it cannot overtake an earlier one.
-        self.stage = Stage::Set(Timer::set(driver, self.deadline, waker.clone()));
-        Poll::Pending
-    }
-}
+pub struct Sleep(Timer);
 
 impl Future for Sleep {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        if let Stage::Elapsed = self.stage {
+        if self.0.has_fired() {
             return Poll::Ready(());
         }
-        Driver::with_current(|driver| self.poll_on(driver, cx.waker())).expect(
+        Driver::with_current(|driver| self.0.poll(driver, cx.waker())).expect(
             "`coro_core::time::sleep` was polled outside a coro scheduler, where nothing would \
              wake it; await it under `coro_core::block_on` or in a task from `coro_core::spawn`",
         )
@@ -80,7 +54,7 @@ impl Future for Sleep {
 impl fmt::Debug for Sleep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sleep")
-            .field("deadline", &self.deadline)
+            .field("deadline", &self.0.deadline())
             .finish_non_exhaustive()
     }
 }
