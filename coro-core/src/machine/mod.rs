@@ -1,1 +1,33 @@
-//! What generated code calls.
+//! What the code that `#[async_fn]` generates calls.
+//!
+//! Read it beside an expansion. It is public because expansions live in your crate, and it is
+//! not meant to be called by hand.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `future.rs` | [`Machine`]: a state enum and a step function, as a `Future` |
+//! | `child.rs` | [`Child`]: an awaited future, polled where it lies |
+//! | `slot.rs` | [`Slot`] and [`Pinned`]: a fixed address for a borrowed local |
+//! | `frame.rs` | [`SlottedMachine`]: a machine that points into itself |
+//! | `method.rs` | [`Method`]: lets rustc decide whether a call consumes its receiver |
+//! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
+//! | `sugar.rs` | `?`, `+=` and `assert_eq!`, taken apart |
+
+mod checks;
+mod child;
+mod frame;
+mod future;
+mod method;
+mod slot;
+mod sugar;
+
+pub use checks::*;
+pub use child::*;
+pub use frame::*;
+pub use future::*;
+pub use method::*;
+pub use slot::*;
+pub use sugar::*;
+
+pub use Next::{Goto, Resume};
+pub use core::task::Poll;

@@ -1,0 +1,107 @@
+//! Calls that do nothing when they run. They turn a wrong guess of the macro into a compile error,
+//! or stand in the never-run copy of a function.
+
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// Starts code that is only there to be type-checked.
+#[cold]
+pub fn never() -> ! {
+    unreachable!("code that is only there to be type-checked has run")
+}
+
+/// Gives rustc the function as it was written, and ties its result to that of the machine.
+pub fn check_borrows<F: Future>(_copy: impl FnOnce() -> F::Output) -> F {
+    never()
+}
+
+/// `await_task!` in the never-run copy.
+pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
+    never()
+}
+
+/// `yield_now!` in the never-run copy.
+pub fn yielded() {}
+
+/// Stops rustc from making a constant of a temporary that the machine keeps in a slot.
+pub fn temporary<T>(value: T) -> T {
+    value
+}
+
+/// Proves that an argument leaves the receiver alone, so that the receiver may be read after it.
+pub fn unchanged<R: ?Sized, T>(_receiver: &R, argument: T) -> T {
+    argument
+}
+
+/// A receiver that can be moved but not borrowed, since it may be misaligned.
+#[repr(Rust, packed)]
+pub struct ByValue<T> {
+    /// The receiver.
+    pub receiver: T,
+}
+
+/// Ambiguous for a `Box`, whose contents can be borrowed wherever the box lies.
+pub trait BindThisBoxWithLetAndCallTheMethodAsAFunction<Which> {}
+
+impl<T> BindThisBoxWithLetAndCallTheMethodAsAFunction<()> for T {}
+#[cfg(feature = "alloc")]
+impl<T: ?Sized> BindThisBoxWithLetAndCallTheMethodAsAFunction<u8> for alloc::boxed::Box<T> {}
+
+/// Proves that the method called next consumes its receiver.
+#[inline(always)]
+pub fn by_value<T, Which>(receiver: T) -> ByValue<T>
+where
+    T: BindThisBoxWithLetAndCallTheMethodAsAFunction<Which>,
+{
+    const {
+        assert!(
+            align_of::<T>() > 1 || !core::mem::needs_drop::<T>(),
+            "cannot tell whether this method consumes its receiver; write it as `Type::method(x)`"
+        );
+    }
+    ByValue { receiver }
+}
+
+/// Proves that a boxed call has the type of the function that makes it.
+pub struct OwnType<F>(PhantomData<fn(F) -> F>);
+
+impl<F> OwnType<F> {
+    /// Leaves `F` to inference.
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    /// Requires a pointer to an `F`, in unreachable code so that lifetimes may differ.
+    pub fn is(&self, _: super::Never, _: &impl Deref<Target = F>) {}
+
+    /// Returned from the function, to make `F` its type.
+    pub fn value(&self) -> F {
+        never()
+    }
+}
+
+/// Ambiguous for a type that implements `Drop`.
+pub trait APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<Which> {}
+
+impl<T> APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<()> for T {}
+#[expect(drop_bounds, reason = "the question is whether `T` itself has a destructor")]
+impl<T: Drop> APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<u8> for T {}
+
+/// Proves that nothing of `value` is left to drop once a pattern has bound all its fields.
+#[inline(always)]
+pub fn no_destructor<T, Which>(value: T) -> T
+where
+    T: APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<Which>,
+{
+    value
+}
+
+/// Type-checks `_check` on the type of `value`, and passes the value on.
+#[inline(always)]
+pub fn check_value<T>(value: T, _check: impl FnOnce(T)) -> T {
+    value
+}
+
+/// Type-checks `_check` on the type of a place.
+#[inline(always)]
+pub fn check_place<T>(_: *const T, _check: impl FnOnce(T)) -> bool {
+    true
+}

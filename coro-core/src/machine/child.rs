@@ -1,0 +1,95 @@
+//! An awaited future, polled where it lies in its parent's state.
+
+use core::panic::{RefUnwindSafe, UnwindSafe};
+use core::pin::Pin;
+use core::task::{Context, Poll};
+
+/// The operand of an `await_task!`. Once it is done, the state that holds it may move again.
+pub struct Child<F: Future>(Progress<F>);
+
+enum Progress<F: Future> {
+    Running(F),
+    /// Lasts only until the parent's arm takes the output, later in the same poll.
+    Done(F::Output),
+    /// The future is being dropped.
+    Ending,
+}
+
+impl<F: Future> Child<F> {
+    /// Converts the operand, as `.await` does.
+    #[inline(always)]
+    pub fn new(operand: impl IntoFuture<IntoFuture = F>) -> Self {
+        Self(Progress::Running(operand.into_future()))
+    }
+
+    /// Polls the future, and drops it in place if it finishes. Returns whether it is pending.
+    ///
+    /// # Safety
+    ///
+    /// `self` must not move until this has returned `false`, and then [`Child::output`] must be
+    /// called before the parent's poll returns.
+    #[inline(always)]
+    pub unsafe fn is_pending(&mut self, cx: &mut Context<'_>) -> bool {
+        let Progress::Running(future) = &mut self.0 else { return false };
+        // SAFETY: the caller keeps `self` in place while the future runs.
+        let Poll::Ready(output) = unsafe { Pin::new_unchecked(future) }.poll(cx) else {
+            return true;
+        };
+        self.0 = Progress::Ending;
+        self.0 = Progress::Done(output);
+        false
+    }
+
+    /// The value of the `await_task!`.
+    #[inline(always)]
+    pub fn output(self) -> F::Output {
+        match self.0 {
+            Progress::Done(output) => output,
+            _ => unreachable!("a parent resumed before its child finished"),
+        }
+    }
+}
+
+// SAFETY: between polls a child holds only its future, never the output (see `is_pending`).
+unsafe impl<F: Future + Send> Send for Child<F> {}
+// SAFETY: as for `Send`.
+unsafe impl<F: Future + Sync> Sync for Child<F> {}
+impl<F: Future + UnwindSafe> UnwindSafe for Child<F> {}
+impl<F: Future + RefUnwindSafe> RefUnwindSafe for Child<F> {}
+
+#[cfg(feature = "alloc")]
+pub use recursion::Recursion;
+
+#[cfg(feature = "alloc")]
+mod recursion {
+    use super::{Context, Pin, Poll, RefUnwindSafe, UnwindSafe};
+    use alloc::boxed::Box;
+
+    /// A boxed call of a function to itself. A state cannot name its own type, so this hides it.
+    pub struct Recursion<'a, T>(Pin<Box<dyn Future<Output = T> + 'a>>);
+
+    impl<'a, T> Recursion<'a, T> {
+        /// # Safety
+        ///
+        /// The result may be stored only in a machine of type `F`.
+        pub unsafe fn new<F: Future<Output = T> + 'a>(call: Pin<Box<F>>) -> Self {
+            Self(call)
+        }
+    }
+
+    impl<T> Future for Recursion<'_, T> {
+        type Output = T;
+
+        fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+            self.0.as_mut().poll(cx)
+        }
+    }
+
+    // SAFETY: the box holds the same type of machine as its owner, so it is `Send` if the rest of
+    // its owner is.
+    unsafe impl<T> Send for Recursion<'_, T> {}
+    // SAFETY: as for `Send`.
+    unsafe impl<T> Sync for Recursion<'_, T> {}
+    impl<T> UnwindSafe for Recursion<'_, T> {}
+    impl<T> RefUnwindSafe for Recursion<'_, T> {}
+}

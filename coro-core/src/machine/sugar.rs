@@ -1,0 +1,168 @@
+//! `?`, `+=` and `assert_eq!`, taken apart so that a suspension can stand inside them.
+
+use core::convert::Infallible;
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::ControlFlow;
+use core::task::Poll;
+
+pub use core::ops::ControlFlow::{Break, Continue};
+
+/// The operand of `?`. This is `core::ops::Try`, which is not stable.
+#[diagnostic::on_unimplemented(
+    message = "the `?` operator can only be applied to values that implement `Try`",
+    label = "the `?` operator cannot be applied to type `{Self}`"
+)]
+pub trait Try {
+    /// The value of the `?` expression.
+    type Output;
+    /// What is returned early.
+    type Residual;
+    /// Decides between the two.
+    fn branch(self) -> ControlFlow<Self::Residual, Self::Output>;
+}
+
+/// The return type of a function that uses `?`.
+#[diagnostic::on_unimplemented(
+    message = "this `?` cannot return from a function that returns `{Self}`",
+    label = "it would return `{Residual}`"
+)]
+pub trait FromResidual<Residual> {
+    /// Makes the early result.
+    #[track_caller]
+    fn from_residual(residual: Residual) -> Self;
+}
+
+impl<T> Try for Option<T> {
+    type Output = T;
+    type Residual = Option<Infallible>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, T> {
+        self.map_or(Break(None), Continue)
+    }
+}
+
+impl<T, E> Try for Result<T, E> {
+    type Output = T;
+    type Residual = Result<Infallible, E>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, T> {
+        self.map_or_else(|error| Break(Err(error)), Continue)
+    }
+}
+
+impl<B, C> Try for ControlFlow<B, C> {
+    type Output = C;
+    type Residual = ControlFlow<B, Infallible>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, C> {
+        self.map_break(Break)
+    }
+}
+
+impl<T, E> Try for Poll<Result<T, E>> {
+    type Output = Poll<T>;
+    type Residual = Result<Infallible, E>;
+
+    #[inline(always)]
+    fn branch(self) -> ControlFlow<Self::Residual, Poll<T>> {
+        match self {
+            Poll::Ready(result) => Try::branch(result.map(Poll::Ready)),
+            Poll::Pending => Continue(Poll::Pending),
+        }
+    }
+}
+
+impl<T> FromResidual<Option<Infallible>> for Option<T> {
+    #[inline(always)]
+    fn from_residual(_: Option<Infallible>) -> Self {
+        None
+    }
+}
+
+impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
+    #[inline(always)]
+    fn from_residual(Err(error): Result<Infallible, E>) -> Self {
+        Err(F::from(error))
+    }
+}
+
+impl<B, C> FromResidual<ControlFlow<B, Infallible>> for ControlFlow<B, C> {
+    #[inline(always)]
+    fn from_residual(Break(value): ControlFlow<B, Infallible>) -> Self {
+        Break(value)
+    }
+}
+
+impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Poll<Result<T, F>> {
+    #[inline(always)]
+    fn from_residual(Err(error): Result<Infallible, E>) -> Self {
+        Poll::Ready(Err(F::from(error)))
+    }
+}
+
+/// The types on both sides of a `+=`. Between scalars Rust evaluates the right side first, and
+/// otherwise the left.
+pub struct Operands<L: ?Sized, R>(PhantomData<fn(&L, R)>);
+
+impl<L: ?Sized, R> Operands<L, R> {
+    /// Leaves the types to inference.
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    /// Names the left type, in code that never runs.
+    pub fn left(&self, _: super::Never, _: &L) {}
+
+    /// Names the right type.
+    #[inline(always)]
+    pub fn right(&self, value: R) -> R {
+        value
+    }
+}
+
+impl<L: Scalar, R: Scalar> Operands<L, R> {
+    /// Where this applies, method lookup prefers it to [`Overloaded::place_first`].
+    pub fn place_first(&self) -> bool {
+        false
+    }
+}
+
+/// The fallback for [`Operands::place_first`].
+pub trait Overloaded {
+    /// An overloaded `+=` is a method call on its left side.
+    fn place_first(&self) -> bool {
+        true
+    }
+}
+
+impl<L: ?Sized, R> Overloaded for Operands<L, R> {}
+
+/// A type whose operators are built in.
+pub trait Scalar {}
+
+macro_rules! scalars {
+    ($($scalar:ty)*) => { $(impl Scalar for $scalar {})* };
+}
+scalars!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+/// An operand of an assertion that has already failed, whose message suspended.
+pub struct Compared<'a, T: ?Sized> {
+    /// What the assertion prints.
+    pub value: &'a T,
+    /// The result of the comparison, which must not run twice.
+    pub equal: bool,
+}
+
+impl<T: ?Sized, U: ?Sized> PartialEq<Compared<'_, U>> for Compared<'_, T> {
+    fn eq(&self, _: &Compared<'_, U>) -> bool {
+        self.equal
+    }
+}
+
+impl<T: fmt::Debug + ?Sized> fmt::Debug for Compared<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(formatter)
+    }
+}
