@@ -62,10 +62,7 @@ pub trait Awaiter {
     where
         Self: Sized,
     {
-        Wait {
-            awaiter: self,
-            step: Step::Unstarted,
-        }
+        Wait { awaiter: self, step: Step::Unstarted }
     }
 }
 

@@ -45,12 +45,7 @@ impl Awaiter for Scripted {
 fn scripted(log: &Log, fails_in: Option<&'static str>) -> Wait<Scripted> {
     let log = log.clone();
     let polls = 0;
-    Scripted {
-        log,
-        polls,
-        fails_in,
-    }
-    .wait()
+    Scripted { log, polls, fails_in }.wait()
 }
 
 #[test]

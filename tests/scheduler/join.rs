@@ -159,10 +159,8 @@ fn a_long_chain_of_joins_needs_no_deep_stack() {
 
 #[test]
 fn a_join_error_fits_in_a_shared_boxed_error() {
-    let error: JoinError = block_on(spawn(async {
-        std::panic::panic_any(String::from("code 0"))
-    }))
-    .unwrap_err();
+    let error: JoinError =
+        block_on(spawn(async { std::panic::panic_any(String::from("code 0")) })).unwrap_err();
     let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
     assert_eq!(boxed.to_string(), "task panicked: code 0");
 }

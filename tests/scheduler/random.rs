@@ -39,12 +39,7 @@ impl World {
             slot.replace(Some(cx.waker().clone()));
             Poll::Pending
         })));
-        self.subjects.push(Subject {
-            handle,
-            waker,
-            aborted: false,
-            ended: false,
-        });
+        self.subjects.push(Subject { handle, waker, aborted: false, ended: false });
         self.expect_turn(id);
     }
 
@@ -87,9 +82,7 @@ impl World {
 fn play(seed: u64) {
     let mut state = seed;
     let mut below = |limit: usize| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % limit
     };
     let mut world = World::default();

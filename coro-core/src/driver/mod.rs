@@ -31,10 +31,7 @@ pub(crate) struct Driver {
 
 impl Driver {
     pub(crate) fn new() -> Self {
-        Self {
-            parker: Parker::default(),
-            timers: Arc::default(),
-        }
+        Self { parker: Parker::default(), timers: Arc::default() }
     }
 
     /// What another thread uses to cut a turn short.

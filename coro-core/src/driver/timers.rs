@@ -60,10 +60,7 @@ impl Timers {
         let key = Key { deadline, serial };
         queue.wakers.insert(key, waker);
         self.in_use.store(true, Relaxed);
-        Timer {
-            timers: Some(Arc::clone(self)),
-            key,
-        }
+        Timer { timers: Some(Arc::clone(self)), key }
     }
 
     /// Rounded up to a millisecond, so that a crowd of timers does not wake the thread for each.
@@ -108,13 +105,7 @@ impl Timer {
 
     #[inline]
     pub(crate) fn new(deadline: Moment) -> Self {
-        Self {
-            timers: None,
-            key: Key {
-                deadline,
-                serial: 0,
-            },
-        }
+        Self { timers: None, key: Key { deadline, serial: 0 } }
     }
 
     pub(crate) fn deadline(&self) -> Moment {
@@ -128,19 +119,13 @@ impl Timer {
     /// `Ready` if `driver` has fired this timer; otherwise it will call `waker` when it does.
     pub(crate) fn poll(&mut self, driver: &Driver, waker: &Waker) -> Poll<()> {
         let timers = &driver.timers;
-        if !self
-            .timers
-            .as_ref()
-            .is_some_and(|own| Arc::ptr_eq(own, timers))
-        {
+        if !self.timers.as_ref().is_some_and(|own| Arc::ptr_eq(own, timers)) {
             // A deadline that has passed is queued too, so that it cannot overtake an earlier one.
             *self = timers.set(self.key.deadline, waker.clone());
             return Poll::Pending;
         }
-        let stored = lock(&timers.queue)
-            .wakers
-            .get(&self.key)
-            .map(|stored| stored.will_wake(waker));
+        let stored =
+            lock(&timers.queue).wakers.get(&self.key).map(|stored| stored.will_wake(waker));
         match stored {
             Some(true) => Poll::Pending,
             Some(false) => {

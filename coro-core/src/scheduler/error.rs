@@ -31,9 +31,7 @@ impl JoinError {
     }
 
     pub(super) fn panicked(payload: Payload) -> Self {
-        Self {
-            panic: Some(Box::new(Mutex::new(payload))),
-        }
+        Self { panic: Some(Box::new(Mutex::new(payload))) }
     }
 
     /// Whether the task was aborted, or dropped with its scheduler.

@@ -153,10 +153,7 @@ impl<'a> StandIn<'a> {
         let (task, _detached) = Task::new(home, pending::<()>());
         let reference = task.reference().clone();
         home.park(task);
-        Self {
-            home,
-            task: reference,
-        }
+        Self { home, task: reference }
     }
 
     pub(super) fn waker(&self) -> Waker {

@@ -37,9 +37,7 @@ impl SharedRefs {
     #[inline]
     pub(super) fn try_take(&self) -> bool {
         // Whoever finds zero may free the task, and must come after every use of those taken.
-        self.0
-            .fetch_update(Release, Acquire, |word| word.checked_sub(ONE_REF))
-            .is_ok()
+        self.0.fetch_update(Release, Acquire, |word| word.checked_sub(ONE_REF)).is_ok()
     }
 
     /// Whether the caller is the one who must post the wake.
@@ -129,10 +127,7 @@ impl Inbox {
     pub(super) fn close(&self, home: &Arc<Home>, allocated: usize) {
         let closed = match allocated {
             0 => Contents::Deserted,
-            _ => Contents::Closed {
-                allocated,
-                _home: Arc::clone(home),
-            },
+            _ => Contents::Closed { allocated, _home: Arc::clone(home) },
         };
         let unread = mem::replace(&mut *lock(&self.contents), closed);
         // Dropping the unread references posts them again, so the lock has to be free.

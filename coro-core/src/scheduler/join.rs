@@ -41,10 +41,7 @@ impl<T> JoinHandle<T> {
     ///
     /// The task's output is a `T`, and this is its only handle.
     pub(super) unsafe fn new(task: TaskRef) -> Self {
-        Self {
-            task,
-            output: PhantomData,
-        }
+        Self { task, output: PhantomData }
     }
 
     /// Cancels the task: at its next turn the scheduler drops its future instead of polling it.
@@ -109,8 +106,6 @@ impl<T> Unpin for JoinHandle<T> {}
 
 impl<T> fmt::Debug for JoinHandle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("JoinHandle")
-            .field("status", &self.status())
-            .finish()
+        f.debug_struct("JoinHandle").field("status", &self.status()).finish()
     }
 }

@@ -41,11 +41,7 @@ pub(super) struct ReadyList<N> {
 
 impl<N: Node> ReadyList<N> {
     pub(super) const fn new() -> Self {
-        Self {
-            head: Cell::new(None),
-            tail: Cell::new(None),
-            nodes: PhantomData,
-        }
+        Self { head: Cell::new(None), tail: Cell::new(None), nodes: PhantomData }
     }
 
     pub(super) fn is_empty(&self) -> bool {

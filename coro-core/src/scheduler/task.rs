@@ -169,9 +169,7 @@ impl Task {
                 state: Cell::new(State::Running),
                 flags: Cell::new(RESULT_WANTED),
             },
-            body: Body {
-                future: ManuallyDrop::new(future),
-            },
+            body: Body { future: ManuallyDrop::new(future) },
         });
         let header = NonNull::from(Box::leak(storage)).cast();
         // SAFETY: these are the two references counted above, and the result's type is the handle's.

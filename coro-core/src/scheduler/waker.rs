@@ -162,12 +162,7 @@ impl Drop for TaskRef {
 }
 
 static VTABLE: RawWakerVTable = RawWakerVTable::new(
-    |data| {
-        RawWaker::new(
-            TaskRef::clone(&borrow(data)).into_raw().as_ptr().cast(),
-            &VTABLE,
-        )
-    },
+    |data| RawWaker::new(TaskRef::clone(&borrow(data)).into_raw().as_ptr().cast(), &VTABLE),
     |data| ManuallyDrop::into_inner(borrow(data)).wake(),
     |data| borrow(data).wake(),
     |data| drop(ManuallyDrop::into_inner(borrow(data))),
@@ -176,7 +171,5 @@ static VTABLE: RawWakerVTable = RawWakerVTable::new(
 /// The reference inside a waker. Only for the functions of `VTABLE`.
 fn borrow(data: *const ()) -> ManuallyDrop<TaskRef> {
     // SAFETY: a waker with `VTABLE` holds a pointer to a task.
-    ManuallyDrop::new(TaskRef(unsafe {
-        NonNull::new_unchecked(data.cast_mut().cast())
-    }))
+    ManuallyDrop::new(TaskRef(unsafe { NonNull::new_unchecked(data.cast_mut().cast()) }))
 }

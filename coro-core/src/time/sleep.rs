@@ -53,8 +53,6 @@ impl Future for Sleep {
 
 impl fmt::Debug for Sleep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sleep")
-            .field("deadline", &self.0.deadline())
-            .finish_non_exhaustive()
+        f.debug_struct("Sleep").field("deadline", &self.0.deadline()).finish_non_exhaustive()
     }
 }
