@@ -20,6 +20,11 @@ pub fn is_detached(name: &Ident) -> bool {
     )
 }
 
+/// Sums something up in a number or a `bool`.
+pub fn counts(name: &Ident) -> bool {
+    is_among(name, "len is_empty count sum product any all position is_some is_none to_string")
+}
+
 /// Borrows its receiver.
 pub fn borrows(name: &Ident) -> bool {
     is_detached(name)

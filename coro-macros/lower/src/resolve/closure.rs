@@ -73,7 +73,8 @@ impl Resolver<'_> {
                 Some(seen) => seen.mode = mode,
             }
         });
-        let closure = Closure { head: head.tokens, body, captures, infers_params };
+        let is_callable = head.enclosure == Enclosure::Closure;
+        let closure = Closure { head: head.tokens, body, captures, infers_params, is_callable };
         Expr::new(Kind::Closure(Box::new(closure)), head.span)
     }
 }
@@ -82,7 +83,9 @@ fn capture_mode(used: Use<'_>, is_move: bool, locals: &Locals) -> CaptureMode {
     let shape = locals[used.mention.local].shape;
     if is_move {
         let is_split = used.reach == Reach::Field && shape == Shape::Unknown;
-        return if is_split { CaptureMode::FieldsMoved } else { CaptureMode::Moved };
+        // A pattern, a macro or an inner closure may capture only a part, or nothing.
+        let is_hidden = used.access == Access::Match || (used.by.is_none() && used.access != Access::Value);
+        return if is_split || (is_hidden && shape.may_need_drop()) { CaptureMode::FieldsMoved } else { CaptureMode::Moved };
     }
     if used.reach != Reach::Whole || !shape.may_need_drop() {
         return CaptureMode::Borrowed;

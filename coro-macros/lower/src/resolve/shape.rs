@@ -64,6 +64,7 @@ pub fn of_form(syntax: &Syntax, operands: &[Operand], locals: &Locals) -> Shape 
         Syntax::MethodCall(call) => match (shapes.next(), call.method.to_string().as_str()) {
             (Some(Shape::Str | Shape::Text), "len" | "is_empty") => Shape::Scalar,
             (Some(Shape::Str | Shape::Text | Shape::Scalar), "to_string") => Shape::Text,
+            (Some(shape @ (Shape::Text | Shape::Owned)), "clone") => shape,
             _ => Shape::Unknown,
         },
         Syntax::Call(_) => operands.first().map_or(Shape::Unknown, |callee| made_by(&callee.expr)),
@@ -76,7 +77,7 @@ fn made_by(callee: &Expr) -> Shape {
     let path = callee.as_form().and_then(|form| syn::parse2::<syn::Path>(form.template.clone()).ok());
     match path.as_ref().map(|path| Vec::from_iter(&path.segments)).as_deref() {
         Some([owner, function])
-            if ["new", "from", "with_capacity"].iter().any(|name| function.ident == name) =>
+            if ["new", "from", "with_capacity", "clone"].iter().any(|name| function.ident == name) =>
         {
             Some(of_name(&owner.ident.to_string())).filter(|shape| shape.is_owned())
         }

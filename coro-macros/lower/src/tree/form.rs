@@ -50,6 +50,8 @@ pub enum Role {
     /// `write!`, `vec!` and others whose temporaries live to the end of the statement.
     Transparent,
     Pin,
+    /// `by_value(receiver).receiver`, which proves that a method consumes its receiver.
+    Consumed,
     /// `Child::new(operand)`.
     Child,
     /// `Iterator::next(&mut iter)`.
@@ -168,6 +170,7 @@ impl Expr {
             Kind::Local(mention) => locals[mention.local].shape,
             Kind::Form(form) => form.shape,
             Kind::Lazy { .. } => Shape::Scalar,
+            Kind::Closure(closure) if closure.captures.is_empty() && closure.is_callable => Shape::SharedRef,
             Kind::Scope { inner: value, .. } | Kind::Temporary { value, .. } => value.shape(locals),
             _ => Shape::Unknown,
         }

@@ -293,6 +293,8 @@ pub struct Closure {
     pub captures: Vec<Capture>,
     /// rustc needs the expected type to know the types of the parameters.
     pub infers_params: bool,
+    /// It is not an `async` block.
+    pub is_callable: bool,
 }
 
 #[derive(Clone)]

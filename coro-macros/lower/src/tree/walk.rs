@@ -156,7 +156,7 @@ impl Expr {
         by: Option<&Form>,
         visit: &mut dyn FnMut(Use<'_>),
     ) {
-        let mut whole = |mention, access| visit(Use { mention, access, reach: Reach::Whole, by });
+        let mut whole = |mention, access| visit(Use { mention, access, reach: Reach::Whole, by: None });
         match &self.kind {
             Kind::Local(mention) => visit(Use { mention, access, reach, by }),
             Kind::Closure(closure) => closure.captures.iter().for_each(|capture| {
@@ -208,6 +208,23 @@ impl Expr {
         found
     }
 
+    /// Whether paths that may lie in different arms meet at the end of the expression.
+    pub fn joins_after_suspension(&self) -> bool {
+        match &self.kind {
+            _ if !self.suspends => false,
+            Kind::Lazy { right, .. } => right.suspends,
+            Kind::Block { target, .. } => target.is_some(),
+            Kind::If(branch) => {
+                branch.then.suspends()
+                    || branch.otherwise.as_ref().is_some_and(|otherwise| otherwise.suspends)
+                    || branch.links[1..].iter().any(|link| link.value.suspends)
+            }
+            Kind::Match(branch) => branch.arms.iter().any(MatchArm::suspends),
+            Kind::Loop(_) => true,
+            _ => false,
+        }
+    }
+
     /// Whether control cannot get past the expression, as far as the source shows.
     pub fn diverges(&self) -> bool {
         let is_left = |target| {
@@ -241,6 +258,12 @@ impl Expr {
 impl Block {
     pub fn diverges(&self) -> bool {
         self.stmts.iter().any(Stmt::diverges) || self.tail.as_ref().is_some_and(|e| e.diverges())
+    }
+}
+
+impl MatchArm {
+    pub fn suspends(&self) -> bool {
+        self.body.suspends || self.guard.iter().any(|link| link.value.suspends)
     }
 }
 
