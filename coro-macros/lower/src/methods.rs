@@ -20,6 +20,11 @@ pub fn is_detached(name: &Ident) -> bool {
     )
 }
 
+/// Takes `&self`.
+pub fn only_reads(name: &Ident) -> bool {
+    is_among(name, "len is_empty clone to_string iter chars as_str trim contains")
+}
+
 /// Sums something up in a number or a `bool`.
 pub fn counts(name: &Ident) -> bool {
     is_among(name, "len is_empty count sum product any all position is_some is_none to_string")

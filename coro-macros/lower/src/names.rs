@@ -57,6 +57,12 @@ impl Names {
         quote!(#ident)
     }
 
+    /// An item of Rust's prelude: by its short name, as a lesson should read.
+    pub fn prelude(&self, item: &'static str) -> TokenStream {
+        let ident = Ident::new(item, Span::call_site());
+        quote!(#ident)
+    }
+
     /// The `use` for everything that [`Names::runtime`] was asked for.
     pub fn imports(&self) -> TokenStream {
         let imports = self.imports.borrow();

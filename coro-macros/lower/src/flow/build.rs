@@ -134,6 +134,12 @@ impl<'a> Builder<'a> {
             Stmt::Let(binding) => self.let_statement(binding),
             Stmt::Expr { expr, .. } => self.value(expr, Destination::DISCARDED),
             Stmt::Declare(local) => self.declare(&[*local]),
+            Stmt::Release(temporaries) => {
+                for &local in temporaries {
+                    self.push(Event::Use { local, site: None, effect: Effect::Reads, loan: None });
+                    self.push(Event::Take(local));
+                }
+            }
             Stmt::Item(_) | Stmt::Reopen(_) => {}
         }
     }

@@ -70,7 +70,7 @@ pub fn effect(shape: Shape, access: Access, reach: Reach) -> Effect {
         _ if shape.is_copy() => Effect::Reads,
         (Access::Value, Reach::Whole) if shape.is_owned() => Effect::Moves,
         (Access::Value, Reach::Whole) => Effect::Passes,
-        (Access::Receiver, Reach::Whole) if shape != Shape::MutRef => Effect::MayConsume,
+        (Access::Receiver, Reach::Whole) if shape.may_be_consumed() => Effect::MayConsume,
         _ => Effect::Reads,
     }
 }

@@ -1,10 +1,10 @@
 //! Syntax without control flow of its own: the user's tokens, with a hole for each operand.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::format_ident;
 use syn::Ident;
 
-use super::{Expr, Kind, Locals, Shape, SiteId};
+use super::{Expr, Shape, SiteId};
 
 /// `f(a, b)` is the template `⓪(①, ②)` and three operands.
 #[derive(Clone)]
@@ -58,6 +58,8 @@ pub enum Role {
     Next,
     /// The first half of a call that may consume its receiver. Holds the call's template.
     StartCall { call: CallTemplate },
+    /// The second half.
+    FinishCall,
 }
 
 /// The template of a method call, and its number of arguments.
@@ -125,85 +127,13 @@ impl Role {
     }
 }
 
-impl Expr {
-    pub fn form(role: Role, template: TokenStream, operands: Vec<Operand>) -> Self {
-        let written = template.clone().into_iter().find(|token| hole_index(token).is_none());
-        let span = written.map_or_else(Span::mixed_site, |token| token.span());
-        let form = Form { role, template, operands, shape: Shape::Unknown, promotable: None };
-        Self::new(Kind::Form(Box::new(form)), span)
-    }
-
-    /// `function(argument)`.
-    pub fn call(function: TokenStream, argument: Self) -> Self {
-        let hole = hole(0);
-        Self::form(Role::Transparent, quote!(#function(#hole)), vec![Operand::value(argument)])
-    }
-
-    pub fn literal(tokens: TokenStream) -> Self {
-        Self::form(Role::Literal, tokens, Vec::new()).with_shape(Shape::Scalar)
-    }
-
-    /// `&self`, or `&mut self`.
-    pub fn borrowed(self, mutable: bool) -> Self {
-        let (mutability, hole) = (mutable.then(|| quote!(mut)), hole(0));
-        let operands = vec![Operand::new(Access::Borrow, self)];
-        Self::form(Role::Reference, quote!(&#mutability (#hole)), operands)
-            .with_shape(if mutable { Shape::MutRef } else { Shape::SharedRef })
-    }
-
-    /// `*self`.
-    pub fn dereferenced(self) -> Self {
-        let hole = hole(0);
-        Self::form(Role::Deref, quote!(*#hole), vec![Operand::new(Access::Base, self)])
-    }
-
-    pub fn with_shape(mut self, shape: Shape) -> Self {
-        if let Kind::Form(form) = &mut self.kind {
-            form.shape = shape;
-        }
-        self
-    }
-
-    /// What the source shows about the expression's type.
-    pub fn shape(&self, locals: &Locals) -> Shape {
-        match &self.kind {
-            Kind::Local(mention) => locals[mention.local].shape,
-            Kind::Form(form) => form.shape,
-            Kind::Lazy { .. } => Shape::Scalar,
-            Kind::Closure(closure) if closure.captures.is_empty() && closure.is_callable => Shape::SharedRef,
-            Kind::Scope { inner: value, .. } | Kind::Temporary { value, .. } => value.shape(locals),
-            _ => Shape::Unknown,
-        }
-    }
-
-    /// The expression that a place lies in: `x` for `x.a[i]`. Anything else is its own root.
-    pub fn root(&self) -> &Self {
-        match self.as_form() {
-            Some(form) if form.role.projects() => form.operands[0].expr.root(),
-            _ => self,
-        }
-    }
-
-    /// Whether the expression is a place that takes no work to find, as `x.a` is.
-    pub fn is_plain_place(&self) -> bool {
-        match &self.kind {
-            Kind::Local(_) => true,
-            Kind::Form(form) if form.role.projects() => {
-                form.role != Role::Index && form.operands[0].expr.is_plain_place()
-            }
-            Kind::Form(form) => form.role == Role::Path { maybe_static: true },
-            _ => false,
-        }
-    }
-}
-
 const HOLE: &str = "__coro_operand_";
 
 pub fn hole(index: usize) -> Ident {
     format_ident!("{HOLE}{index}")
 }
 
-fn hole_index(token: &TokenTree) -> Option<usize> {
+pub(super) fn hole_index(token: &TokenTree) -> Option<usize> {
     let TokenTree::Ident(ident) = token else { return None };
     ident.to_string().strip_prefix(HOLE)?.parse().ok()
 }

@@ -21,6 +21,7 @@ pub struct Local {
     pub ty: Option<syn::Type>,
     /// Generated locals that take over this one's value, or parts of it, and drop in its place.
     pub heirs: Vec<LocalId>,
+    pub is_heir: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +80,11 @@ impl Shape {
         self.is_owned() || self == Self::Unknown
     }
 
+    /// Whether a method that takes `self` would move the value.
+    pub fn may_be_consumed(self) -> bool {
+        !self.is_copy() && self != Self::MutRef
+    }
+
     /// Whether no borrow can be stored in the value.
     pub fn is_plain_data(self) -> bool {
         matches!(self, Self::Scalar | Self::Copy | Self::Range | Self::Text)
@@ -96,6 +102,7 @@ impl Local {
             large: false,
             ty: None,
             heirs: Vec::new(),
+            is_heir: false,
         }
     }
 }

@@ -3,8 +3,10 @@
 //! It has a node for what matters to a state machine: locals, control flow and suspensions. All
 //! other syntax is a [`Form`]: the user's own tokens, with a hole for each operand.
 
+mod build;
 mod form;
 mod local;
+mod query;
 mod walk;
 
 pub use form::*;
@@ -36,6 +38,8 @@ pub struct Context {
     /// A raw pointer may outlive any borrow, so every borrowed local needs a slot.
     pub has_unsafe: bool,
     pub has_unknown_macro: bool,
+    /// Values that have a slot, so that the copy must not make constants of them.
+    pub unpromoted: Vec<SiteId>,
     pub errors: Vec<syn::Error>,
     next_id: usize,
 }
@@ -50,6 +54,7 @@ impl Context {
             needs_copy: false,
             has_unsafe: false,
             has_unknown_macro: false,
+            unpromoted: Vec::new(),
             errors: Vec::new(),
             next_id: 0,
         }
@@ -67,44 +72,6 @@ impl Context {
 
     pub fn error(&mut self, span: Span, message: impl std::fmt::Display) {
         self.errors.push(syn::Error::new(span, message));
-    }
-
-    /// Makes a local that the user did not write.
-    pub fn generate(&mut self, hint: &str, origin: Origin, shape: Shape) -> LocalId {
-        let name = self.names.fresh(hint);
-        self.locals.add(Local { shape, mutable: origin.is_mutable(), ..Local::new(name, origin) })
-    }
-
-    /// Names `local` for the last time.
-    pub fn last_use(&mut self, local: LocalId) -> Expr {
-        self.mention(local, true)
-    }
-
-    pub fn mention(&mut self, local: LocalId, last: bool) -> Expr {
-        let ident = self.locals[local].name.clone();
-        let span = ident.span();
-        Expr::new(Kind::Local(Mention { local, ident, site: self.site(), last }), span)
-    }
-
-    /// The pattern that binds just `local`.
-    pub fn binding(&mut self, local: LocalId) -> Pattern {
-        let Local { name, mutable, .. } = &self.locals[local];
-        let mutable = mutable.then(<syn::Token![mut]>::default);
-        let syntax = syn::parse_quote!(#mutable #name);
-        Pattern::new(syntax, vec![local], self.site())
-    }
-
-    /// `let local = init;`
-    pub fn define(&mut self, local: LocalId, init: Expr) -> Stmt {
-        Stmt::Let(Box::new(Let::new(self.binding(local), Some(init))))
-    }
-
-    /// `local = value;`
-    pub fn assign(&mut self, local: LocalId, value: Expr) -> Stmt {
-        let place = self.mention(local, false);
-        let (first, second) = (hole(0), hole(1));
-        let operands = vec![Operand::value(value), Operand::new(Access::Assign, place)];
-        Stmt::semi(Expr::form(Role::Assign, quote::quote!(#second = #first), operands))
     }
 }
 
@@ -180,6 +147,8 @@ pub enum Stmt {
     /// An arm that starts in the middle of a scope takes that scope's locals, so that they drop
     /// where it ends.
     Reopen(Vec<LocalId>),
+    /// Drops named temporaries before the end of their block.
+    Release(Vec<LocalId>),
 }
 
 #[derive(Clone)]
@@ -348,18 +317,6 @@ impl Expr {
         std::mem::replace(self, Self::generated(Kind::Return(None)))
     }
 
-    pub fn as_form(&self) -> Option<&Form> {
-        if let Kind::Form(form) = &self.kind { Some(form) } else { None }
-    }
-
-    pub fn as_local(&self) -> Option<&Mention> {
-        match &self.kind {
-            Kind::Local(mention) => Some(mention),
-            Kind::Form(form) if form.role == Role::Paren => form.operands[0].expr.as_local(),
-            _ => None,
-        }
-    }
-
     /// Makes the expression a block, unless it is a plain one already.
     pub fn make_block(&mut self) -> &mut Block {
         if !matches!(&self.kind, Kind::Block { keyword, .. } if keyword.is_empty()) {
@@ -389,10 +346,6 @@ impl Block {
 }
 
 impl Stmt {
-    pub fn semi(expr: Expr) -> Self {
-        Self::Expr { expr, semi: true }
-    }
-
     pub fn suspends(&self) -> bool {
         let mut suspends = false;
         self.for_each_child(&mut |child, _| suspends |= child.suspends);

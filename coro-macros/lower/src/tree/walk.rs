@@ -100,7 +100,7 @@ macro_rules! children {
                         }
                     }
                     Stmt::Expr { expr, .. } => visit(expr, Access::Value),
-                    Stmt::Item(_) | Stmt::Declare(_) | Stmt::Reopen(_) => {}
+                    Stmt::Item(_) | Stmt::Declare(_) | Stmt::Reopen(_) | Stmt::Release(_) => {}
                 }
             }
         }
@@ -141,6 +141,8 @@ pub struct Use<'a> {
     pub reach: Reach,
     /// The form that does it.
     pub by: Option<&'a Form>,
+    /// A closure does it, as it is made.
+    pub is_captured: bool,
 }
 
 impl Expr {
@@ -156,9 +158,12 @@ impl Expr {
         by: Option<&Form>,
         visit: &mut dyn FnMut(Use<'_>),
     ) {
-        let mut whole = |mention, access| visit(Use { mention, access, reach: Reach::Whole, by: None });
+        let is_captured = matches!(self.kind, Kind::Closure(_));
+        let mut whole = |mention, access| {
+            visit(Use { mention, access, reach: Reach::Whole, by: None, is_captured });
+        };
         match &self.kind {
-            Kind::Local(mention) => visit(Use { mention, access, reach, by }),
+            Kind::Local(mention) => visit(Use { mention, access, reach, by, is_captured }),
             Kind::Closure(closure) => closure.captures.iter().for_each(|capture| {
                 let moved = capture.mode != CaptureMode::Borrowed;
                 whole(&capture.mention, if moved { Access::Value } else { Access::Borrow });
@@ -199,6 +204,15 @@ impl Expr {
             }
             _ => self.for_each_child_mut(&mut |child, _| child.for_each_mention(visit)),
         }
+    }
+
+    /// Lets `change` at every expression, innermost first, inside closures too.
+    pub fn rewrite(&mut self, change: &mut dyn FnMut(&mut Self)) {
+        if let Kind::Closure(closure) = &mut self.kind {
+            closure.body.rewrite(change);
+        }
+        self.for_each_child_mut(&mut |child, _| child.rewrite(change));
+        change(self);
     }
 
     /// Whether this expression or one inside it passes `test`.
