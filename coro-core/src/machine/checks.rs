@@ -23,6 +23,15 @@ pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
 /// `yield_now!` in the never-run copy.
 pub fn yielded() {}
 
+/// Stops the build unless `module` is the root of its crate, where `main` is the program's own.
+pub const fn check_main(module: &str) {
+    let mut rest = module.as_bytes();
+    while let [first, later @ ..] = rest {
+        assert!(*first != b':', "write `#[async_fn(future)]` on a `main` that is not the program's");
+        rest = later;
+    }
+}
+
 /// Stops rustc from making a constant of a temporary that the machine keeps in a slot.
 pub fn temporary<T>(value: T) -> T {
     value
@@ -85,13 +94,12 @@ impl<T> APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<()> for 
 #[expect(drop_bounds, reason = "the question is whether `T` itself has a destructor")]
 impl<T: Drop> APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<u8> for T {}
 
-/// Proves that nothing of `value` is left to drop once a pattern has bound all its fields.
+/// Proves that nothing of a value is left to drop once a pattern has bound all its fields.
 #[inline(always)]
-pub fn no_destructor<T, Which>(value: T) -> T
+pub fn no_destructor<T, Which>(_value: T)
 where
     T: APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<Which>,
 {
-    value
 }
 
 /// Type-checks `_check` on the type of `value`, and passes the value on.

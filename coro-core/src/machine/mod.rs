@@ -31,3 +31,6 @@ pub use sugar::*;
 
 pub use Next::{Goto, Resume};
 pub use core::task::Poll;
+// A module may give these names another meaning, so an expansion imports them too.
+#[doc(hidden)]
+pub use core::prelude::rust_2024::{IntoIterator, Iterator, Some, drop};

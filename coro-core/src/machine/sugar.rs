@@ -2,7 +2,6 @@
 
 use core::convert::Infallible;
 use core::fmt;
-use core::marker::PhantomData;
 use core::ops::ControlFlow;
 use core::task::Poll;
 
@@ -104,42 +103,23 @@ impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Poll<Result<T, F>
     }
 }
 
-/// The types on both sides of a `+=`. Between scalars Rust evaluates the right side first, and
-/// otherwise the left.
-pub struct Operands<L: ?Sized, R>(PhantomData<fn(&L, R)>);
-
-impl<L: ?Sized, R> Operands<L, R> {
-    /// Leaves the types to inference.
-    pub const UNKNOWN: Self = Self(PhantomData);
-
-    /// Names the left type, in code that never runs.
-    pub fn left(&self, _: super::Never, _: &L) {}
-
-    /// Names the right type.
-    #[inline(always)]
-    pub fn right(&self, value: R) -> R {
-        value
-    }
+/// The right side of a `+=` that holds a suspension.
+#[inline(always)]
+pub fn scalar<T: Scalar>(value: T) -> T {
+    value
 }
 
-impl<L: Scalar, R: Scalar> Operands<L, R> {
-    /// Where this applies, method lookup prefers it to [`Overloaded::place_first`].
-    pub fn place_first(&self) -> bool {
-        false
-    }
+/// The left side.
+#[inline(always)]
+pub fn scalar_place<T: Scalar>(place: &mut T) -> &mut T {
+    place
 }
 
-/// The fallback for [`Operands::place_first`].
-pub trait Overloaded {
-    /// An overloaded `+=` is a method call on its left side.
-    fn place_first(&self) -> bool {
-        true
-    }
-}
-
-impl<L: ?Sized, R> Overloaded for Operands<L, R> {}
-
-/// A type whose operators are built in.
+/// A type whose operators are built in. Between two of them `+=` evaluates its right side first.
+#[diagnostic::on_unimplemented(
+    message = "an overloaded compound assignment to this place cannot hold a suspension",
+    note = "await the value first, with `let value = await_task!(..);`"
+)]
 pub trait Scalar {}
 
 macro_rules! scalars {

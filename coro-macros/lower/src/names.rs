@@ -57,10 +57,8 @@ impl Names {
         quote!(#ident)
     }
 
-    /// An item of Rust's prelude: by its short name, as a lesson should read.
-    pub fn prelude(&self, item: &'static str) -> TokenStream {
-        let ident = Ident::new(item, Span::call_site());
-        quote!(#ident)
+    pub fn is_written(&self, word: &str) -> bool {
+        self.written.contains(word)
     }
 
     /// The `use` for everything that [`Names::runtime`] was asked for.

@@ -99,7 +99,7 @@ impl Normaliser<'_> {
         let is_range = iterable.shape(&self.cx.locals) == Shape::Range;
         let iter = self.cx.generate("iter", Origin::Iterator, if is_range { Shape::Range } else { Shape::Unknown });
         let names = &self.cx.names;
-        let (into_iterator, iterator, some) = (names.prelude("IntoIterator"), names.prelude("Iterator"), names.prelude("Some"));
+        let (into_iterator, iterator, some) = (names.runtime("IntoIterator"), names.runtime("Iterator"), names.runtime("Some"));
         let started = Expr::call(quote!(#into_iterator::into_iter), self.value(iterable));
         let start = self.cx.define(iter, started);
         self.run(start);

@@ -39,6 +39,9 @@ impl Resolver<'_> {
             1 => !self.local_macros.iter().any(|local| local.name == name),
             _ => ["std", "core", "alloc"].iter().any(|root| segments[0].ident == root),
         };
+        // We could not tell which arguments a `#[cfg]` leaves.
+        let has_attribute = call.tokens.clone().into_iter().any(|token| matches!(token, proc_macro2::TokenTree::Punct(punct) if punct.as_char() == '#'));
+        let is_standard = is_standard && !has_attribute;
         // Arguments that do not parse mean another macro of the same name, or an error of its own.
         match is_standard.then(|| self.standard_macro(&call, &name)) {
             Some(Ok(Some(expr))) => expr,

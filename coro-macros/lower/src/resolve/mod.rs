@@ -95,6 +95,7 @@ impl Resolver<'_> {
             if param.pattern.is_some() {
                 local.origin = Origin::Operand;
             }
+
             let mut id = self.cx.locals.add(local.clone());
             bindings.push(id);
             if !unpacking.is_empty() {

@@ -70,6 +70,17 @@ impl Context {
         TargetId(self.next_id)
     }
 
+    /// Names the macros whose calls we replaced, so that their imports stay used.
+    pub fn macro_imports(&self) -> TokenStream {
+        let mut seen = std::collections::BTreeSet::new();
+        let paths = self.macro_paths.iter().filter(|path| seen.insert(quote::quote!(#path).to_string()));
+        let paths: Vec<_> = paths.collect();
+        if paths.is_empty() {
+            return TokenStream::new();
+        }
+        quote::quote!(#[allow(unused_imports)] use {#(#paths as _),*};)
+    }
+
     pub fn error(&mut self, span: Span, message: impl std::fmt::Display) {
         self.errors.push(syn::Error::new(span, message));
     }
@@ -293,6 +304,12 @@ pub struct UnknownMacro {
     pub captured: Vec<Mention>,
     /// It is a statement that a suspension follows, so it must not turn out to be a `let`.
     pub must_be_expression: bool,
+}
+
+impl UnknownMacro {
+    pub fn has_braces(&self) -> bool {
+        matches!(self.call.delimiter, syn::MacroDelimiter::Brace(_))
+    }
 }
 
 impl Expr {

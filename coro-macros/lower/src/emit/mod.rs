@@ -1,0 +1,267 @@
+//! Pass 8: writes the machine.
+//!
+//! The function's new body declares the enum of its states, and returns a `Machine` made of the
+//! first state and a closure that runs one poll: a `match` with an arm for each state.
+
+mod binding;
+mod expr;
+mod slot;
+mod states;
+mod unknown;
+
+pub use states::Variants;
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Ident, Lifetime};
+
+use crate::cut::{Arm, Point};
+use crate::normalise::Wait;
+use crate::signature::Signature;
+use crate::storage::{Layout, Storage};
+use crate::tree::*;
+
+/// The names that the machine has for its own things.
+pub struct Words {
+    state: Ident,
+    cx: Ident,
+    next: Ident,
+    own_type: Ident,
+    poll_loop: Lifetime,
+    step_loop: Lifetime,
+    arm_block: Lifetime,
+}
+
+/// Turns trees back into tokens: those of the machine's arms, or of the plain copy.
+struct Printer<'a> {
+    cx: &'a Context,
+    signature: &'a Signature,
+    storage: &'a Storage,
+    /// The machine's slots, which the copy has to know of too.
+    slotted: &'a BTreeMap<LocalId, Ident>,
+    words: &'a Words,
+    /// `None` for the copy.
+    variants: Option<&'a Variants<'a>>,
+    arm: usize,
+    /// Locals that have a slot, and are seen otherwise just here.
+    views: Vec<(LocalId, slot::View)>,
+    /// How many loops and labelled blocks stand between here and the machine's own loop.
+    nesting: usize,
+    names_step_loop: bool,
+    checks_recursion: bool,
+}
+
+pub struct Parts<'a> {
+    pub signature: &'a Signature,
+    pub copy: &'a Body,
+    pub arms: &'a [Arm],
+    pub storage: &'a Storage,
+}
+
+/// The statements of the function's new body.
+pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
+    let Parts { signature, copy, arms, storage } = *parts;
+    let words = Words::new(cx);
+    let slots = SlotNames::new(storage, cx);
+    let variants = Variants::new(arms, storage, cx);
+    let plain = Storage::default();
+    let copy = storage.is_checked_by_copy.then(|| Printer { storage: &plain, ..Printer::new(cx, signature, storage, &words) }.copy(copy));
+
+    let mut printer = Printer { variants: Some(&variants), ..Printer::new(cx, signature, storage, &words) };
+    let poll = printer.poll(arms, &variants);
+    let start = variants.start(&cx.locals);
+    let Words { state, cx: context, .. } = &words;
+    let runtime = |item| cx.names.runtime(item);
+    let (output, poll_type) = (&signature.inferred_output, runtime("Poll"));
+    let machine = if storage.is_checked_by_copy {
+        let (machine, never, same_types) = (runtime("SlottedMachine"), runtime("never"), runtime("same_types"));
+        let SlotNames { frame, opened, all, division } = slots;
+        let link = quote!(|types| #same_types(#never(), types));
+        quote! {
+            #[allow(warnings, unused, clippy::all, clippy::pedantic, clippy::nursery)]
+            unsafe {
+                #machine::new(#start, || #never(), #link, |#frame, #context| -> #poll_type<#output> {
+                    let (mut #opened, #all) = #frame.open(#link);
+                    let #state = &mut *#opened;
+                    #division
+                    #poll
+                })
+            }
+        }
+    } else {
+        let machine = runtime("Machine");
+        quote! {
+            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code, clippy::all, clippy::pedantic)]
+            #machine::new(#start, |#state, #context| -> #poll_type<#output> { #poll })
+        }
+    };
+    let declarations = variants.declarations(cx);
+    let (imports, items, macros) = (cx.names.imports(), &cx.items, cx.macro_imports());
+    quote!(#imports #(#items)* #macros #declarations #copy #machine)
+}
+
+impl Words {
+    fn new(cx: &mut Context) -> Self {
+        let mut label = |hint| {
+            let name = cx.names.fresh(hint);
+            Lifetime::new(&format!("'{name}"), name.span())
+        };
+        let (poll_loop, step_loop, arm_block) = (label("poll"), label("step"), label("arm"));
+        let [state, context, next, own_type] = ["state", "cx", "next", "own_type"].map(|hint| cx.names.fresh(hint));
+        Self { state, cx: context, next, own_type, poll_loop, step_loop, arm_block }
+    }
+}
+
+/// How a poll gets from its frame to each slot.
+struct SlotNames {
+    frame: Ident,
+    opened: Ident,
+    all: Ident,
+    division: TokenStream,
+}
+
+impl SlotNames {
+    fn new(storage: &Storage, cx: &mut Context) -> Self {
+        let (frame, opened) = (cx.names.fresh("frame"), cx.names.fresh("opened"));
+        let mut division = TokenStream::new();
+        let all = match &storage.layout {
+            Some(layout) => Self::divide(layout, storage, cx, &mut division),
+            None => {
+                let (all, slot) = (cx.names.fresh("no_slots"), cx.names.runtime("Slot"));
+                division = quote!(let _: #slot<'_, ()> = #all;);
+                all
+            }
+        };
+        Self { frame, opened, all, division }
+    }
+
+    /// Returns the name of the room for `layout`.
+    fn divide(layout: &Layout, storage: &Storage, cx: &mut Context, out: &mut TokenStream) -> Ident {
+        let (halves, method) = match layout {
+            Layout::One(local) => return storage.slots[local].clone(),
+            Layout::SideBySide(halves) => (halves, quote!(side_by_side)),
+            Layout::Overlapping(halves) => (halves, quote!(overlapping)),
+        };
+        let (whole, mut inner) = (cx.names.fresh("slots"), TokenStream::new());
+        let [first, second] = halves.each_ref().map(|half| Self::divide(half, storage, cx, &mut inner));
+        out.extend(quote!(let (#first, #second) = #whole.#method(); #inner));
+        whole
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn new(cx: &'a Context, signature: &'a Signature, storage: &'a Storage, words: &'a Words) -> Self {
+        Self {
+            cx,
+            signature,
+            storage,
+            slotted: &storage.slots,
+            words,
+            variants: None,
+            arm: 0,
+            views: Vec::new(),
+            nesting: 0,
+            names_step_loop: false,
+            checks_recursion: false,
+        }
+    }
+
+    fn runtime(&self, item: &'static str) -> TokenStream {
+        self.cx.names.runtime(item)
+    }
+
+    /// The function as it was written. It never runs, and rustc checks its borrows.
+    fn copy(&mut self, body: &Body) -> TokenStream {
+        let params = body.params.bindings.iter().filter(|&&id| self.cx.locals[id].name != "self");
+        let params: TokenStream = params.map(|&id| self.rebind(id)).collect();
+        let heirs = self.prologue(&body.params);
+        let statements = self.statements(&body.block, false);
+        let (check_borrows, output) = (self.runtime("check_borrows"), &self.signature.inferred_output);
+        let recursion = self.checks_recursion.then(|| {
+            let (name, own_type) = (&self.words.own_type, self.runtime("OwnType"));
+            quote!(let #name = #own_type::UNKNOWN; if false { return #name.value(); })
+        });
+        quote! {
+            if false {
+                #recursion
+                return #check_borrows(move || -> #output { #params #heirs #statements });
+            }
+        }
+    }
+
+    /// The body of the closure that runs one poll.
+    fn poll(&mut self, arms: &[Arm], variants: &Variants<'_>) -> TokenStream {
+        let Words { state, cx, next, poll_loop, step_loop, arm_block, .. } = self.words;
+        let mut cases = TokenStream::new();
+        for (index, arm) in arms.iter().enumerate() {
+            // A jump that hides in a macro cannot pass a labelled block, so it is an error.
+            let fence = self.cx.has_unknown_macro.then(|| quote!(#arm_block:));
+            (self.arm, self.nesting) = (index, usize::from(fence.is_some()));
+            let (pattern, body) = (variants.pattern(PointId(index), self.cx), self.statements(&arm.body, true));
+            cases.extend(quote!(#pattern => #fence { #body }));
+        }
+        let (ended, polled_after_end) = (variants.ended(self.cx), self.runtime("polled_after_end"));
+        let name = self.signature.name.to_string();
+        cases.extend(quote!(#ended => #polled_after_end(#name),));
+
+        let step = if variants.has_labels() {
+            let (resume, label) = (self.runtime("Resume"), self.names_step_loop.then(|| quote!(#step_loop:)));
+            quote!(let mut #next = #resume(#state.take()); #label loop { match #next { #cases } })
+        } else {
+            quote!(match #state.take() { #cases })
+        };
+
+        let waits = arms.iter().enumerate().filter_map(|(index, arm)| match arm.point {
+            Point::Resume(Wait { child: Some(child), .. }) => Some((variants.path(PointId(index)), child)),
+            _ => None,
+        });
+        let waits: Vec<_> = waits.collect();
+        let Some(&(_, child)) = waits.first() else { return step };
+        let (child, child_type, poll) = (&self.cx.locals[child].name, self.runtime("Child"), self.runtime("Poll"));
+        let mut is_pending = quote!(#child_type::is_pending(#child, #cx));
+        if !self.storage.is_checked_by_copy {
+            is_pending = quote!(unsafe { #is_pending });
+        }
+        let paths = waits.iter().map(|(path, _)| path);
+        let is_pending = match waits.as_slice() {
+            [(path, _)] => quote!(let #path { #child, .. } = #state && #is_pending),
+            _ => quote!(match #state { #(#paths { #child, .. } => #is_pending,)* _ => false }),
+        };
+        let is_named = variants.has_labels() || self.names_step_loop;
+        let label = is_named.then(|| quote!(#poll_loop:));
+        quote!(#label loop { if #is_pending { return #poll::Pending; } #step })
+    }
+
+    /// Leaves the arm. `is_last` if the arm ends here anyway.
+    fn transition(&mut self, to: PointId, is_last: bool) -> TokenStream {
+        let Some(variants) = self.variants else { return TokenStream::new() };
+        let Words { state, cx, next, poll_loop, step_loop, .. } = self.words;
+        let value = variants.value(to, &self.cx.locals);
+        let mut again = |label| match (is_last, self.nesting) {
+            (true, _) => quote!(),
+            (false, 0) => quote!(continue;),
+            (false, _) => {
+                self.names_step_loop = true;
+                quote!(continue #label;)
+            }
+        };
+        match variants.point(to) {
+            Point::Resume(Wait { child: None, .. }) => {
+                let poll = self.runtime("Poll");
+                quote!(*#state = #value; #cx.waker().wake_by_ref(); return #poll::Pending;)
+            }
+            Point::Resume(_) if variants.has_labels() => quote!(*#state = #value; continue #poll_loop;),
+            Point::Resume(_) => {
+                let again = again(poll_loop);
+                quote!(*#state = #value; #again)
+            }
+            _ => {
+                let again = again(step_loop);
+                let goto = self.runtime("Goto");
+                quote!(#next = #goto(#value); #again)
+            }
+        }
+    }
+}

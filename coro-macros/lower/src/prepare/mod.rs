@@ -1,0 +1,71 @@
+//! What happens before the passes: limits, parsing, `#[cfg]`, and functions that must block.
+
+mod cfg;
+mod depth;
+mod entry;
+
+pub use cfg::split_on_cfg;
+pub use depth::check_depth;
+pub use entry::as_entry_point;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
+use syn::{AttrStyle, Attribute, Token};
+
+/// A function, a method, or a method that a trait only declares.
+#[derive(Clone)]
+pub struct Function {
+    pub attrs: Vec<Attribute>,
+    pub visibility: syn::Visibility,
+    pub signature: syn::Signature,
+    pub body: Option<syn::Block>,
+}
+
+impl Parse for Function {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let mut attrs = input.call(Attribute::parse_outer)?;
+        let visibility = input.parse()?;
+        let is_function = [input.peek(Token![fn]), input.peek2(Token![fn]), input.peek3(Token![fn])];
+        if !is_function.contains(&true) && !input.peek(Token![unsafe]) {
+            return Err(input.error("`#[async_fn]` goes on a function"));
+        }
+        let signature = input.parse()?;
+        if input.parse::<Option<Token![;]>>()?.is_some() {
+            return Ok(Self { attrs, visibility, signature, body: None });
+        }
+        // `ExprBlock` sees through the invisible group around a macro's `$body`.
+        let syn::ExprBlock { attrs: inner, block, .. } = input.parse()?;
+        attrs.extend(inner.into_iter().map(|attr| Attribute { style: AttrStyle::Outer, ..attr }));
+        Ok(Self { attrs, visibility, signature, body: Some(block) })
+    }
+}
+
+impl Function {
+    /// The function, with another signature and body.
+    pub fn with(&self, signature: impl ToTokens, statements: TokenStream) -> TokenStream {
+        let Self { attrs, visibility, .. } = self;
+        let mut tokens = quote::quote!(#(#attrs)* #visibility #signature);
+        match &self.body {
+            Some(body) => body.brace_token.surround(&mut tokens, |inside| inside.extend(statements)),
+            None => <Token![;]>::default().to_tokens(&mut tokens),
+        }
+        tokens
+    }
+
+    /// Takes out the qualifiers that cannot go with the attribute, and says so.
+    pub fn remove_conflicts(&mut self) -> Option<syn::Error> {
+        let asyncness = self.signature.asyncness.take();
+        let constness = self.signature.constness.take();
+        let message = "remove `async`: `#[async_fn]` takes its place, and `await_task!(x)` that of `x.await`";
+        let asyncness = asyncness.map(|word| syn::Error::new(word.span, message));
+        asyncness.or(constness.map(|word| syn::Error::new(word.span, "remove `const`: an async function cannot be `const`")))
+    }
+}
+
+impl ToTokens for Function {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let statements = self.body.iter().flat_map(|body| &body.stmts);
+        tokens.extend(self.with(&self.signature, quote::quote!(#(#statements)*)));
+    }
+}
