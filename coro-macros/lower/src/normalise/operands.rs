@@ -70,6 +70,7 @@ impl Normaliser<'_> {
 
     /// Does all the work of finding `place`, so that naming it later has no effect.
     fn settle(&mut self, place: &mut Expr, later: &[Operand]) {
+        let is_place = place.is_place();
         match &mut place.kind {
             Kind::Form(form) if form.role.projects() => {
                 self.settle(&mut form.operands[0].expr, later);
@@ -82,7 +83,7 @@ impl Normaliser<'_> {
                 self.run(assignment);
                 *place = self.cx.last_use(*local);
             }
-            _ if place.is_place() => {}
+            _ if is_place => {}
             _ => *place = self.spill(place.take(), later),
         }
     }

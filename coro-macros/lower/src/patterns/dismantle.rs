@@ -57,11 +57,12 @@ fn name_leftovers(pat: &mut Pat, leftovers: &mut Vec<LocalId>, cx: &mut Context)
         return Some(());
     }
     let before = leftovers.len();
+    let skips = parts(pat).iter().any(|part| matches!(part, Pat::Rest(_)));
     match pat {
         Pat::Ident(name) => return name.by_ref.is_none().then_some(()),
         Pat::Struct(syn::PatStruct { rest: Some(_), .. }) => return None,
         Pat::Slice(_) => {}
-        _ if parts(pat).iter().any(|part| matches!(part, Pat::Rest(_))) => return None,
+        _ if skips => return None,
         _ => {}
     }
     let mut parts_with_leftovers = 0;

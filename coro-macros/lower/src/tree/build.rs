@@ -130,7 +130,7 @@ impl Context {
         let Local { name, mutable, .. } = &self.locals[local];
         let mutability = mutable.then(Default::default);
         let name = syn::PatIdent { attrs: Vec::new(), by_ref: None, mutability, ident: name.clone(), subpat: None };
-        Pattern::new(name.into(), vec![local], self.site())
+        Pattern::new(syn::Pat::Ident(name), vec![local], self.site())
     }
 
     /// `let local = init;`
