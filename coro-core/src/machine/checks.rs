@@ -27,7 +27,10 @@ pub fn yielded() {}
 pub const fn check_main(module: &str) {
     let mut rest = module.as_bytes();
     while let [first, later @ ..] = rest {
-        assert!(*first != b':', "write `#[async_fn(future)]` on a `main` that is not the program's");
+        assert!(
+            *first != b':',
+            "write `#[async_fn(future)]` on a `main` that is not the program's"
+        );
         rest = later;
     }
 }

@@ -33,4 +33,4 @@ pub use Next::{Goto, Resume};
 pub use core::task::Poll;
 // A module may give these names another meaning, so an expansion imports them too.
 #[doc(hidden)]
-pub use core::prelude::rust_2024::{IntoIterator, Iterator, Some, drop};
+pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some, drop};

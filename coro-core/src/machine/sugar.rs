@@ -2,6 +2,7 @@
 
 use core::convert::Infallible;
 use core::fmt;
+use core::marker::PhantomData;
 use core::ops::ControlFlow;
 use core::task::Poll;
 
@@ -103,7 +104,58 @@ impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Poll<Result<T, F>
     }
 }
 
-/// The right side of a `+=` that holds a suspension.
+/// The order in which `+=` evaluates its sides, when the left is an `L`.
+pub struct Order<L: ?Sized>(PhantomData<fn() -> *const L>);
+
+impl<L: ?Sized> Clone for Order<L> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<L: ?Sized> Copy for Order<L> {}
+
+impl<L: ?Sized> Order<L> {
+    /// Reads the type off a place that is never evaluated.
+    #[inline(always)]
+    pub fn of(_place: Option<&L>) -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// Where these apply, method lookup prefers them to those of [`Overloaded`].
+impl<L: Scalar> Order<L> {
+    /// A built-in `+=` evaluates its value first.
+    #[inline(always)]
+    pub fn place_first(self) -> bool {
+        false
+    }
+
+    /// It is built in only if the value is a scalar too.
+    #[inline(always)]
+    pub fn value<R: Scalar>(self, value: R) -> R {
+        value
+    }
+}
+
+/// The [`Order`] of every other type.
+pub trait Overloaded: Sized {
+    /// An overloaded `+=` is a method call on its left side.
+    #[inline(always)]
+    fn place_first(self) -> bool {
+        true
+    }
+
+    /// Any value will do.
+    #[inline(always)]
+    fn value<R>(self, value: R) -> R {
+        value
+    }
+}
+
+impl<L: ?Sized> Overloaded for Order<L> {}
+
+/// The right side of a `+=` whose left side the machine can evaluate only afterwards.
 #[inline(always)]
 pub fn scalar<T: Scalar>(value: T) -> T {
     value

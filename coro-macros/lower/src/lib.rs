@@ -41,7 +41,8 @@ use tree::Context;
 
 /// Expands `#[async_fn(arguments)] item`. What it cannot compile becomes a `compile_error!`.
 pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let parsed = prepare::check_depth(item.clone()).and_then(|()| syn::parse2::<Function>(item.clone()));
+    let parsed =
+        prepare::check_depth(item.clone()).and_then(|()| syn::parse2::<Function>(item.clone()));
     let mut function = match parsed {
         Ok(function) => function,
         Err(error) => return error.into_compile_error(),
@@ -50,7 +51,10 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let conflict = function.remove_conflicts();
     let is_always_future = arguments.to_string() == "future";
     if !arguments.is_empty() && !is_always_future {
-        cx.errors.push(syn::Error::new_spanned(&arguments, "expected `#[async_fn]` or `#[async_fn(future)]`"));
+        cx.errors.push(syn::Error::new_spanned(
+            &arguments,
+            "expected `#[async_fn]` or `#[async_fn(future)]`",
+        ));
     } else if conflict.is_none() {
         let entry_point = || prepare::as_entry_point(&function, Span::call_site());
         let deferred = (!is_always_future).then(entry_point).flatten();
@@ -69,7 +73,8 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
         }
         _ => {
             // Callers still find a function of the right type, so one mistake gives one message.
-            let (errors, macros) = (errors.iter().map(syn::Error::to_compile_error), cx.macro_imports());
+            let (errors, macros) =
+                (errors.iter().map(syn::Error::to_compile_error), cx.macro_imports());
             let params = signature.params.iter().map(|param| &param.name);
             let stand_in = quote!(#macros let _ = (#(#params,)*); ::core::future::pending());
             let function = function.with(signature.returning_future(false), stand_in);
@@ -97,6 +102,7 @@ fn compile(signature: &Signature, block: syn::Block, cx: &mut Context) -> Option
     let steps = normalise::normalise(body.block, signature.returns_unit, cx);
     let mut cut = cut::cut(&body.params, steps, cx);
     let storage = storage::assign_storage(&mut cut, signature, cx);
-    let statements = emit::emit(&emit::Parts { signature, copy: &copy, arms: &cut.arms, storage: &storage }, cx);
+    let statements =
+        emit::emit(&emit::Parts { signature, copy: &copy, arms: &cut.arms, storage: &storage }, cx);
     Some(Compiled { statements, has_copy: storage.is_checked_by_copy })
 }

@@ -23,7 +23,8 @@ pub fn note_lost_warnings(body: &Body, facts: &Facts, cx: &mut Context) {
         Event::Init { local, site: Some(site) } => is_watched(local) && facts.is_dead(site, local),
         _ => false,
     };
-    cx.needs_copy |= cx.locals.ids().any(|id| is_watched(id) && is_unused(id)) || facts.events().any(is_unread);
+    cx.needs_copy |=
+        cx.locals.ids().any(|id| is_watched(id) && is_unused(id)) || facts.events().any(is_unread);
 }
 
 #[derive(Default)]

@@ -57,14 +57,18 @@ impl Names {
         quote!(#ident)
     }
 
-    pub fn is_written(&self, word: &str) -> bool {
-        self.written.contains(word)
+    /// Brings the methods of a trait of `coro_core::machine` into scope.
+    pub fn import_trait(&self, item: &'static str) {
+        self.imports.borrow_mut().insert(item);
     }
 
     /// The `use` for everything that [`Names::runtime`] was asked for.
     pub fn imports(&self) -> TokenStream {
         let imports = self.imports.borrow();
-        let items = imports.iter().map(|item| Ident::new(item, Span::call_site()));
+        let items = imports.iter().map(|&item| {
+            let ident = Ident::new(item, Span::call_site());
+            if self.written.contains(item) { quote!(#ident as _) } else { quote!(#ident) }
+        });
         quote!(use ::coro_core::machine::{#(#items),*};)
     }
 }

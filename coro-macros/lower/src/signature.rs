@@ -33,10 +33,13 @@ pub struct Param {
 
 impl Signature {
     pub fn new(mut syntax: syn::Signature, names: &mut Names) -> Self {
-        let params: Vec<_> = syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
+        let params: Vec<_> =
+            syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
         let output = match &syntax.output {
             ReturnType::Default => parse_quote!(()),
-            ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => parse_quote!(::coro_core::machine::Never),
+            ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
+                parse_quote!(::coro_core::machine::Never)
+            }
             ReturnType::Type(_, ty) => (**ty).clone(),
         };
         let mut inferred_output = output.clone();
@@ -61,7 +64,10 @@ impl Signature {
         if let Some(FnArg::Receiver(receiver)) = syntax.inputs.first_mut() {
             receiver.mutability.take_if(|_| !keeps_mut_self);
         }
-        syntax.output = ReturnType::Type(Default::default(), Box::new(Type::Verbatim(quote!(impl ::core::future::Future<Output = #output>))));
+        syntax.output = ReturnType::Type(
+            Default::default(),
+            Box::new(Type::Verbatim(quote!(impl ::core::future::Future<Output = #output>))),
+        );
         syntax.into_token_stream()
     }
 }
@@ -73,7 +79,9 @@ impl Param {
             FnArg::Typed(typed) => typed,
             FnArg::Receiver(receiver) => {
                 let ty = match &receiver.kind {
-                    ReceiverKind::Reference(_, lifetime, mutability) => parse_quote!(&#lifetime #mutability Self),
+                    ReceiverKind::Reference(_, lifetime, mutability) => {
+                        parse_quote!(&#lifetime #mutability Self)
+                    }
                     ReceiverKind::Typed(_, ty) => (**ty).clone(),
                     _ => parse_quote!(Self),
                 };
@@ -86,7 +94,12 @@ impl Param {
             && plain.by_ref.is_none()
             && plain.subpat.is_none()
         {
-            return Self { name: plain.ident.clone(), ty, mutable: plain.mutability.take().is_some(), pattern: None };
+            return Self {
+                name: plain.ident.clone(),
+                ty,
+                mutable: plain.mutability.take().is_some(),
+                pattern: None,
+            };
         }
         let name = names.fresh("argument");
         let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));

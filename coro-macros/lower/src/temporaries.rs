@@ -12,7 +12,7 @@ use std::mem;
 use quote::quote;
 
 use crate::methods;
-use crate::patterns::{destructor_checks, dismantle};
+use crate::patterns::{Dismantled, Refs, destructor_checks, dismantle};
 use crate::tree::*;
 
 pub fn name_temporaries(body: &mut Body, cx: &mut Context) {
@@ -81,7 +81,9 @@ impl Namer<'_> {
         for (index, stmt) in block.stmts.iter_mut().enumerate() {
             match stmt {
                 Stmt::Let(binding) => self.let_statement(binding, index < before),
-                Stmt::Expr { expr, semi } => self.scope(expr, Ahead { is_whole: !*semi, ..Ahead::default() }),
+                Stmt::Expr { expr, semi } => {
+                    self.scope(expr, Ahead { is_whole: !*semi, ..Ahead::default() })
+                }
                 _ => {}
             }
         }
@@ -127,13 +129,20 @@ impl Namer<'_> {
             Kind::If(branch) => {
                 self.links(&mut branch.links, branch.then.suspends());
                 self.block(&mut branch.then, in_block);
-                branch.otherwise.iter_mut().for_each(|otherwise| self.scope(otherwise, Ahead::whole(in_block)));
+                branch
+                    .otherwise
+                    .iter_mut()
+                    .for_each(|otherwise| self.scope(otherwise, Ahead::whole(in_block)));
             }
             Kind::Match(branch) => self.match_expression(branch, Ahead { in_block, ..ahead }),
             Kind::Loop(_) => self.enclose(expr, Self::loop_expression),
-            Kind::Suspend(_) => expr.for_each_child_mut(&mut |child, _| self.expr(child, Ahead::operand(true))),
+            Kind::Suspend(_) => {
+                expr.for_each_child_mut(&mut |child, _| self.expr(child, Ahead::operand(true)))
+            }
             Kind::Try(value) => self.expr(value, Ahead::operand(ahead.in_statement)),
-            Kind::Lazy { .. } => expr.for_each_child_mut(&mut |child, _| self.scope(child, Ahead::whole(None))),
+            Kind::Lazy { .. } => {
+                expr.for_each_child_mut(&mut |child, _| self.scope(child, Ahead::whole(None)))
+            }
             _ => expr.for_each_child_mut(&mut |child, _| self.expr(child, Ahead::default())),
         }
     }
@@ -160,10 +169,13 @@ impl Namer<'_> {
             role => form.shape == Shape::MutRef || *role == Role::Pin,
         };
         for (index, operand) in form.operands.iter_mut().enumerate() {
-            let in_block = ahead.in_block.filter(|_| extends).map(|follows| follows || index < last);
+            let in_block =
+                ahead.in_block.filter(|_| extends).map(|follows| follows || index < last);
             let ahead = Ahead { in_block, ..Ahead::operand(ahead.in_statement || index < last) };
             let need = match operand.access {
-                _ if is_exclusive && index == 0 && (extends || operand.access != Access::Value) => Need::Exclusive,
+                _ if is_exclusive && index == 0 && (extends || operand.access != Access::Value) => {
+                    Need::Exclusive
+                }
                 Access::Value => {
                     self.value(&mut operand.expr, ahead);
                     continue;
@@ -175,6 +187,9 @@ impl Namer<'_> {
             if form.role == Role::Pin {
                 self.value(&mut operand.expr, Ahead::operand(ahead.in_statement));
                 self.name(&mut operand.expr, ahead);
+                if matches!(operand.expr.kind, Kind::Temporary { .. }) {
+                    operand.access = Access::Borrow;
+                }
             } else {
                 self.place(&mut operand.expr, need, ahead);
             }
@@ -183,9 +198,12 @@ impl Namer<'_> {
 
     /// A temporary that a method consumes needs no name.
     fn decide_receiver(&mut self, form: &mut Form) {
-        let (Role::Method(name), Some(receiver)) = (&form.role, form.operands.first()) else { return };
+        let (Role::Method(name), Some(receiver)) = (&form.role, form.operands.first()) else {
+            return;
+        };
         let shape = receiver.expr.shape(&self.cx.locals);
-        if receiver.access == Access::Receiver && !receiver.expr.is_place() && shape.may_need_drop() {
+        if receiver.access == Access::Receiver && !receiver.expr.is_place() && shape.may_need_drop()
+        {
             let consumes = methods::consumes(name);
             if consumes || form.infers_closure_params() {
                 form.decide_receiver(consumes, self.cx);
@@ -196,7 +214,9 @@ impl Namer<'_> {
     /// Reading a part of a temporary leaves the rest of it alive.
     fn value(&mut self, expr: &mut Expr, ahead: Ahead) {
         match &mut expr.kind {
-            Kind::Form(form) if form.role == Role::Paren => self.value(&mut form.operands[0].expr, ahead),
+            Kind::Form(form) if form.role == Role::Paren => {
+                self.value(&mut form.operands[0].expr, ahead)
+            }
             Kind::Form(form) if form.role.projects() => {
                 self.place(expr, Need::Glance, Ahead::operand(ahead.in_statement));
             }
@@ -211,9 +231,16 @@ impl Namer<'_> {
             let later = form.operands.get(1).is_some_and(|index| index.expr.suspends);
             let in_block = ahead.in_block.map(|follows| follows || later);
             let base = &mut form.operands[0].expr;
-            let is_pointer = matches!(base.shape(&self.cx.locals), Shape::SharedRef | Shape::Str | Shape::MutRef);
+            let is_pointer = matches!(
+                base.shape(&self.cx.locals),
+                Shape::SharedRef | Shape::Str | Shape::MutRef
+            );
             let need = if is_pointer && form.role != Role::Paren { Need::Glance } else { need };
-            self.place(base, need, Ahead { in_block, ..Ahead::operand(ahead.in_statement || later) });
+            self.place(
+                base,
+                need,
+                Ahead { in_block, ..Ahead::operand(ahead.in_statement || later) },
+            );
             for index in &mut form.operands[1..] {
                 self.value(&mut index.expr, Ahead::operand(ahead.in_statement));
             }
@@ -257,7 +284,8 @@ impl Namer<'_> {
     fn match_expression(&mut self, branch: &mut Match, ahead: Ahead) {
         let crosses = ahead.in_statement || branch.arms.iter().any(MatchArm::suspends);
         let mut patterns = Vec::from_iter(branch.arms.iter_mut().map(|arm| &mut arm.pattern));
-        let mut leftovers = self.scrutinee(&mut branch.scrutinee, &mut patterns, crosses).into_iter();
+        let mut leftovers =
+            self.scrutinee(&mut branch.scrutinee, &mut patterns, crosses).into_iter();
         for arm in &mut branch.arms {
             self.scope(&mut arm.body, Ahead::whole(ahead.in_block));
             // The scrutinee outlives the arms, unless the `match` is all there is to its scope.
@@ -271,25 +299,32 @@ impl Namer<'_> {
     }
 
     /// Returns the leftovers of each pattern, if the value is a temporary that they take apart.
-    fn scrutinee(&mut self, value: &mut Expr, patterns: &mut [&mut Pattern], crosses: bool) -> Vec<Vec<LocalId>> {
+    fn scrutinee(
+        &mut self,
+        value: &mut Expr,
+        patterns: &mut [&mut Pattern],
+        crosses: bool,
+    ) -> Vec<Vec<LocalId>> {
         let ahead = Ahead::operand(crosses);
         let borrows = patterns.iter().any(|pattern| pattern.borrows(&self.cx.locals));
         let is_owned = !value.is_place() && value.shape(&self.cx.locals).may_need_drop();
-        let all = patterns.iter().map(|pattern| dismantle(pattern, self.cx));
-        let Some(all) = (crosses && is_owned).then(|| all.collect::<Option<Vec<_>>>()).flatten() else {
+        let all = patterns.iter().map(|pattern| dismantle(pattern, Refs::Prevent, self.cx));
+        let Some(all) = (crosses && is_owned).then(|| all.collect::<Option<Vec<_>>>()).flatten()
+        else {
             self.place(value, if borrows { Need::Exclusive } else { Need::Glance }, ahead);
             return Vec::new();
         };
         self.value(value, ahead);
-        let taken_apart = Vec::from_iter(all.iter().flat_map(|one| one.taken_apart.iter().cloned()));
+        let taken_apart =
+            Vec::from_iter(all.iter().flat_map(|one| one.taken_apart.iter().cloned()));
         for check in destructor_checks(&taken_apart, self.cx) {
             let (check_value, hole) = (self.cx.names.runtime("check_value"), hole(0));
             let operands = vec![Operand::value(value.take())];
             *value = Expr::form(Role::Transparent, quote!(#check_value(#hole, #check)), operands);
         }
-        let replace = |(pattern, one): (&mut &mut Pattern, crate::patterns::Dismantled)| {
+        let replace = |(pattern, one): (&mut &mut Pattern, Dismantled)| {
             **pattern = one.pattern;
-            one.leftovers
+            one.leftovers.into_iter().map(|leftover| leftover.local).collect()
         };
         patterns.iter_mut().zip(all).map(replace).collect()
     }

@@ -32,7 +32,12 @@ impl Drafts {
         }
     }
 
-    pub fn finish(&mut self, root: BlockId, jumps: &BTreeMap<Landing, PointId>, is_label: &[bool]) -> Block {
+    pub fn finish(
+        &mut self,
+        root: BlockId,
+        jumps: &BTreeMap<Landing, PointId>,
+        is_label: &[bool],
+    ) -> Block {
         let mut finisher = Finisher { drafts: self, jumps, is_label };
         let mut block = finisher.block(root, None);
         block.for_each_child_mut(&mut |expr, _| {
@@ -55,7 +60,9 @@ struct Finisher<'a> {
 impl Finisher<'_> {
     fn landing(&self, expr: &Expr) -> Option<PointId> {
         match &expr.kind {
-            Kind::Jump(jump) => self.jumps.get(&Landing { target: jump.target, is_break: jump.is_break }).copied(),
+            Kind::Jump(jump) => {
+                self.jumps.get(&Landing { target: jump.target, is_break: jump.is_break }).copied()
+            }
             Kind::Transition(point) => Some(*point),
             _ => None,
         }
@@ -71,7 +78,9 @@ impl Finisher<'_> {
     fn block(&mut self, id: BlockId, then: Option<Piece>) -> Block {
         let mut pieces = mem::take(&mut self.drafts.0[id.0]);
         pieces.extend(then);
-        pieces.retain(|piece| !matches!(piece, Piece::Block(inner) if self.drafts.0[inner.0].is_empty()));
+        pieces.retain(
+            |piece| !matches!(piece, Piece::Block(inner) if self.drafts.0[inner.0].is_empty()),
+        );
         let goto = match pieces.as_slice() {
             [.., Piece::Block(_), last] if self.is_goto(last) => pieces.pop(),
             _ => None,
@@ -80,7 +89,9 @@ impl Finisher<'_> {
         let mut stmts: Vec<_> = pieces.into_iter().map(|piece| self.stmt(piece)).collect();
         if let Some(Piece::Block(inner)) = last {
             let mut inner = self.block(inner, goto).stmts;
-            if let ([Stmt::Reopen(outer)], [Stmt::Reopen(more), ..]) = (stmts.as_mut_slice(), inner.as_mut_slice()) {
+            if let ([Stmt::Reopen(outer)], [Stmt::Reopen(more), ..]) =
+                (stmts.as_mut_slice(), inner.as_mut_slice())
+            {
                 outer.append(more);
             }
             let has_items = |stmts: &[Stmt]| stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)));
@@ -103,11 +114,15 @@ impl Finisher<'_> {
                 Expr::generated(Kind::If(Box::new(If { links, then, otherwise })))
             }
             Piece::Match { scrutinee, arms } => {
-                let finish = |(arm, body)| MatchArm { body: Expr::block(self.block(body, None)), ..arm };
+                let finish =
+                    |(arm, body)| MatchArm { body: Expr::block(self.block(body, None)), ..arm };
                 Expr::matching(scrutinee, arms.into_iter().map(finish).collect())
             }
             Piece::LetElse { binding, otherwise } => {
-                return Stmt::Let(Box::new(Let { otherwise: Some(self.block(otherwise, None)), ..binding }));
+                return Stmt::Let(Box::new(Let {
+                    otherwise: Some(self.block(otherwise, None)),
+                    ..binding
+                }));
             }
         };
         Stmt::unit(expr)

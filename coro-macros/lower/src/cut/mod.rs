@@ -147,7 +147,10 @@ impl Cutter<'_> {
             self.drafts.push(&end, Piece::Block(block));
             end.blocks.push(block);
             self.drafts.push(&end, Piece::Stmt(Stmt::Reopen(frame.locals.clone())));
-            frame.imports.iter().for_each(|import| self.drafts.push(&end, Piece::Stmt(import.clone())));
+            frame
+                .imports
+                .iter()
+                .for_each(|import| self.drafts.push(&end, Piece::Stmt(import.clone())));
         }
         let scope = self.frames.iter().flat_map(|frame| frame.locals.iter().copied()).collect();
         self.arms.push(ArmDraft { point, scope, root: end.blocks[0], informs_types: false });
@@ -169,7 +172,9 @@ impl Cutter<'_> {
     fn note(&mut self, arm: usize, expr: &Expr) {
         let is_settled = |id: LocalId| {
             let local = &self.cx.locals[id];
-            self.params.contains(&id) || local.origin == Origin::Child || matches!(local.shape, Shape::Text | Shape::Str)
+            self.params.contains(&id)
+                || local.origin == Origin::Child
+                || matches!(local.shape, Shape::Text | Shape::Str)
         };
         self.arms[arm].informs_types |= expr.any_use(|used| !is_settled(used.mention.local));
         self.note_breaks(expr);
@@ -212,7 +217,8 @@ impl Cutter<'_> {
             Step::If { links, then, otherwise } => {
                 let from = self.end();
                 links.iter().for_each(|link| self.note(from.arm, &link.value));
-                let bindings = links.iter().flat_map(|link| &link.pattern).flat_map(|p| p.bindings.clone());
+                let bindings =
+                    links.iter().flat_map(|link| &link.pattern).flat_map(|p| p.bindings.clone());
                 let bindings: Vec<_> = bindings.collect();
                 self.ends.clear();
                 let then = self.branch(&from, &bindings, then);
@@ -284,9 +290,14 @@ impl Cutter<'_> {
         let start = End { arm: from.arm, blocks: [from.blocks.as_slice(), &[block]].concat() };
         let others = mem::replace(&mut self.ends, vec![start]);
         // A branch cannot choose its arm, so what came before it is no reason for a label.
-        let informed = Vec::from_iter(self.arms[from.arm + 1..].iter_mut().map(|arm| mem::take(&mut arm.informs_types)));
+        let informed = Vec::from_iter(
+            self.arms[from.arm + 1..].iter_mut().map(|arm| mem::take(&mut arm.informs_types)),
+        );
         self.inside(bindings, steps);
-        self.arms[from.arm + 1..].iter_mut().zip(informed).for_each(|(arm, was)| arm.informs_types = was);
+        self.arms[from.arm + 1..]
+            .iter_mut()
+            .zip(informed)
+            .for_each(|(arm, was)| arm.informs_types = was);
         self.ends.extend(others);
         self.ends.sort();
         self.ends.dedup();
@@ -324,7 +335,9 @@ fn is_brief_exit(stmt: &Stmt) -> bool {
     let Stmt::Expr { expr, .. } = stmt else { return false };
     match &expr.kind {
         Kind::Jump(jump) => jump.value.is_none(),
-        Kind::Return(value) => value.as_ref().is_none_or(|value| value.is_constant() || value.as_local().is_some()),
+        Kind::Return(value) => {
+            value.as_ref().is_none_or(|value| value.is_constant() || value.as_local().is_some())
+        }
         _ => false,
     }
 }

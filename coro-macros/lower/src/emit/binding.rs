@@ -17,7 +17,8 @@ impl Printer<'_> {
 
     fn mutability(&self, local: LocalId) -> Option<TokenStream> {
         let Local { mutable, name, .. } = &self.cx.locals[local];
-        (*mutable && !self.storage.slots.contains_key(&local)).then(|| quote_spanned!(name.span()=> mut))
+        (*mutable && !self.storage.slots.contains_key(&local))
+            .then(|| quote_spanned!(name.span()=> mut))
     }
 
     /// Makes `local` the newest, so that it drops before all that were declared so far.
@@ -26,8 +27,13 @@ impl Printer<'_> {
         quote!(let #mutability #name = #name;)
     }
 
-    /// `let local;`
+    /// `let local;`, unless the arm has no use for it and so could not infer its type.
     pub(super) fn declare(&self, local: LocalId) -> TokenStream {
+        let is_unused =
+            self.storage.needed.get(self.arm).is_some_and(|needed| !needed.contains(&local));
+        if is_unused && self.cx.locals[local].origin == Origin::Late {
+            return TokenStream::new();
+        }
         self.declare_as(local, self.cx.locals[local].ty.as_ref())
     }
 
@@ -79,13 +85,14 @@ impl Printer<'_> {
         }
         let (mut tokens, mut is_disturbed) = (TokenStream::new(), is_inner);
         for &local in locals {
-            if self.storage.declared[self.arm].contains(&local) {
-                tokens.extend(self.declare(local));
-                is_disturbed |= self.cx.locals[local].is_heir;
-            } else if is_disturbed && self.may_drop(local) && self.storage.kept[self.arm].contains(&local) {
-                if self.cx.locals[local].origin != Origin::Child {
+            let Local { origin, is_heir, .. } = self.cx.locals[local];
+            if self.storage.kept[self.arm].contains(&local) {
+                if is_disturbed && self.may_drop(local) && origin != Origin::Child {
                     tokens.extend(self.rebind(local));
                 }
+            } else if self.storage.needed[self.arm].contains(&local) {
+                tokens.extend(self.declare(local));
+                is_disturbed |= is_heir;
             }
         }
         tokens
@@ -95,15 +102,21 @@ impl Printer<'_> {
     pub(super) fn reopened_scope(&mut self, block: &Block, is_last: bool) -> TokenStream {
         let Some((Stmt::Reopen(locals), rest)) = block.stmts.split_first() else { return quote!() };
         let reopened = self.reopen(locals, true);
-        let declares = |stmt: &Stmt| matches!(stmt, Stmt::Let(_) | Stmt::Declare(_) | Stmt::Item(_));
+        let declares =
+            |stmt: &Stmt| matches!(stmt, Stmt::Let(_) | Stmt::Declare(_) | Stmt::Item(_));
         let needs_braces = !reopened.is_empty() || rest.iter().any(declares);
         let rest = self.list(rest, is_last);
         if needs_braces { quote!({ #reopened #rest }) } else { rest }
     }
 
     pub(super) fn release(&self, temporaries: &[LocalId]) -> TokenStream {
-        let (drop, newest_first) = (self.runtime("drop"), temporaries.iter().rev().map(|&id| self.name(id)));
-        if temporaries.len() == 1 { quote!(#drop(#(#newest_first)*);) } else { quote!(#drop((#(#newest_first),*));) }
+        let (drop, newest_first) =
+            (self.runtime("drop"), temporaries.iter().rev().map(|&id| self.name(id)));
+        if temporaries.len() == 1 {
+            quote!(#drop(#(#newest_first)*);)
+        } else {
+            quote!(#drop((#(#newest_first),*));)
+        }
     }
 
     pub(super) fn pattern(&self, pattern: &Pattern) -> syn::Pat {
@@ -133,7 +146,16 @@ impl Printer<'_> {
                 return syn::Error::new_spanned(&pattern.syntax, message).into_compile_error();
             }
             let own_type = |id| ty.as_ref().filter(|_| pattern.simple() == Some(id));
-            return heirs.into_iter().map(|id| self.declare_as(id, own_type(id))).collect();
+            return heirs
+                .into_iter()
+                .map(|id| {
+                    if self.cx.locals[id].is_heir {
+                        self.declare(id)
+                    } else {
+                        self.declare_as(id, own_type(id))
+                    }
+                })
+                .collect();
         };
         if let (Some(local), None, None) = (pattern.simple(), ty, otherwise)
             && let Some(slot) = self.storage.slots.get(&local)
@@ -143,19 +165,28 @@ impl Printer<'_> {
             return quote!(#(#attrs)* let #name = #slot.pin(#value); #(#heirs)*);
         }
         let (syntax, value) = self.test(pattern, init, otherwise.is_some());
-        let otherwise = otherwise.as_ref().map(|otherwise| self.block(quote!(), otherwise, false)).into_iter();
+        let otherwise =
+            otherwise.as_ref().map(|otherwise| self.block(quote!(), otherwise, false)).into_iter();
         let (ty, prologue) = (ty.iter(), self.prologue(pattern));
         quote_spanned!(*span=> #(#attrs)* let #syntax #(: #ty)* = #value #(else #otherwise)*; #prologue)
     }
 
     /// Both sides of `let pattern = value`. A slot gives up its value only if the pattern matches.
-    fn test(&mut self, pattern: &Pattern, value: &Expr, may_fail: bool) -> (TokenStream, TokenStream) {
+    fn test(
+        &mut self,
+        pattern: &Pattern,
+        value: &Expr,
+        may_fail: bool,
+    ) -> (TokenStream, TokenStream) {
         let syntax = self.pattern(pattern);
         match self.slot_owner(value).filter(|_| pattern.takes.is_some()) {
             None => (syntax.into_token_stream(), self.expr(value, pattern.access(), false)),
             Some(owner) if may_fail => {
                 let (some, blank) = (self.runtime("Some"), blank(&syntax));
-                (quote!(#some(#syntax)), quote!(#owner.take_if(|place| ::core::matches!(*place, #blank))))
+                (
+                    quote!(#some(#syntax)),
+                    quote!(#owner.take_if(|place| ::core::matches!(*place, #blank))),
+                )
             }
             Some(owner) => (syntax.into_token_stream(), quote!(#owner.take())),
         }
@@ -163,7 +194,8 @@ impl Printer<'_> {
 
     /// The condition, and what starts the branch that it leads to.
     pub(super) fn links(&mut self, links: &[Link]) -> (TokenStream, TokenStream) {
-        let (mut conditions, mut prologue, views) = (Vec::new(), TokenStream::new(), self.views.len());
+        let (mut conditions, mut prologue, views) =
+            (Vec::new(), TokenStream::new(), self.views.len());
         for Link { pattern, value, .. } in links {
             let Some(pattern) = pattern else {
                 conditions.push(self.value(value));
@@ -180,15 +212,26 @@ impl Printer<'_> {
     }
 
     /// `owner` is that of the scrutinee's slot.
-    pub(super) fn match_arm(&mut self, arm: &MatchArm, owner: Option<&TokenStream>, is_last: bool) -> TokenStream {
+    pub(super) fn match_arm(
+        &mut self,
+        arm: &MatchArm,
+        owner: Option<&TokenStream>,
+        is_last: bool,
+    ) -> TokenStream {
         let MatchArm { attrs, pattern, guard, body } = arm;
-        let (mut syntax, mut prologue, mut view) = (self.pattern(pattern), self.prologue(pattern), View::Plain);
-        if let Some(owner) = owner.filter(|_| pattern.takes.is_some() && !pattern.bindings.is_empty()) {
-            prologue = quote!(let #syntax = #owner.take() else { ::core::unreachable!() }; #prologue);
+        let (mut syntax, mut prologue, mut view) =
+            (self.pattern(pattern), self.prologue(pattern), View::Plain);
+        if let Some(owner) =
+            owner.filter(|_| pattern.takes.is_some() && !pattern.bindings.is_empty())
+        {
+            prologue =
+                quote!(let #syntax = #owner.take() else { ::core::unreachable!() }; #prologue);
             view = View::ByReference;
             syntax = map_bindings(&syntax, &mut |name| {
                 (name.by_ref, name.mutability) = (Some(Default::default()), None);
-                let is_named = |link: &Link| link.value.any_use(|used| *self.name(used.mention.local) == name.ident);
+                let is_named = |link: &Link| {
+                    link.value.any_use(|used| *self.name(used.mention.local) == name.ident)
+                };
                 guard.iter().any(is_named)
             });
         }

@@ -19,7 +19,12 @@ impl Printer<'_> {
         stmts.iter().enumerate().map(print).collect()
     }
 
-    pub(super) fn block(&mut self, prologue: TokenStream, block: &Block, is_last: bool) -> TokenStream {
+    pub(super) fn block(
+        &mut self,
+        prologue: TokenStream,
+        block: &Block,
+        is_last: bool,
+    ) -> TokenStream {
         let statements = self.statements(block, is_last);
         let mut group = Group::new(Delimiter::Brace, quote!(#prologue #statements));
         group.set_span(block.braces.span.join());
@@ -40,11 +45,15 @@ impl Printer<'_> {
             Kind::Block { block, .. } if matches!(block.stmts.first(), Some(Stmt::Reopen(_))) => {
                 return self.reopened_scope(block, is_last);
             }
-            Kind::UnknownMacro(unknown) if unknown.must_be_expression && self.variants.is_some() => {
+            Kind::UnknownMacro(unknown)
+                if unknown.must_be_expression && self.variants.is_some() =>
+            {
                 let call = self.value(expr);
                 return quote!(_ = #call;);
             }
-            Kind::Form(form) if semi && let Some(set) = self.assignment_to_slot(form) => return quote!(#set;),
+            Kind::Form(form) if semi && let Some(set) = self.assignment_to_slot(form) => {
+                return quote!(#set;);
+            }
             _ if semi && expr.is_nothing() => return TokenStream::new(),
             _ => {}
         }
@@ -78,14 +87,16 @@ impl Printer<'_> {
                 quote!(#left #op #right)
             }
             Kind::Block { keyword, target, block } => {
-                let block = self.nested(target.is_some(), |this| this.block(quote!(), block, is_last));
+                let block =
+                    self.nested(target.is_some(), |this| this.block(quote!(), block, is_last));
                 quote!(#keyword #block)
             }
             Kind::If(branch) => self.if_expression(branch, span, is_last),
             Kind::Match(branch) => self.match_expression(branch, span, is_last),
             Kind::Loop(looping) => self.loop_expression(looping, span),
             Kind::Jump(jump) => {
-                let (keyword, value) = (&jump.tokens, jump.value.as_ref().map(|value| self.value(value)));
+                let (keyword, value) =
+                    (&jump.tokens, jump.value.as_ref().map(|value| self.value(value)));
                 quote!(#keyword #value)
             }
             Kind::Return(value) => {
@@ -107,7 +118,11 @@ impl Printer<'_> {
         quote!(#(#attrs)* #tokens)
     }
 
-    pub(super) fn nested(&mut self, is_breakable: bool, print: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
+    pub(super) fn nested(
+        &mut self,
+        is_breakable: bool,
+        print: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
         self.nesting += usize::from(is_breakable);
         let tokens = print(self);
         self.nesting -= usize::from(is_breakable);
@@ -125,7 +140,8 @@ impl Printer<'_> {
         if self.variants.is_none() || self.signature.returns_result {
             return quote_spanned!(span=> #value?);
         }
-        let [branch, from, go_on, stop] = ["Try", "FromResidual", "Continue", "Break"].map(|item| self.runtime(item));
+        let [branch, from, go_on, stop] =
+            ["Try", "FromResidual", "Continue", "Break"].map(|item| self.runtime(item));
         let exit = self.ready(quote_spanned!(span=> #from::from_residual(residual)));
         let residual = syn::Ident::new("residual", span);
         quote!((match #branch::branch(#value) { #go_on(value) => value, #stop(#residual) => #exit }))
@@ -152,27 +168,39 @@ impl Printer<'_> {
         }
         let mut operands = Vec::new();
         for Operand { access: own, expr, captured_as } in &form.operands {
-            let tokens = self.expr(expr, if form.role == Role::Paren { access } else { *own }, false);
+            let tokens =
+                self.expr(expr, if form.role == Role::Paren { access } else { *own }, false);
             operands.push(match captured_as {
-                Some(name) if tokens.to_string().trim_start_matches("r#") == name.to_string() => quote!(),
+                Some(name) if tokens.to_string().trim_start_matches("r#") == name.to_string() => {
+                    quote!()
+                }
                 Some(name) => quote!(, #name = #tokens),
                 None => tokens,
             });
         }
         let tokens = fill(&form.template, &operands);
         let tokens = match &form.role {
-            Role::Assert { default_message: Some(message), .. } => keep_message(tokens, &operands[0], message),
+            Role::Assert { default_message: Some(message), .. } => {
+                keep_message(tokens, &operands[0], message)
+            }
             Role::Aggregate => shorten_fields(tokens),
             _ => tokens,
         };
-        if self.variants.is_none() && form.promotable.is_some_and(|site| self.cx.unpromoted.contains(&site)) {
+        if self.variants.is_none()
+            && form.promotable.is_some_and(|site| self.cx.unpromoted.contains(&site))
+        {
             let temporary = self.runtime("temporary");
             return quote!(#temporary(#tokens));
         }
         tokens
     }
 
-    fn if_expression(&mut self, branch: &If, span: proc_macro2::Span, is_last: bool) -> TokenStream {
+    fn if_expression(
+        &mut self,
+        branch: &If,
+        span: proc_macro2::Span,
+        is_last: bool,
+    ) -> TokenStream {
         let (condition, prologue) = self.links(&branch.links);
         let then = self.block(prologue, &branch.then, is_last);
         let otherwise = branch.otherwise.as_ref().map(|otherwise| {
@@ -183,17 +211,25 @@ impl Printer<'_> {
             let tokens = self.expr(otherwise, Access::Value, is_last);
             match &otherwise.kind {
                 Kind::If(_) => quote_spanned!(span=> else #tokens),
-                Kind::Block { keyword, .. } if keyword.is_empty() => quote_spanned!(span=> else #tokens),
+                Kind::Block { keyword, .. } if keyword.is_empty() => {
+                    quote_spanned!(span=> else #tokens)
+                }
                 _ => quote_spanned!(span=> else { #tokens }),
             }
         });
         quote_spanned!(span=> if #condition #then #otherwise)
     }
 
-    fn match_expression(&mut self, branch: &Match, span: proc_macro2::Span, is_last: bool) -> TokenStream {
+    fn match_expression(
+        &mut self,
+        branch: &Match,
+        span: proc_macro2::Span,
+        is_last: bool,
+    ) -> TokenStream {
         let scrutinee = self.expr(&branch.scrutinee, Access::Match, false);
         let owner = self.slot_owner(&branch.scrutinee);
-        let arms: Vec<_> = branch.arms.iter().map(|arm| self.match_arm(arm, owner.as_ref(), is_last)).collect();
+        let arms: Vec<_> =
+            branch.arms.iter().map(|arm| self.match_arm(arm, owner.as_ref(), is_last)).collect();
         quote_spanned!(span=> match #scrutinee { #(#arms)* })
     }
 
@@ -220,7 +256,11 @@ impl Printer<'_> {
 /// The `if`, when a generated block holds nothing else.
 fn only_if(block: &Block) -> Option<&Expr> {
     match (block.stmts.as_slice(), &block.tail) {
-        ([Stmt::Expr { expr, semi: false }], None) if matches!(expr.kind, Kind::If(_)) && expr.attrs.is_empty() => Some(expr),
+        ([Stmt::Expr { expr, semi: false }], None)
+            if matches!(expr.kind, Kind::If(_)) && expr.attrs.is_empty() =>
+        {
+            Some(expr)
+        }
         _ => None,
     }
 }
@@ -253,14 +293,18 @@ fn shorten_fields(literal: TokenStream) -> TokenStream {
         let is_punct = |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted);
         let shorten = |field: &'_ [TokenTree]| match field {
             [TokenTree::Ident(member), colon, TokenTree::Ident(value), comma @ ..]
-                if member == value && is_punct(colon, ':') && comma.iter().all(|token| is_punct(token, ',')) =>
+                if member == value
+                    && is_punct(colon, ':')
+                    && comma.iter().all(|token| is_punct(token, ',')) =>
             {
                 field[2..].to_vec()
             }
             _ => field.to_vec(),
         };
         match fields.delimiter() {
-            Delimiter::Brace => tokens.split_inclusive(|token| is_punct(token, ',')).flat_map(shorten).collect(),
+            Delimiter::Brace => {
+                tokens.split_inclusive(|token| is_punct(token, ',')).flat_map(shorten).collect()
+            }
             _ => fields.stream(),
         }
     })

@@ -67,20 +67,24 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
     let slots = SlotNames::new(storage, cx);
     let variants = Variants::new(arms, storage, cx);
     let plain = Storage::default();
-    let copy = storage.is_checked_by_copy.then(|| Printer { storage: &plain, ..Printer::new(cx, signature, storage, &words) }.copy(copy));
+    let copy = storage.is_checked_by_copy.then(|| {
+        Printer { storage: &plain, ..Printer::new(cx, signature, storage, &words) }.copy(copy)
+    });
 
-    let mut printer = Printer { variants: Some(&variants), ..Printer::new(cx, signature, storage, &words) };
+    let mut printer =
+        Printer { variants: Some(&variants), ..Printer::new(cx, signature, storage, &words) };
     let poll = printer.poll(arms, &variants);
     let start = variants.start(&cx.locals);
     let Words { state, cx: context, .. } = &words;
     let runtime = |item| cx.names.runtime(item);
     let (output, poll_type) = (&signature.inferred_output, runtime("Poll"));
     let machine = if storage.is_checked_by_copy {
-        let (machine, never, same_types) = (runtime("SlottedMachine"), runtime("never"), runtime("same_types"));
+        let (machine, never, same_types) =
+            (runtime("SlottedMachine"), runtime("never"), runtime("same_types"));
         let SlotNames { frame, opened, all, division } = slots;
         let link = quote!(|types| #same_types(#never(), types));
         quote! {
-            #[allow(warnings, unused, clippy::all, clippy::pedantic, clippy::nursery)]
+            #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::nursery)]
             unsafe {
                 #machine::new(#start, || #never(), #link, |#frame, #context| -> #poll_type<#output> {
                     let (mut #opened, #all) = #frame.open(#link);
@@ -109,7 +113,8 @@ impl Words {
             Lifetime::new(&format!("'{name}"), name.span())
         };
         let (poll_loop, step_loop, arm_block) = (label("poll"), label("step"), label("arm"));
-        let [state, context, next, own_type] = ["state", "cx", "next", "own_type"].map(|hint| cx.names.fresh(hint));
+        let [state, context, next, own_type] =
+            ["state", "cx", "next", "own_type"].map(|hint| cx.names.fresh(hint));
         Self { state, cx: context, next, own_type, poll_loop, step_loop, arm_block }
     }
 }
@@ -138,21 +143,32 @@ impl SlotNames {
     }
 
     /// Returns the name of the room for `layout`.
-    fn divide(layout: &Layout, storage: &Storage, cx: &mut Context, out: &mut TokenStream) -> Ident {
+    fn divide(
+        layout: &Layout,
+        storage: &Storage,
+        cx: &mut Context,
+        out: &mut TokenStream,
+    ) -> Ident {
         let (halves, method) = match layout {
             Layout::One(local) => return storage.slots[local].clone(),
             Layout::SideBySide(halves) => (halves, quote!(side_by_side)),
             Layout::Overlapping(halves) => (halves, quote!(overlapping)),
         };
         let (whole, mut inner) = (cx.names.fresh("slots"), TokenStream::new());
-        let [first, second] = halves.each_ref().map(|half| Self::divide(half, storage, cx, &mut inner));
+        let [first, second] =
+            halves.each_ref().map(|half| Self::divide(half, storage, cx, &mut inner));
         out.extend(quote!(let (#first, #second) = #whole.#method(); #inner));
         whole
     }
 }
 
 impl<'a> Printer<'a> {
-    fn new(cx: &'a Context, signature: &'a Signature, storage: &'a Storage, words: &'a Words) -> Self {
+    fn new(
+        cx: &'a Context,
+        signature: &'a Signature,
+        storage: &'a Storage,
+        words: &'a Words,
+    ) -> Self {
         Self {
             cx,
             signature,
@@ -178,7 +194,8 @@ impl<'a> Printer<'a> {
         let params: TokenStream = params.map(|&id| self.rebind(id)).collect();
         let heirs = self.prologue(&body.params);
         let statements = self.statements(&body.block, false);
-        let (check_borrows, output) = (self.runtime("check_borrows"), &self.signature.inferred_output);
+        let (check_borrows, output) =
+            (self.runtime("check_borrows"), &self.signature.inferred_output);
         let recursion = self.checks_recursion.then(|| {
             let (name, own_type) = (&self.words.own_type, self.runtime("OwnType"));
             quote!(let #name = #own_type::UNKNOWN; if false { return #name.value(); })
@@ -199,7 +216,8 @@ impl<'a> Printer<'a> {
             // A jump that hides in a macro cannot pass a labelled block, so it is an error.
             let fence = self.cx.has_unknown_macro.then(|| quote!(#arm_block:));
             (self.arm, self.nesting) = (index, usize::from(fence.is_some()));
-            let (pattern, body) = (variants.pattern(PointId(index), self.cx), self.statements(&arm.body, true));
+            let (pattern, body) =
+                (variants.pattern(PointId(index), self.cx), self.statements(&arm.body, true));
             cases.extend(quote!(#pattern => #fence { #body }));
         }
         let (ended, polled_after_end) = (variants.ended(self.cx), self.runtime("polled_after_end"));
@@ -207,19 +225,23 @@ impl<'a> Printer<'a> {
         cases.extend(quote!(#ended => #polled_after_end(#name),));
 
         let step = if variants.has_labels() {
-            let (resume, label) = (self.runtime("Resume"), self.names_step_loop.then(|| quote!(#step_loop:)));
+            let (resume, label) =
+                (self.runtime("Resume"), self.names_step_loop.then(|| quote!(#step_loop:)));
             quote!(let mut #next = #resume(#state.take()); #label loop { match #next { #cases } })
         } else {
             quote!(match #state.take() { #cases })
         };
 
         let waits = arms.iter().enumerate().filter_map(|(index, arm)| match arm.point {
-            Point::Resume(Wait { child: Some(child), .. }) => Some((variants.path(PointId(index)), child)),
+            Point::Resume(Wait { child: Some(child), .. }) => {
+                Some((variants.path(PointId(index)), child))
+            }
             _ => None,
         });
         let waits: Vec<_> = waits.collect();
         let Some(&(_, child)) = waits.first() else { return step };
-        let (child, child_type, poll) = (&self.cx.locals[child].name, self.runtime("Child"), self.runtime("Poll"));
+        let (child, child_type, poll) =
+            (&self.cx.locals[child].name, self.runtime("Child"), self.runtime("Poll"));
         let mut is_pending = quote!(#child_type::is_pending(#child, #cx));
         if !self.storage.is_checked_by_copy {
             is_pending = quote!(unsafe { #is_pending });
@@ -252,7 +274,9 @@ impl<'a> Printer<'a> {
                 let poll = self.runtime("Poll");
                 quote!(*#state = #value; #cx.waker().wake_by_ref(); return #poll::Pending;)
             }
-            Point::Resume(_) if variants.has_labels() => quote!(*#state = #value; continue #poll_loop;),
+            Point::Resume(_) if variants.has_labels() => {
+                quote!(*#state = #value; continue #poll_loop;)
+            }
             Point::Resume(_) => {
                 let again = again(poll_loop);
                 quote!(*#state = #value; #again)

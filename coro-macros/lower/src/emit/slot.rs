@@ -47,7 +47,9 @@ impl Printer<'_> {
             (Some(View::ByReference), _) => quote!((*#name)),
             (Some(View::Captured), _) => quote!((**#name)),
             (None, Access::Value) if !is_copy => quote!(#name.take()),
-            (None, Access::Base | Access::Receiver | Access::BorrowedReceiver) => quote!((*#name.ptr())),
+            (None, Access::Base | Access::Receiver | Access::BorrowedReceiver) => {
+                quote!((*#name.ptr()))
+            }
             (None, _) => quote!(*#name.ptr()),
         }
     }
@@ -91,14 +93,19 @@ impl Printer<'_> {
                 Some(self.start_call(owner, call))
             }
             (Role::FinishCall, _) => {
-                let operands: Vec<_> = form.operands.iter().map(|operand| self.argument(&operand.expr)).collect();
+                let operands: Vec<_> =
+                    form.operands.iter().map(|operand| self.argument(&operand.expr)).collect();
                 Some(fill(&form.template, &operands))
             }
             (Role::Method(_) | Role::Call, _) if self.may_consume(first) => {
                 let owner = self.owner(&first.expr)?;
-                let call = CallTemplate { template: form.template.clone(), arguments: form.operands.len() - 1 };
+                let call = CallTemplate {
+                    template: form.template.clone(),
+                    arguments: form.operands.len() - 1,
+                };
                 let started = self.start_call(owner, &call);
-                let arguments = form.operands[1..].iter().map(|operand| self.argument(&operand.expr));
+                let arguments =
+                    form.operands[1..].iter().map(|operand| self.argument(&operand.expr));
                 Some(quote!(#started.call((#(#arguments,)*))))
             }
             _ => None,
@@ -128,12 +135,15 @@ impl Printer<'_> {
     fn start_call(&self, owner: TokenStream, call: &CallTemplate) -> TokenStream {
         let word = |name: &str| format_ident!("{name}", span = Span::mixed_site());
         let (it, answer) = (word("it"), word("answer"));
-        let arguments: Vec<_> = (1..=call.arguments).map(|number| word(&format!("arg{number}"))).collect();
+        let arguments: Vec<_> =
+            (1..=call.arguments).map(|number| word(&format!("arg{number}"))).collect();
         let on = |receiver: TokenStream| {
-            let operands = [receiver].into_iter().chain(arguments.iter().map(ToTokens::to_token_stream));
+            let operands =
+                [receiver].into_iter().chain(arguments.iter().map(ToTokens::to_token_stream));
             fill(&call.template, &Vec::from_iter(operands))
         };
-        let (probed, by_value, in_place) = (on(quote!((#it.0))), on(quote!(#it)), on(quote!((*#it))));
+        let (probed, by_value, in_place) =
+            (on(quote!((#it.0))), on(quote!(#it)), on(quote!((*#it))));
         let [ask, never, given] = ["ask", "never", "given"].map(|item| self.runtime(item));
         let tuple = quote!((#(#arguments,)*));
         quote! {

@@ -20,7 +20,20 @@ pub struct Variants<'a> {
     /// One for each arm.
     names: Vec<Ident>,
     /// A macro sees no types, so each kept local has a type parameter.
-    types: BTreeMap<LocalId, Ident>,
+    types: BTreeMap<Field, Ident>,
+}
+
+/// A parameter arrives as a plain value, so in a slot it has a second type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Field {
+    local: LocalId,
+    is_pinned: bool,
+}
+
+impl Field {
+    fn new(local: LocalId, at: PointId, storage: &Storage) -> Self {
+        Self { local, is_pinned: at.0 > 0 && storage.slots.contains_key(&local) }
+    }
 }
 
 /// Hands out names, and numbers those that are asked for again.
@@ -44,15 +57,22 @@ impl<'a> Variants<'a> {
         let (state, label) = (cx.names.fresh("State"), cx.names.fresh("Label"));
         let mut numbering = Numbering(BTreeSet::new());
         let names = arms.iter().map(|arm| numbering.unique(&variant_name(&arm.point))).collect();
-        let mut numbering = Numbering([state.to_string(), label.to_string(), "States".into(), "Self".into()].into());
+        let mut numbering = Numbering(
+            [state.to_string(), label.to_string(), "States".into(), "Self".into()].into(),
+        );
         let mut types = BTreeMap::new();
-        for (arm, kept) in arms.iter().zip(&storage.kept) {
+        for (index, (arm, kept)) in arms.iter().zip(&storage.kept).enumerate() {
             for &id in kept {
-                types.entry(id).or_insert_with(|| match &arm.point {
-                    Point::Resume(Wait { child, subject, .. }) if *child == Some(id) => {
-                        numbering.unique(&camel_case(subject))
-                    }
-                    _ => numbering.unique(&camel_case(&storage.name(id, &cx.locals).to_string())),
+                let field = Field::new(id, PointId(index), storage);
+                types.entry(field).or_insert_with(|| {
+                    let name = match &arm.point {
+                        Point::Resume(Wait { child, subject, .. }) if *child == Some(id) => {
+                            subject.clone()
+                        }
+                        _ => storage.name(id, &cx.locals).to_string(),
+                    };
+                    let prefix = if field.is_pinned { "Pinned" } else { "" };
+                    numbering.unique(&format!("{prefix}{}", camel_case(&name)))
                 });
             }
         }
@@ -72,7 +92,8 @@ impl<'a> Variants<'a> {
     }
 
     pub fn path(&self, id: PointId) -> TokenStream {
-        let (owner, name) = (if self.point(id).is_state() { &self.state } else { &self.label }, self.name(id));
+        let (owner, name) =
+            (if self.point(id).is_state() { &self.state } else { &self.label }, self.name(id));
         quote!(#owner::#name)
     }
 
@@ -108,7 +129,8 @@ impl<'a> Variants<'a> {
     pub fn pattern(&self, id: PointId, cx: &Context) -> TokenStream {
         let binding = |&local: &LocalId| {
             let is_mutable = cx.locals[local].mutable && !self.storage.slots.contains_key(&local);
-            let (mutability, name) = (is_mutable.then(|| quote!(mut)), self.storage.name(local, &cx.locals));
+            let (mutability, name) =
+                (is_mutable.then(|| quote!(mut)), self.storage.name(local, &cx.locals));
             quote!(#mutability #name)
         };
         let pattern = Self::with_fields(self.path(id), self.storage.kept[id.0].iter().map(binding));
@@ -138,11 +160,10 @@ impl<'a> Variants<'a> {
             quote!(enum #label #generics { #variants })
         });
         let states_trait = cx.names.runtime("States");
-        let import = cx.names.is_written("States").then(|| quote!(use #states_trait as _;));
+        cx.names.import_trait("States");
         quote! {
             enum #state #generics { #variants Finished, Panicked }
             #labels
-            #import
             impl #generics #states_trait for #state #generics {
                 const FINISHED: Self = Self::Finished;
                 const PANICKED: Self = Self::Panicked;
@@ -152,22 +173,28 @@ impl<'a> Variants<'a> {
 
     fn generics(&self, points: &[PointId]) -> Option<TokenStream> {
         let mut seen = BTreeSet::new();
-        let locals = points.iter().flat_map(|id| &self.storage.kept[id.0]).filter(|&&id| seen.insert(id));
-        let types: Vec<_> = locals.map(|id| &self.types[id]).collect();
+        let fields = points.iter().flat_map(|&at| {
+            self.storage.kept[at.0].iter().map(move |&id| Field::new(id, at, self.storage))
+        });
+        let types: Vec<_> =
+            fields.filter(|&field| seen.insert(field)).map(|field| &self.types[&field]).collect();
         (!types.is_empty()).then(|| quote!(<#(#types),*>))
     }
 
     fn variants(&self, points: &[PointId], locals: &Locals) -> TokenStream {
-        let field = |id| {
+        let field = |id, at| {
             // The user's span would draw warnings about the name a second time.
             let mut name = self.storage.name(id, locals).clone();
             name.set_span(Span::call_site());
-            let ty = &self.types[&id];
+            let ty = &self.types[&Field::new(id, at, self.storage)];
             quote!(#name: #ty)
         };
         let variant = |&id: &PointId| {
             let (doc, name) = (describe(self.point(id)).into_iter(), self.name(id));
-            let variant = Self::with_fields(quote!(#name), self.fields(id).into_iter().map(field));
+            let variant = Self::with_fields(
+                quote!(#name),
+                self.fields(id).into_iter().map(|local| field(local, id)),
+            );
             quote!(#(#[doc = #doc])* #variant,)
         };
         points.iter().map(variant).collect()
@@ -175,7 +202,9 @@ impl<'a> Variants<'a> {
 }
 
 fn variant_name(point: &Point) -> String {
-    let keyword = |source: &Source| camel_case(source.text.split(|c: char| !c.is_alphabetic()).next().unwrap_or("loop"));
+    let keyword = |source: &Source| {
+        camel_case(source.text.split(|c: char| !c.is_alphabetic()).next().unwrap_or("loop"))
+    };
     match point {
         Point::Start => "Start".to_owned(),
         Point::Resume(Wait { child: None, .. }) => "AfterYield".to_owned(),

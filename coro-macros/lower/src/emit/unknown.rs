@@ -14,7 +14,8 @@ impl Printer<'_> {
         let mut is_respelled = false;
         let mut respell = |tokens: &mut TokenStream| {
             *tokens = replace_names(tokens.clone(), &mut |word| {
-                let mention = unknown.named.iter().find(|mention| is_same_name(&mention.ident, word))?;
+                let mention =
+                    unknown.named.iter().find(|mention| is_same_name(&mention.ident, word))?;
                 let spelling = self.in_macro(mention)?;
                 is_respelled = true;
                 Some(spelling)
@@ -28,7 +29,9 @@ impl Printer<'_> {
         if is_respelled {
             let message = "this macro prints its argument as text, and the state machine has to \
                            spell that local differently; pass it a new local";
-            let fence = quote!(macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } });
+            let fence = quote!(
+                macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } }
+            );
             before = quote!(#[allow(unused_macros)] #fence #before);
         }
         let mut aliases = TokenStream::new();
@@ -40,12 +43,18 @@ impl Printer<'_> {
         }
         if self.variants.is_none() {
             // The macro may assign to a local, and the slot of one that was moved is vacant.
-            for mention in unknown.named.iter().filter(|mention| self.slotted.contains_key(&mention.local)) {
+            for mention in
+                unknown.named.iter().filter(|mention| self.slotted.contains_key(&mention.local))
+            {
                 let name = self.spelling(mention);
                 aliases.extend(quote!(let _ = &#name;));
             }
         }
-        if aliases.is_empty() && before.is_empty() { call.into_token_stream() } else { quote!(({ #aliases #before #call })) }
+        if aliases.is_empty() && before.is_empty() {
+            call.into_token_stream()
+        } else {
+            quote!(({ #aliases #before #call }))
+        }
     }
 
     /// `None` if the local is spelled as it was written.

@@ -30,8 +30,7 @@ pub fn arms(arms: &[Arm], cx: &Context) -> Graph {
             }
             entries.push(builder.push(Event::Nothing));
         } else {
-            let point = Some(PointId(index));
-            entries.push(builder.push(Event::Boundary { point, scope: arm.scope.clone() }));
+            entries.push(builder.push(Event::Boundary { scope: arm.scope.clone() }));
         }
         builder.block(&arm.body, Destination::DISCARDED);
     }
@@ -90,7 +89,7 @@ impl<'a> Builder<'a> {
     }
 
     fn boundary(&mut self) -> NodeId {
-        self.push(Event::Boundary { point: None, scope: self.scope.clone() })
+        self.push(Event::Boundary { scope: self.scope.clone() })
     }
 
     fn declare(&mut self, locals: &[LocalId]) {
@@ -172,8 +171,8 @@ impl<'a> Builder<'a> {
             [only] => only.access(),
             _ => Access::Match,
         };
-        let destination = if may_borrow { Destination::STORED } else { Destination::DISCARDED };
-        self.expr(value, access, Reach::Whole, destination);
+        let lasts = if may_borrow { Lasts::Longer } else { Lasts::AsAddress };
+        self.expr(value, access, Reach::Whole, Destination::lasting(lasts));
     }
 
     /// Returns the ends on which a link fails.
@@ -203,7 +202,8 @@ impl<'a> Builder<'a> {
             self.push(Event::Init { local, site });
             return;
         }
-        let loan = loans::loan(shape, how.access, how.reach).filter(|_| how.lasts != Lasts::Briefly);
+        let loan = loans::loan(shape, how.access, how.reach)
+            .filter(|_| matches!(how.lasts, Lasts::Longer | Lasts::Awaited));
         let effect = loans::effect(shape, how.access, how.reach);
         self.push(Event::Use { local, site, effect, loan });
     }
@@ -221,7 +221,8 @@ impl<'a> Builder<'a> {
             Kind::Closure(closure) => closure.captures.iter().for_each(|c| self.capture(c, how)),
             Kind::UnknownMacro(unknown) => {
                 for mention in unknown.named.iter().chain(&unknown.captured) {
-                    let how = Usage { access: Access::BorrowedReceiver, reach: Reach::Whole, ..how };
+                    let how =
+                        Usage { access: Access::BorrowedReceiver, reach: Reach::Whole, ..how };
                     self.mention(mention.local, Some(mention.site), how);
                 }
             }
@@ -270,13 +271,20 @@ impl<'a> Builder<'a> {
     fn form(&mut self, form: &Form, how: Usage) {
         let mut passed = Vec::new();
         for (index, operand) in form.operands.iter().enumerate() {
-            if matches!(form.role, Role::Assert { checked, debug, .. } if checked == index || debug) {
+            if matches!(form.role, Role::Assert { checked, debug, .. } if checked == index || debug)
+            {
                 passed.push(self.push(Event::Nothing));
             }
-            let destination = Destination::lasting(loans::of_operand(form, index, how.lasts, self.cx));
+            let destination =
+                Destination::lasting(loans::of_operand(form, index, how.lasts, self.cx));
             match operand.access {
                 Access::Base => {
-                    self.expr(&operand.expr, how.access, how.reach.through(&form.role), destination);
+                    self.expr(
+                        &operand.expr,
+                        how.access,
+                        how.reach.through(&form.role),
+                        destination,
+                    );
                 }
                 own => self.expr(&operand.expr, own, Reach::Whole, destination),
             }
@@ -295,7 +303,12 @@ impl<'a> Builder<'a> {
             CaptureMode::Borrowed | CaptureMode::BorrowedOrMoved => Access::Borrow,
             CaptureMode::Moved => Access::Value,
             CaptureMode::FieldsMoved => {
-                self.push(Event::Use { local, site: Some(site), effect: Effect::Reads, loan: None });
+                self.push(Event::Use {
+                    local,
+                    site: Some(site),
+                    effect: Effect::Reads,
+                    loan: None,
+                });
                 return;
             }
         };

@@ -14,13 +14,23 @@ pub enum Event {
     /// The local comes into scope, without a value.
     Declare(LocalId),
     /// It gets a value. The site is that of an assignment or a pattern.
-    Init { local: LocalId, site: Option<SiteId> },
-    Use { local: LocalId, site: Option<SiteId>, effect: Effect, loan: Option<Loan> },
+    Init {
+        local: LocalId,
+        site: Option<SiteId>,
+    },
+    Use {
+        local: LocalId,
+        site: Option<SiteId>,
+        effect: Effect,
+        loan: Option<Loan>,
+    },
     /// A pattern has taken all of it.
     Take(LocalId),
     /// A pattern has matched.
     Matched(SiteId),
-    Boundary { point: Option<PointId>, scope: Vec<LocalId> },
+    Boundary {
+        scope: Vec<LocalId>,
+    },
 }
 
 /// What a use does to the local's value, if it is the last.

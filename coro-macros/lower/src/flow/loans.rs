@@ -3,7 +3,7 @@
 //! A loan that we imagine costs a slot. One that we miss is a borrow error in the machine. Neither
 //! changes what the function does.
 
-use super::{Effect, Loan};
+use super::graph::{Effect, Loan};
 use crate::methods;
 use crate::tree::*;
 
@@ -12,6 +12,8 @@ use crate::tree::*;
 pub enum Lasts {
     /// To the end of the statement at most.
     Briefly,
+    /// The value is stored, and holds no borrow. It may hold an address, though.
+    AsAddress,
     Longer,
     /// The value is awaited, so it is a future whatever its method is called.
     Awaited,
@@ -21,14 +23,18 @@ pub enum Lasts {
 pub fn of_operand(form: &Form, index: usize, outer: Lasts, cx: &Context) -> Lasts {
     let operand = &form.operands[index];
     let is_place = operand.expr.root().as_local().is_some();
-    let outer_or_longer = if outer == Lasts::Briefly { outer } else { Lasts::Longer };
+    let outer_or_longer = if outer == Lasts::Awaited { Lasts::Longer } else { outer };
     if form.operands[index + 1..].iter().any(|later| later.expr.suspends)
         && operand.access == Access::Value
     {
         return Lasts::Longer;
     }
     match &form.role {
-        Role::Reference if cx.has_unsafe => Lasts::Longer,
+        Role::Reference if cx.has_unsafe || outer == Lasts::AsAddress || form.is_raw_borrow() => {
+            Lasts::Longer
+        }
+        Role::Print | Role::Transparent if form.prints_address() => Lasts::AsAddress,
+        Role::Aggregate if form.is_cast() => Lasts::Longer,
         Role::Method(name) if methods::leaks_address(name) => Lasts::Longer,
         Role::Print | Role::Panic | Role::Assert { .. } | Role::Comparison => Lasts::Briefly,
         Role::Compound | Role::Next => Lasts::Briefly,
@@ -37,9 +43,9 @@ pub fn of_operand(form: &Form, index: usize, outer: Lasts, cx: &Context) -> Last
         Role::Index if index == 1 => Lasts::Briefly,
         Role::Operator if is_place => Lasts::Briefly,
         Role::Assign if index == 1 => Lasts::Briefly,
-        Role::Assign if form.operands[1].expr.shape(&cx.locals).is_plain_data() => Lasts::Briefly,
+        Role::Assign if form.operands[1].expr.shape(&cx.locals).is_plain_data() => Lasts::AsAddress,
         Role::Assign => Lasts::Longer,
-        _ if form.shape.is_plain_data() => Lasts::Briefly,
+        _ if form.shape.is_plain_data() && outer != Lasts::Briefly => Lasts::AsAddress,
         Role::Method(name) if outer != Lasts::Awaited && methods::is_detached(name) => {
             // A copy of a value that borrows, borrows too.
             if is_place || methods::counts(name) { Lasts::Briefly } else { outer }
@@ -60,7 +66,9 @@ fn could_be_stored(form: &Form, index: usize, locals: &Locals) -> bool {
     others.any(|(_, other)| {
         other.expr.any_use(|used| {
             let local = &locals[used.mention.local];
-            !local.shape.is_plain_data() && local.shape != Shape::Str && local.origin != Origin::Child
+            !local.shape.is_plain_data()
+                && local.shape != Shape::Str
+                && local.origin != Origin::Child
         })
     })
 }

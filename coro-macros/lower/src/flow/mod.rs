@@ -8,7 +8,7 @@ mod build;
 mod graph;
 mod loans;
 
-pub use graph::{Effect, Event, Loan};
+pub use graph::Event;
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::cut::Arm;
 use crate::tree::*;
-use graph::{Direction, Graph, NodeId};
+use graph::{Direction, Effect, Graph, Loan, NodeId};
 
 pub struct Facts {
     graph: Graph,
@@ -48,8 +48,6 @@ pub struct Status {
 }
 
 pub struct Boundary<'a> {
-    /// `None` in the source tree, which has no points yet.
-    pub point: Option<PointId>,
     pub scope: &'a [LocalId],
     node: NodeId,
 }
@@ -78,7 +76,7 @@ impl Facts {
             _ => {}
         });
         let held_ahead = backward(&|event, set| match event {
-            Event::Boundary { scope, .. } => set.extend(scope.iter().map(|local| local.0)),
+            Event::Boundary { scope } => set.extend(scope.iter().map(|local| local.0)),
             Event::Declare(local) | Event::Init { local, .. } => set.remove(local.0),
             _ => {}
         });
@@ -149,9 +147,10 @@ impl Facts {
         self.graph.events().map(|(_, event)| event)
     }
 
+    /// After the cut, there is one for each arm but the first, in order.
     pub fn boundaries(&self) -> impl Iterator<Item = Boundary<'_>> {
         self.graph.events().filter_map(|(node, event)| match event {
-            Event::Boundary { point, scope } => Some(Boundary { point: *point, scope, node }),
+            Event::Boundary { scope } => Some(Boundary { scope, node }),
             _ => None,
         })
     }

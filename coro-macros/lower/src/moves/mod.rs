@@ -18,7 +18,7 @@ use quote::quote;
 
 use crate::flow::Facts;
 use crate::methods;
-use crate::patterns::{destructor_checks, dismantle, empties_option};
+use crate::patterns::{Leftover, Refs, destructor_checks, dismantle, empties_option};
 use crate::tree::*;
 
 pub fn settle_moves(body: &mut Body, cx: &mut Context) {
@@ -60,7 +60,7 @@ impl Mover<'_> {
                     binding.otherwise.iter_mut().for_each(|otherwise| self.block(otherwise));
                     if let Some(init) = &mut binding.init {
                         self.expr(init);
-                        takeover = self.test(&mut binding.pattern, init);
+                        takeover = self.test(&mut binding.pattern, init, false);
                     }
                 }
                 other => other.for_each_child_mut(&mut |child, _| self.expr(child)),
@@ -94,7 +94,8 @@ impl Mover<'_> {
             Kind::Form(form) => self.receiver(form),
             Kind::Match(branch) => {
                 for arm in &mut branch.arms {
-                    let takeover = self.take_over(&mut arm.pattern, &branch.scrutinee);
+                    let takeover =
+                        self.take_over(&mut arm.pattern, &branch.scrutinee, !arm.guard.is_empty());
                     if !takeover.inheritance.is_empty() {
                         arm.body.make_block().stmts.splice(0..0, takeover.inheritance);
                     }
@@ -105,7 +106,10 @@ impl Mover<'_> {
         }
         checks.dedup_by_key(|check| check.as_form().map(|form| form.template.to_string()));
         if !checks.is_empty() {
-            *expr = Expr::block(Block::of(checks.into_iter().map(Stmt::semi).collect(), Some(expr.take())));
+            *expr = Expr::block(Block::of(
+                checks.into_iter().map(Stmt::semi).collect(),
+                Some(expr.take()),
+            ));
         }
     }
 
@@ -115,7 +119,9 @@ impl Mover<'_> {
         for (index, mut link) in std::mem::take(links).into_iter().enumerate() {
             self.expr(&mut link.value);
             let pattern = link.pattern.as_mut();
-            let takeover = pattern.map(|pattern| self.test(pattern, &mut link.value)).unwrap_or_default();
+            let takeover = pattern
+                .map(|pattern| self.test(pattern, &mut link.value, index + 1 < count))
+                .unwrap_or_default();
             links.extend(takeover.checks.into_iter().map(|check| Link::new(None, check)));
             links.push(link);
             if index + 1 == count {
@@ -131,23 +137,32 @@ impl Mover<'_> {
     fn dying(&self, value: &Expr, site: SiteId) -> Option<LocalId> {
         let local = value.as_local()?.local;
         let matters = self.facts.is_held_ahead(site, local) || self.slotted.contains(&local);
-        let is_dying = self.cx.locals[local].shape.may_need_drop() && self.facts.is_dead(site, local);
+        let is_dying =
+            self.cx.locals[local].shape.may_need_drop() && self.facts.is_dead(site, local);
         (matters && is_dying).then_some(local)
     }
 
     /// A pattern that is the only one tried on `value`.
-    fn test(&mut self, pattern: &mut Pattern, value: &mut Expr) -> Takeover {
-        let is_last = value.as_local().is_some_and(|mention| self.dying(value, mention.site).is_some());
+    fn test(&mut self, pattern: &mut Pattern, value: &mut Expr, is_guarded: bool) -> Takeover {
+        let is_last =
+            value.as_local().is_some_and(|mention| self.dying(value, mention.site).is_some());
         if is_last && empties_option(&pattern.syntax) {
             *value = value.take().moved();
         }
-        if pattern.simple().is_some() { Takeover::default() } else { self.take_over(pattern, value) }
+        if pattern.simple().is_some() {
+            Takeover::default()
+        } else {
+            self.take_over(pattern, value, is_guarded)
+        }
     }
 
-    fn take_over(&mut self, pattern: &mut Pattern, value: &Expr) -> Takeover {
+    fn take_over(&mut self, pattern: &mut Pattern, value: &Expr, is_guarded: bool) -> Takeover {
         let mut takeover = Takeover::default();
         let Some(owner) = self.dying(value, pattern.site) else { return takeover };
-        let Some(dismantled) = dismantle(pattern, self.cx) else { return takeover };
+        // A `ref` binding beside one that moves will point at an heir, too late for a guard.
+        let moves = pattern.bindings.iter().any(|&id| !self.cx.locals[id].by_ref);
+        let refs = if moves && !is_guarded { Refs::BecomeLeftovers } else { Refs::Prevent };
+        let Some(dismantled) = dismantle(pattern, refs, self.cx) else { return takeover };
         // A pattern without bindings moves nothing. And if the owner is assigned again, its
         // leftovers drop then, which an heir would miss.
         let stays = pattern.bindings.is_empty() || self.facts.is_named_after(pattern.site, owner);
@@ -155,10 +170,18 @@ impl Mover<'_> {
             return takeover;
         }
         *pattern = Pattern { takes: Some(owner), ..dismantled.pattern };
-        for leftover in dismantled.leftovers {
+        for Leftover { local, viewer } in dismantled.leftovers {
             let heir = self.cx.heir(owner, "rest", Shape::Unknown);
-            let leftover = self.cx.last_use(leftover);
+            self.cx.locals[heir].mutable = self.cx.locals[owner].mutable;
+            let leftover = self.cx.last_use(local);
             takeover.inheritance.push(self.cx.assign(heir, leftover));
+            if let Some(viewer) = viewer {
+                let (place, is_mutable) =
+                    (self.cx.mention(heir, false), self.cx.locals[viewer].shape == Shape::MutRef);
+                self.cx.locals[viewer].by_ref = false;
+                let view = if is_mutable { place.borrowed_mutably() } else { place.borrowed() };
+                takeover.inheritance.push(self.cx.define(viewer, view));
+            }
         }
         for check in destructor_checks(&dismantled.taken_apart, self.cx) {
             let (check_place, place) = (self.cx.names.runtime("check_place"), hole(0));
@@ -173,7 +196,9 @@ impl Mover<'_> {
     /// types of a closure's parameters. So for such calls we guess, and have the guess checked.
     fn receiver(&mut self, form: &mut Form) {
         let Role::Method(name) = &form.role else { return };
-        let Some(&Mention { local, site, last, .. }) = form.operands[0].expr.as_local() else { return };
+        let Some(&Mention { local, site, last, .. }) = form.operands[0].expr.as_local() else {
+            return;
+        };
         let matters = self.facts.is_held_ahead(site, local) || self.slotted.contains(&local);
         let shape = self.cx.locals[local].shape;
         if last && matters && shape.may_be_consumed() && form.infers_closure_params() {

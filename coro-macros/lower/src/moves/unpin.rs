@@ -8,7 +8,12 @@ use crate::methods;
 use crate::tree::*;
 
 /// Returns whether it changed anything.
-pub fn unpin(block: &mut Block, facts: &Facts, slotted: &BTreeSet<LocalId>, cx: &mut Context) -> bool {
+pub fn unpin(
+    block: &mut Block,
+    facts: &Facts,
+    slotted: &BTreeSet<LocalId>,
+    cx: &mut Context,
+) -> bool {
     let before = cx.locals.count();
     if !cx.has_unsafe && !slotted.is_empty() {
         Unpinner { cx, facts, slotted, loans: Vec::new() }.block(block);
@@ -38,10 +43,16 @@ impl Unpinner<'_> {
         let mut index = 0;
         while index <= block.stmts.len() {
             let mut wanted = Vec::new();
-            if block.stmts.get(index).map_or_else(|| block.tail.iter().any(|e| e.suspends), Stmt::suspends) {
+            if block
+                .stmts
+                .get(index)
+                .map_or_else(|| block.tail.iter().any(|e| e.suspends), Stmt::suspends)
+            {
                 self.inside(block, index);
             } else {
-                visit_one(block, index, &mut |expr, access| self.wants_whole(expr, access, &mut wanted));
+                visit_one(block, index, &mut |expr, access| {
+                    self.wants_whole(expr, access, &mut wanted)
+                });
             }
             wanted.sort();
             wanted.dedup();
@@ -72,7 +83,9 @@ impl Unpinner<'_> {
                 self.block(&mut branch.then);
                 branch.otherwise.iter_mut().for_each(|otherwise| self.branch(otherwise));
             }
-            Kind::Match(branch) => branch.arms.iter_mut().for_each(|arm| self.branch(&mut arm.body)),
+            Kind::Match(branch) => {
+                branch.arms.iter_mut().for_each(|arm| self.branch(&mut arm.body))
+            }
             _ => expr.for_each_child_mut(&mut |child, _| self.expr(child)),
         }
     }
@@ -101,7 +114,8 @@ impl Unpinner<'_> {
                 _ => false,
             };
             let is_lent = self.loans.iter().any(|loan| {
-                loan.owner == local && (loan.is_guard || self.facts.is_named_after(site, loan.holder))
+                loan.owner == local
+                    && (loan.is_guard || self.facts.is_named_after(site, loan.holder))
             });
             if may_move
                 && self.slotted.contains(&local)
@@ -116,7 +130,8 @@ impl Unpinner<'_> {
 
     fn note_loans(&mut self, binding: &Let) {
         let Some(init) = binding.init.as_ref().filter(|init| !init.suspends) else { return };
-        let access = if binding.pattern.borrows(&self.cx.locals) { Access::Borrow } else { Access::Value };
+        let access =
+            if binding.pattern.borrows(&self.cx.locals) { Access::Borrow } else { Access::Value };
         let mut found = Vec::new();
         init.for_each_use(access, &mut |used| {
             let method = used.by.and_then(|form| match &form.role {
@@ -128,7 +143,9 @@ impl Unpinner<'_> {
             found.extend(inherited.map(|loan| (loan.owner, false)));
             match used.access {
                 Access::Borrow => found.push((local, !used.is_captured)),
-                Access::Receiver | Access::BorrowedReceiver if !method.is_some_and(methods::is_detached) => {
+                Access::Receiver | Access::BorrowedReceiver
+                    if !method.is_some_and(methods::is_detached) =>
+                {
                     found.push((local, method.is_some_and(methods::locks)));
                 }
                 _ => {}

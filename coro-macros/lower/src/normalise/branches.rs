@@ -8,7 +8,13 @@ use super::{Destination, Normaliser, Step};
 use crate::tree::*;
 
 impl Normaliser<'_> {
-    pub(super) fn lazy(&mut self, op: syn::BinOp, left: Expr, right: Expr, destination: Destination) {
+    pub(super) fn lazy(
+        &mut self,
+        op: syn::BinOp,
+        left: Expr,
+        right: Expr,
+        destination: Destination,
+    ) {
         let is_and = matches!(op, syn::BinOp::And(_));
         let decided = Expr::literal(if is_and { quote!(false) } else { quote!(true) });
         let (then, otherwise) = if is_and { (right, decided) } else { (decided, right) };
@@ -18,7 +24,8 @@ impl Normaliser<'_> {
 
     pub(super) fn if_expression(&mut self, branch: If, destination: Destination) {
         let If { mut links, then, otherwise } = branch;
-        let temporaries = Vec::from_iter(links.iter_mut().flat_map(|link| mem::take(&mut link.temporaries)));
+        let temporaries =
+            Vec::from_iter(links.iter_mut().flat_map(|link| mem::take(&mut link.temporaries)));
         self.scope(|this| {
             this.declare(&temporaries);
             for link in &mut links {
@@ -49,14 +56,21 @@ impl Normaliser<'_> {
     /// A branch is a scope already, so its block needs no other.
     fn branch(&mut self, body: Expr, destination: Destination) {
         match body.kind {
-            Kind::Block { keyword, target: None, block } if keyword.is_empty() && body.attrs.is_empty() => {
+            Kind::Block { keyword, target: None, block }
+                if keyword.is_empty() && body.attrs.is_empty() =>
+            {
                 self.block(block, destination);
             }
             _ => self.lower(body, destination),
         }
     }
 
-    pub(super) fn labelled_block(&mut self, mut expr: Expr, target: TargetId, destination: Destination) {
+    pub(super) fn labelled_block(
+        &mut self,
+        mut expr: Expr,
+        target: TargetId,
+        destination: Destination,
+    ) {
         self.deliver_breaks(&mut expr, target, destination);
         let Kind::Block { block, .. } = expr.kind else { return };
         let body = self.collect(|this| this.block(block, destination));
@@ -85,7 +99,9 @@ impl Normaliser<'_> {
             };
             let body = this.collect(|this| match is_endless {
                 true => this.block(body, Destination::Unit),
-                false => this.if_expression(If { links, then: body, otherwise: None }, Destination::Unit),
+                false => {
+                    this.if_expression(If { links, then: body, otherwise: None }, Destination::Unit)
+                }
             });
             this.steps.push(Step::Target { target, head: Some(source), body });
         });
@@ -97,16 +113,24 @@ impl Normaliser<'_> {
     /// Starts the iterator, and returns the test `let Some(pattern) = iter.next()`.
     fn next_item(&mut self, mut pattern: Pattern, iterable: Expr) -> Link {
         let is_range = iterable.shape(&self.cx.locals) == Shape::Range;
-        let iter = self.cx.generate("iter", Origin::Iterator, if is_range { Shape::Range } else { Shape::Unknown });
+        let iter = self.cx.generate(
+            "iter",
+            Origin::Iterator,
+            if is_range { Shape::Range } else { Shape::Unknown },
+        );
         let names = &self.cx.names;
-        let (into_iterator, iterator, some) = (names.runtime("IntoIterator"), names.runtime("Iterator"), names.runtime("Some"));
+        let (into_iterator, iterator, some) =
+            (names.runtime("IntoIterator"), names.runtime("Iterator"), names.runtime("Some"));
         let started = Expr::call(quote!(#into_iterator::into_iter), self.value(iterable));
         let start = self.cx.define(iter, started);
         self.run(start);
         let (item, hole) = (&pattern.syntax, hole(0));
         pattern.syntax = syn::parse_quote!(#some(#item));
         let operands = vec![Operand::new(Access::Update, self.cx.mention(iter, false))];
-        Link::new(Some(pattern), Expr::form(Role::Next, quote!(#iterator::next(&mut #hole)), operands))
+        Link::new(
+            Some(pattern),
+            Expr::form(Role::Next, quote!(#iterator::next(&mut #hole)), operands),
+        )
     }
 
     /// `break value` becomes `{ destination = value; break; }`.

@@ -11,6 +11,7 @@
 //! ```
 
 mod branches;
+mod compound;
 mod operands;
 mod step;
 
@@ -96,7 +97,9 @@ impl Normaliser<'_> {
         match stmt {
             Stmt::Let(binding) => self.let_statement(*binding),
             Stmt::Expr { expr, semi: true } if expr.suspends => self.discard(expr),
-            Stmt::Expr { expr, semi: false } if expr.suspends => self.lower(expr, Destination::Unit),
+            Stmt::Expr { expr, semi: false } if expr.suspends => {
+                self.lower(expr, Destination::Unit)
+            }
             plain => self.run(plain),
         }
     }
@@ -127,7 +130,8 @@ impl Normaliser<'_> {
         {
             self.cx.locals[value.local].ty.clone_from(&binding.ty);
         }
-        match binding.otherwise.take_if(|otherwise| otherwise.suspends() || !temporaries.is_empty()) {
+        match binding.otherwise.take_if(|otherwise| otherwise.suspends() || !temporaries.is_empty())
+        {
             None => self.run(Stmt::Let(Box::new(binding))),
             Some(otherwise) => {
                 let otherwise = self.collect(|this| {
@@ -158,7 +162,9 @@ impl Normaliser<'_> {
                 self.cx.needs_copy |= !keyword.is_empty();
                 self.scope(|this| this.block(block, destination));
             }
-            Kind::Block { target: Some(target), .. } => self.labelled_block(expr, target, destination),
+            Kind::Block { target: Some(target), .. } => {
+                self.labelled_block(expr, target, destination)
+            }
             Kind::Lazy { op, left, right } => self.lazy(op, *left, *right, destination),
             Kind::If(branch) => self.if_expression(*branch, destination),
             Kind::Match(branch) => self.match_expression(*branch, destination),
@@ -219,7 +225,8 @@ impl Normaliser<'_> {
         }
         let child = self.cx.locals.add(Local::new(self.child.clone(), Origin::Child));
         let (constructor, hole) = (self.cx.names.runtime("Child"), hole(0));
-        let future = Expr::form(Role::Child, quote!(#constructor::new(#hole)), vec![Operand::value(future)]);
+        let future =
+            Expr::form(Role::Child, quote!(#constructor::new(#hole)), vec![Operand::value(future)]);
         let start = self.cx.define(child, future);
         self.run(start);
         self.steps.push(Step::Suspend(Wait { child: Some(child), subject, source }));
@@ -234,7 +241,9 @@ fn is_lowered(expr: &Expr) -> bool {
         _ if !expr.suspends => false,
         Kind::Scope { .. } | Kind::Block { .. } | Kind::Return(_) => true,
         Kind::If(branch) if !branch.links[0].temporaries.is_empty() => true,
-        Kind::Loop(looping) => looping.body.suspends() || !matches!(looping.head, LoopHead::For(..)),
+        Kind::Loop(looping) => {
+            looping.body.suspends() || !matches!(looping.head, LoopHead::For(..))
+        }
         _ => expr.joins_after_suspension(),
     }
 }

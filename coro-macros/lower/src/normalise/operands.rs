@@ -19,7 +19,7 @@ impl Normaliser<'_> {
             return Expr::unit();
         }
         if form.role == Role::Compound {
-            self.require_built_in(form);
+            self.order_compound(form);
         }
         let last = last_suspending(form);
         for index in 0..last {
@@ -62,7 +62,8 @@ impl Normaliser<'_> {
         self.settle(&mut place, later);
         if place.contains(&|inner| inner.as_form().is_some_and(|form| form.role == Role::Index)) {
             // An index that is out of bounds panics now, not after the suspension.
-            let (operands, hole) = (vec![Operand::new(Access::Look, self.cx.repeat(&place))], hole(0));
+            let (operands, hole) =
+                (vec![Operand::new(Access::Look, self.cx.repeat(&place))], hole(0));
             self.run(Stmt::semi(Expr::form(Role::Comparison, quote!(_ = &#hole), operands)));
         }
         place
@@ -102,20 +103,6 @@ impl Normaliser<'_> {
         self.run(definition);
         self.cx.last_use(started)
     }
-
-    /// Between scalars, `+=` evaluates its right side first, and otherwise its left. We do the
-    /// first, and where that can be seen, have rustc confirm the types.
-    fn require_built_in(&mut self, form: &mut Form) {
-        let [value, place] = form.operands.as_mut_slice() else { return };
-        let root = place.expr.root().as_local().map(|mention| mention.local);
-        self.cx.needs_copy |= value.expr.any_use(|used| Some(used.mention.local) == root && may_change(used));
-        if place.expr.is_plain_place() || value.expr.is_constant() {
-            return;
-        }
-        value.expr = Expr::call(self.cx.names.runtime("scalar"), value.expr.take());
-        let borrowed = place.expr.take().borrowed_mutably();
-        place.expr = Expr::call(self.cx.names.runtime("scalar_place"), borrowed).dereferenced();
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,11 +126,14 @@ fn treatment(form: &Form, index: usize, cx: &Context) -> Treatment {
     let is_unwatched = cx.has_unsafe
         && form.role == Role::Comparison
         && expr.is_place()
-        && (expr.root().as_local().is_none() || expr.as_form().is_some_and(|form| form.role == Role::Deref));
+        && (expr.root().as_local().is_none()
+            || expr.as_form().is_some_and(|form| form.role == Role::Deref));
     match (access, &expr.unparenthesised().kind) {
         (Access::Value, _) => Treatment::Spill,
         (Access::Receiver, Kind::Temporary { .. }) => Treatment::StartCall,
-        (Access::Receiver, Kind::Local(mention)) if mention.last && shape.may_need_drop() && !is_used(expr, later, |_| true) => {
+        (Access::Receiver, Kind::Local(mention))
+            if mention.last && shape.may_need_drop() && !is_used(expr, later, |_| true) =>
+        {
             Treatment::StartCall
         }
         (Access::Base, _) | (_, Kind::Temporary { .. }) => Treatment::Defer,
@@ -158,13 +148,11 @@ fn is_used(place: &Expr, later: &[Operand], test: impl Fn(Use<'_>) -> bool) -> b
     let Some(root) = place.root().as_local() else { return false };
     later.iter().any(|operand| {
         let mut found = false;
-        operand.expr.for_each_use(operand.access, &mut |used| found |= used.mention.local == root.local && test(used));
+        operand.expr.for_each_use(operand.access, &mut |used| {
+            found |= used.mention.local == root.local && test(used)
+        });
         found
     })
-}
-
-fn may_change(used: Use<'_>) -> bool {
-    used.access != Access::Value || used.by.is_some_and(|form| form.role != Role::Operator)
 }
 
 /// Whether evaluating `value` after `later` makes no difference.
@@ -179,7 +167,8 @@ fn is_stable(value: &Expr, later: &[Operand], cx: &Context) -> bool {
             closure.infers_params
                 && closure.captures.iter().all(|capture| {
                     let local = &cx.locals[capture.mention.local];
-                    capture.mode == CaptureMode::Borrowed || (local.shape.is_copy() && !local.mutable)
+                    capture.mode == CaptureMode::Borrowed
+                        || (local.shape.is_copy() && !local.mutable)
                 })
         }
         _ => value.is_constant(),

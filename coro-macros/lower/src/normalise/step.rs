@@ -7,12 +7,26 @@ pub enum Step {
     Run(Stmt),
     Suspend(Wait),
     Scope(Vec<Step>),
-    If { links: Vec<Link>, then: Vec<Step>, otherwise: Vec<Step> },
+    If {
+        links: Vec<Link>,
+        then: Vec<Step>,
+        otherwise: Vec<Step>,
+    },
     /// The bodies of the arms are the steps beside them.
-    Match { scrutinee: Expr, arms: Vec<(MatchArm, Vec<Step>)> },
-    LetElse { binding: Let, otherwise: Vec<Step> },
+    Match {
+        scrutinee: Expr,
+        arms: Vec<(MatchArm, Vec<Step>)>,
+    },
+    LetElse {
+        binding: Let,
+        otherwise: Vec<Step>,
+    },
     /// Runs once, unless it jumps. A loop has a source, and ends in a `continue`.
-    Target { target: TargetId, head: Option<Source>, body: Vec<Step> },
+    Target {
+        target: TargetId,
+        head: Option<Source>,
+        body: Vec<Step>,
+    },
 }
 
 #[derive(Clone)]

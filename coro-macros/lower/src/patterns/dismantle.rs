@@ -13,37 +13,68 @@ use quote::{ToTokens, quote};
 use syn::{Pat, parse_quote};
 
 use super::{map_bindings, spell_out};
+use crate::names::is_same_name;
 use crate::tree::*;
 
 pub struct Dismantled {
     /// Binds the leftovers too, as its oldest bindings.
     pub pattern: Pattern,
     /// Oldest first, so that they drop in the order of their fields.
-    pub leftovers: Vec<LocalId>,
+    pub leftovers: Vec<Leftover>,
     /// Patterns that bind `part` to a value which must not have a destructor of its own.
     pub taken_apart: Vec<Pat>,
 }
 
-/// `None` if some part cannot be named, as behind `..`, or is borrowed by `ref`.
-pub fn dismantle(pattern: &Pattern, cx: &mut Context) -> Option<Dismantled> {
+pub struct Leftover {
+    pub local: LocalId,
+    /// The `ref` binding that stood in its place, and that the pattern no longer binds.
+    pub viewer: Option<LocalId>,
+}
+
+/// What to do about `ref` bindings.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Refs {
+    Prevent,
+    BecomeLeftovers,
+}
+
+/// `None` if some part cannot be named, as behind `..`.
+pub fn dismantle(pattern: &Pattern, refs: Refs, cx: &mut Context) -> Option<Dismantled> {
     let mut syntax = pattern.syntax.clone();
     let mut leftovers = Vec::new();
     if pattern.simple().is_none() {
-        name_leftovers(&mut syntax, &mut leftovers, cx)?;
+        let viewers = if refs == Refs::BecomeLeftovers { pattern.bindings.as_slice() } else { &[] };
+        name_leftovers(&mut syntax, viewers, &mut leftovers, cx)?;
     }
     leftovers.reverse();
-    let bindings = [leftovers.as_slice(), &pattern.bindings].concat();
+    let is_bound = |id: &LocalId| leftovers.iter().all(|leftover| leftover.viewer != Some(*id));
+    let own = pattern.bindings.iter().copied().filter(is_bound);
+    let bindings: Vec<_> = leftovers.iter().map(|leftover| leftover.local).chain(own).collect();
     let reordered = !leftovers.is_empty() && bindings.len() > 1;
     let taken_apart = constructors(&pattern.syntax);
-    Some(Dismantled { pattern: Pattern { syntax, bindings, reordered, ..*pattern }, leftovers, taken_apart })
+    Some(Dismantled {
+        pattern: Pattern { syntax, bindings, reordered, ..*pattern },
+        leftovers,
+        taken_apart,
+    })
 }
 
-fn name_leftovers(pat: &mut Pat, leftovers: &mut Vec<LocalId>, cx: &mut Context) -> Option<()> {
+fn name_leftovers(
+    pat: &mut Pat,
+    viewers: &[LocalId],
+    leftovers: &mut Vec<Leftover>,
+    cx: &mut Context,
+) -> Option<()> {
     if is_inert(pat) {
         return Some(());
     }
     if matches!(pat, Pat::Macro(_) | Pat::Verbatim(_)) {
         return None;
+    }
+    let mut viewer = None;
+    if let Pat::Ident(name @ syn::PatIdent { by_ref: Some(_), subpat: None, .. }) = pat {
+        viewer = Some(*viewers.iter().find(|&&id| is_same_name(&cx.locals[id].name, &name.ident))?);
+        *pat = parse_quote!(_);
     }
     if !binds(pat) {
         let rest = cx.generate("rest", Origin::Operand, Shape::Unknown);
@@ -53,7 +84,7 @@ fn name_leftovers(pat: &mut Pat, leftovers: &mut Vec<LocalId>, cx: &mut Context)
             Pat::Or(_) => parse_quote!(#name @ (#pat)),
             _ => parse_quote!(#name @ #pat),
         };
-        leftovers.push(rest);
+        leftovers.push(Leftover { local: rest, viewer });
         return Some(());
     }
     let before = leftovers.len();
@@ -68,7 +99,7 @@ fn name_leftovers(pat: &mut Pat, leftovers: &mut Vec<LocalId>, cx: &mut Context)
     let mut parts_with_leftovers = 0;
     for part in parts(pat) {
         let count = leftovers.len();
-        name_leftovers(part, leftovers, cx)?;
+        name_leftovers(part, viewers, leftovers, cx)?;
         parts_with_leftovers += usize::from(leftovers.len() > count);
     }
     match pat {

@@ -2,7 +2,7 @@
 
 mod dismantle;
 
-pub use dismantle::{Dismantled, destructor_checks, dismantle};
+pub use dismantle::{Dismantled, Leftover, Refs, destructor_checks, dismantle};
 
 use syn::visit_mut::{self, VisitMut};
 use syn::{Pat, PatIdent, parse_quote};
@@ -56,8 +56,10 @@ fn spell_out(field: &mut syn::FieldPat) {
 /// Whether the pattern is `Some(name)`. Matched or not, it leaves nothing of an `Option`.
 pub fn empties_option(syntax: &Pat) -> bool {
     let Pat::TupleStruct(some) = syntax else { return false };
-    let takes_all = |name: &PatIdent| is_binding(name) && name.by_ref.is_none() && name.subpat.is_none();
-    some.path.is_ident("Some") && matches!(some.elems.first(), Some(Pat::Ident(name)) if takes_all(name))
+    let takes_all =
+        |name: &PatIdent| is_binding(name) && name.by_ref.is_none() && name.subpat.is_none();
+    some.path.is_ident("Some")
+        && matches!(some.elems.first(), Some(Pat::Ident(name)) if takes_all(name))
 }
 
 /// Whether one value could match two alternatives, so that a guard would run twice.
@@ -68,7 +70,9 @@ pub fn may_match_twice(syntax: &Pat) -> bool {
         fn visit_pat_or(&mut self, or: &syn::PatOr) {
             let head = |case: &Pat| match case {
                 Pat::TupleStruct(syn::PatTupleStruct { path, .. })
-                | Pat::Struct(syn::PatStruct { path, .. }) => Some(quote::quote!(#path).to_string()),
+                | Pat::Struct(syn::PatStruct { path, .. }) => {
+                    Some(quote::quote!(#path).to_string())
+                }
                 Pat::Lit(_) | Pat::Path(_) => Some(quote::quote!(#case).to_string()),
                 Pat::Ident(name) if !is_binding(name) => Some(name.ident.to_string()),
                 _ => None,

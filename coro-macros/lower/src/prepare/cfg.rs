@@ -51,7 +51,8 @@ impl Applier {
             let attrs = input.call(Attribute::parse_outer)?;
             input.parse::<TokenStream>().map(|_| attrs)
         };
-        let attrs = || syn::parse::Parser::parse2(leading, node.to_token_stream()).unwrap_or_default();
+        let attrs =
+            || syn::parse::Parser::parse2(leading, node.to_token_stream()).unwrap_or_default();
         self.holds || !attrs().iter().any(|attr| attr.to_token_stream().to_string() == self.text)
     }
 

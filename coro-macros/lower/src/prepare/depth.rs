@@ -38,7 +38,9 @@ fn ends_piece(token: &TokenTree, next: &TokenTree) -> bool {
             TokenTree::Punct(punct) => matches!(punct.as_char(), '\'' | '#'),
             TokenTree::Group(_) | TokenTree::Literal(_) => true,
         },
-        (TokenTree::Group(group), TokenTree::Punct(punct)) => group.delimiter() == Delimiter::Bracket && punct.as_char() == '#',
+        (TokenTree::Group(group), TokenTree::Punct(punct)) => {
+            group.delimiter() == Delimiter::Bracket && punct.as_char() == '#'
+        }
         _ => false,
     }
 }
@@ -47,11 +49,16 @@ fn nests(token: &TokenTree, next: &TokenTree) -> bool {
     match token {
         TokenTree::Punct(punct) => {
             let is_repeated = matches!(punct.as_char(), '!' | '-' | '*' | '&');
-            (punct.spacing() == Spacing::Alone || is_repeated) && !matches!(punct.as_char(), ':' | '#')
+            (punct.spacing() == Spacing::Alone || is_repeated)
+                && !matches!(punct.as_char(), ':' | '#')
                 || punct.as_char() == '?'
         }
-        TokenTree::Ident(word) => ["else", "as", "return", "break", "match"].iter().any(|keyword| word == keyword),
-        TokenTree::Group(_) => matches!(next, TokenTree::Group(group) if group.delimiter() != Delimiter::Brace),
+        TokenTree::Ident(word) => {
+            ["else", "as", "return", "break", "match"].iter().any(|keyword| word == keyword)
+        }
+        TokenTree::Group(_) => {
+            matches!(next, TokenTree::Group(group) if group.delimiter() != Delimiter::Brace)
+        }
         TokenTree::Literal(_) => false,
     }
 }

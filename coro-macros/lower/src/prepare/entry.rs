@@ -9,7 +9,8 @@ use super::Function;
 pub fn as_entry_point(function: &Function, attribute: Span) -> Option<TokenStream> {
     let signature = &function.signature;
     let body = function.body.as_ref().filter(|_| signature.inputs.is_empty())?;
-    let is_test = function.attrs.iter().any(|attr| attr.path().is_ident("test")) || follows_test(attribute);
+    let is_test =
+        function.attrs.iter().any(|attr| attr.path().is_ident("test")) || follows_test(attribute);
     let is_main = signature.ident == "main" && signature.generics.params.is_empty();
     if !is_test && !is_main {
         return None;
@@ -27,15 +28,23 @@ pub fn as_entry_point(function: &Function, attribute: Span) -> Option<TokenStrea
 
 /// rustc removes a `#[test]` that stands before our attribute, so we look for it in the file.
 fn follows_test(attribute: Span) -> bool {
-    let Some(file) = attribute.local_file().and_then(|path| std::fs::read_to_string(path).ok()) else {
+    let Some(file) = attribute.local_file().and_then(|path| std::fs::read_to_string(path).ok())
+    else {
         return false;
     };
     let start = attribute.start();
-    let mut lines: Vec<_> = file.trim_start_matches('\u{feff}').lines().take(start.line).map(str::to_owned).collect();
+    let mut lines: Vec<_> =
+        file.trim_start_matches('\u{feff}').lines().take(start.line).map(str::to_owned).collect();
     if let Some(own) = lines.last_mut() {
         *own = own.chars().take(start.column).collect();
     }
-    let code = lines.iter().rev().map(|line| line.trim()).filter(|line| !line.is_empty() && !line.starts_with("//"));
-    let mut attributes = code.map(|line| line.split("//").next().unwrap_or(line).trim_end()).take_while(|line| line.starts_with("#[") && line.ends_with(']'));
+    let code = lines
+        .iter()
+        .rev()
+        .map(|line| line.trim())
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let mut attributes = code
+        .map(|line| line.split("//").next().unwrap_or(line).trim_end())
+        .take_while(|line| line.starts_with("#[") && line.ends_with(']'));
     attributes.any(|line| line.contains("#[test]"))
 }

@@ -26,7 +26,8 @@ impl Parse for Function {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let mut attrs = input.call(Attribute::parse_outer)?;
         let visibility = input.parse()?;
-        let is_function = [input.peek(Token![fn]), input.peek2(Token![fn]), input.peek3(Token![fn])];
+        let is_function =
+            [input.peek(Token![fn]), input.peek2(Token![fn]), input.peek3(Token![fn])];
         if !is_function.contains(&true) && !input.peek(Token![unsafe]) {
             return Err(input.error("`#[async_fn]` goes on a function"));
         }
@@ -47,7 +48,9 @@ impl Function {
         let Self { attrs, visibility, .. } = self;
         let mut tokens = quote::quote!(#(#attrs)* #visibility #signature);
         match &self.body {
-            Some(body) => body.brace_token.surround(&mut tokens, |inside| inside.extend(statements)),
+            Some(body) => {
+                body.brace_token.surround(&mut tokens, |inside| inside.extend(statements))
+            }
             None => <Token![;]>::default().to_tokens(&mut tokens),
         }
         tokens
@@ -57,9 +60,12 @@ impl Function {
     pub fn remove_conflicts(&mut self) -> Option<syn::Error> {
         let asyncness = self.signature.asyncness.take();
         let constness = self.signature.constness.take();
-        let message = "remove `async`: `#[async_fn]` takes its place, and `await_task!(x)` that of `x.await`";
+        let message =
+            "remove `async`: `#[async_fn]` takes its place, and `await_task!(x)` that of `x.await`";
         let asyncness = asyncness.map(|word| syn::Error::new(word.span, message));
-        asyncness.or(constness.map(|word| syn::Error::new(word.span, "remove `const`: an async function cannot be `const`")))
+        asyncness.or(constness.map(|word| {
+            syn::Error::new(word.span, "remove `const`: an async function cannot be `const`")
+        }))
     }
 }
 

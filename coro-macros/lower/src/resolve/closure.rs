@@ -84,8 +84,13 @@ fn capture_mode(used: Use<'_>, is_move: bool, locals: &Locals) -> CaptureMode {
     if is_move {
         let is_split = used.reach == Reach::Field && shape == Shape::Unknown;
         // A pattern, a macro or an inner closure may capture only a part, or nothing.
-        let is_hidden = used.access == Access::Match || (used.by.is_none() && used.access != Access::Value);
-        return if is_split || (is_hidden && shape.may_need_drop()) { CaptureMode::FieldsMoved } else { CaptureMode::Moved };
+        let is_hidden =
+            used.access == Access::Match || (used.by.is_none() && used.access != Access::Value);
+        return if is_split || (is_hidden && shape.may_need_drop()) {
+            CaptureMode::FieldsMoved
+        } else {
+            CaptureMode::Moved
+        };
     }
     if used.reach != Reach::Whole || !shape.may_need_drop() {
         return CaptureMode::Borrowed;
@@ -98,7 +103,9 @@ fn capture_mode(used: Use<'_>, is_move: bool, locals: &Locals) -> CaptureMode {
         (Access::Value, _) if shape.is_owned() || is_dropped => CaptureMode::Moved,
         (Access::Value, _) => CaptureMode::BorrowedOrMoved,
         (Access::Receiver, Some(Role::Method(name)))
-            if shape.is_owned() && methods::consumes(name) && name.to_string().starts_with("into") =>
+            if shape.is_owned()
+                && methods::consumes(name)
+                && name.to_string().starts_with("into") =>
         {
             CaptureMode::Moved
         }

@@ -252,7 +252,8 @@ fn take_operands(syntax: &mut Syntax, add: &mut dyn FnMut(&mut Syntax, Access)) 
             range.start.iter_mut().chain(&mut range.end).for_each(|end| add(end, Access::Value));
             Role::Operator
         }
-        Syntax::Array(syn::ExprArray { elems, .. }) | Syntax::Tuple(syn::ExprTuple { elems, .. }) => {
+        Syntax::Array(syn::ExprArray { elems, .. })
+        | Syntax::Tuple(syn::ExprTuple { elems, .. }) => {
             elems.iter_mut().for_each(|element| add(element, Access::Value));
             Role::Aggregate
         }
@@ -277,7 +278,10 @@ fn take_operands(syntax: &mut Syntax, add: &mut dyn FnMut(&mut Syntax, Access)) 
         }
         Syntax::MethodCall(call) => {
             let borrows = methods::borrows(&call.method);
-            add(&mut call.receiver, if borrows { Access::BorrowedReceiver } else { Access::Receiver });
+            add(
+                &mut call.receiver,
+                if borrows { Access::BorrowedReceiver } else { Access::Receiver },
+            );
             call.args.iter_mut().for_each(|argument| add(argument, Access::Value));
             Role::Method(call.method.clone())
         }

@@ -40,7 +40,9 @@ impl Resolver<'_> {
             _ => ["std", "core", "alloc"].iter().any(|root| segments[0].ident == root),
         };
         // We could not tell which arguments a `#[cfg]` leaves.
-        let has_attribute = call.tokens.clone().into_iter().any(|token| matches!(token, proc_macro2::TokenTree::Punct(punct) if punct.as_char() == '#'));
+        let has_attribute = call.tokens.clone().into_iter().any(
+            |token| matches!(token, proc_macro2::TokenTree::Punct(punct) if punct.as_char() == '#'),
+        );
         let is_standard = is_standard && !has_attribute;
         // Arguments that do not parse mean another macro of the same name, or an error of its own.
         match is_standard.then(|| self.standard_macro(&call, &name)) {
@@ -96,11 +98,14 @@ impl Resolver<'_> {
                 let checked: &[Access] =
                     if name.ends_with("assert") { &[Value] } else { &[Look, Look] };
                 let arguments = arguments(call)?;
-                if let Some(split) = desugar::assertion(call, name, &arguments, &mut self.cx.names) {
+                if let Some(split) = desugar::assertion(call, name, &arguments, &mut self.cx.names)
+                {
                     return Ok(Some(self.expr(split)));
                 }
                 let default_message = match arguments.as_slice() {
-                    [only] => Some(format!("assertion failed: {}", text_of(only.to_token_stream()))),
+                    [only] => {
+                        Some(format!("assertion failed: {}", text_of(only.to_token_stream())))
+                    }
                     _ => None,
                 };
                 let role = Role::Assert { checked: checked.len(), debug, default_message };
@@ -145,7 +150,8 @@ impl Resolver<'_> {
         if let Some(Syntax::Lit(syn::ExprLit { lit: syn::Lit::Str(string), .. })) = string {
             for name in captured_names(&string.token()) {
                 let ident = Ident::new(&name, string.span());
-                let is_given = |given: &Argument| given.name.as_ref().is_some_and(|n| n.unraw() == name);
+                let is_given =
+                    |given: &Argument| given.name.as_ref().is_some_and(|n| n.unraw() == name);
                 if !arguments.iter().any(is_given)
                     && let Some(mention) = self.mention(&ident)
                 {
@@ -176,7 +182,8 @@ impl Resolver<'_> {
             }
             other => return Err(syn::Error::new_spanned(other, "expected a list")),
         };
-        Ok(Expr::form(Role::Transparent, with_tokens(call, tokens), operands).with_shape(Shape::Owned))
+        Ok(Expr::form(Role::Transparent, with_tokens(call, tokens), operands)
+            .with_shape(Shape::Owned))
     }
 
     fn unary(&mut self, call: &Macro, role: Role, access: Access) -> syn::Result<Expr> {
@@ -204,7 +211,8 @@ fn with_tokens(call: &Macro, tokens: TokenStream) -> TokenStream {
 
 fn arguments(call: &Macro) -> syn::Result<Vec<Argument>> {
     let argument = |input: ParseStream<'_>| {
-        let is_named = input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]);
+        let is_named =
+            input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]);
         let name = is_named.then(|| input.call(Ident::parse_any)).transpose()?;
         if is_named {
             input.parse::<Token![=]>()?;

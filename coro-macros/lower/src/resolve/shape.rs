@@ -29,8 +29,8 @@ pub fn of_type(ty: &Type) -> Shape {
 
 fn of_name(name: &str) -> Shape {
     match name {
-        "bool" | "char" | "f32" | "f64" | "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "u8"
-        | "u16" | "u32" | "u64" | "u128" | "usize" => Shape::Scalar,
+        "bool" | "char" | "f32" | "f64" | "i8" | "i16" | "i32" | "i64" | "i128" | "isize"
+        | "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Shape::Scalar,
         "String" => Shape::Text,
         "Vec" | "Box" | "VecDeque" | "HashMap" | "BTreeMap" | "Rc" | "Arc" => Shape::Owned,
         _ => Shape::Unknown,
@@ -74,10 +74,13 @@ pub fn of_form(syntax: &Syntax, operands: &[Operand], locals: &Locals) -> Shape 
 
 /// Recognises `String::new`, `Vec::with_capacity` and their kin.
 fn made_by(callee: &Expr) -> Shape {
-    let path = callee.as_form().and_then(|form| syn::parse2::<syn::Path>(form.template.clone()).ok());
+    let path =
+        callee.as_form().and_then(|form| syn::parse2::<syn::Path>(form.template.clone()).ok());
     match path.as_ref().map(|path| Vec::from_iter(&path.segments)).as_deref() {
         Some([owner, function])
-            if ["new", "from", "with_capacity", "clone"].iter().any(|name| function.ident == name) =>
+            if ["new", "from", "with_capacity", "clone"]
+                .iter()
+                .any(|name| function.ident == name) =>
         {
             Some(of_name(&owner.ident.to_string())).filter(|shape| shape.is_owned())
         }

@@ -86,7 +86,9 @@ pub fn replace_names(
     for (index, token) in tokens.iter().enumerate() {
         let is_qualified = match (punct(index.checked_sub(2)), punct(index.checked_sub(1))) {
             (Some(('.', Spacing::Joint)), Some(('.', _))) => false,
-            (Some((':', Spacing::Joint)), Some((':', _))) | (_, Some(('.' | '\'' | '$', _))) => true,
+            (Some((':', Spacing::Joint)), Some((':', _))) | (_, Some(('.' | '\'' | '$', _))) => {
+                true
+            }
             _ => false,
         };
         let is_prefix = matches!(punct(Some(index + 1)), Some((':', _) | ('!', Spacing::Alone)));
@@ -110,7 +112,8 @@ pub fn find_suspension(tokens: TokenStream) -> Option<Span> {
         let found = match token {
             TokenTree::Group(group) => find_suspension(group.stream()),
             TokenTree::Ident(name) if name == "await_task" || name == "yield_now" => {
-                let is_call = matches!(tokens.peek(), Some(TokenTree::Punct(p)) if p.as_char() == '!');
+                let is_call =
+                    matches!(tokens.peek(), Some(TokenTree::Punct(p)) if p.as_char() == '!');
                 is_call.then(|| name.span())
             }
             _ => None,

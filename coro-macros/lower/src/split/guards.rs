@@ -22,11 +22,18 @@ use crate::tree::*;
 
 /// Whether a part of the guard has to outlast a suspension.
 pub fn is_entangled(arm: &MatchArm) -> bool {
-    arm.guard.iter().any(|link| link.value.suspends || (link.pattern.is_some() && arm.body.suspends))
+    arm.guard
+        .iter()
+        .any(|link| link.value.suspends || (link.pattern.is_some() && arm.body.suspends))
 }
 
 impl Splitter<'_> {
-    pub(super) fn guarded_match(&mut self, scrutinee: Expr, arms: Vec<MatchArm>, is_whole: bool) -> Expr {
+    pub(super) fn guarded_match(
+        &mut self,
+        scrutinee: Expr,
+        arms: Vec<MatchArm>,
+        is_whole: bool,
+    ) -> Expr {
         if scrutinee.is_plain_place() {
             return self.arm_by_arm(&scrutinee, arms);
         }
@@ -53,7 +60,8 @@ impl Splitter<'_> {
             last_arms.push(self.impossible(blank(&arm.pattern.syntax)));
         }
         last_arms.extend(rest);
-        let tries = arms.into_iter().map(|arm| Stmt::unit(self.try_arm(place, arm, &exit))).collect();
+        let tries =
+            arms.into_iter().map(|arm| Stmt::unit(self.try_arm(place, arm, &exit))).collect();
         exit.around(Block::of(tries, Some(Expr::matching(self.cx.repeat(place), last_arms))))
     }
 
@@ -65,7 +73,8 @@ impl Splitter<'_> {
             return Expr::matching(self.cx.repeat(place), vec![arm, skip]);
         }
         if may_match_twice(&arm.pattern.syntax) {
-            let message = "this guard suspends, and could run once for each `|`; write an arm for each";
+            let message =
+                "this guard suspends, and could run once for each `|`; write an arm for each";
             self.cx.errors.push(syn::Error::new_spanned(&arm.pattern.syntax, message));
         }
         let mut links = mem::take(&mut arm.guard);
@@ -94,7 +103,9 @@ impl Splitter<'_> {
             }
             let seen = self.cx.locals.add(local);
             bindings.push(seen);
-            guard.iter_mut().for_each(|link| self.redirect(&mut link.value, binding, seen, adds_ref));
+            guard
+                .iter_mut()
+                .for_each(|link| self.redirect(&mut link.value, binding, seen, adds_ref));
         }
         let locals = &self.cx.locals;
         let syntax = map_bindings(&pattern.syntax, &mut |name| {
@@ -111,7 +122,9 @@ impl Splitter<'_> {
             Kind::Local(mention) if mention.local == from && dereference => {
                 *inner = inner.take().dereferenced().parenthesised();
             }
-            Kind::UnknownMacro(unknown) if dereference && unknown.named.iter().any(|m| m.local == from) => {
+            Kind::UnknownMacro(unknown)
+                if dereference && unknown.named.iter().any(|m| m.local == from) =>
+            {
                 let message = "this macro cannot see a binding in a guard that suspends; \
                                move the test into the arm";
                 self.cx.error(inner.span, message);

@@ -58,7 +58,8 @@ impl Splitter<'_> {
         if !expr.suspends {
             return;
         }
-        let keeps_temporaries = matches!(expr.kind, Kind::Form(_) | Kind::Suspend(_) | Kind::Try(_));
+        let keeps_temporaries =
+            matches!(expr.kind, Kind::Form(_) | Kind::Suspend(_) | Kind::Try(_));
         expr.for_each_child_mut(&mut |child, access| {
             self.expr(child, access == Access::Value && !keeps_temporaries);
         });
@@ -105,7 +106,8 @@ impl Splitter<'_> {
                 let again = Stmt::semi(jump(quote!(continue), *target, false, None));
                 let then = Block::of(vec![Stmt::unit(Expr::block(mem::take(body))), again], None);
                 let stop = Stmt::semi(jump(quote!(break), *target, true, None));
-                *body = Block::of(vec![Stmt::unit(nested_ifs(links.split_off(1), then)), stop], None);
+                *body =
+                    Block::of(vec![Stmt::unit(nested_ifs(links.split_off(1), then)), stop], None);
             }
             LoopHead::For(pattern, iterable) if body.suspends() && pattern.simple().is_none() => {
                 let counts = iterable.shape(&self.cx.locals) == Shape::Range;
@@ -124,9 +126,7 @@ impl Splitter<'_> {
 
     /// Inside a labelled block, a jump must name its loop.
     fn label_jumps(&mut self, expr: &mut Expr) {
-        let is_ours = |inner: &Expr| {
-            matches!(inner.kind, Kind::Block { target: Some(target), .. } if self.blocks.contains(&target))
-        };
+        let is_ours = |inner: &Expr| matches!(inner.kind, Kind::Block { target: Some(target), .. } if self.blocks.contains(&target));
         if self.blocks.is_empty() || !expr.contains(&is_ours) {
             return;
         }
@@ -145,7 +145,12 @@ impl Splitter<'_> {
     }
 }
 
-fn jump(tokens: proc_macro2::TokenStream, target: TargetId, is_break: bool, value: Option<Expr>) -> Expr {
+fn jump(
+    tokens: proc_macro2::TokenStream,
+    target: TargetId,
+    is_break: bool,
+    value: Option<Expr>,
+) -> Expr {
     Expr::generated(Kind::Jump(Box::new(Jump { tokens, target, is_break, value })))
 }
 
@@ -154,7 +159,8 @@ fn nested_ifs(links: Vec<Link>, then: Block) -> Expr {
     let mut nested = Expr::block(then);
     for link in links.into_iter().rev() {
         let then = mem::take(nested.make_block());
-        nested = Expr::generated(Kind::If(Box::new(If { links: vec![link], then, otherwise: None })));
+        nested =
+            Expr::generated(Kind::If(Box::new(If { links: vec![link], then, otherwise: None })));
     }
     nested
 }

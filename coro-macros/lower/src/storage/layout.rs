@@ -41,7 +41,8 @@ impl Layout {
     /// Those who stay to the end get room of their own. The others may still take turns.
     fn of_group(group: Vec<Tenant>) -> Option<Self> {
         let last = group.iter().map(|tenant| tenant.stay.end).max()?;
-        let (staying, leaving): (Vec<_>, _) = group.into_iter().partition(|tenant| tenant.stay.end == last);
+        let (staying, leaving): (Vec<_>, _) =
+            group.into_iter().partition(|tenant| tenant.stay.end == last);
         let own = staying.into_iter().map(|tenant| Self::One(tenant.local));
         balance(own.chain(Self::of(leaving)).collect(), Self::SideBySide)
     }

@@ -28,8 +28,8 @@ use crate::tree::*;
 pub struct Storage {
     /// For each arm, the locals that it is given, oldest first.
     pub kept: Vec<Vec<LocalId>>,
-    /// For each arm, the locals in scope that it needs and is not given. They have no value.
-    pub declared: Vec<BTreeSet<LocalId>>,
+    /// For each arm, the locals that it names or hands on.
+    pub needed: Vec<BTreeSet<LocalId>>,
     /// The name of each slot.
     pub slots: BTreeMap<LocalId, Ident>,
     pub layout: Option<Layout>,
@@ -77,16 +77,17 @@ pub fn assign_storage(cut: &mut Cut, signature: &Signature, cx: &mut Context) ->
         slotted.extend(taint::holders(&cut.arms, &slotted, locals).intersection(&unread));
     }
 
-    let declared = cut.arms.iter().zip(&kept).map(|(arm, given)| {
+    let needed = cut.arms.iter().map(|arm| {
         let mut needed = BTreeSet::new();
         arm.body.for_each_child(&mut |expr, _| needs(expr, &kept, &mut needed));
-        arm.scope.iter().copied().filter(|id| needed.contains(id) && !given.contains(id)).collect()
+        needed
     });
-    let declared = declared.collect();
-    let mut storage = Storage { declared, is_checked_by_copy, ..Storage::default() };
+    let mut storage =
+        Storage { needed: needed.collect(), is_checked_by_copy, ..Storage::default() };
     storage.renamed = naming::rename(&cut.arms, &kept, cx);
     storage.kept = kept;
-    storage.layout = Layout::of(slotted.iter().map(|id| layout::Tenant::new(*id, &cut.lifetimes)).collect());
+    storage.layout =
+        Layout::of(slotted.iter().map(|id| layout::Tenant::new(*id, &cut.lifetimes)).collect());
     for id in slotted {
         let hint = format!("{}_slot", storage.name(id, &cx.locals).unraw());
         storage.slots.insert(id, cx.names.fresh(&hint));
@@ -99,7 +100,7 @@ fn needs(expr: &Expr, kept: &[Vec<LocalId>], needed: &mut BTreeSet<LocalId>) {
     match &expr.kind {
         Kind::Transition(point) => needed.extend(&kept[point.0]),
         Kind::Local(_) | Kind::Closure(_) | Kind::UnknownMacro(_) => {
-            expr.for_each_use(Access::Value, &mut |used| drop(needed.insert(used.mention.local)));
+            expr.for_each_use(Access::Value, &mut |used| needed.extend([used.mention.local]));
         }
         _ => expr.for_each_child(&mut |child, _| needs(child, kept, needed)),
     }

@@ -11,7 +11,8 @@ use crate::tree::*;
 
 pub fn rename(arms: &[Arm], kept: &[Vec<LocalId>], cx: &mut Context) -> BTreeMap<LocalId, Ident> {
     let names = cx.locals.ids().map(|id| cx.locals[id].name.unraw().to_string()).collect();
-    let mut finder = Finder { names, kept, scope: Vec::new(), given: Vec::new(), clashing: BTreeSet::new() };
+    let mut finder =
+        Finder { names, kept, scope: Vec::new(), given: Vec::new(), clashing: BTreeSet::new() };
     for (arm, given) in arms.iter().zip(kept) {
         finder.given.clone_from(given);
         finder.scope.clone_from(given);
@@ -99,7 +100,11 @@ impl Finder<'_> {
             Kind::Local(mention) => self.names_local(mention.local),
             Kind::Closure(closure) => self.expr(&closure.body),
             Kind::UnknownMacro(unknown) => {
-                unknown.named.iter().chain(&unknown.captured).for_each(|m| self.names_local(m.local));
+                unknown
+                    .named
+                    .iter()
+                    .chain(&unknown.captured)
+                    .for_each(|m| self.names_local(m.local));
             }
             Kind::Form(form) if matches!(form.role, Role::Path { .. }) => {
                 if form.template.clone().into_iter().nth(1).is_none() {

@@ -34,7 +34,8 @@ impl Taint<'_> {
                 None => false,
             };
             let shape = self.locals[id].shape;
-            let lends = self.slotted.contains(&id) && (used.access != Access::Value || !shape.is_owned());
+            let lends =
+                self.slotted.contains(&id) && (used.access != Access::Value || !shape.is_owned());
             found |= !is_detached && (lends || self.holders.contains(&id));
         });
         found
@@ -84,15 +85,25 @@ impl Taint<'_> {
                 }
                 return self.block(&looping.body);
             }
-            Kind::Match(branch) => branch.arms.iter().for_each(|arm| self.bind(&arm.pattern, &branch.scrutinee)),
+            Kind::Match(branch) => {
+                branch.arms.iter().for_each(|arm| self.bind(&arm.pattern, &branch.scrutinee))
+            }
             // An assignment or a call may put one operand into another.
-            Kind::Form(form) if matches!(form.role, Role::Assign | Role::Call | Role::Method(_)) => {
+            Kind::Form(form)
+                if matches!(form.role, Role::Assign | Role::Call | Role::Method(_)) =>
+            {
                 for (index, into) in form.operands.iter().enumerate() {
-                    let mut others = form.operands.iter().enumerate().filter(|(other, _)| *other != index);
-                    let is_changed = into.access != Access::Value || into.expr.shape(self.locals) == Shape::MutRef;
-                    if is_changed && others.any(|(_, other)| self.may_borrow(&other.expr, other.access)) {
+                    let mut others =
+                        form.operands.iter().enumerate().filter(|(other, _)| *other != index);
+                    let is_changed = into.access != Access::Value
+                        || into.expr.shape(self.locals) == Shape::MutRef;
+                    if is_changed
+                        && others.any(|(_, other)| self.may_borrow(&other.expr, other.access))
+                    {
                         let mut changed = Vec::new();
-                        into.expr.for_each_use(into.access, &mut |used| changed.push(used.mention.local));
+                        into.expr.for_each_use(into.access, &mut |used| {
+                            changed.push(used.mention.local)
+                        });
                         self.add(changed);
                     }
                 }

@@ -14,7 +14,12 @@ impl Expr {
         Self::new(Kind::Form(Box::new(form)), span)
     }
 
-    fn wrapped(self, role: Role, access: Access, template: impl FnOnce(Ident) -> TokenStream) -> Self {
+    fn wrapped(
+        self,
+        role: Role,
+        access: Access,
+        template: impl FnOnce(Ident) -> TokenStream,
+    ) -> Self {
         Self::form(role, template(hole(0)), vec![Operand::new(access, self)])
     }
 
@@ -35,8 +40,14 @@ impl Expr {
         Self::generated(Kind::Match(Box::new(Match { scrutinee, arms })))
     }
 
+    pub fn borrowed(self) -> Self {
+        self.wrapped(Role::Reference, Access::Borrow, |hole| quote!(&#hole))
+            .with_shape(Shape::SharedRef)
+    }
+
     pub fn borrowed_mutably(self) -> Self {
-        self.wrapped(Role::Reference, Access::Borrow, |hole| quote!(&mut #hole)).with_shape(Shape::MutRef)
+        self.wrapped(Role::Reference, Access::Borrow, |hole| quote!(&mut #hole))
+            .with_shape(Shape::MutRef)
     }
 
     pub fn dereferenced(self) -> Self {
@@ -67,7 +78,11 @@ impl Form {
         if consumes {
             let by_value = cx.names.runtime("by_value");
             let template = |hole| quote!(#by_value(#hole).receiver);
-            *receiver = Operand::value(receiver.expr.take().wrapped(Role::Consumed, Access::Value, template));
+            *receiver = Operand::value(receiver.expr.take().wrapped(
+                Role::Consumed,
+                Access::Value,
+                template,
+            ));
         } else {
             receiver.access = Access::BorrowedReceiver;
         }
@@ -129,7 +144,13 @@ impl Context {
     pub fn binding(&mut self, local: LocalId) -> Pattern {
         let Local { name, mutable, .. } = &self.locals[local];
         let mutability = mutable.then(Default::default);
-        let name = syn::PatIdent { attrs: Vec::new(), by_ref: None, mutability, ident: name.clone(), subpat: None };
+        let name = syn::PatIdent {
+            attrs: Vec::new(),
+            by_ref: None,
+            mutability,
+            ident: name.clone(),
+            subpat: None,
+        };
         Pattern::new(syn::Pat::Ident(name), vec![local], self.site())
     }
 
@@ -149,8 +170,7 @@ impl Context {
     /// `value`, with `place` borrowed while it is evaluated.
     pub fn unchanged(&mut self, place: &Expr, value: Expr) -> Expr {
         let (unchanged, first, second) = (self.names.runtime("unchanged"), hole(0), hole(1));
-        let borrow = self.repeat(place).wrapped(Role::Reference, Access::Borrow, |hole| quote!(&#hole));
-        let operands = vec![Operand::value(borrow.with_shape(Shape::SharedRef)), Operand::value(value)];
+        let operands = vec![Operand::value(self.repeat(place).borrowed()), Operand::value(value)];
         Expr::form(Role::Transparent, quote!(#unchanged(#first, #second)), operands)
     }
 }

@@ -22,7 +22,9 @@ pub struct Form {
 pub enum Role {
     Literal,
     /// Names an item. In capitals it may be a `static`, which is a place.
-    Path { maybe_static: bool },
+    Path {
+        maybe_static: bool,
+    },
     Paren,
     Field,
     Index,
@@ -46,7 +48,11 @@ pub enum Role {
     Print,
     Panic,
     /// The first `checked` operands are evaluated, and the rest only on failure.
-    Assert { checked: usize, debug: bool, default_message: Option<String> },
+    Assert {
+        checked: usize,
+        debug: bool,
+        default_message: Option<String>,
+    },
     /// `write!`, `vec!` and others whose temporaries live to the end of the statement.
     Transparent,
     Pin,
@@ -57,7 +63,9 @@ pub enum Role {
     /// `Iterator::next(&mut iter)`.
     Next,
     /// The first half of a call that may consume its receiver. Holds the call's template.
-    StartCall { call: CallTemplate },
+    StartCall {
+        call: CallTemplate,
+    },
     /// The second half.
     FinishCall,
 }

@@ -68,10 +68,6 @@ impl Shape {
         matches!(self, Self::Scalar | Self::Copy | Self::SharedRef | Self::Str)
     }
 
-    pub fn is_shared_ref(self) -> bool {
-        matches!(self, Self::SharedRef | Self::Str)
-    }
-
     pub fn is_owned(self) -> bool {
         matches!(self, Self::Text | Self::Owned)
     }

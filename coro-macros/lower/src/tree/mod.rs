@@ -73,7 +73,8 @@ impl Context {
     /// Names the macros whose calls we replaced, so that their imports stay used.
     pub fn macro_imports(&self) -> TokenStream {
         let mut seen = std::collections::BTreeSet::new();
-        let paths = self.macro_paths.iter().filter(|path| seen.insert(quote::quote!(#path).to_string()));
+        let paths =
+            self.macro_paths.iter().filter(|path| seen.insert(quote::quote!(#path).to_string()));
         let paths: Vec<_> = paths.collect();
         if paths.is_empty() {
             return TokenStream::new();
@@ -114,8 +115,16 @@ pub enum Kind {
     Closure(Box<Closure>),
     UnknownMacro(Box<UnknownMacro>),
     /// `&&` or `||`.
-    Lazy { op: syn::BinOp, left: Box<Expr>, right: Box<Expr> },
-    Block { keyword: TokenStream, target: Option<TargetId>, block: Block },
+    Lazy {
+        op: syn::BinOp,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
+    Block {
+        keyword: TokenStream,
+        target: Option<TargetId>,
+        block: Block,
+    },
     If(Box<If>),
     Match(Box<Match>),
     Loop(Box<Loop>),
@@ -124,9 +133,15 @@ pub enum Kind {
     Try(Box<Expr>),
     Suspend(Box<Suspension>),
     /// A temporary that lives across a suspension, in `local`. It is a place.
-    Temporary { local: LocalId, value: Box<Expr> },
+    Temporary {
+        local: LocalId,
+        value: Box<Expr>,
+    },
     /// The named temporaries of `inner` die when it has been evaluated.
-    Scope { temporaries: Vec<LocalId>, inner: Box<Expr> },
+    Scope {
+        temporaries: Vec<LocalId>,
+        inner: Box<Expr>,
+    },
     /// Leaves an arm of the machine.
     Transition(PointId),
 }
@@ -151,7 +166,10 @@ pub struct Block {
 #[derive(Clone)]
 pub enum Stmt {
     Let(Box<Let>),
-    Expr { expr: Expr, semi: bool },
+    Expr {
+        expr: Expr,
+        semi: bool,
+    },
     Item(Box<syn::Item>),
     /// Brings a generated local into scope without a value.
     Declare(LocalId),

@@ -1,5 +1,7 @@
 //! What the source shows about an expression.
 
+use proc_macro2::TokenTree;
+
 use super::*;
 
 impl Expr {
@@ -23,7 +25,9 @@ impl Expr {
             Kind::Local(mention) => locals[mention.local].shape,
             Kind::Form(form) => form.shape,
             Kind::Lazy { .. } => Shape::Scalar,
-            Kind::Closure(closure) if closure.captures.is_empty() && closure.is_callable => Shape::SharedRef,
+            Kind::Closure(closure) if closure.captures.is_empty() && closure.is_callable => {
+                Shape::SharedRef
+            }
             Kind::Scope { inner: value, .. } | Kind::Temporary { value, .. } => value.shape(locals),
             _ => Shape::Unknown,
         }
@@ -41,7 +45,9 @@ impl Expr {
     pub fn is_place(&self) -> bool {
         match &self.unparenthesised().kind {
             Kind::Local(_) | Kind::Temporary { .. } => true,
-            Kind::Form(form) => form.role.projects() || form.role == Role::Path { maybe_static: true },
+            Kind::Form(form) => {
+                form.role.projects() || form.role == Role::Path { maybe_static: true }
+            }
             _ => false,
         }
     }
@@ -61,7 +67,9 @@ impl Expr {
     /// `x.a` for `x.a[i].b`.
     pub fn plain_part(&self) -> &Self {
         match self.as_form() {
-            Some(form) if form.role.projects() && !self.is_plain_place() => form.operands[0].expr.plain_part(),
+            Some(form) if form.role.projects() && !self.is_plain_place() => {
+                form.operands[0].expr.plain_part()
+            }
             _ => self,
         }
     }
@@ -75,7 +83,11 @@ impl Expr {
             Role::Path { .. } => text() == "None",
             Role::Reference => form.shape == Shape::SharedRef,
             Role::Operator => text().starts_with(['-', '[']),
-            Role::Aggregate => text().starts_with(['(', '[']) || text().starts_with("Some (") || text().starts_with("Ok ("),
+            Role::Aggregate => {
+                text().starts_with(['(', '['])
+                    || text().starts_with("Some (")
+                    || text().starts_with("Ok (")
+            }
             _ => false,
         };
         is_transparent && form.operands.iter().all(|operand| operand.expr.is_constant())
@@ -83,7 +95,8 @@ impl Expr {
 
     /// Whether it is the `()` that stands for no value.
     pub fn is_nothing(&self) -> bool {
-        self.as_form().is_some_and(|form| form.operands.is_empty() && form.template.to_string() == "()")
+        self.as_form()
+            .is_some_and(|form| form.operands.is_empty() && form.template.to_string() == "()")
     }
 
     /// Whether the type must be `()`.
@@ -91,7 +104,9 @@ impl Expr {
         let is_unit = |block: &Block| block.tail.as_ref().is_none_or(|tail| tail.is_unit());
         match &self.kind {
             Kind::Form(form) => match form.role {
-                Role::Print => form.shape != Shape::Text && !form.template.to_string().starts_with('{'),
+                Role::Print => {
+                    form.shape != Shape::Text && !form.template.to_string().starts_with('{')
+                }
                 Role::Assign | Role::Compound | Role::Assert { .. } => true,
                 _ => self.is_nothing(),
             },
@@ -115,9 +130,28 @@ impl Block {
 }
 
 impl Form {
+    fn has_word(&self, words: &[&str]) -> bool {
+        let is_one = |token| matches!(token, TokenTree::Ident(word) if words.iter().any(|wanted| word == wanted));
+        self.template.clone().into_iter().any(is_one)
+    }
+
+    pub fn is_raw_borrow(&self) -> bool {
+        self.has_word(&["raw", "addr_of", "addr_of_mut"])
+    }
+
+    pub fn is_cast(&self) -> bool {
+        self.has_word(&["as"])
+    }
+
+    /// Whether a format string has a `{:p}`.
+    pub fn prints_address(&self) -> bool {
+        self.template.to_string().contains("p}")
+    }
+
     /// Whether an operand is a closure that takes the types of its parameters from the callee.
     pub fn infers_closure_params(&self) -> bool {
-        let infers = |expr: &Expr| matches!(&expr.kind, Kind::Closure(closure) if closure.infers_params);
+        let infers =
+            |expr: &Expr| matches!(&expr.kind, Kind::Closure(closure) if closure.infers_params);
         self.operands[1..].iter().any(|operand| match operand.expr.as_form() {
             Some(form) if form.role != Role::Next && !matches!(form.role, Role::Method(_)) => {
                 form.operands.iter().any(|inner| infers(&inner.expr))
