@@ -1,0 +1,194 @@
+//! Each case is compiled twice, as native `async fn` and with `#[async_fn]`, and must print the
+//! same both ways. To add one, write `<folder>/<name>.rs` and list it below.
+
+mod compare;
+mod support;
+
+/// Declares every case's file as a module of `$side`, with `$macros` in reach as `super::*`.
+macro_rules! compile_with {
+    ($side:ident, $macros:ident, $($folder:ident { $($case:ident)* })*) => {
+        #[path = "."]
+        #[allow(dead_code, reason = "many values exist only to be dropped or printed")]
+        #[allow(clippy::all, reason = "the cases spell out awkward code on purpose")]
+        mod $side {
+            $(pub mod $folder {
+                use $macros::{async_fn, await_task, yield_now};
+                $(pub mod $case;)*
+            })*
+        }
+    };
+}
+
+macro_rules! cases {
+    ($($folder:ident { $($case:ident)* })*) => {
+        compile_with!(native, coro_native, $($folder { $($case)* })*);
+        compile_with!(lowered, coro_core, $($folder { $($case)* })*);
+
+        $(mod $folder {
+            $(#[test]
+            fn $case() {
+                crate::compare::Case {
+                    test: concat!(stringify!($folder), "::", stringify!($case)),
+                    native: crate::native::$folder::$case::main,
+                    lowered: crate::lowered::$folder::$case::main,
+                }
+                .check();
+            })*
+        })*
+
+        const LISTED: &[&str] = &[$($(concat!(stringify!($folder), "/", stringify!($case), ".rs"),)*)*];
+    };
+}
+
+#[test]
+fn every_case_is_listed() {
+    let entries = |folder| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance");
+    let unlisted: Vec<_> = entries(root)
+        .filter(|path| path.is_dir())
+        .flat_map(entries)
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
+        .filter(|path| !LISTED.iter().any(|listed| path.ends_with(listed)))
+        .collect();
+    assert!(unlisted.is_empty(), "add these to `cases!` in main.rs: {unlisted:?}");
+}
+
+cases! {
+    borrow {
+        address_stability
+        cell_alias
+        child_fills_buffer
+        child_returns_ref
+        closure_borrows_local
+        disjoint_fields
+        extended_temporary
+        iter_mut_local
+        iterate_local_chars
+        mut_ref_then_owner
+        pin_macro
+        reborrow_param
+        receiver_borrowed_by_child
+        refcell_guard
+        shared_ref_chain
+        temporary_borrowed_by_child
+    }
+    consume {
+        builder
+        conditional_method
+        destructuring_let
+        into_iter
+        map_and_sum
+        match_by_value
+        receiver_inside_await
+        result_combinators
+        same_name_borrows_or_consumes
+        std_name_that_borrows
+        unwrap
+    }
+    control {
+        basic
+        closure_control_flow
+        deferred_init
+        early_return
+        for_continue
+        if_else_chain
+        inline_captures
+        labelled_block
+        labelled_loops
+        late_inference
+        lazy_without_suspension
+        let_chains
+        let_else
+        loop_break_value
+        match_guards
+        nested_items
+        param_patterns
+        pattern_names_a_constant
+        question_mark_option
+        question_mark_result
+        shadowing
+        two_on_one_line
+        unannotated_locals
+        while_condition
+        while_let
+    }
+    drop {
+        cancel_half_built
+        cancel_nested
+        child_dropped_when_ready
+        condition_temporary
+        conditional_move
+        guard_last_used_by_ref_method
+        guard_never_mentioned
+        let_underscore
+        loop_exits
+        moved_into_call
+        never_polled
+        overwrite
+        panic_in_segment
+        param_pattern_leftovers
+        poll_after_completion
+        reassign_after_move
+        scrutinee_temporary
+        shadowed_stays_alive
+        tail_temporary
+        unused_params
+    }
+    expr {
+        argument_coercions
+        assignment
+        branch_coercions
+        call_arguments
+        callee_suspends
+        compound_assign_overloaded
+        compound_assign_primitive
+        conditions
+        expected_type
+        index
+        inside_assert
+        inside_println
+        inside_vec
+        into_future
+        match_guard_suspends
+        method_arguments
+        nested_await
+        no_extra_pending
+        operand_read_first
+        scrutinees
+        short_circuit
+        struct_literal
+        tuple_and_array
+    }
+    real {
+        connection_pool
+        copy_through_traits
+        crawler
+        frame_reader
+        http_chunked
+        kv_actor
+        line_protocol
+        npc_script
+        pipeline
+        retry_backoff
+        timeout_race
+        uart_driver
+    }
+    signature {
+        cfg_statements
+        colliding_names
+        const_generics
+        from_macro_rules
+        generics_where
+        impl_trait_argument
+        impl_trait_return
+        implements_impl_future
+        recursion
+        self_receivers
+        self_type_and_impl_generics
+        send_across_threads
+        send_with_scoped_rc
+        several_lifetimes
+        strict_lints
+        trait_methods
+    }
+}
