@@ -8,7 +8,7 @@ mod support;
 macro_rules! compile_with {
     ($side:ident, $macros:ident, $($folder:ident { $($case:ident)* })*) => {
         #[path = "."]
-        #[allow(dead_code, reason = "many values exist only to be dropped or printed")]
+        #[allow(dead_code, unused_variables, unused_assignments, reason = "values only drop")]
         #[allow(clippy::all, reason = "the cases spell out awkward code on purpose")]
         mod $side {
             $(pub mod $folder {

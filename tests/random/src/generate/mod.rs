@@ -1,0 +1,235 @@
+//! Makes the body of a seed, by choosing among the grammar's rules.
+
+mod expand;
+mod locals;
+
+use fastrand::Rng;
+
+use crate::body::{Body, Node, Parameter, Part, Sort};
+use crate::grammar::template::{self, Types};
+use crate::grammar::{Rule, expressions, faults, signatures, statements};
+use crate::print;
+use crate::ty::Ty;
+use locals::{Limits, Local, Locals};
+
+/// Deeper than this, only rules without further expressions are used.
+const MAX_DEPTH: u32 = 6;
+const ATTEMPTS: u32 = 12;
+
+/// A deliberate mistake that a body has yet to make.
+#[derive(Clone, Copy, PartialEq)]
+enum Mistake {
+    /// A statement from `faults`.
+    Planted,
+    /// One use of a place that the model forbids. It may turn out harmless.
+    Careless,
+}
+
+/// Somewhere to `break` to.
+#[derive(Clone)]
+struct Target {
+    label: Option<String>,
+    is_loop: bool,
+    value: Option<Ty>,
+}
+
+/// What holds inside a template, and is restored after it.
+#[derive(Clone, Default)]
+struct Context {
+    depth: u32,
+    limits: Limits,
+    targets: Vec<Target>,
+    /// Whether a jump without a label would reach the last of `targets`.
+    may_omit_label: bool,
+    /// Names that an unfinished template will use again, so nothing may shadow them.
+    reserved: Vec<String>,
+}
+
+struct Generator {
+    rng: Rng,
+    returns: Ty,
+    locals: Locals,
+    context: Context,
+    /// How many more rules that nest may be used.
+    budget: u32,
+    /// Of a hundred expressions, how many are wrapped in a suspension.
+    suspension_rate: u32,
+    mistake: Option<Mistake>,
+    last_number: u32,
+}
+
+pub fn generate(seed: u64) -> Body {
+    let mut rng = Rng::with_seed(seed);
+    let mistake = match rng.u32(..100) {
+        0..6 => Some(Mistake::Planted),
+        6..13 => Some(Mistake::Careless),
+        _ => None,
+    };
+    let generator = Generator {
+        returns: *weighted(&mut rng, signatures::RETURNS),
+        locals: Locals::default(),
+        context: Context::default(),
+        budget: 0,
+        suspension_rate: rng.u32(4..28),
+        mistake,
+        last_number: 0,
+        rng,
+    };
+    generator.body()
+}
+
+fn weighted<'a, T>(rng: &mut Rng, choices: &'a [(u32, T)]) -> &'a T {
+    let ticket = rng.u32(..choices.iter().map(|(weight, _)| weight).sum::<u32>());
+    let mut passed = 0;
+    let chosen = choices.iter().find(|(weight, _)| {
+        passed += weight;
+        passed > ticket
+    });
+    &chosen.expect("the ticket is below the total").1
+}
+
+impl Generator {
+    fn body(mut self) -> Body {
+        let parameters = self.parameters();
+        let mut parts = vec![Part::Text("{\n".into())];
+        for _ in 0..self.rng.u32(3..10) {
+            self.budget = self.rng.u32(1..10);
+            parts.push(Part::Node(self.statement()));
+        }
+        if self.mistake == Some(Mistake::Planted) {
+            parts.extend(self.fault().map(Part::Node));
+        }
+        if self.returns != Ty::Unit {
+            self.budget = self.rng.u32(..5);
+            parts.push(Part::Node(self.expression(self.returns)));
+        }
+        parts.push(Part::Text("\n}".into()));
+        Body { parameters, returns: self.returns, block: Node { sort: Sort::Statement, parts } }
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        if self.chance(15) {
+            let receiver = self.rng.choice(signatures::RECEIVERS).expect("there are receivers");
+            let is_mut = receiver.declaration.starts_with("mut");
+            self.locals.all.push(Local::new("self".into(), receiver.ty, is_mut));
+            let declaration = receiver.declaration.to_owned();
+            parameters.push(Parameter { declaration, argument: receiver.argument });
+        }
+        let mut rules = Vec::from_iter(signatures::PARAMETERS);
+        self.rng.shuffle(&mut rules);
+        for rule in &rules[..self.rng.usize(..5)] {
+            self.context.reserved =
+                self.locals.all.iter().map(|local| local.name.clone()).collect();
+            let mut pieces = template::parse(rule.template, self.types(Ty::Unit));
+            pieces.push(template::Piece::In);
+            let node = self.expand(Sort::Statement, Ty::Unit, &pieces).expect("it uses no local");
+            parameters.push(Parameter { declaration: print::node(&node), argument: rule.argument });
+        }
+        self.context.reserved.clear();
+        parameters
+    }
+
+    fn statement(&mut self) -> Node {
+        if self.mistake == Some(Mistake::Planted)
+            && self.chance(10)
+            && let Some(fault) = self.fault()
+        {
+            return fault;
+        }
+        for _ in 0..ATTEMPTS {
+            let rules = weighted(&mut self.rng, statements::KINDS);
+            let ty = *weighted(&mut self.rng, statements::TYPES);
+            if let Some(node) = self.try_rule(Sort::Statement, ty, rules) {
+                return node;
+            }
+        }
+        Node::text(Sort::Statement, format!("note({});", self.number()))
+    }
+
+    fn fault(&mut self) -> Option<Node> {
+        self.mistake = None;
+        self.budget += 1;
+        let fault = self.try_rule(Sort::Statement, Ty::Unit, faults::FAULTS);
+        self.mistake = fault.is_none().then_some(Mistake::Planted);
+        fault
+    }
+
+    fn expression(&mut self, ty: Ty) -> Node {
+        let sort = Sort::Expression(ty);
+        for _ in 0..ATTEMPTS {
+            // Two branches can have the same type only if it has a name.
+            let is_named = ty.spelling().is_some();
+            let rules = if is_named && self.chance(self.suspension_rate) {
+                expressions::SUSPENDING
+            } else if is_named && self.chance(10) {
+                expressions::BRANCHING
+            } else if !ty.borrows() && self.chance(3) {
+                expressions::BREAKING
+            } else {
+                expressions::of(ty)
+            };
+            if let Some(node) = self.try_rule(sort, ty, rules) {
+                return node;
+            }
+        }
+        Node::simplest(ty, self.number())
+    }
+
+    /// Expands one of `rules`, unless it is too large or needs a local that is not there.
+    fn try_rule(&mut self, sort: Sort, ty: Ty, rules: &[Rule]) -> Option<Node> {
+        let rule = *weighted(&mut self.rng, rules);
+        let suspends =
+            ["await_task!", "yield_now!", "$pause"].iter().any(|word| rule.contains(word));
+        if suspends && self.is_enclosed() {
+            return None;
+        }
+        let pieces = template::parse(rule, self.types(ty));
+        let cost = u32::from(pieces.iter().any(|piece| piece.recurses()));
+        // A statement may overdraw the budget, or large blocks would end in trivial ones.
+        let is_affordable = cost <= self.budget
+            || sort == Sort::Statement && !rule.contains("$block") && !rule.contains("$stmts");
+        if !is_affordable || cost > 0 && self.context.depth >= MAX_DEPTH {
+            return None;
+        }
+        let (locals, budget, mistake) = (self.locals.clone(), self.budget, self.mistake);
+        self.budget = budget.saturating_sub(cost);
+        let node = self.expand(sort, ty, &pieces);
+        if node.is_none() {
+            (self.locals, self.budget, self.mistake) = (locals, budget, mistake);
+        }
+        node
+    }
+
+    fn types(&self, wanted: Ty) -> Types {
+        Types { wanted, returned: self.returns }
+    }
+
+    fn is_enclosed(&self) -> bool {
+        self.context.limits.captured.is_some()
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    fn number(&mut self) -> u32 {
+        self.last_number += 1;
+        self.last_number
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::generate;
+    use crate::print::{Side, function};
+
+    #[test]
+    fn a_seed_always_gives_the_same_body_and_no_other_seed_does() {
+        let sources = || (0..500).map(|seed| function(&generate(seed), Side::Macro));
+        assert!(sources().eq(sources()));
+        assert_eq!(sources().collect::<HashSet<_>>().len(), 500);
+    }
+}

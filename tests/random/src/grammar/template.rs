@@ -1,0 +1,182 @@
+//! The notation of the grammar: Rust text with `$directives`, expanded from left to right.
+//!
+//! A directive's type is a name from `Ty::named`, or `T` for the type being generated, or `R` for
+//! the function's return type. A directive that prints nothing swallows the space after it.
+
+use crate::ty::Ty;
+
+/// What a template does with a place.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// `$see:ty` borrows a place.
+    See,
+    /// `$edit:ty` borrows a place mutably.
+    Edit,
+    /// `$set:ty` assigns to a place, which the right-hand side may still use.
+    Set,
+    /// `$take:ty` moves or copies a local.
+    Take,
+    /// `$part:ty` moves a field out of a local.
+    Part,
+    /// `$away:ty` moves a `mut` local that the template puts back, so it works in a loop.
+    Away,
+    /// `$reset:ty` assigns to a `mut` local, even one that was moved.
+    Reset,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Piece {
+    Text(&'static str),
+    /// `$ty`: an expression.
+    Expression(Ty),
+    /// `$type`: how `T` is written.
+    Spelling,
+    /// `$id`: a number that the body has not used yet.
+    Number,
+    /// `$stmts`: up to a few statements.
+    Statements,
+    /// `$pause`: a statement that suspends.
+    Pause,
+    /// `${` and `$}`: a scope and its braces. `$block` and `$block:ty` are short for a whole one.
+    Open,
+    Close,
+    Place(Access, Ty),
+    /// `$pick:ty`: as `$take`, but prints nothing.
+    Pick(Ty),
+    /// `$let:ty`: a binding, perhaps `mut`, perhaps shadowing. It is not in scope until `$in`.
+    Binding(Ty),
+    /// `$var:ty` and `$mutvar:ty`: a binding that shadows nothing, for use as `$0`.
+    Variable {
+        ty: Ty,
+        is_mut: bool,
+    },
+    /// `$0`, `$1`: the first and second binding or place of this template, again.
+    Again(usize),
+    /// `$in`: the bindings so far come into scope.
+    In,
+    /// `$fork`: branches start here.
+    Fork,
+    /// `$or`: the next branch starts, without the bindings and moves of the one before.
+    Or,
+    /// `$test`: a match guard, which may not move or change anything outside it.
+    Test,
+    /// `$label`: perhaps a label for the loop that follows.
+    Label,
+    /// `$repeat`: what follows runs many times, so it moves nothing from outside.
+    Repeat,
+    /// `$looping` and `$looping:ty`: the loop's body starts; `break` takes a value of that type.
+    Looping(Option<Ty>),
+    /// `$named:ty`: the label of a block.
+    Named(Ty),
+    /// `$here`: the template's own label, if it has one.
+    Here,
+    /// `$jump`: a `break`, `continue` or `return`.
+    Jump,
+    /// `$leaving`: the rest of the template returns, so its moves do not count afterwards.
+    Leaving,
+    /// `$enclose`: the rest is a closure or an async block, which captures and cannot suspend.
+    Enclose,
+    /// `$returns:ty`: the template applies only in a function of that type, outside closures.
+    Returns(Ty),
+}
+
+impl Piece {
+    /// Whether the piece expands to further templates.
+    pub fn recurses(self) -> bool {
+        matches!(self, Piece::Expression(_) | Piece::Statements | Piece::Test | Piece::Jump)
+    }
+
+    fn is_silent(self) -> bool {
+        use Piece::*;
+        matches!(
+            self,
+            Pick(_) | In | Fork | Or | Label | Repeat | Looping(_) | Leaving | Enclose | Returns(_)
+        )
+    }
+}
+
+/// What `T` and `R` stand for.
+#[derive(Clone, Copy)]
+pub struct Types {
+    pub wanted: Ty,
+    pub returned: Ty,
+}
+
+impl Types {
+    fn named(self, name: &str) -> Ty {
+        match name {
+            "T" => self.wanted,
+            "R" => self.returned,
+            _ => Ty::named(name).unwrap_or_else(|| panic!("`{name}` is no directive or type")),
+        }
+    }
+}
+
+pub fn parse(template: &'static str, types: Types) -> Vec<Piece> {
+    let mut chunks = template.split('$');
+    let mut pieces = Vec::from_iter(chunks.next().map(Piece::Text));
+    for chunk in chunks {
+        let (name, mut rest) = word(chunk);
+        let mut ty = None;
+        if let Some(typed) = rest.strip_prefix(':').filter(|r| r.starts_with(char::is_alphabetic)) {
+            let (name, after) = word(typed);
+            (ty, rest) = (Some(types.named(name)), after);
+        }
+        if name == "block" {
+            pieces.extend([Piece::Open, Piece::Statements]);
+            pieces.extend(ty.map(Piece::Expression));
+            pieces.push(Piece::Close);
+        } else {
+            pieces.push(directive(name, ty, types));
+        }
+        if pieces.last().is_some_and(|piece| piece.is_silent()) {
+            rest = rest.strip_prefix(' ').unwrap_or(rest);
+        }
+        pieces.push(Piece::Text(rest));
+    }
+    pieces.retain(|piece| *piece != Piece::Text(""));
+    pieces
+}
+
+fn word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()).max(1))
+}
+
+fn directive(name: &str, ty: Option<Ty>, types: Types) -> Piece {
+    match (name, ty) {
+        ("{", None) => Piece::Open,
+        ("}", None) => Piece::Close,
+        ("type", None) => Piece::Spelling,
+        ("id", None) => Piece::Number,
+        ("stmts", None) => Piece::Statements,
+        ("pause", None) => Piece::Pause,
+        ("in", None) => Piece::In,
+        ("fork", None) => Piece::Fork,
+        ("or", None) => Piece::Or,
+        ("test", None) => Piece::Test,
+        ("label", None) => Piece::Label,
+        ("repeat", None) => Piece::Repeat,
+        ("here", None) => Piece::Here,
+        ("jump", None) => Piece::Jump,
+        ("leaving", None) => Piece::Leaving,
+        ("enclose", None) => Piece::Enclose,
+        ("looping", value) => Piece::Looping(value),
+        ("see", Some(ty)) => Piece::Place(Access::See, ty),
+        ("edit", Some(ty)) => Piece::Place(Access::Edit, ty),
+        ("set", Some(ty)) => Piece::Place(Access::Set, ty),
+        ("take", Some(ty)) => Piece::Place(Access::Take, ty),
+        ("part", Some(ty)) => Piece::Place(Access::Part, ty),
+        ("away", Some(ty)) => Piece::Place(Access::Away, ty),
+        ("reset", Some(ty)) => Piece::Place(Access::Reset, ty),
+        ("pick", Some(ty)) => Piece::Pick(ty),
+        ("let", Some(ty)) => Piece::Binding(ty),
+        ("var", Some(ty)) => Piece::Variable { ty, is_mut: false },
+        ("mutvar", Some(ty)) => Piece::Variable { ty, is_mut: true },
+        ("named", Some(ty)) => Piece::Named(ty),
+        ("returns", Some(ty)) => Piece::Returns(ty),
+        (_, Some(_)) => panic!("`${name}` takes no type"),
+        (_, None) => {
+            name.parse().map_or_else(|_| Piece::Expression(types.named(name)), Piece::Again)
+        }
+    }
+}

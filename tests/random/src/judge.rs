@@ -1,0 +1,196 @@
+//! Compares what the macro makes of a body with what native async does.
+
+use std::sync::Mutex;
+use std::thread;
+
+use anyhow::Result;
+
+use crate::batch::{Batch, Error, Outcome};
+use crate::body::Body;
+use crate::print::Side;
+use crate::process::Finished;
+use crate::toolchain::Toolchain;
+
+/// Large enough to spread the cost of starting rustc and linking.
+const MAX_BATCH: usize = 100;
+
+/// How many equal lines are shown before a difference.
+const CONTEXT: usize = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Both compile and log the same.
+    Same,
+    /// Neither compiles.
+    Rejected,
+    /// Only native compiles, which the contract allows.
+    Refused,
+    /// Both compile and behave differently.
+    Wrong,
+    /// Only the macro's compiles.
+    Unsound,
+    /// The macro, or rustc on its output, panicked or hung.
+    Crashed,
+    /// Native async gave no answer, so the generator or rustc is at fault.
+    Unjudged,
+}
+
+impl Kind {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Kind::Same | Kind::Rejected | Kind::Refused)
+    }
+}
+
+/// What bodies are counted by, and what the shrinker preserves.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Class {
+    pub kind: Kind,
+    pub reason: String,
+}
+
+pub struct Verdict {
+    pub class: Class,
+    pub detail: String,
+}
+
+impl Verdict {
+    fn new(kind: Kind, reason: impl Into<String>, detail: String) -> Verdict {
+        Verdict { class: Class { kind, reason: reason.into() }, detail }
+    }
+
+    fn of_error(kind: Kind, error: Error) -> Verdict {
+        Verdict::new(kind, error.summary, error.rendered)
+    }
+}
+
+pub struct Judge {
+    pub toolchain: Toolchain,
+    pub jobs: usize,
+    pub drop_panics: bool,
+}
+
+impl Judge {
+    /// How many bodies keep every job busy for one batch.
+    pub fn appetite(&self) -> usize {
+        self.jobs * MAX_BATCH
+    }
+
+    /// One verdict for each body, in order.
+    pub fn verdicts(&self, bodies: &[Body]) -> Result<Vec<Verdict>> {
+        let size = bodies.len().div_ceil(self.jobs).clamp(1, MAX_BATCH);
+        let mut results: Vec<_> = bodies.chunks(size).map(|_| Ok(Vec::new())).collect();
+        let queue = Mutex::new(bodies.chunks(size).zip(&mut results));
+        let next = || queue.lock().unwrap().next();
+        thread::scope(|scope| {
+            for _ in 0..self.jobs {
+                scope.spawn(|| {
+                    while let Some((batch, result)) = next() {
+                        *result = self.batch(batch);
+                    }
+                });
+            }
+        });
+        Ok(results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    fn batch(&self, bodies: &[Body]) -> Result<Vec<Verdict>> {
+        let bodies = Vec::from_iter(bodies);
+        let on = |side| Batch { toolchain: &self.toolchain, side, drop_panics: self.drop_panics };
+        let native = on(Side::Native).outcomes(&bodies)?;
+        let lowered = on(Side::Macro).outcomes(&bodies)?;
+        Ok(native
+            .into_iter()
+            .zip(lowered)
+            .map(|(native, lowered)| compare(native, lowered))
+            .collect())
+    }
+}
+
+fn compare(native: Outcome, lowered: Outcome) -> Verdict {
+    use Outcome::{CompilerFailed, Ran, Rejected};
+    match (native, lowered) {
+        (CompilerFailed(error), _) => Verdict::of_error(Kind::Unjudged, error),
+        (Ran(native), _) if !native.succeeded() => {
+            Verdict::new(Kind::Unjudged, native.ending(), native.stderr)
+        }
+        (_, CompilerFailed(error)) => Verdict::of_error(Kind::Crashed, error),
+        (Rejected(error), Rejected(_)) => Verdict::of_error(Kind::Rejected, error),
+        (Rejected(error), Ran(_)) => Verdict::of_error(Kind::Unsound, error),
+        (Ran(_), Rejected(error)) => Verdict::of_error(Kind::Refused, error),
+        (Ran(native), Ran(lowered)) => compare_logs(&native.stdout, &lowered),
+    }
+}
+
+fn compare_logs(native: &str, lowered: &Finished) -> Verdict {
+    if lowered.succeeded() && native == lowered.stdout {
+        return Verdict::new(Kind::Same, "", String::new());
+    }
+    let same = native.lines().zip(lowered.stdout.lines()).take_while(|(a, b)| a == b).count();
+    let shared = Vec::from_iter(native.lines().take(same));
+    let start = shared.iter().rposition(|line| is_title(line)).unwrap_or(0);
+    let title = shared.get(start).copied().unwrap_or_default();
+
+    let mut detail = format!("{title}\n");
+    detail.extend(
+        shared
+            .iter()
+            .skip((start + 1).max(same.saturating_sub(CONTEXT)))
+            .map(|line| format!("         {line}\n")),
+    );
+    for (side, log) in [("native", native), ("macro", &lowered.stdout)] {
+        let rest = log.lines().skip(same).take_while(|line| !is_title(line)).take(CONTEXT);
+        detail.extend(rest.map(|line| format!("{side:>7}: {line}\n")));
+    }
+    if !lowered.succeeded() {
+        detail += &format!("  macro: {}\n{}", lowered.ending(), lowered.stderr);
+    }
+    // "== script 2, cancelled after 3 polls" counts as "cancelled after N polls".
+    let words =
+        title.split(' ').skip(3).map(|word| if word.parse::<u32>().is_ok() { "N" } else { word });
+    Verdict::new(Kind::Wrong, Vec::from_iter(words).join(" "), detail)
+}
+
+fn is_title(line: &str) -> bool {
+    line.starts_with("== ")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::ExitStatus;
+
+    use super::*;
+
+    const LOG: &str = "== script 0, run to the end\ndrop 1\n== script 0, cancelled after 2 polls\ndrop 1\ndrop 2\n";
+
+    fn ran(log: &str) -> Outcome {
+        Outcome::Ran(Finished {
+            status: Some(ExitStatus::default()),
+            stdout: log.into(),
+            stderr: String::new(),
+        })
+    }
+
+    fn rejected() -> Outcome {
+        Outcome::Rejected(Error { summary: "E0382".into(), rendered: String::new() })
+    }
+
+    #[test]
+    fn a_difference_is_classed_by_its_scenario() {
+        let swapped = LOG.replace("drop 1\ndrop 2", "drop 2\ndrop 1");
+        let class = Class { kind: Kind::Wrong, reason: "cancelled after N polls".into() };
+        assert_eq!(compare(ran(LOG), ran(&swapped)).class, class);
+        assert_eq!(compare(ran(LOG), ran(LOG)).class.kind, Kind::Same);
+    }
+
+    #[test]
+    fn a_hang_after_the_right_log_is_wrong() {
+        let hung = Finished { status: None, stdout: LOG.into(), stderr: String::new() };
+        assert_eq!(compare(ran(LOG), Outcome::Ran(hung)).class.kind, Kind::Wrong);
+    }
+
+    #[test]
+    fn the_macro_may_refuse_more_than_native_but_not_accept_more() {
+        assert!(!compare(ran(LOG), rejected()).class.kind.is_failure());
+        assert!(compare(rejected(), ran(LOG)).class.kind.is_failure());
+    }
+}

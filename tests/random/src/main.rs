@@ -1,0 +1,87 @@
+//! Compares `#[async_fn]` with native async on random function bodies. See `docs/testing.md`.
+
+mod batch;
+mod body;
+mod generate;
+mod grammar;
+mod judge;
+mod options;
+mod print;
+mod process;
+mod shrink;
+mod tally;
+mod toolchain;
+mod ty;
+
+use std::ops::Range;
+use std::process::ExitCode;
+use std::slice;
+
+use anyhow::{Result, ensure};
+
+use generate::generate;
+use judge::{Judge, Kind};
+use options::{Action, Options, USAGE};
+use print::Side;
+use shrink::{Judged, shrink};
+use tally::Tally;
+use toolchain::Toolchain;
+
+fn main() -> ExitCode {
+    let result = Options::from_command_line().and_then(|options| run(&options));
+    result
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(options: &Options) -> Result<()> {
+    let judge = || -> Result<Judge> {
+        let toolchain = Toolchain::build(&options.project)?;
+        Ok(Judge { toolchain, jobs: options.jobs.get(), drop_panics: options.drop_panics })
+    };
+    match options.action {
+        Action::Help => print!("{USAGE}"),
+        Action::Show(seed) => print!("{}", print::module(&generate(seed), Side::Macro)),
+        Action::Judge(ref seeds) => judge_all(&judge()?, seeds.clone())?,
+        Action::Explain(seed) => explain(&judge_one(&judge()?, seed)?)?,
+        Action::Shrink(seed) => {
+            let judge = judge()?;
+            let start = judge_one(&judge, seed)?;
+            ensure!(start.verdict.class.kind != Kind::Same, "seed {seed} behaves as native does");
+            explain(&shrink(&judge, start)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn judge_all(judge: &Judge, mut seeds: Range<u64>) -> Result<()> {
+    let mut tally = Tally::default();
+    while !seeds.is_empty() {
+        // Several batches a job, so that little time is lost waiting for the last.
+        let round = Vec::from_iter(seeds.by_ref().take(judge.appetite() * 4));
+        let bodies = Vec::from_iter(round.iter().copied().map(generate));
+        for (seed, verdict) in round.into_iter().zip(judge.verdicts(&bodies)?) {
+            tally.add(seed, verdict.class);
+        }
+        eprintln!("{} judged, {} failed", tally.count(|_| true), tally.count(Kind::is_failure));
+    }
+    print!("{tally}");
+    let failures = tally.count(Kind::is_failure);
+    ensure!(failures == 0, "{failures} seeds failed; look at one with --shrink SEED");
+    let (same, refused) = (tally.count(|k| k == Kind::Same), tally.count(|k| k == Kind::Refused));
+    ensure!(same > 0 || refused == 0, "the macro refused every body, so nothing was compared");
+    Ok(())
+}
+
+fn judge_one(judge: &Judge, seed: u64) -> Result<Judged> {
+    let body = generate(seed);
+    let verdict = judge.verdicts(slice::from_ref(&body))?.remove(0);
+    Ok(Judged { body, verdict })
+}
+
+fn explain(Judged { body, verdict }: &Judged) -> Result<()> {
+    println!("{}", print::module(body, Side::Macro));
+    print!("{:?} {}\n{}", verdict.class.kind, verdict.class.reason, verdict.detail);
+    ensure!(!verdict.class.kind.is_failure(), "the seed fails");
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+use lexopt::prelude::*;
+
+pub const USAGE: &str = "\
+Compares #[async_fn] with native async on random function bodies.
+
+  --seeds A..B      judge these seeds (the default, with 0..300)
+  --show SEED       print a seed's source
+  --explain SEED    print its source and its verdict in full
+  --shrink SEED     reduce it to a small body with the same verdict
+
+  --no-drop-panics  leave out the scenarios in which a destructor panics
+  --jobs N          compile N batches at a time (default: one for each core)
+  --project DIR     test the coro-core of another workspace
+";
+
+pub enum Action {
+    Help,
+    Judge(Range<u64>),
+    Show(u64),
+    Explain(u64),
+    Shrink(u64),
+}
+
+pub struct Options {
+    pub action: Action,
+    pub drop_panics: bool,
+    pub jobs: NonZero<usize>,
+    pub project: PathBuf,
+}
+
+impl Options {
+    pub fn from_command_line() -> Result<Options> {
+        let mut options = Options {
+            action: Action::Judge(0..300),
+            drop_panics: true,
+            jobs: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
+            project: env!("CARGO_MANIFEST_DIR").into(),
+        };
+        let mut parser = lexopt::Parser::from_env();
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Long("seeds") => options.action = Action::Judge(range(&parser.value()?.string()?)?),
+                Long("show") => options.action = Action::Show(parser.value()?.parse()?),
+                Long("explain") => options.action = Action::Explain(parser.value()?.parse()?),
+                Long("shrink") => options.action = Action::Shrink(parser.value()?.parse()?),
+                Long("help") | Short('h') => options.action = Action::Help,
+                Long("no-drop-panics") => options.drop_panics = false,
+                Long("jobs") => options.jobs = parser.value()?.parse()?,
+                Long("project") => options.project = parser.value()?.into(),
+                _ => return Err(argument.unexpected().into()),
+            }
+        }
+        Ok(options)
+    }
+}
+
+fn range(text: &str) -> Result<Range<u64>> {
+    let range =
+        text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    let range =
+        range.with_context(|| format!("--seeds takes a range such as 0..300, not `{text}`"))?;
+    ensure!(!range.is_empty(), "the range {text} holds no seed");
+    Ok(range)
+}
