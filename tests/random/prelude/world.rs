@@ -77,7 +77,7 @@ pub fn next_serial() -> u32 {
     with(|world| count(&mut world.serial))
 }
 
-/// The next throw of the script's coin, from a linear congruential generator.
+/// The next throw of the script's coin.
 pub fn flip() -> bool {
     let heads = with(|world| {
         world.coin = (world.coin + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);

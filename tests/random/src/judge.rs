@@ -97,12 +97,18 @@ impl Judge {
         let bodies = Vec::from_iter(bodies);
         let on = |side| Batch { toolchain: &self.toolchain, side, drop_panics: self.drop_panics };
         let native = on(Side::Native).outcomes(&bodies)?;
-        let lowered = on(Side::Macro).outcomes(&bodies)?;
-        Ok(native
-            .into_iter()
-            .zip(lowered)
-            .map(|(native, lowered)| compare(native, lowered))
-            .collect())
+        // Bodies that should fail go apart, so that the others can compile at the first try.
+        let has_run = |outcome: &Outcome| matches!(outcome, Outcome::Ran(_));
+        let lower = |valid: bool| {
+            let group = bodies.iter().zip(&native).filter(|(_, native)| has_run(native) == valid);
+            on(Side::Macro).outcomes(&Vec::from_iter(group.map(|(body, _)| *body)))
+        };
+        let (mut valid, mut invalid) = (lower(true)?.into_iter(), lower(false)?.into_iter());
+        let verdicts = native.into_iter().map(|native| {
+            let lowered = if has_run(&native) { valid.next() } else { invalid.next() };
+            compare(native, lowered.expect("every body has an outcome"))
+        });
+        Ok(verdicts.collect())
     }
 }
 

@@ -88,7 +88,8 @@ fn needs_parentheses(before: &str, expression: &str, after: &str) -> bool {
         || before.ends_with(['(', '[', '{', '}', ',', ';', ':'])
         || [" =", "+=", "^=", "=>", "return"].iter().any(|opener| before.ends_with(opener));
     let is_closed = after.trim_start().starts_with([')', ']', '}', ',', ';']);
-    let is_condition = before.ends_with("if") && after.starts_with(" {");
+    let is_condition =
+        before.ends_with("if") && (after.starts_with(" {") || after.starts_with(" =>"));
     !(is_opened && is_closed || is_condition)
 }
 

@@ -78,6 +78,10 @@ impl Generator {
         }
         if sort == Sort::Statement {
             self.locals.lingering.truncate(first_lingering);
+            // Bindings that come before a block, as in `for` and `if let`, end with it.
+            if pieces.iter().skip_while(|piece| **piece != Piece::In).any(|p| *p == Piece::Open) {
+                self.locals.truncate(expansion.first_local);
+            }
         } else {
             self.locals.truncate(expansion.first_local);
             if ty.borrows_until_dropped() || ty == Ty::View {
@@ -119,7 +123,7 @@ impl Generator {
             }
             Piece::Pick(ty) => _ = self.place(to, Access::Take, ty)?,
             Piece::Binding(ty) => {
-                let name = self.shadowed_name(to).unwrap_or_else(|| self.fresh_name(ty));
+                let name = self.shadowed_name(to, ty).unwrap_or_else(|| self.fresh_name(ty));
                 let is_mut = self.chance(if ty.borrows() { 15 } else { 55 });
                 bind(to, Local::new(name, ty, is_mut));
             }
@@ -242,11 +246,12 @@ impl Generator {
         to.label = Some(label);
     }
 
-    fn shadowed_name(&mut self, to: &Expansion) -> Option<String> {
-        let name = self.rng.choice(&self.locals.all)?.name.clone();
+    fn shadowed_name(&mut self, to: &Expansion, ty: Ty) -> Option<String> {
+        let shadowed = self.rng.choice(&self.locals.all)?;
+        let (name, odds) = (shadowed.name.clone(), if shadowed.ty == ty { 35 } else { 5 });
         let is_taken =
             name == "self" || self.context.reserved.contains(&name) || to.names.contains(&name);
-        (!is_taken && self.chance(15)).then_some(name)
+        (!is_taken && self.chance(odds)).then_some(name)
     }
 
     fn fresh_name(&mut self, ty: Ty) -> String {

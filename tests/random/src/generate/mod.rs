@@ -6,7 +6,7 @@ mod locals;
 use fastrand::Rng;
 
 use crate::body::{Body, Node, Parameter, Part, Sort};
-use crate::grammar::template::{self, Types};
+use crate::grammar::template::{self, Piece, Types};
 use crate::grammar::{Rule, expressions, faults, signatures, statements};
 use crate::print;
 use crate::ty::Ty;
@@ -92,8 +92,8 @@ impl Generator {
     fn body(mut self) -> Body {
         let parameters = self.parameters();
         let mut parts = vec![Part::Text("{\n".into())];
-        for _ in 0..self.rng.u32(3..10) {
-            self.budget = self.rng.u32(1..10);
+        for _ in 0..self.rng.u32(3..8) {
+            self.budget = self.rng.u32(1..9);
             parts.push(Part::Node(self.statement()));
         }
         if self.mistake == Some(Mistake::Planted) {
@@ -122,7 +122,7 @@ impl Generator {
             self.context.reserved =
                 self.locals.all.iter().map(|local| local.name.clone()).collect();
             let mut pieces = template::parse(rule.template, self.types(Ty::Unit));
-            pieces.push(template::Piece::In);
+            pieces.push(Piece::In);
             let node = self.expand(Sort::Statement, Ty::Unit, &pieces).expect("it uses no local");
             parameters.push(Parameter { declaration: print::node(&node), argument: rule.argument });
         }
@@ -138,7 +138,13 @@ impl Generator {
             return fault;
         }
         for _ in 0..ATTEMPTS {
-            let rules = weighted(&mut self.rng, statements::KINDS);
+            let rules = if self.chance(50) {
+                statements::USES
+            } else if !self.context.targets.is_empty() && self.chance(20) {
+                statements::EXITS
+            } else {
+                weighted(&mut self.rng, statements::KINDS)
+            };
             let ty = *weighted(&mut self.rng, statements::TYPES);
             if let Some(node) = self.try_rule(Sort::Statement, ty, rules) {
                 return node;
@@ -187,8 +193,8 @@ impl Generator {
         let pieces = template::parse(rule, self.types(ty));
         let cost = u32::from(pieces.iter().any(|piece| piece.recurses()));
         // A statement may overdraw the budget, or large blocks would end in trivial ones.
-        let is_affordable = cost <= self.budget
-            || sort == Sort::Statement && !rule.contains("$block") && !rule.contains("$stmts");
+        let has_block = pieces.contains(&Piece::Statements);
+        let is_affordable = cost <= self.budget || sort == Sort::Statement && !has_block;
         if !is_affordable || cost > 0 && self.context.depth >= MAX_DEPTH {
             return None;
         }

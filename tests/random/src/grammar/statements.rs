@@ -120,6 +120,19 @@ const EFFECTS: &[Rule] = &[
     (1, "let $mutvar:future = pin!($future); $stmts await_task!($0.as_mut());"),
 ];
 
+/// Uses of locals that borrow, which the other tables reach too seldom.
+pub const USES: &[Rule] = &[
+    (3, "$edit:closure($num);"),
+    (3, "$take:once();"),
+    (2, "await_task!($take:future);"),
+    (2, "$see:ref.peek();"),
+    (2, "edit(&mut *$take:mut, $num);"),
+    (2, "*$take:counter += $num;"),
+    (2, "measure($take:str, $num);"),
+    (1, "drop($take:guard);"),
+    (2, "$see:holder.held.peek();"),
+];
+
 const BRANCHES: &[Rule] = &[
     (4, "$block"),
     (8, "if $bool $block"),
@@ -145,7 +158,7 @@ const BRANCHES: &[Rule] = &[
     ),
     (
         2,
-        "match &$see:shape $fork ${ Shape::One($var:ref) | Shape::Two { second: $0, .. } $in if $test => $block\n\
+        "match &$see:shape $fork ${ Shape::One($var:ref) | Shape::Two { second: $1, .. } $in if $test => $block\n\
          $or _ => $unit, $}",
     ),
     (2, "match $see:option $fork ${ Some(ref $var:ref) $in => $block\n$or None => $block $}"),
@@ -192,7 +205,7 @@ const LOOPS: &[Rule] = &[
     (2, "$pick:loud loop $repeat ${ $stmts if !fuel() ${ eat($0); $pause break; $} $}"),
 ];
 
-const EXITS: &[Rule] = &[
+pub const EXITS: &[Rule] = &[
     (12, "if $bool ${ $jump; $}"),
     (6, "if $bool ${ $stmts $jump; $}"),
     (4, "$returns:R if $bool ${ $leaving drop($take:T); $stmts return $R; $}"),

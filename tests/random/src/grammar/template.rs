@@ -90,7 +90,17 @@ impl Piece {
         use Piece::*;
         matches!(
             self,
-            Pick(_) | In | Fork | Or | Label | Repeat | Looping(_) | Leaving | Enclose | Returns(_)
+            Pick(_)
+                | In
+                | Fork
+                | Or
+                | Label
+                | Repeat
+                | Looping(_)
+                | Named(_)
+                | Leaving
+                | Enclose
+                | Returns(_)
         )
     }
 }
