@@ -104,6 +104,16 @@ impl Printer<'_> {
         let reopened = self.reopen(locals, true);
         let declares =
             |stmt: &Stmt| matches!(stmt, Stmt::Let(_) | Stmt::Declare(_) | Stmt::Item(_));
+        let is_kept = |local: &&LocalId| self.storage.kept[self.arm].contains(local);
+        if let [iter] = locals.as_slice()
+            && self.cx.locals[*iter].origin == Origin::Iterator
+            && is_kept(&iter)
+            && !reopened.is_empty()
+            && !rest.iter().any(|stmt| declares(stmt) || stmt.diverges())
+        {
+            let (rest, release) = (self.list(rest, false), self.release(locals));
+            return quote!(#rest #release);
+        }
         let needs_braces = !reopened.is_empty() || rest.iter().any(declares);
         let rest = self.list(rest, is_last);
         if needs_braces { quote!({ #reopened #rest }) } else { rest }

@@ -64,7 +64,7 @@ pub struct Parts<'a> {
 pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
     let Parts { signature, copy, arms, storage } = *parts;
     let words = Words::new(cx);
-    let slots = SlotNames::new(storage, cx);
+    let slots = storage.is_checked_by_copy.then(|| SlotNames::new(storage, cx));
     let variants = Variants::new(arms, storage, cx);
     let plain = Storage::default();
     let copy = storage.is_checked_by_copy.then(|| {
@@ -78,10 +78,9 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
     let Words { state, cx: context, .. } = &words;
     let runtime = |item| cx.names.runtime(item);
     let (output, poll_type) = (&signature.inferred_output, runtime("Poll"));
-    let machine = if storage.is_checked_by_copy {
+    let machine = if let Some(SlotNames { frame, opened, all, division }) = slots {
         let (machine, never, same_types) =
             (runtime("SlottedMachine"), runtime("never"), runtime("same_types"));
-        let SlotNames { frame, opened, all, division } = slots;
         let link = quote!(|types| #same_types(#never(), types));
         quote! {
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -97,7 +96,7 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
     } else {
         let machine = runtime("Machine");
         quote! {
-            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code, clippy::all, clippy::pedantic)]
+            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #machine::new(#start, |#state, #context| -> #poll_type<#output> { #poll })
         }
     };
