@@ -105,6 +105,21 @@ where
 {
 }
 
+/// A binding that takes nothing away from the value that its pattern matched.
+#[diagnostic::on_unimplemented(
+    message = "this moves a `{Self}` out of a value whose other parts are alive at a suspension",
+    label = "a state cannot hold half a value",
+    note = "give every other field a name, such as `_rest`, in place of `..`, `_` and `ref`"
+)]
+pub trait LeavesTheValueWhole<Which> {}
+
+impl<T: Copy> LeavesTheValueWhole<()> for T {}
+impl<T: ?Sized> LeavesTheValueWhole<u8> for &mut T {}
+
+/// Proves that a binding was copied or borrowed.
+#[inline(always)]
+pub fn not_moved<T: LeavesTheValueWhole<Which>, Which>(_binding: &T) {}
+
 /// Type-checks `_check` on the type of `value`, and passes the value on.
 #[inline(always)]
 pub fn check_value<T>(value: T, _check: impl FnOnce(T)) -> T {

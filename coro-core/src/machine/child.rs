@@ -1,5 +1,6 @@
 //! An awaited future, polled where it lies in its parent's state.
 
+use core::mem::ManuallyDrop;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
@@ -35,8 +36,10 @@ impl<F: Future> Child<F> {
         let Poll::Ready(output) = unsafe { Pin::new_unchecked(future) }.poll(cx) else {
             return true;
         };
+        // If the future's destructor panics, native async leaks the output, and so do we.
+        let output = ManuallyDrop::new(output);
         self.0 = Progress::Ending;
-        self.0 = Progress::Done(output);
+        self.0 = Progress::Done(ManuallyDrop::into_inner(output));
         false
     }
 

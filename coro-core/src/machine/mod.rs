@@ -10,6 +10,7 @@
 //! | `slot.rs` | [`Slot`] and [`Pinned`]: a fixed address for a borrowed local |
 //! | `frame.rs` | [`SlottedMachine`]: a machine that points into itself |
 //! | `method.rs` | [`Method`]: lets rustc decide whether a call consumes its receiver |
+//! | `pointers.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
 //! | `sugar.rs` | `?`, `+=` and `assert_eq!`, taken apart |
 
@@ -18,6 +19,7 @@ mod child;
 mod frame;
 mod future;
 mod method;
+mod pointers;
 mod slot;
 mod sugar;
 
@@ -26,6 +28,7 @@ pub use child::*;
 pub use frame::*;
 pub use future::*;
 pub use method::*;
+pub use pointers::*;
 pub use slot::*;
 pub use sugar::*;
 

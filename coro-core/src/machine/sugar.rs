@@ -131,6 +131,9 @@ impl<L: Scalar> Order<L> {
         false
     }
 
+    /// The place comes last anyway, so it may run any code.
+    pub fn allows<End>(self, _route: End) {}
+
     /// It is built in only if the value is a scalar too.
     #[inline(always)]
     pub fn value<R: Scalar>(self, value: R) -> R {
@@ -145,6 +148,9 @@ pub trait Overloaded: Sized {
     fn place_first(self) -> bool {
         true
     }
+
+    /// The machine reaches the place later than Rust would.
+    fn allows(self, _route: impl super::RunsNoUserCode) {}
 
     /// Any value will do.
     #[inline(always)]

@@ -265,7 +265,8 @@ impl Namer<'_> {
         let local = self.cx.generate("temp", Origin::Temporary, expr.shape(&self.cx.locals));
         self.cx.unpromoted.extend(expr.as_form().and_then(|form| form.promotable));
         if ahead.in_block.is_some() { &mut self.extended } else { &mut self.statement }.push(local);
-        *expr = Expr::generated(Kind::Temporary { local, value: Box::new(expr.take()) });
+        let span = expr.span;
+        *expr = Expr::new(Kind::Temporary { local, value: Box::new(expr.take()) }, span);
     }
 
     fn links(&mut self, links: &mut [Link], branch_suspends: bool) {
@@ -312,6 +313,9 @@ impl Namer<'_> {
         let Some(all) = (crosses && is_owned).then(|| all.collect::<Option<Vec<_>>>()).flatten()
         else {
             self.place(value, if borrows { Need::Exclusive } else { Need::Glance }, ahead);
+            if matches!(value.kind, Kind::Temporary { .. }) {
+                patterns.iter().for_each(|pattern| self.cx.locals.forbid_moves(&pattern.bindings));
+            }
             return Vec::new();
         };
         self.value(value, ahead);

@@ -63,6 +63,10 @@ impl Printer<'_> {
         let mut tokens = TokenStream::new();
         for local in self.cx.locals.with_heirs(bindings) {
             let name = self.name(local);
+            if self.cx.locals[local].must_not_move && self.variants.is_some() && self.may_drop(local) {
+                let not_moved = self.runtime("not_moved");
+                tokens.extend(quote_spanned!(name.span()=> #not_moved(&#name);));
+            }
             if self.cx.locals[local].is_heir {
                 tokens.extend(self.declare(local));
                 is_disturbed = self.variants.is_some();

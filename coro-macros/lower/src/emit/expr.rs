@@ -157,7 +157,7 @@ impl Printer<'_> {
         if suspension.recursive {
             self.checks_recursion = true;
             let (own_type, never) = (&self.words.own_type, self.runtime("never"));
-            future = quote!(match #future { call => { if false { #own_type.is(#never(), &call); } call } });
+            future = quote!(match #future { call => { #[allow(unreachable_code)] if false { #own_type.is(#never(), &call); } call } });
         }
         quote!(#awaited(#future))
     }

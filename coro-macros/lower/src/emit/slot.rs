@@ -6,6 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
 use super::Printer;
+use crate::normalise::reached_freely;
 use crate::tree::*;
 
 /// Another way to reach a local than through its slot.
@@ -90,7 +91,7 @@ impl Printer<'_> {
             }
             (Role::StartCall { call }, _) => {
                 let owner = self.owner(&first.expr)?;
-                Some(self.start_call(owner, call))
+                Some(self.start_call(owner, call, &first.expr, true))
             }
             (Role::FinishCall, _) => {
                 let operands: Vec<_> =
@@ -103,7 +104,8 @@ impl Printer<'_> {
                     template: form.template.clone(),
                     arguments: form.operands.len() - 1,
                 };
-                let started = self.start_call(owner, &call);
+                let has_effects = !form.operands[1..].iter().all(|operand| operand.expr.only_names_values());
+                let started = self.start_call(owner, &call, &first.expr, has_effects);
                 let arguments =
                     form.operands[1..].iter().map(|operand| self.argument(&operand.expr));
                 Some(quote!(#started.call((#(#arguments,)*))))
@@ -132,7 +134,8 @@ impl Printer<'_> {
     }
 
     /// Writes the call for each thing that it may do to its receiver. See `machine/method.rs`.
-    fn start_call(&self, owner: TokenStream, call: &CallTemplate) -> TokenStream {
+    /// `is_late` if a `Deref` of the receiver could tell that it runs after the arguments.
+    fn start_call(&self, owner: TokenStream, call: &CallTemplate, receiver: &Expr, is_late: bool) -> TokenStream {
         let word = |name: &str| format_ident!("{name}", span = Span::mixed_site());
         let (it, answer) = (word("it"), word("answer"));
         let arguments: Vec<_> =
@@ -145,11 +148,15 @@ impl Printer<'_> {
         let (probed, by_value, in_place) =
             (on(quote!((#it.0))), on(quote!(#it)), on(quote!((*#it))));
         let [ask, never, given] = ["ask", "never", "given"].map(|item| self.runtime(item));
+        let check = (is_late && receiver.shape(&self.cx.locals).may_deref()).then(|| {
+            let check = reached_freely(&quote!(#it), receiver.span.resolved_at(Span::mixed_site()), self.cx);
+            quote!(if false { #check })
+        });
         let tuple = quote!((#(#arguments,)*));
         quote! {
             #owner.borrow_or_consume(
                 |mut #it| #ask(|#tuple| { #never(); #it.whole(); #probed }),
-                |#answer, mut #it, #tuple| { #given(#answer); #by_value },
+                |#answer, mut #it, #tuple| { #check #given(#answer); #by_value },
                 |#answer, #it, #tuple| { #given(#answer); #in_place },
             )
         }

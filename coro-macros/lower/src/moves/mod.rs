@@ -162,7 +162,10 @@ impl Mover<'_> {
         // A `ref` binding beside one that moves will point at an heir, too late for a guard.
         let moves = pattern.bindings.iter().any(|&id| !self.cx.locals[id].by_ref);
         let refs = if moves && !is_guarded { Refs::BecomeLeftovers } else { Refs::Prevent };
-        let Some(dismantled) = dismantle(pattern, refs, self.cx) else { return takeover };
+        let Some(dismantled) = dismantle(pattern, refs, self.cx) else {
+            self.cx.locals.forbid_moves(&pattern.bindings);
+            return takeover;
+        };
         // A pattern without bindings moves nothing. And if the owner is assigned again, its
         // leftovers drop then, which an heir would miss.
         let stays = pattern.bindings.is_empty() || self.facts.is_named_after(pattern.site, owner);

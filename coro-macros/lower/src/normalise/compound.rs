@@ -14,10 +14,11 @@ impl Normaliser<'_> {
         let borrows_root =
             |used: Use<'_>| Some(used.mention.local) == root && used.access != Access::Value;
         self.cx.needs_copy |= value.any_use(borrows_root);
-        if place.is_plain_place() || value.is_constant() {
+        let is_whole = place.as_form().is_none_or(|form| !form.role.projects());
+        if is_whole || value.is_constant() {
             return;
         }
-        if root.is_none() || place.suspends || place.contains(&leaves_temporary) {
+        if !place.root().is_place() || place.suspends || place.contains(&leaves_temporary) {
             *value = Expr::call(self.cx.names.runtime("scalar"), value.take());
             let borrowed = place.take().borrowed_mutably();
             *place = Expr::call(self.cx.names.runtime("scalar_place"), borrowed).dereferenced();
@@ -38,13 +39,14 @@ impl Normaliser<'_> {
         let definition = self.cx.define(order, asked);
         self.run(definition);
 
-        self.find_indexes_early(place, order);
-        let operands = vec![
-            Operand::value(self.cx.mention(order, false)),
-            Operand::new(Access::Look, self.cx.repeat(place)),
-        ];
-        let check_bounds = quote!(if #first.place_first() { _ = &#second; });
-        self.run(Stmt::semi(Expr::form(Role::Comparison, check_bounds, operands)));
+        let mention = self.cx.mention(order, false);
+        self.check_route(place, false, Some(&mention));
+        if !place.is_plain_place() {
+            self.find_indexes_early(place, order);
+            let operands = vec![Operand::value(mention), Operand::new(Access::Look, self.cx.repeat(place))];
+            let check_bounds = quote!(if #first.place_first() { _ = &#second; });
+            self.run(Stmt::semi(Expr::form(Role::Comparison, check_bounds, operands)));
+        }
         let operands = vec![Operand::value(self.cx.last_use(order)), Operand::value(value.take())];
         *value = Expr::form(Role::Operator, quote!(#first.value(#second)), operands);
     }

@@ -13,9 +13,11 @@
 mod branches;
 mod compound;
 mod operands;
+mod route;
 mod step;
 
 pub use operands::guard_deferred_places;
+pub use route::reached_freely;
 pub use step::*;
 
 use std::mem;

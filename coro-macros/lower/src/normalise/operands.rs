@@ -28,7 +28,11 @@ impl Normaliser<'_> {
             let later = &form.operands[index + 1..];
             form.operands[index].expr = match treatment {
                 Treatment::Spill => self.spill(value, later),
-                Treatment::Defer => self.defer(value, later),
+                Treatment::Defer => {
+                    let calls_method = matches!(form.operands[index].access, Access::Receiver | Access::BorrowedReceiver);
+                    let is_function = form.role == Role::Call && value.as_local().is_none();
+                    self.defer(value, later, (calls_method && !is_function) || form.role == Role::Index)
+                }
                 Treatment::StartCall => self.start_call(form, value),
             };
         }
@@ -58,8 +62,9 @@ impl Normaliser<'_> {
         self.cx.last_use(operand)
     }
 
-    fn defer(&mut self, mut place: Expr, later: &[Operand]) -> Expr {
+    fn defer(&mut self, mut place: Expr, later: &[Operand], is_receiver: bool) -> Expr {
         self.settle(&mut place, later);
+        self.check_route(&place, is_receiver, None);
         if place.contains(&|inner| inner.as_form().is_some_and(|form| form.role == Role::Index)) {
             // An index that is out of bounds panics now, not after the suspension.
             let (operands, hole) =

@@ -183,7 +183,7 @@ impl Resolver<'_> {
             other => return Err(syn::Error::new_spanned(other, "expected a list")),
         };
         Ok(Expr::form(Role::Transparent, with_tokens(call, tokens), operands)
-            .with_shape(Shape::Owned))
+            .with_shape(Shape::Collection))
     }
 
     fn unary(&mut self, call: &Macro, role: Role, access: Access) -> syn::Result<Expr> {

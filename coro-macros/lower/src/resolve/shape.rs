@@ -32,7 +32,8 @@ fn of_name(name: &str) -> Shape {
         "bool" | "char" | "f32" | "f64" | "i8" | "i16" | "i32" | "i64" | "i128" | "isize"
         | "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Shape::Scalar,
         "String" => Shape::Text,
-        "Vec" | "Box" | "VecDeque" | "HashMap" | "BTreeMap" | "Rc" | "Arc" => Shape::Owned,
+        "Vec" | "VecDeque" | "HashMap" | "BTreeMap" => Shape::Collection,
+        "Box" | "Rc" | "Arc" => Shape::Pointer,
         _ => Shape::Unknown,
     }
 }
@@ -64,7 +65,7 @@ pub fn of_form(syntax: &Syntax, operands: &[Operand], locals: &Locals) -> Shape 
         Syntax::MethodCall(call) => match (shapes.next(), call.method.to_string().as_str()) {
             (Some(Shape::Str | Shape::Text), "len" | "is_empty") => Shape::Scalar,
             (Some(Shape::Str | Shape::Text | Shape::Scalar), "to_string") => Shape::Text,
-            (Some(shape @ (Shape::Text | Shape::Owned)), "clone") => shape,
+            (Some(shape), "clone") if shape.is_owned() => shape,
             _ => Shape::Unknown,
         },
         Syntax::Call(_) => operands.first().map_or(Shape::Unknown, |callee| made_by(&callee.expr)),

@@ -22,6 +22,8 @@ pub struct Local {
     /// Generated locals that take over this one's value, or parts of it, and drop in its place.
     pub heirs: Vec<LocalId>,
     pub is_heir: bool,
+    /// Its pattern leaves parts behind that we cannot name, so it must not move anything.
+    pub must_not_move: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,8 +60,10 @@ pub enum Shape {
     Range,
     /// A `String`.
     Text,
-    /// Not `Copy`, and not a reference.
-    Owned,
+    /// A `Vec` or another standard collection.
+    Collection,
+    /// A `Box`, an `Rc` or an `Arc`.
+    Pointer,
     Unknown,
 }
 
@@ -69,11 +73,16 @@ impl Shape {
     }
 
     pub fn is_owned(self) -> bool {
-        matches!(self, Self::Text | Self::Owned)
+        matches!(self, Self::Text | Self::Collection | Self::Pointer)
     }
 
     pub fn may_need_drop(self) -> bool {
         self.is_owned() || self == Self::Unknown
+    }
+
+    /// Whether the value may lead to a `Deref` of the user's.
+    pub fn may_deref(self) -> bool {
+        matches!(self, Self::SharedRef | Self::MutRef | Self::Pointer | Self::Unknown)
     }
 
     /// Whether a method that takes `self` would move the value.
@@ -99,6 +108,7 @@ impl Local {
             ty: None,
             heirs: Vec::new(),
             is_heir: false,
+            must_not_move: false,
         }
     }
 }
@@ -118,6 +128,10 @@ impl Locals {
 
     pub fn ids(&self) -> impl Iterator<Item = LocalId> + use<> {
         (0..self.0.len()).map(LocalId)
+    }
+
+    pub fn forbid_moves(&mut self, bindings: &[LocalId]) {
+        bindings.iter().for_each(|&binding| self[binding].must_not_move = true);
     }
 
     /// What comes into scope with `bindings`, oldest first: each one, then its heirs.

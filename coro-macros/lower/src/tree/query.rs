@@ -93,6 +93,18 @@ impl Expr {
         is_transparent && form.operands.iter().all(|operand| operand.expr.is_constant())
     }
 
+    /// Whether evaluating the expression calls nothing.
+    pub fn only_names_values(&self) -> bool {
+        match &self.kind {
+            Kind::Local(_) | Kind::Closure(_) => true,
+            Kind::Form(form) => {
+                let builds = matches!(form.role, Role::Literal | Role::Path { .. } | Role::Paren | Role::Reference | Role::Aggregate | Role::Field);
+                builds && form.operands.iter().all(|operand| operand.expr.only_names_values())
+            }
+            _ => false,
+        }
+    }
+
     /// Whether it is the `()` that stands for no value.
     pub fn is_nothing(&self) -> bool {
         self.as_form()
