@@ -19,6 +19,11 @@ fn assert_prints(name: &str, expected: &str) {
 }
 
 #[test]
+fn countdown_tasks_take_turns() {
+    assert_prints("countdown", include_str!("../examples/countdown.out"));
+}
+
+#[test]
 fn read_upper_prints_what_the_c_program_does() {
     assert_prints("read_upper", include_str!("../examples/read_upper.out"));
 }

@@ -1,0 +1,138 @@
+//! Keeps the code blocks of every Markdown page equal to the files that they come from.
+//! `docs/testing.md` describes the markers.
+
+use std::path::Path;
+
+use expect_test::expect_file;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::source::{Function, read};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// `<!-- listing: PATH -->` or `<!-- expansion: PATH -->`, where `PATH` may end in `#function`.
+struct Marker<'a> {
+    is_expansion: bool,
+    path: &'a str,
+    function: Option<&'a str>,
+}
+
+impl<'a> Marker<'a> {
+    fn parse(html: &'a str) -> Option<Self> {
+        let (kind, target) =
+            html.trim().strip_prefix("<!--")?.strip_suffix("-->")?.split_once(':')?;
+        let is_expansion = match kind.trim() {
+            "listing" => false,
+            "expansion" => true,
+            _ => return None,
+        };
+        let mut target = target.trim().splitn(2, '#');
+        Some(Self { is_expansion, path: target.next()?, function: target.next() })
+    }
+
+    fn text(&self) -> Result<String, String> {
+        let file = read(&root().join(self.path))?;
+        match (self.is_expansion, self.function) {
+            (true, name) => Function::find(&file, name)?.expanded(),
+            (false, None) => Ok(file),
+            (false, name) => Ok(Function::find(&file, name)?.as_written(&file)),
+        }
+    }
+}
+
+/// The page, with each marked block filled in afresh. An error starts with a line number.
+fn refreshed(page: &str) -> Result<String, String> {
+    let error_at = |offset: usize, message: &str| {
+        format!("{}: {message}", page[..offset].matches('\n').count() + 1)
+    };
+    let mut fresh = String::new();
+    let mut copied = 0;
+    let mut events =
+        Parser::new(page).into_offset_iter().filter(|(event, _)| !matches!(event, Event::End(_)));
+    while let Some((event, range)) = events.next() {
+        let error = |message: &str| error_at(range.start, message);
+        if let Event::Html(html) | Event::InlineHtml(html) = &event
+            && let Some(marker) = Marker::parse(html)
+        {
+            let (language, block) = events
+                .next()
+                .and_then(|(next, block)| Some((fence_language(&next)?.to_owned(), block)))
+                .filter(|(_, block)| page[..block.start].ends_with('\n'))
+                .ok_or_else(|| error("an unindented, fenced block must follow this marker"))?;
+            let text = marker.text().map_err(|cause| error(&cause))?;
+            let mut fence = "```".to_owned();
+            while text.contains(&fence) {
+                fence.push('`');
+            }
+            fresh += &page[copied..block.start];
+            fresh += &format!("{fence}{language}\n{}\n{fence}", text.trim_end());
+            copied = block.end;
+        } else if matches!(fence_language(&event), Some("rust" | "rs")) {
+            return Err(error("mark this block with its source, or fence it as `rust,ignore`"));
+        }
+    }
+    Ok(fresh + &page[copied..])
+}
+
+fn fence_language<'a>(event: &'a Event) -> Option<&'a str> {
+    match event {
+        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => Some(language),
+        _ => None,
+    }
+}
+
+#[test]
+fn every_page_shows_its_sources_as_they_are() {
+    let is_ours = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target")
+    };
+    let pages: Vec<_> = WalkDir::new(root())
+        .into_iter()
+        .filter_entry(is_ours)
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .collect();
+    assert!(pages.contains(&root().join("README.md")), "found only {pages:?}");
+    for path in pages {
+        let fresh = refreshed(&read(&path).unwrap())
+            .unwrap_or_else(|error| panic!("{}:{error}", path.display()));
+        expect_file![path].assert_eq(&fresh.replace("\r\n", "\n"));
+    }
+}
+
+#[test]
+fn a_stale_block_is_replaced_and_the_prose_is_kept() {
+    let page = |block: &str| {
+        format!(
+            "Before\n\n<!-- listing: examples/countdown.out -->\n```text\n{block}```\n\nAfter\n"
+        )
+    };
+    let output = include_str!("../../../../examples/countdown.out");
+    assert_eq!(refreshed(&page("stale\n")), Ok(page(output)));
+}
+
+#[test]
+fn a_method_is_listed_at_the_margin() {
+    let file = "impl A {\n    /// Docs.\n    fn b() {\n        c();\n    }\n}\n";
+    let method = Function::find(file, Some("b")).unwrap();
+    assert_eq!(method.as_written(file), "/// Docs.\nfn b() {\n    c();\n}\n");
+}
+
+#[test]
+fn a_block_that_cannot_be_checked_is_an_error() {
+    for (page, expected) in [
+        ("Prose\n\n```rust\nfn f() {}\n```\n", "3: mark this block"),
+        ("<!-- listing: README.md -->\n\nProse\n", "1: an unindented, fenced block"),
+        ("<!-- listing: README.md -->\n", "1: an unindented, fenced block"),
+        ("<!-- listing: missing.rs -->\n```\n```\n", "1: cannot read"),
+        ("<!-- listing: examples/countdown.rs#gone -->\n```\n```\n", "1: expected one `fn gone`"),
+        ("<!-- expansion: examples/countdown.rs#main -->\n```\n```\n", "1: it has no"),
+    ] {
+        let error = refreshed(page).unwrap_err();
+        assert!(error.starts_with(expected), "{page:?} gave {error:?}");
+    }
+}

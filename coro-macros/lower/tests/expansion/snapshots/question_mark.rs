@@ -1,0 +1,36 @@
+pub fn double(
+    text: &str,
+) -> impl ::core::future::Future<Output = Result<u32, ParseIntError>> {
+    use ::coro_core::machine::{Machine, Poll, States, polled_after_end};
+    #[allow(unused_imports)]
+    use yield_now as _;
+    enum State<Text, Number> {
+        Start { text: Text },
+        /// line 8: `yield_now!()`
+        AfterYield { number: Number },
+        Finished,
+        Panicked,
+    }
+    impl<Text, Number> States for State<Text, Number> {
+        const FINISHED: Self = Self::Finished;
+        const PANICKED: Self = Self::Panicked;
+    }
+    #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
+    Machine::new(
+        State::Start { text },
+        |state, cx| -> Poll<Result<u32, ParseIntError>> {
+            match state.take() {
+                State::Start { text } => {
+                    let number: u32 = text.parse()?;
+                    *state = State::AfterYield { number };
+                    cx.waker().wake_by_ref();
+                    return Poll::Pending;
+                }
+                State::AfterYield { number } => {
+                    return Poll::Ready(Ok(number * 2));
+                }
+                State::Finished | State::Panicked => polled_after_end("double"),
+            }
+        },
+    )
+}

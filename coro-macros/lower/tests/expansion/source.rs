@@ -1,0 +1,71 @@
+//! Finds the functions of a Rust file, and gives each as written or as expanded.
+
+use std::fs;
+use std::path::Path;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Attribute, ImplItemFn, ItemFn, Meta};
+
+pub fn read(path: &Path) -> Result<String, String> {
+    fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
+}
+
+/// A free function or a method.
+pub struct Function(ItemFn);
+
+impl Function {
+    /// The one function called `name` in the file, or without a name its one `#[async_fn]`.
+    pub fn find(file: &str, name: Option<&str>) -> Result<Self, String> {
+        let mut functions = Functions(Vec::new());
+        functions.visit_file(&syn::parse_file(file).map_err(|error| error.to_string())?);
+        functions.0.retain(|function| match name {
+            Some(name) => function.sig.ident == name,
+            None => function.attrs.iter().any(is_async_fn),
+        });
+        let wanted = name.map_or("`#[async_fn]`".to_owned(), |name| format!("`fn {name}`"));
+        <[ItemFn; 1]>::try_from(functions.0)
+            .map(|[function]| Self(function))
+            .map_err(|found| format!("expected one {wanted}, found {}", found.len()))
+    }
+
+    /// Its lines in `file`, attributes included, moved to the left margin.
+    pub fn as_written(&self, file: &str) -> String {
+        let (start, end) = (self.0.span().start(), self.0.span().end());
+        let margin = " ".repeat(start.column);
+        let lines = file.lines().take(end.line).skip(start.line - 1);
+        lines.flat_map(|line| [line.strip_prefix(&margin).unwrap_or(line), "\n"]).collect()
+    }
+
+    /// What `#[async_fn]` makes of it, formatted as `cargo expand` would. Other macros stay calls.
+    pub fn expanded(mut self) -> Result<String, String> {
+        let position = self.0.attrs.iter().position(is_async_fn);
+        let arguments = match self.0.attrs.remove(position.ok_or("it has no `#[async_fn]`")?).meta {
+            Meta::List(list) => list.tokens,
+            _ => TokenStream::new(),
+        };
+        let expansion = coro_lower::expand(arguments, self.0.into_token_stream());
+        let expansion = syn::parse2(expansion).map_err(|error| error.to_string())?;
+        Ok(prettyplease::unparse(&expansion))
+    }
+}
+
+fn is_async_fn(attribute: &Attribute) -> bool {
+    attribute.path().segments.last().is_some_and(|segment| segment.ident == "async_fn")
+}
+
+struct Functions(Vec<ItemFn>);
+
+impl Visit<'_> for Functions {
+    fn visit_item_fn(&mut self, function: &ItemFn) {
+        self.0.push(function.clone());
+        visit::visit_item_fn(self, function);
+    }
+
+    fn visit_impl_item_fn(&mut self, method: &ImplItemFn) {
+        self.0.push(syn::parse_quote!(#method));
+        visit::visit_impl_item_fn(self, method);
+    }
+}
