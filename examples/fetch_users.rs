@@ -14,11 +14,7 @@ struct NetworkAwaiter {
 }
 
 fn network(url: &'static str) -> impl Future<Output = ()> {
-    let request = NetworkAwaiter {
-        url,
-        step: 0,
-        max_step: 3,
-    };
+    let request = NetworkAwaiter { url, step: 0, max_step: 3 };
     request.wait()
 }
 
@@ -31,10 +27,7 @@ impl Awaiter for NetworkAwaiter {
 
     fn poll(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         self.step += 1;
-        println!(
-            "[network] Request progress: {}/{}",
-            self.step, self.max_step
-        );
+        println!("[network] Request progress: {}/{}", self.step, self.max_step);
         if self.step >= self.max_step {
             return Poll::Ready(());
         }
