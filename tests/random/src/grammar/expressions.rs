@@ -28,7 +28,7 @@ pub const BRANCHING: &[Rule] = &[
 
 /// Control flow that gives a `T` from deep inside, where a borrow would dangle.
 pub const BREAKING: &[Rule] = &[
-    (2, "$label loop $repeat $looping:T ${ if !fuel() ${ break $here $T; $}\n$stmts $}"),
+    (2, "$label loop $repeat ${ if !fuel() ${ break $here $T; $}\n$looping:T $stmts $}"),
     (2, "$named:T ${ $stmts if $bool ${ break $here $T; $}\n$stmts $T $}"),
     (1, "($T, $loud).0"),
 ];
