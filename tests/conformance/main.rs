@@ -1,8 +1,6 @@
 //! Each case is compiled twice, as native `async fn` and with `#[async_fn]`, and must print the
 //! same both ways. To add one, write `<folder>/<name>.rs` and list it below.
 
-#![allow(clippy::non_minimal_cfg, reason = "a case needs a `cfg` that is always true")]
-
 mod compare;
 mod support;
 

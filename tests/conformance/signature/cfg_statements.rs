@@ -1,5 +1,7 @@
 //! `#[cfg]` removes statements, suspensions and bindings included.
 
+#![allow(clippy::non_minimal_cfg, reason = "the case needs a `cfg` that is always true")]
+
 use super::{async_fn, await_task, yield_now};
 use crate::support::*;
 
