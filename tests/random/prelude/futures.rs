@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use crate::values::{Loud, eat, loud};
-use crate::world::{called, dropped, next_serial};
+use crate::world::{called, dropped, log, next_serial};
 
 /// Is pending once, then gives its value. Logs each poll and its drop.
 pub struct Later<T> {
@@ -34,7 +34,11 @@ impl<T> Future for Later<T> {
 
 impl<T> Drop for Later<T> {
     fn drop(&mut self) {
-        dropped(format_args!("later #{}", self.serial));
+        match self.value {
+            Some(_) => dropped(format_args!("later #{}", self.serial)),
+            // Never panics: native async would leak the result that it has just been given.
+            None => log(format_args!("drop finished later #{}", self.serial)),
+        }
     }
 }
 
