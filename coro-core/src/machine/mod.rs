@@ -33,6 +33,7 @@ pub use slot::*;
 pub use sugar::*;
 
 pub use Next::{Goto, Resume};
+pub use core::mem::ManuallyDrop;
 pub use core::task::Poll;
 // A module may give these names another meaning, so an expansion imports them too.
 #[doc(hidden)]

@@ -63,7 +63,10 @@ impl Printer<'_> {
         let mut tokens = TokenStream::new();
         for local in self.cx.locals.with_heirs(bindings) {
             let name = self.name(local);
-            if self.cx.locals[local].must_not_move && self.variants.is_some() && self.may_drop(local) {
+            if self.cx.locals[local].must_not_move
+                && self.variants.is_some()
+                && self.may_drop(local)
+            {
                 let not_moved = self.runtime("not_moved");
                 tokens.extend(quote_spanned!(name.span()=> #not_moved(&#name);));
             }

@@ -45,6 +45,12 @@ impl Printer<'_> {
             Kind::Block { block, .. } if matches!(block.stmts.first(), Some(Stmt::Reopen(_))) => {
                 return self.reopened_scope(block, is_last);
             }
+            // What a `break` with a value became. The jump needs no braces of its own.
+            Kind::Block { keyword, block, .. }
+                if semi && keyword.is_empty() && block.is_delivery() =>
+            {
+                return self.statements(block, is_last);
+            }
             Kind::UnknownMacro(unknown)
                 if unknown.must_be_expression && self.variants.is_some() =>
             {
@@ -77,7 +83,7 @@ impl Printer<'_> {
             Kind::Local(mention) => self.mention(mention, access),
             Kind::Temporary { .. } => {
                 let owner = self.owner(expr);
-                quote!((*#owner.ptr()))
+                quote_spanned!(proc_macro2::Span::mixed_site().located_at(span)=> (*#owner.ptr()))
             }
             Kind::Form(form) => self.form(form, access),
             Kind::Closure(closure) => self.closure(closure),
@@ -183,6 +189,7 @@ impl Printer<'_> {
             Role::Assert { default_message: Some(message), .. } => {
                 keep_message(tokens, &operands[0], message)
             }
+            Role::Moved if access != Access::Value => quote!(({ #tokens })),
             Role::Aggregate => shorten_fields(tokens),
             _ => tokens,
         };

@@ -86,6 +86,7 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::nursery)]
             unsafe {
                 #machine::new(#start, || #never(), #link, |#frame, #context| -> #poll_type<#output> {
+                    #[doc = " `never()` marks code that only tells rustc the types of the state and slots."]
                     let (mut #opened, #all) = #frame.open(#link);
                     let #state = &mut *#opened;
                     #division
@@ -200,6 +201,8 @@ impl<'a> Printer<'a> {
             quote!(let #name = #own_type::UNKNOWN; if false { return #name.value(); })
         });
         quote! {
+            #[allow(unused_doc_comments)]
+            #[doc = " Never runs. The machine hides lifetimes, so rustc checks the borrows in this copy."]
             if false {
                 #recursion
                 return #check_borrows(move || -> #output { #params #heirs #statements });

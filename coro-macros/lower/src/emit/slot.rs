@@ -2,7 +2,7 @@
 //! owner: `*x.ptr()` is the place, `x.take()` the value, and `x.set(..)` an assignment.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::Printer;
@@ -43,15 +43,16 @@ impl Printer<'_> {
     pub(super) fn mention(&self, mention: &Mention, access: Access) -> TokenStream {
         let name = self.spelling(mention);
         let is_copy = self.cx.locals[mention.local].shape.is_copy();
+        let span = Span::mixed_site().located_at(mention.ident.span());
         match (self.view(mention.local), access) {
             (Some(View::Plain), _) => name.into_token_stream(),
             (Some(View::ByReference), _) => quote!((*#name)),
             (Some(View::Captured), _) => quote!((**#name)),
             (None, Access::Value) if !is_copy => quote!(#name.take()),
             (None, Access::Base | Access::Receiver | Access::BorrowedReceiver) => {
-                quote!((*#name.ptr()))
+                quote_spanned!(span=> (*#name.ptr()))
             }
-            (None, _) => quote!(*#name.ptr()),
+            (None, _) => quote_spanned!(span=> *#name.ptr()),
         }
     }
 
@@ -104,7 +105,8 @@ impl Printer<'_> {
                     template: form.template.clone(),
                     arguments: form.operands.len() - 1,
                 };
-                let has_effects = !form.operands[1..].iter().all(|operand| operand.expr.only_names_values());
+                let has_effects =
+                    !form.operands[1..].iter().all(|operand| operand.expr.only_names_values());
                 let started = self.start_call(owner, &call, &first.expr, has_effects);
                 let arguments =
                     form.operands[1..].iter().map(|operand| self.argument(&operand.expr));
@@ -135,7 +137,13 @@ impl Printer<'_> {
 
     /// Writes the call for each thing that it may do to its receiver. See `machine/method.rs`.
     /// `is_late` if a `Deref` of the receiver could tell that it runs after the arguments.
-    fn start_call(&self, owner: TokenStream, call: &CallTemplate, receiver: &Expr, is_late: bool) -> TokenStream {
+    fn start_call(
+        &self,
+        owner: TokenStream,
+        call: &CallTemplate,
+        receiver: &Expr,
+        is_late: bool,
+    ) -> TokenStream {
         let word = |name: &str| format_ident!("{name}", span = Span::mixed_site());
         let (it, answer) = (word("it"), word("answer"));
         let arguments: Vec<_> =
@@ -149,7 +157,11 @@ impl Printer<'_> {
             (on(quote!((#it.0))), on(quote!(#it)), on(quote!((*#it))));
         let [ask, never, given] = ["ask", "never", "given"].map(|item| self.runtime(item));
         let check = (is_late && receiver.shape(&self.cx.locals).may_deref()).then(|| {
-            let check = reached_freely(&quote!(#it), receiver.span.resolved_at(Span::mixed_site()), self.cx);
+            let check = reached_freely(
+                &quote!(#it),
+                receiver.span.resolved_at(Span::mixed_site()),
+                self.cx,
+            );
             quote!(if false { #check })
         });
         let tuple = quote!((#(#arguments,)*));

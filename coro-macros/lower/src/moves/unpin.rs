@@ -35,6 +35,8 @@ struct Loan {
     holder: LocalId,
     /// The holder may use the borrow as it drops.
     is_guard: bool,
+    /// The borrow went to a future, and most futures give none back.
+    is_doubtful: bool,
 }
 
 impl Unpinner<'_> {
@@ -54,6 +56,13 @@ impl Unpinner<'_> {
                     self.wants_whole(expr, access, &mut wanted)
                 });
             }
+            // A local that the statement assigns may have no value before it.
+            visit_one(block, index, &mut |expr, access| {
+                expr.for_each_use(access, &mut |used| {
+                    let is_assigned = (used.access, used.reach) == (Access::Assign, Reach::Whole);
+                    wanted.retain(|&owner| !is_assigned || owner != used.mention.local);
+                });
+            });
             wanted.sort();
             wanted.dedup();
             for owner in wanted {
@@ -115,6 +124,7 @@ impl Unpinner<'_> {
             };
             let is_lent = self.loans.iter().any(|loan| {
                 loan.owner == local
+                    && (!loan.is_doubtful || used.access == Access::Receiver)
                     && (loan.is_guard || self.facts.is_named_after(site, loan.holder))
             });
             if may_move
@@ -129,7 +139,7 @@ impl Unpinner<'_> {
     }
 
     fn note_loans(&mut self, binding: &Let) {
-        let Some(init) = binding.init.as_ref().filter(|init| !init.suspends) else { return };
+        let Some(init) = &binding.init else { return };
         let access =
             if binding.pattern.borrows(&self.cx.locals) { Access::Borrow } else { Access::Value };
         let mut found = Vec::new();
@@ -153,8 +163,9 @@ impl Unpinner<'_> {
         });
         for (owner, may_guard) in found {
             for &holder in &binding.pattern.bindings {
-                let is_guard = may_guard && self.cx.locals[holder].shape.may_need_drop();
-                self.loans.push(Loan { owner, holder, is_guard });
+                let is_guard =
+                    may_guard && !init.suspends && self.cx.locals[holder].shape.may_need_drop();
+                self.loans.push(Loan { owner, holder, is_guard, is_doubtful: init.suspends });
             }
         }
     }

@@ -151,7 +151,7 @@ impl Normaliser<'_> {
                     *inner = value;
                     return;
                 }
-                Destination::Assign(local) => self.cx.assign(local, value),
+                Destination::Assign { local, is_exposed } => self.deliver(local, is_exposed, value),
                 Destination::Unit if value.is_nothing() => return,
                 Destination::Unit | Destination::Diverge => Stmt::unit(value),
             };

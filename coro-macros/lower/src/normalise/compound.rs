@@ -43,7 +43,8 @@ impl Normaliser<'_> {
         self.check_route(place, false, Some(&mention));
         if !place.is_plain_place() {
             self.find_indexes_early(place, order);
-            let operands = vec![Operand::value(mention), Operand::new(Access::Look, self.cx.repeat(place))];
+            let operands =
+                vec![Operand::value(mention), Operand::new(Access::Look, self.cx.repeat(place))];
             let check_bounds = quote!(if #first.place_first() { _ = &#second; });
             self.run(Stmt::semi(Expr::form(Role::Comparison, check_bounds, operands)));
         }
@@ -79,13 +80,8 @@ impl Normaliser<'_> {
 
 /// Whether `expr` may make a temporary with a destructor, or leave the statement.
 fn leaves_temporary(expr: &Expr) -> bool {
-    let is_temporary = |operand: &Operand| {
-        let is_path =
-            operand.expr.as_form().is_some_and(|form| matches!(form.role, Role::Path { .. }));
-        operand.access != Access::Value && !operand.expr.is_place() && !is_path
-    };
     match &expr.kind {
-        Kind::Form(form) => form.operands.iter().any(is_temporary),
+        Kind::Form(form) => form.makes_temporary(),
         Kind::Local(_) => false,
         _ => true,
     }

@@ -72,7 +72,7 @@ impl Normaliser<'_> {
         let wants_value = match destination {
             Destination::Unit => false,
             Destination::Return => !self.returns_unit,
-            Destination::Assign(_) | Destination::Diverge => true,
+            Destination::Assign { .. } | Destination::Diverge => true,
         };
         // Only rustc knows whether a call returns. If not, the block may have any type.
         if wants_value
@@ -124,14 +124,10 @@ impl Normaliser<'_> {
         let temporaries = mem::take(&mut binding.temporaries);
         self.declare(&mem::take(&mut binding.extended));
         self.declare(&temporaries);
-        let first_new = LocalId(self.cx.locals.count());
-        binding.init = binding.init.map(|init| self.value(init));
-        // The annotation tells each branch what to coerce to.
-        if let Some(value) = binding.init.as_ref().and_then(Expr::as_local)
-            && value.local >= first_new
-        {
-            self.cx.locals[value.local].ty.clone_from(&binding.ty);
-        }
+        binding.init = binding.init.map(|init| match is_lowered(&init) {
+            true => self.through_local(init, binding.ty.as_ref()),
+            false => self.value(init),
+        });
         match binding.otherwise.take_if(|otherwise| otherwise.suspends() || !temporaries.is_empty())
         {
             None => self.run(Stmt::Let(Box::new(binding))),
@@ -180,7 +176,7 @@ impl Normaliser<'_> {
         let stmt = match destination {
             _ if value.diverges() => Stmt::semi(value),
             Destination::Return => Stmt::semi(Expr::generated(Kind::Return(Some(Box::new(value))))),
-            Destination::Assign(local) => self.cx.assign(local, value),
+            Destination::Assign { local, is_exposed } => self.deliver(local, is_exposed, value),
             Destination::Unit if is_nothing => return,
             Destination::Unit => Stmt::unit(value),
             Destination::Diverge => {
@@ -198,10 +194,7 @@ impl Normaliser<'_> {
             return expr;
         }
         if is_lowered(&expr) {
-            let value = self.cx.generate("value", Origin::Late, expr.shape(&self.cx.locals));
-            self.declare(&[value]);
-            self.lower(expr, Destination::Assign(value));
-            return self.cx.last_use(value);
+            return self.through_local(expr, None);
         }
         match expr.kind {
             Kind::Suspend(suspension) => return self.suspend(*suspension, expr.span),
@@ -211,6 +204,34 @@ impl Normaliser<'_> {
         }
         expr.suspends = false;
         expr
+    }
+
+    /// Lets each branch of `expr` assign its value to a local. `ty` is what they coerce to.
+    fn through_local(&mut self, expr: Expr, ty: Option<&syn::Type>) -> Expr {
+        let shape = expr.shape(&self.cx.locals);
+        let value = self.cx.generate("value", Origin::Late, shape);
+        let is_exposed = shape.may_need_drop()
+            && expr.contains(&|inner| may_drop_locals(inner, &self.cx.locals));
+        let manually_drop = is_exposed.then(|| self.cx.names.runtime("ManuallyDrop"));
+        self.cx.locals[value].ty = match (&manually_drop, ty) {
+            (Some(wrapper), Some(ty)) => Some(syn::parse_quote!(#wrapper<#ty>)),
+            _ => ty.cloned(),
+        };
+        self.declare(&[value]);
+        self.lower(expr, Destination::Assign { local: value, is_exposed });
+        let value = self.cx.last_use(value);
+        match manually_drop {
+            Some(wrapper) => Expr::call(quote!(#wrapper::into_inner), value),
+            None => value.into_temporary().with_shape(shape),
+        }
+    }
+
+    fn deliver(&mut self, local: LocalId, is_exposed: bool, mut value: Expr) -> Stmt {
+        if is_exposed {
+            let wrapper = self.cx.names.runtime("ManuallyDrop");
+            value = Expr::call(quote!(#wrapper::new), value);
+        }
+        self.cx.assign(local, value)
     }
 
     fn suspend(&mut self, suspension: Suspension, span: proc_macro2::Span) -> Expr {
@@ -234,6 +255,24 @@ impl Normaliser<'_> {
         self.steps.push(Step::Suspend(Wait { child: Some(child), subject, source }));
         let operands = vec![Operand::value(self.cx.last_use(child))];
         Expr::form(Role::Transparent, quote::quote_spanned!(span=> #hole.output()), operands)
+    }
+}
+
+/// Whether a destructor may run as `expr` ends.
+fn may_drop_locals(expr: &Expr, locals: &Locals) -> bool {
+    let binds =
+        |pattern: &Pattern| pattern.bindings.iter().any(|&id| locals[id].shape.may_need_drop());
+    let tests = |links: &[Link]| links.iter().any(|link| link.pattern.is_some());
+    let declares = |block: &Block| {
+        block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Let(binding) if binds(&binding.pattern) || !binding.extended.is_empty()))
+    };
+    match &expr.kind {
+        Kind::Scope { .. } | Kind::Match(_) | Kind::UnknownMacro(_) => true,
+        Kind::Form(form) => form.makes_temporary(),
+        Kind::Block { block, .. } => declares(block),
+        Kind::If(branch) => tests(&branch.links) || declares(&branch.then),
+        Kind::Loop(looping) => !matches!(looping.head, LoopHead::Always) || declares(&looping.body),
+        _ => false,
     }
 }
 

@@ -5,19 +5,12 @@
 
 use quote::quote;
 
-use super::{Destination, Normaliser};
+use super::Normaliser;
 use crate::tree::*;
 
 impl Normaliser<'_> {
     pub(super) fn form(&mut self, mut expr: Expr) -> Expr {
         let Kind::Form(form) = &mut expr.kind else { return expr };
-        if form.role == Role::Assign
-            && let Some(target) = form.operands[1].expr.as_local().map(|mention| mention.local)
-            && self.cx.locals[target].origin == Origin::Late
-        {
-            self.lower(form.operands[0].expr.take(), Destination::Assign(target));
-            return Expr::unit();
-        }
         if form.role == Role::Compound {
             self.order_compound(form);
         }
@@ -29,9 +22,16 @@ impl Normaliser<'_> {
             form.operands[index].expr = match treatment {
                 Treatment::Spill => self.spill(value, later),
                 Treatment::Defer => {
-                    let calls_method = matches!(form.operands[index].access, Access::Receiver | Access::BorrowedReceiver);
+                    let calls_method = matches!(
+                        form.operands[index].access,
+                        Access::Receiver | Access::BorrowedReceiver
+                    );
                     let is_function = form.role == Role::Call && value.as_local().is_none();
-                    self.defer(value, later, (calls_method && !is_function) || form.role == Role::Index)
+                    self.defer(
+                        value,
+                        later,
+                        (calls_method && !is_function) || form.role == Role::Index,
+                    )
                 }
                 Treatment::StartCall => self.start_call(form, value),
             };

@@ -43,7 +43,11 @@ impl Normaliser<'_> {
             (_, None) => reached_freely(&quote!(#hole), span, self.cx),
             (_, Some(_)) => {
                 let route = route(&quote!(#hole), span, self.cx);
-                return self.check(base, quote_spanned!(span=> #second.allows(#route.end())), order);
+                return self.check(
+                    base,
+                    quote_spanned!(span=> #second.allows(#route.end())),
+                    order,
+                );
             }
         };
         self.check(base, check, None);

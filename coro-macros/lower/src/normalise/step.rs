@@ -41,7 +41,12 @@ pub struct Wait {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination {
     Return,
-    Assign(LocalId),
+    /// `is_exposed` if destructors run before the value is used. Should one of them panic, rustc
+    /// leaks the value, and so do we: it waits in a `ManuallyDrop`.
+    Assign {
+        local: LocalId,
+        is_exposed: bool,
+    },
     /// Nowhere, and it must be `()`.
     Unit,
     /// There must be no value.

@@ -63,6 +63,11 @@ impl Expr {
         self.wrapped(Role::Operator, Access::Value, |hole| quote!(#hole))
     }
 
+    /// A value where the user wrote one, though it now comes from a local.
+    pub fn into_temporary(self) -> Self {
+        self.wrapped(Role::Moved, Access::Value, |hole| quote!(#hole))
+    }
+
     pub fn with_shape(mut self, shape: Shape) -> Self {
         if let Kind::Form(form) = &mut self.kind {
             form.shape = shape;

@@ -58,6 +58,8 @@ pub enum Role {
     Pin,
     /// `by_value(receiver).receiver`, which proves that a method consumes its receiver.
     Consumed,
+    /// A generated local that stands for a value. It must not be taken for a place.
+    Moved,
     /// `Child::new(operand)`.
     Child,
     /// `Iterator::next(&mut iter)`.

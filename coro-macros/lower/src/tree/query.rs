@@ -98,7 +98,15 @@ impl Expr {
         match &self.kind {
             Kind::Local(_) | Kind::Closure(_) => true,
             Kind::Form(form) => {
-                let builds = matches!(form.role, Role::Literal | Role::Path { .. } | Role::Paren | Role::Reference | Role::Aggregate | Role::Field);
+                let builds = matches!(
+                    form.role,
+                    Role::Literal
+                        | Role::Path { .. }
+                        | Role::Paren
+                        | Role::Reference
+                        | Role::Aggregate
+                        | Role::Field
+                );
                 builds && form.operands.iter().all(|operand| operand.expr.only_names_values())
             }
             _ => false,
@@ -134,6 +142,14 @@ impl Expr {
 }
 
 impl Block {
+    /// Whether the block is one statement and a transition.
+    pub fn is_delivery(&self) -> bool {
+        matches!(
+            self.stmts.as_slice(),
+            [Stmt::Expr { .. }, Stmt::Expr { expr: Expr { kind: Kind::Transition(_), .. }, .. }]
+        )
+    }
+
     /// Whether the block may diverge, and so have any type, though it has no tail.
     fn may_end_in_call(&self) -> bool {
         let is_call = |stmt: &Stmt| matches!(stmt, Stmt::Expr { expr, .. } if !expr.is_unit());
@@ -145,6 +161,16 @@ impl Form {
     fn has_word(&self, words: &[&str]) -> bool {
         let is_one = |token| matches!(token, TokenTree::Ident(word) if words.iter().any(|wanted| word == wanted));
         self.template.clone().into_iter().any(is_one)
+    }
+
+    /// Whether an operand is a value that has to be put somewhere, to be borrowed or looked into.
+    pub fn makes_temporary(&self) -> bool {
+        self.role != Role::Paren
+            && self.operands.iter().any(|Operand { access, expr, .. }| {
+                let is_path =
+                    expr.as_form().is_some_and(|form| matches!(form.role, Role::Path { .. }));
+                *access != Access::Value && !expr.is_place() && !is_path && !expr.is_constant()
+            })
     }
 
     pub fn is_raw_borrow(&self) -> bool {
