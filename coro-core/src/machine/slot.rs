@@ -162,10 +162,27 @@ impl<T> Pinned<T> {
     ///
     /// Checked-by-the-copy, and the result serves only to create a closure that is not `move`.
     #[inline(always)]
-    #[expect(clippy::mut_from_ref, reason = "the reference is to the inside of a `Cell`")]
     pub unsafe fn for_closure<'any>(&self) -> &'any mut &'any mut T {
         // SAFETY: checked-by-the-copy; the pointer is not null, so it is laid out as a reference.
         unsafe { &mut *self.0.as_ptr().cast() }
+    }
+
+    /// Drops the value when the result drops.
+    ///
+    /// # Safety
+    ///
+    /// Checked-by-the-copy: the value is a temporary of the statement that holds the result.
+    #[inline(always)]
+    pub unsafe fn releasing(&self) -> impl Sized {
+        struct Releasing<'a, T>(&'a Pinned<T>);
+
+        impl<T> Drop for Releasing<'_, T> {
+            fn drop(&mut self) {
+                drop(self.0.hand_over());
+            }
+        }
+
+        Releasing(self)
     }
 
     /// Gives the duty to drop the value to a new owner, and leaves the value where it is.

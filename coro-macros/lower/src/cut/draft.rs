@@ -14,7 +14,7 @@ pub(super) enum Piece {
     Block(BlockId),
     If { links: Vec<Link>, then: BlockId, otherwise: BlockId },
     Match { scrutinee: Expr, arms: Vec<(MatchArm, BlockId)> },
-    LetElse { binding: Let, otherwise: BlockId },
+    LetElse { binding: Box<Let>, otherwise: BlockId },
 }
 
 #[derive(Default)]
@@ -121,7 +121,7 @@ impl Finisher<'_> {
             Piece::LetElse { binding, otherwise } => {
                 return Stmt::Let(Box::new(Let {
                     otherwise: Some(self.block(otherwise, None)),
-                    ..binding
+                    ..*binding
                 }));
             }
         };

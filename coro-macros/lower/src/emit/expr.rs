@@ -177,7 +177,7 @@ impl Printer<'_> {
             let tokens =
                 self.expr(expr, if form.role == Role::Paren { access } else { *own }, false);
             operands.push(match captured_as {
-                Some(name) if tokens.to_string().trim_start_matches("r#") == name.to_string() => {
+                Some(name) if *name == tokens.to_string().trim_start_matches("r#") => {
                     quote!()
                 }
                 Some(name) => quote!(, #name = #tokens),

@@ -1,7 +1,7 @@
 //! Nothing can be moved out of a part of a slot. So once no boundary lies ahead, a local that is
 //! about to be taken apart moves out of its slot, into an heir.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::flow::Facts;
 use crate::methods;
@@ -16,7 +16,9 @@ pub fn unpin(
 ) -> bool {
     let before = cx.locals.count();
     if !cx.has_unsafe && !slotted.is_empty() {
-        Unpinner { cx, facts, slotted, loans: Vec::new() }.block(block);
+        let final_sites =
+            facts.events().filter_map(|event| Some((event.local()?, event.site()?))).collect();
+        Unpinner { cx, facts, slotted, final_sites, loans: Vec::new() }.block(block);
     }
     cx.locals.count() > before
 }
@@ -25,6 +27,8 @@ struct Unpinner<'a> {
     cx: &'a mut Context,
     facts: &'a Facts,
     slotted: &'a BTreeSet<LocalId>,
+    /// Where each local is named last in the source.
+    final_sites: BTreeMap<LocalId, SiteId>,
     /// Of the `let`s in scope.
     loans: Vec<Loan>,
 }
@@ -125,7 +129,9 @@ impl Unpinner<'_> {
             let is_lent = self.loans.iter().any(|loan| {
                 loan.owner == local
                     && (!loan.is_doubtful || used.access == Access::Receiver)
-                    && (loan.is_guard || self.facts.is_named_after(site, loan.holder))
+                    && (loan.is_guard
+                        || self.facts.is_named_after(site, loan.holder)
+                        || self.final_sites.get(&loan.holder) > Some(&site))
             });
             if may_move
                 && self.slotted.contains(&local)

@@ -128,6 +128,7 @@ impl Normaliser<'_> {
             true => self.through_local(init, binding.ty.as_ref()),
             false => self.value(init),
         });
+        self.release_before_bindings(&mut binding, &temporaries);
         match binding.otherwise.take_if(|otherwise| otherwise.suspends() || !temporaries.is_empty())
         {
             None => self.run(Stmt::Let(Box::new(binding))),
@@ -136,10 +137,33 @@ impl Normaliser<'_> {
                     this.release(&temporaries);
                     this.block(otherwise, Destination::Diverge);
                 });
-                self.steps.push(Step::LetElse { binding, otherwise });
+                self.steps.push(Step::LetElse { binding: Box::new(binding), otherwise });
             }
         }
         self.release(&temporaries);
+    }
+
+    /// If a temporary made after the suspension panics as it drops, the earlier ones drop next,
+    /// and only then what the `let` has bound. So those join the statement's own temporaries.
+    fn release_before_bindings(&mut self, binding: &mut Let, temporaries: &[LocalId]) {
+        let Some(init) = binding.init.as_mut().filter(|_| !temporaries.is_empty()) else { return };
+        let is_simple = binding.pattern.simple().is_some();
+        let binds_owner =
+            binding.pattern.bindings.iter().any(|&id| self.cx.locals[id].shape.may_need_drop());
+        let has_more = !is_simple
+            || init.contains(&|inner| {
+                matches!(inner.kind, Kind::Match(_))
+                    || inner.as_form().is_some_and(Form::makes_temporary)
+            });
+        let is_movable = (is_simple || !init.is_place())
+            && !init.extends_temporary()
+            && !binding.pattern.borrows(&self.cx.locals);
+        if binds_owner && has_more && is_movable {
+            let names = temporaries.iter().map(|&id| &self.cx.locals[id].name);
+            let (hole, last) = (hole(0), syn::Index::from(temporaries.len()));
+            let template = quote!((#(&#names.releasing(),)* #hole).#last);
+            *init = Expr::form(Role::Transparent, template, vec![Operand::value(init.take())]);
+        }
     }
 
     /// Emits the steps that take the value of `expr` to `destination`.

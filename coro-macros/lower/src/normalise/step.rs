@@ -18,7 +18,7 @@ pub enum Step {
         arms: Vec<(MatchArm, Vec<Step>)>,
     },
     LetElse {
-        binding: Let,
+        binding: Box<Let>,
         otherwise: Vec<Step>,
     },
     /// Runs once, unless it jumps. A loop has a source, and ends in a `continue`.

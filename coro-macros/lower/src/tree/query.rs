@@ -93,6 +93,21 @@ impl Expr {
         is_transparent && form.operands.iter().all(|operand| operand.expr.is_constant())
     }
 
+    /// Whether a `let` would keep a temporary in this initialiser alive.
+    pub fn extends_temporary(&self) -> bool {
+        let mut extends = false;
+        match self.as_form().map(|form| &form.role) {
+            Some(Role::Reference | Role::Pin) => return true,
+            Some(Role::Aggregate | Role::Paren) | None => {
+                self.for_each_child(&mut |child, access| {
+                    extends |= access == Access::Look || child.extends_temporary()
+                });
+            }
+            Some(_) => {}
+        }
+        extends
+    }
+
     /// Whether evaluating the expression calls nothing.
     pub fn only_names_values(&self) -> bool {
         match &self.kind {

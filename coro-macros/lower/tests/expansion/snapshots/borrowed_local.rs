@@ -16,6 +16,8 @@ pub fn first_byte() -> impl ::core::future::Future<Output = u8> {
         const FINISHED: Self = Self::Finished;
         const PANICKED: Self = Self::Panicked;
     }
+    #[allow(unused_doc_comments)]
+    /// Never runs. The machine hides lifetimes, so rustc checks the borrows in this copy.
     if false {
         return check_borrows(move || -> u8 {
             let mut buffer = [0; 4];
@@ -37,6 +39,7 @@ pub fn first_byte() -> impl ::core::future::Future<Output = u8> {
             || never(),
             |types| same_types(never(), types),
             |frame, cx| -> Poll<u8> {
+                /// `never()` marks code that only tells rustc the types of the state and slots.
                 let (mut opened, buffer_slot) = frame
                     .open(|types| same_types(never(), types));
                 let state = &mut *opened;

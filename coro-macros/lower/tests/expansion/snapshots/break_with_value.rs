@@ -1,5 +1,7 @@
 pub fn odd_part_squared(n: u32) -> impl ::core::future::Future<Output = u32> {
-    use ::coro_core::machine::{Goto, Machine, Poll, Resume, States, polled_after_end};
+    use ::coro_core::machine::{
+        Goto, Machine, ManuallyDrop, Poll, Resume, States, polled_after_end,
+    };
     #[allow(unused_imports)]
     use yield_now as _;
     enum State<N> {
@@ -32,11 +34,9 @@ pub fn odd_part_squared(n: u32) -> impl ::core::future::Future<Output = u32> {
                     Goto(Label::Loop { mut n }) => {
                         let value;
                         if n % 2 == 1 {
-                            {
-                                value = n;
-                                next = Goto(Label::AfterLoop { value });
-                                continue;
-                            };
+                            value = ManuallyDrop::new(n);
+                            next = Goto(Label::AfterLoop { value });
+                            continue;
                         }
                         n /= 2;
                         *state = State::AfterYield { n };
@@ -47,7 +47,7 @@ pub fn odd_part_squared(n: u32) -> impl ::core::future::Future<Output = u32> {
                         next = Goto(Label::Loop { n });
                     }
                     Goto(Label::AfterLoop { value }) => {
-                        let odd = value;
+                        let odd = ManuallyDrop::into_inner(value);
                         return Poll::Ready(odd * odd);
                     }
                     Resume(State::Finished | State::Panicked) => {
