@@ -113,6 +113,7 @@ cases! {
         while_let
     }
     drop {
+        branch_value_is_a_temporary
         cancel_half_built
         cancel_nested
         child_dropped_when_ready
@@ -126,6 +127,7 @@ cases! {
         never_polled
         overwrite
         panic_in_segment
+        panicking_destructor
         param_pattern_leftovers
         poll_after_completion
         reassign_after_move
@@ -142,6 +144,7 @@ cases! {
         callee_suspends
         compound_assign_overloaded
         compound_assign_primitive
+        compound_assign_through_pointers
         conditions
         expected_type
         index
@@ -163,6 +166,7 @@ cases! {
         connection_pool
         copy_through_traits
         crawler
+        error_macros
         frame_reader
         http_chunked
         kv_actor

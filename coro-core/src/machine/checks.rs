@@ -15,10 +15,37 @@ pub fn check_borrows<F: Future>(_copy: impl FnOnce() -> F::Output) -> F {
     never()
 }
 
+/// Ambiguous for a `Poll`.
+pub trait AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<Which> {}
+
+impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<()> for T {}
+impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<u8>
+    for core::task::Poll<T>
+{
+}
+
+/// A macro may hide `return Poll::Pending`, which must not fit both the function and its machine.
+pub fn check_not_poll<F: FnOnce() -> T, T, Which>(copy: F) -> F
+where
+    T: AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<Which>,
+{
+    copy
+}
+
 /// `await_task!` in the never-run copy.
 pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
     never()
 }
+
+/// A stray `.await` in a function that was refused.
+#[doc(hidden)]
+pub trait Awaited: IntoFuture + Sized {
+    fn awaited(self) -> Self::Output {
+        never()
+    }
+}
+
+impl<F: IntoFuture> Awaited for F {}
 
 /// `yield_now!` in the never-run copy.
 pub fn yielded() {}
@@ -91,17 +118,17 @@ impl<F> OwnType<F> {
 }
 
 /// Ambiguous for a type that implements `Drop`.
-pub trait APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<Which> {}
+pub trait ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<Which> {}
 
-impl<T> APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<()> for T {}
+impl<T> ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<()> for T {}
 #[expect(drop_bounds, reason = "the question is whether `T` itself has a destructor")]
-impl<T: Drop> APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<u8> for T {}
+impl<T: Drop> ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<u8> for T {}
 
 /// Proves that nothing of a value is left to drop once a pattern has bound all its fields.
 #[inline(always)]
 pub fn no_destructor<T, Which>(_value: T)
 where
-    T: APatternCannotTakeApartATypeThatImplementsDropBeforeASuspension<Which>,
+    T: ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<Which>,
 {
 }
 
@@ -113,12 +140,31 @@ where
 )]
 pub trait LeavesTheValueWhole<Which> {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Copy> LeavesTheValueWhole<()> for T {}
+#[diagnostic::do_not_recommend]
 impl<T: ?Sized> LeavesTheValueWhole<u8> for &mut T {}
 
 /// Proves that a binding was copied or borrowed.
 #[inline(always)]
 pub fn not_moved<T: LeavesTheValueWhole<Which>, Which>(_binding: &T) {}
+
+/// A field of a temporary.
+#[diagnostic::on_unimplemented(
+    message = "this moves a `{Self}` out of a temporary whose other parts are alive at a suspension",
+    label = "a state cannot hold half a value",
+    note = "bind it with `let` first"
+)]
+pub trait LeavesTheTemporaryWhole {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> LeavesTheTemporaryWhole for T {}
+
+/// Proves that a field of a temporary is copied.
+#[inline(always)]
+pub fn copied<T: LeavesTheTemporaryWhole>(field: T) -> T {
+    field
+}
 
 /// Type-checks `_check` on the type of `value`, and passes the value on.
 #[inline(always)]

@@ -6,20 +6,20 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 
 /// The operand of an `await_task!`. Once it is done, the state that holds it may move again.
-pub struct Child<F: Future>(Progress<F>);
+pub struct Child<F, T>(Progress<F, T>);
 
-enum Progress<F: Future> {
+enum Progress<F, T> {
     Running(F),
     /// Lasts only until the parent's arm takes the output, later in the same poll.
-    Done(F::Output),
+    Done(T),
     /// The future is being dropped.
     Ending,
 }
 
-impl<F: Future> Child<F> {
+impl<F, T> Child<F, T> {
     /// Converts the operand, as `.await` does.
     #[inline(always)]
-    pub fn new(operand: impl IntoFuture<IntoFuture = F>) -> Self {
+    pub fn new(operand: impl IntoFuture<IntoFuture = F, Output = T>) -> Self {
         Self(Progress::Running(operand.into_future()))
     }
 
@@ -30,7 +30,10 @@ impl<F: Future> Child<F> {
     /// `self` must not move until this has returned `false`, and then [`Child::output`] must be
     /// called before the parent's poll returns.
     #[inline(always)]
-    pub unsafe fn is_pending(&mut self, cx: &mut Context<'_>) -> bool {
+    pub unsafe fn is_pending(&mut self, cx: &mut Context<'_>) -> bool
+    where
+        F: Future<Output = T>,
+    {
         let Progress::Running(future) = &mut self.0 else { return false };
         // SAFETY: the caller keeps `self` in place while the future runs.
         let Poll::Ready(output) = unsafe { Pin::new_unchecked(future) }.poll(cx) else {
@@ -45,7 +48,7 @@ impl<F: Future> Child<F> {
 
     /// The value of the `await_task!`.
     #[inline(always)]
-    pub fn output(self) -> F::Output {
+    pub fn output(self) -> T {
         match self.0 {
             Progress::Done(output) => output,
             _ => unreachable!("a parent resumed before its child finished"),
@@ -54,11 +57,11 @@ impl<F: Future> Child<F> {
 }
 
 // SAFETY: between polls a child holds only its future, never the output (see `is_pending`).
-unsafe impl<F: Future + Send> Send for Child<F> {}
+unsafe impl<F: Send, T> Send for Child<F, T> {}
 // SAFETY: as for `Send`.
-unsafe impl<F: Future + Sync> Sync for Child<F> {}
-impl<F: Future + UnwindSafe> UnwindSafe for Child<F> {}
-impl<F: Future + RefUnwindSafe> RefUnwindSafe for Child<F> {}
+unsafe impl<F: Sync, T> Sync for Child<F, T> {}
+impl<F: UnwindSafe, T> UnwindSafe for Child<F, T> {}
+impl<F: RefUnwindSafe, T> RefUnwindSafe for Child<F, T> {}
 
 #[cfg(feature = "alloc")]
 pub use recursion::Recursion;

@@ -37,4 +37,4 @@ pub use core::mem::ManuallyDrop;
 pub use core::task::Poll;
 // A module may give these names another meaning, so an expansion imports them too.
 #[doc(hidden)]
-pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some, drop};
+pub use core::prelude::rust_2024::{Err, IntoIterator, Iterator, None, Ok, Some, drop};

@@ -62,6 +62,7 @@ pub struct CustomDeref;
 )]
 pub trait RunsNoUserCode {}
 
+#[diagnostic::do_not_recommend]
 impl RunsNoUserCode for () {}
 
 /// Rejects a route that may run the user's code.

@@ -104,6 +104,9 @@ impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Poll<Result<T, F>
     }
 }
 
+/// The result of an `ensure!` that did not return. Nothing that a macro could return has this type.
+pub struct Passed(pub ());
+
 /// The order in which `+=` evaluates its sides, when the left is an `L`.
 pub struct Order<L: ?Sized>(PhantomData<fn() -> *const L>);
 

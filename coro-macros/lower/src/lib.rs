@@ -72,12 +72,8 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
             function.with(signature.returning_future(has_copy), statements)
         }
         _ => {
-            // Callers still find a function of the right type, so one mistake gives one message.
-            let (errors, macros) =
-                (errors.iter().map(syn::Error::to_compile_error), cx.macro_imports());
-            let params = signature.params.iter().map(|param| &param.name);
-            let stand_in = quote!(#macros let _ = (#(#params,)*); ::core::future::pending());
-            let function = function.with(signature.returning_future(false), stand_in);
+            let errors = errors.iter().map(syn::Error::to_compile_error);
+            let function = prepare::stand_in(&function, &signature);
             quote!(#(#errors)* #function)
         }
     }

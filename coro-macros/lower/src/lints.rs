@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::flow::{Event, Facts};
+use crate::flow::Facts;
 use crate::methods;
 use crate::tree::*;
 
@@ -19,12 +19,8 @@ pub fn note_lost_warnings(body: &Body, facts: &Facts, cx: &mut Context) {
         (!uses.read.contains(&id) && cx.locals[id].name != "self")
             || (cx.locals[id].mutable && !uses.changed.contains(&id))
     };
-    let is_unread = |event: &Event| match *event {
-        Event::Init { local, site: Some(site) } => is_watched(local) && facts.is_dead(site, local),
-        _ => false,
-    };
-    cx.needs_copy |=
-        cx.locals.ids().any(|id| is_watched(id) && is_unused(id)) || facts.events().any(is_unread);
+    cx.needs_copy |= cx.locals.ids().any(|id| is_watched(id) && is_unused(id))
+        || facts.given_unread_values().any(is_watched);
 }
 
 #[derive(Default)]

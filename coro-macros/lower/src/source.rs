@@ -1,6 +1,6 @@
 //! The user's text, for doc comments and messages.
 
-use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
 
 use crate::tree::Source;
 
@@ -14,6 +14,28 @@ impl Source {
         }
         Self { line: span.start().line, text }
     }
+}
+
+/// Makes rustc point at `at` for an error in generated `tokens`. They keep their hygiene.
+pub fn locate(tokens: TokenStream, at: Span) -> TokenStream {
+    let relocate = |mut token: TokenTree| {
+        let span = token.span().located_at(at);
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), locate(group.stream(), at)).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(relocate).collect()
+}
+
+/// Makes a path count as the user's own, so that lints apply to the call that it starts.
+pub fn as_written(path: TokenStream, at: Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        token.set_span(at);
+        token
+    };
+    path.into_iter().map(respan).collect()
 }
 
 /// The tokens on one line, spaced as they were written.

@@ -13,6 +13,7 @@ use quote::quote;
 
 use crate::methods;
 use crate::patterns::{Dismantled, Refs, destructor_checks, dismantle};
+use crate::source::locate;
 use crate::tree::*;
 
 pub fn name_temporaries(body: &mut Body, cx: &mut Context) {
@@ -218,7 +219,11 @@ impl Namer<'_> {
                 self.value(&mut form.operands[0].expr, ahead)
             }
             Kind::Form(form) if form.role.projects() => {
+                let is_field = form.role == Role::Field;
                 self.place(expr, Need::Glance, Ahead::operand(ahead.in_statement));
+                if is_field && matches!(expr.root().kind, Kind::Temporary { .. }) {
+                    *expr = Expr::call(self.cx.names.runtime("copied"), expr.take());
+                }
             }
             _ => self.expr(expr, ahead),
         }
@@ -323,8 +328,13 @@ impl Namer<'_> {
             Vec::from_iter(all.iter().flat_map(|one| one.taken_apart.iter().cloned()));
         for check in destructor_checks(&taken_apart, self.cx) {
             let (check_value, hole) = (self.cx.names.runtime("check_value"), hole(0));
+            let span = value.span;
             let operands = vec![Operand::value(value.take())];
-            *value = Expr::form(Role::Transparent, quote!(#check_value(#hole, #check)), operands);
+            *value = Expr::form(
+                Role::Transparent,
+                locate(quote!(#check_value(#hole, #check)), span),
+                operands,
+            );
         }
         let replace = |(pattern, one): (&mut &mut Pattern, Dismantled)| {
             **pattern = one.pattern;

@@ -44,6 +44,10 @@ pub enum Point {
 }
 
 impl Point {
+    pub fn child(&self) -> Option<LocalId> {
+        if let Self::Resume(wait) = self { wait.child } else { None }
+    }
+
     /// Whether the machine can rest here between polls.
     pub fn is_state(&self) -> bool {
         matches!(self, Self::Start | Self::Resume(_))

@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Printer;
+use crate::source::as_written;
 use crate::tree::*;
 
 impl Printer<'_> {
@@ -67,7 +68,7 @@ impl Printer<'_> {
         match &expr.kind {
             _ if semi => quote_spanned!(expr.span=> #tokens;),
             Kind::Block { .. } | Kind::If(_) | Kind::Match(_) | Kind::Loop(_) => tokens,
-            Kind::UnknownMacro(unknown) if unknown.has_braces() => tokens,
+            Kind::UnknownMacro(unknown) if unknown.has_braces() => quote!(#tokens;),
             _ if expr.is_unit() || expr.diverges() => quote!(#tokens;),
             _ => quote!(let () = #tokens;),
         }
@@ -87,7 +88,7 @@ impl Printer<'_> {
             }
             Kind::Form(form) => self.form(form, access),
             Kind::Closure(closure) => self.closure(closure),
-            Kind::UnknownMacro(unknown) => self.unknown_macro(unknown),
+            Kind::UnknownMacro(unknown) => self.unknown_macro(unknown, span),
             Kind::Lazy { op, left, right } => {
                 let (left, right) = (self.value(left), self.value(right));
                 quote!(#left #op #right)
@@ -113,7 +114,7 @@ impl Printer<'_> {
                 }
             }
             Kind::Try(value) => self.question_mark(value, span),
-            Kind::Suspend(suspension) => self.suspension(suspension),
+            Kind::Suspend(suspension) => self.suspension(suspension, span),
             Kind::Scope { inner, .. } => self.value(inner),
             Kind::Transition(point) => {
                 let transition = self.transition(*point, is_last);
@@ -135,7 +136,7 @@ impl Printer<'_> {
         tokens
     }
 
-    fn ready(&self, value: TokenStream) -> TokenStream {
+    pub(super) fn ready(&self, value: TokenStream) -> TokenStream {
         let poll = self.runtime("Poll");
         quote!(return #poll::Ready(#value))
     }
@@ -154,7 +155,7 @@ impl Printer<'_> {
     }
 
     /// Only the copy still has suspensions.
-    fn suspension(&mut self, suspension: &Suspension) -> TokenStream {
+    fn suspension(&mut self, suspension: &Suspension, span: proc_macro2::Span) -> TokenStream {
         let Some(operand) = &suspension.operand else {
             let yielded = self.runtime("yielded");
             return quote!(#yielded());
@@ -163,9 +164,10 @@ impl Printer<'_> {
         if suspension.recursive {
             self.checks_recursion = true;
             let (own_type, never) = (&self.words.own_type, self.runtime("never"));
-            future = quote!(match #future { call => { #[allow(unreachable_code)] if false { #own_type.is(#never(), &call); } call } });
+            future = quote!(match #future { call => { #[allow(unreachable_code, clippy::diverging_sub_expression)] if false { #own_type.is(#never(), &call); } call } });
         }
-        quote!(#awaited(#future))
+        let awaited = as_written(awaited, span);
+        quote_spanned!(span=> #awaited(#future))
     }
 
     fn form(&mut self, form: &Form, access: Access) -> TokenStream {
@@ -237,7 +239,9 @@ impl Printer<'_> {
         let owner = self.slot_owner(&branch.scrutinee);
         let arms: Vec<_> =
             branch.arms.iter().map(|arm| self.match_arm(arm, owner.as_ref(), is_last)).collect();
-        quote_spanned!(span=> match #scrutinee { #(#arms)* })
+        let mut tokens = quote_spanned!(span=> match #scrutinee);
+        branch.braces.surround(&mut tokens, |inside| inside.extend(arms));
+        tokens
     }
 
     fn loop_expression(&mut self, looping: &Loop, span: proc_macro2::Span) -> TokenStream {

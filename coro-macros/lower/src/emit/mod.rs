@@ -96,7 +96,15 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
         }
     } else {
         let machine = runtime("Machine");
+        let is_hidden = |&id: &LocalId| storage.name(id, &cx.locals).to_string().starts_with('_');
+        let hidden = storage
+            .kept
+            .iter()
+            .flatten()
+            .any(is_hidden)
+            .then(|| quote!(#[allow(clippy::used_underscore_binding)]));
         quote! {
+            #hidden
             #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #machine::new(#start, |#state, #context| -> #poll_type<#output> { #poll })
         }
@@ -200,12 +208,17 @@ impl<'a> Printer<'a> {
             let (name, own_type) = (&self.words.own_type, self.runtime("OwnType"));
             quote!(let #name = #own_type::UNKNOWN; if false { return #name.value(); })
         });
+        let mut copy = quote!(move || -> #output { #params #heirs #statements });
+        if self.cx.has_unknown_macro {
+            let check = self.runtime("check_not_poll");
+            copy = quote!(#check(#copy));
+        }
         quote! {
             #[allow(unused_doc_comments)]
             #[doc = " Never runs. The machine hides lifetimes, so rustc checks the borrows in this copy."]
             if false {
                 #recursion
-                return #check_borrows(move || -> #output { #params #heirs #statements });
+                return #check_borrows(#copy);
             }
         }
     }
@@ -234,12 +247,10 @@ impl<'a> Printer<'a> {
             quote!(match #state.take() { #cases })
         };
 
-        let waits = arms.iter().enumerate().filter_map(|(index, arm)| match arm.point {
-            Point::Resume(Wait { child: Some(child), .. }) => {
-                Some((variants.path(PointId(index)), child))
-            }
-            _ => None,
-        });
+        let waits = arms
+            .iter()
+            .enumerate()
+            .filter_map(|(index, arm)| Some((variants.path(PointId(index)), arm.point.child()?)));
         let waits: Vec<_> = waits.collect();
         let Some(&(_, child)) = waits.first() else { return step };
         let (child, child_type, poll) =
@@ -262,7 +273,7 @@ impl<'a> Printer<'a> {
     fn transition(&mut self, to: PointId, is_last: bool) -> TokenStream {
         let Some(variants) = self.variants else { return TokenStream::new() };
         let Words { state, cx, next, poll_loop, step_loop, .. } = self.words;
-        let value = variants.value(to, &self.cx.locals);
+        let value = variants.value(to, self.cx);
         let mut again = |label| match (is_last, self.nesting) {
             (true, _) => quote!(),
             (false, 0) => quote!(continue;),

@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 
 use super::Printer;
 use crate::normalise::reached_freely;
+use crate::source::locate;
 use crate::tree::*;
 
 /// Another way to reach a local than through its slot.
@@ -157,12 +158,8 @@ impl Printer<'_> {
             (on(quote!((#it.0))), on(quote!(#it)), on(quote!((*#it))));
         let [ask, never, given] = ["ask", "never", "given"].map(|item| self.runtime(item));
         let check = (is_late && receiver.shape(&self.cx.locals).may_deref()).then(|| {
-            let check = reached_freely(
-                &quote!(#it),
-                receiver.span.resolved_at(Span::mixed_site()),
-                self.cx,
-            );
-            quote!(if false { #check })
+            let check = reached_freely(&quote!(#it), self.cx);
+            locate(quote!(if false { #check }), receiver.span)
         });
         let tuple = quote!((#(#arguments,)*));
         quote! {

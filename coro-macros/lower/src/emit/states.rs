@@ -21,6 +21,8 @@ pub struct Variants<'a> {
     names: Vec<Ident>,
     /// A macro sees no types, so each kept local has a type parameter.
     types: BTreeMap<Field, Ident>,
+    /// Where each arm first names each local.
+    mentions: BTreeMap<LocalId, BTreeMap<PointId, Span>>,
 }
 
 /// A parameter arrives as a plain value, so in a slot it has a second type.
@@ -76,7 +78,19 @@ impl<'a> Variants<'a> {
                 });
             }
         }
-        Self { arms, storage, state, label, names, types }
+        let mut mentions = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (index, arm) in arms.iter().enumerate() {
+            arm.body.for_each_child(&mut |expr, access| {
+                expr.for_each_use(access, &mut |Use { mention, .. }| {
+                    mentions
+                        .entry(mention.local)
+                        .or_default()
+                        .entry(PointId(index))
+                        .or_insert(mention.ident.span());
+                });
+            });
+        }
+        Self { arms, storage, state, label, names, types, mentions }
     }
 
     pub fn point(&self, id: PointId) -> &Point {
@@ -120,9 +134,19 @@ impl<'a> Variants<'a> {
         Self::with_fields(self.path(PointId(0)), self.fields(PointId(0)).into_iter().map(field))
     }
 
-    pub fn value(&self, id: PointId, locals: &Locals) -> TokenStream {
-        let names = self.fields(id).into_iter().map(|local| self.storage.name(local, locals));
-        Self::with_fields(self.path(id), names.map(|name| quote!(#name)))
+    /// If the user has moved a local that is still needed, rustc objects to its field here. So
+    /// the field stands at the use that needs it.
+    pub fn value(&self, id: PointId, cx: &Context) -> TokenStream {
+        let field = |local| {
+            let mut name = self.storage.name(local, &cx.locals).clone();
+            if let Some((_, next_use)) =
+                self.mentions.get(&local).and_then(|uses| uses.range(id..).next())
+            {
+                name.set_span(name.span().located_at(*next_use));
+            }
+            quote!(#name)
+        };
+        Self::with_fields(self.path(id), self.fields(id).into_iter().map(field))
     }
 
     /// Bindings drop from last to first, so the oldest local comes first.
@@ -177,7 +201,7 @@ impl<'a> Variants<'a> {
             self.storage.kept[at.0].iter().map(move |&id| Field::new(id, at, self.storage))
         });
         let types: Vec<_> =
-            fields.filter(|&field| seen.insert(field)).map(|field| &self.types[&field]).collect();
+            fields.map(|field| &self.types[&field]).filter(|&ty| seen.insert(ty)).collect();
         (!types.is_empty()).then(|| quote!(<#(#types),*>))
     }
 

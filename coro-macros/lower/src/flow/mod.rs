@@ -143,6 +143,14 @@ impl Facts {
         });
     }
 
+    /// The locals that get a value which no path reads.
+    pub fn given_unread_values(&self) -> impl Iterator<Item = LocalId> {
+        self.graph.events().filter_map(|(node, event)| match *event {
+            Event::Init { local, .. } if !self.live[node.0].contains(local.0) => Some(local),
+            _ => None,
+        })
+    }
+
     pub fn events(&self) -> impl Iterator<Item = &Event> {
         self.graph.events().map(|(_, event)| event)
     }

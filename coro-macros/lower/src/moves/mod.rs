@@ -19,6 +19,7 @@ use quote::quote;
 use crate::flow::Facts;
 use crate::methods;
 use crate::patterns::{Leftover, Refs, destructor_checks, dismantle, empties_option};
+use crate::source::locate;
 use crate::tree::*;
 
 pub fn settle_moves(body: &mut Body, cx: &mut Context) {
@@ -189,7 +190,7 @@ impl Mover<'_> {
         for check in destructor_checks(&dismantled.taken_apart, self.cx) {
             let (check_place, place) = (self.cx.names.runtime("check_place"), hole(0));
             let operands = vec![Operand::new(Access::Look, self.cx.mention(owner, false))];
-            let template = quote!(#check_place(&raw const #place, #check));
+            let template = locate(quote!(#check_place(&raw const #place, #check)), value.span);
             takeover.checks.push(Expr::form(Role::Comparison, template, operands));
         }
         takeover

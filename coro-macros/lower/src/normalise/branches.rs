@@ -29,6 +29,7 @@ impl Normaliser<'_> {
         self.scope(|this| {
             this.declare(&temporaries);
             for link in &mut links {
+                link.pattern.iter().for_each(|pattern| this.check_constants(pattern));
                 link.value = this.value(link.value.take());
             }
             let then = this.collect(|this| this.block(then, destination));
@@ -44,6 +45,7 @@ impl Normaliser<'_> {
     }
 
     pub(super) fn match_expression(&mut self, branch: Match, destination: Destination) {
+        branch.arms.iter().for_each(|arm| self.check_constants(&arm.pattern));
         let scrutinee = self.value(branch.scrutinee);
         let mut arms = Vec::new();
         for mut arm in branch.arms {

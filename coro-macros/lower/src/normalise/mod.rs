@@ -25,6 +25,7 @@ use std::mem;
 use quote::quote;
 use syn::Ident;
 
+use crate::source::{as_written, locate};
 use crate::tree::*;
 
 pub fn normalise(block: Block, returns_unit: bool, cx: &mut Context) -> Vec<Step> {
@@ -60,6 +61,16 @@ impl Normaliser<'_> {
 
     fn declare(&mut self, locals: &[LocalId]) {
         locals.iter().for_each(|&local| self.run(Stmt::Declare(local)));
+    }
+
+    /// A capitalised name that turns out to be a new local is missing from the states. It is also
+    /// the only kind that cannot be imported.
+    fn check_constants(&mut self, pattern: &Pattern) {
+        let imports =
+            pattern.constants.iter().map(|name| locate(quote!(use #name as _;), name.span()));
+        if !pattern.constants.is_empty() {
+            self.run(Stmt::semi(Expr::literal(quote!({ #(#[allow(unused_imports)] #imports)* }))));
+        }
     }
 
     fn release(&mut self, temporaries: &[LocalId]) {
@@ -121,6 +132,7 @@ impl Normaliser<'_> {
     }
 
     fn let_statement(&mut self, mut binding: Let) {
+        self.check_constants(&binding.pattern);
         let temporaries = mem::take(&mut binding.temporaries);
         self.declare(&mem::take(&mut binding.extended));
         self.declare(&temporaries);
@@ -232,7 +244,7 @@ impl Normaliser<'_> {
 
     /// Lets each branch of `expr` assign its value to a local. `ty` is what they coerce to.
     fn through_local(&mut self, expr: Expr, ty: Option<&syn::Type>) -> Expr {
-        let shape = expr.shape(&self.cx.locals);
+        let (shape, span) = (expr.shape(&self.cx.locals), expr.span);
         let value = self.cx.generate("value", Origin::Late, shape);
         let is_exposed = shape.may_need_drop()
             && expr.contains(&|inner| may_drop_locals(inner, &self.cx.locals));
@@ -243,7 +255,7 @@ impl Normaliser<'_> {
         };
         self.declare(&[value]);
         self.lower(expr, Destination::Assign { local: value, is_exposed });
-        let value = self.cx.last_use(value);
+        let value = self.cx.stand_in(value, span);
         match manually_drop {
             Some(wrapper) => Expr::call(quote!(#wrapper::into_inner), value),
             None => value.into_temporary().with_shape(shape),
@@ -272,13 +284,17 @@ impl Normaliser<'_> {
         }
         let child = self.cx.locals.add(Local::new(self.child.clone(), Origin::Child));
         let (constructor, hole) = (self.cx.names.runtime("Child"), hole(0));
-        let future =
-            Expr::form(Role::Child, quote!(#constructor::new(#hole)), vec![Operand::value(future)]);
+        let future = Expr::form(
+            Role::Child,
+            locate(quote!(#constructor::new(#hole)), span),
+            vec![Operand::value(future)],
+        );
         let start = self.cx.define(child, future);
         self.run(start);
         self.steps.push(Step::Suspend(Wait { child: Some(child), subject, source }));
-        let operands = vec![Operand::value(self.cx.last_use(child))];
-        Expr::form(Role::Transparent, quote::quote_spanned!(span=> #hole.output()), operands)
+        let operands = vec![Operand::value(self.cx.stand_in(child, span))];
+        let output = as_written(quote!(#constructor::output), span);
+        Expr::form(Role::Transparent, quote::quote_spanned!(span=> #output(#hole)), operands)
     }
 }
 

@@ -57,9 +57,10 @@ impl Normaliser<'_> {
         }
         let operand = self.cx.generate("operand", Origin::Operand, shape);
         self.cx.locals[operand].mutable = shape == Shape::Range && !value.is_place();
+        let span = value.span;
         let definition = self.cx.define(operand, value);
         self.run(definition);
-        self.cx.last_use(operand)
+        self.cx.stand_in(operand, span)
     }
 
     fn defer(&mut self, mut place: Expr, later: &[Operand], is_receiver: bool) -> Expr {

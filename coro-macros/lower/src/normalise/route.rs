@@ -1,33 +1,33 @@
 //! A place that we reach later than Rust would must not run the user's `Deref` or `Index` on the
 //! way. See `machine/pointers.rs`.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::Normaliser;
+use crate::source::locate;
 use crate::tree::*;
 
 /// `Route::to(&place)`, taken through as many standard pointers as real code stacks up.
-fn route(place: &TokenStream, span: Span, cx: &Context) -> TokenStream {
+fn route(place: &TokenStream, cx: &Context) -> TokenStream {
     cx.names.import_trait("Plain");
     let route = cx.names.runtime("Route");
-    quote_spanned!(span=> #route::to(&#place).follow().follow().follow())
+    quote!(#route::to(&#place).follow().follow().follow())
 }
 
 /// Compiles only if a method call on `place` runs no `Deref` but the standard ones.
-pub fn reached_freely(place: &TokenStream, span: Span, cx: &Context) -> TokenStream {
-    let (reached_freely, route) = (cx.names.runtime("reached_freely"), route(place, span, cx));
-    quote_spanned!(span=> #reached_freely(#route.end()))
+pub fn reached_freely(place: &TokenStream, cx: &Context) -> TokenStream {
+    let (reached_freely, route) = (cx.names.runtime("reached_freely"), route(place, cx));
+    quote!(#reached_freely(#route.end()))
 }
 
 impl Normaliser<'_> {
     /// Checks each base inside `place`, and `place` itself if a method is called on it. With an
     /// `order`, the check applies only if that says that the place comes first.
     pub(super) fn check_route(&mut self, place: &Expr, is_receiver: bool, order: Option<&Expr>) {
-        let span = place.span.resolved_at(Span::mixed_site());
         let (hole, second) = (hole(0), hole(1));
         if is_receiver && place.shape(&self.cx.locals).may_deref() {
-            self.check(place, reached_freely(&quote!(#hole), span, self.cx), None);
+            self.check(place, reached_freely(&quote!(#hole), self.cx), None);
         }
         let Some(form) = place.as_form().filter(|form| form.role.projects()) else { return };
         let base = &form.operands[0].expr;
@@ -36,18 +36,14 @@ impl Normaliser<'_> {
         let check = match (&form.role, order) {
             (Role::Paren, _) => return,
             (Role::Index, _) if shape != Shape::Copy => {
-                let route = route(&quote!(#hole), span, self.cx);
-                quote_spanned!(span=> #route.indexed())
+                let route = route(&quote!(#hole), self.cx);
+                quote!(#route.indexed())
             }
             _ if !shape.may_deref() => return,
-            (_, None) => reached_freely(&quote!(#hole), span, self.cx),
+            (_, None) => reached_freely(&quote!(#hole), self.cx),
             (_, Some(_)) => {
-                let route = route(&quote!(#hole), span, self.cx);
-                return self.check(
-                    base,
-                    quote_spanned!(span=> #second.allows(#route.end())),
-                    order,
-                );
+                let route = route(&quote!(#hole), self.cx);
+                return self.check(base, quote!(#second.allows(#route.end())), order);
             }
         };
         self.check(base, check, None);
@@ -56,6 +52,10 @@ impl Normaliser<'_> {
     fn check(&mut self, place: &Expr, check: TokenStream, order: Option<&Expr>) {
         let mut operands = vec![Operand::new(Access::Look, self.cx.repeat(place))];
         operands.extend(order.map(|order| Operand::value(self.cx.repeat(order))));
-        self.run(Stmt::semi(Expr::form(Role::Comparison, quote!(if false { #check }), operands)));
+        self.run(Stmt::semi(Expr::form(
+            Role::Comparison,
+            locate(quote!(if false { #check }), place.span),
+            operands,
+        )));
     }
 }

@@ -53,7 +53,7 @@ pub fn dismantle(pattern: &Pattern, refs: Refs, cx: &mut Context) -> Option<Dism
     let reordered = !leftovers.is_empty() && bindings.len() > 1;
     let taken_apart = constructors(&pattern.syntax);
     Some(Dismantled {
-        pattern: Pattern { syntax, bindings, reordered, ..*pattern },
+        pattern: Pattern { syntax, bindings, reordered, ..pattern.clone() },
         leftovers,
         taken_apart,
     })

@@ -16,7 +16,7 @@ pub fn as_entry_point(function: &Function, attribute: Span) -> Option<TokenStrea
         return None;
     }
     let name = &signature.ident;
-    let is_at_root = (!is_test).then(|| quote_spanned!(name.span()=> const { ::coro_core::machine::check_main(::core::module_path!()) };));
+    let is_at_root = (!is_test).then(|| quote_spanned!(name.span()=> const _: () = ::coro_core::machine::check_main(::core::module_path!());));
     let statements = quote! {
         #[::coro_core::async_fn(future)]
         #signature #body

@@ -3,10 +3,12 @@
 mod cfg;
 mod depth;
 mod entry;
+mod stand_in;
 
 pub use cfg::split_on_cfg;
 pub use depth::check_depth;
 pub use entry::as_entry_point;
+pub use stand_in::stand_in;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;

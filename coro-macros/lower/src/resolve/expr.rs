@@ -104,7 +104,8 @@ impl Resolver<'_> {
             Syntax::Match(branch) => {
                 let scrutinee = self.expr(*branch.expr);
                 let arms = branch.arms.into_iter().map(|arm| self.match_arm(arm)).collect();
-                let kind = Kind::Match(Box::new(Match { scrutinee, arms }));
+                let kind =
+                    Kind::Match(Box::new(Match { scrutinee, arms, braces: branch.brace_token }));
                 (kind, branch.match_token.span, branch.attrs)
             }
             other => return self.form(other),

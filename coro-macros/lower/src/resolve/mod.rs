@@ -172,6 +172,15 @@ impl Resolver<'_> {
                     continue;
                 }
                 syn::Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) => {
+                    if unknown::declares_items(&mac) {
+                        block.stmts.extend(self.item(syn::Item::Macro(syn::ItemMacro {
+                            attrs,
+                            ident: None,
+                            mac,
+                            semi_token,
+                        })));
+                        continue;
+                    }
                     if let Some(local) = desugar::pin_statement(&mac, semi_token.is_some()) {
                         self.cx.macro_paths.push(mac.path);
                         block.stmts.push(Stmt::Let(Box::new(self.let_statement(local))));

@@ -31,7 +31,7 @@ impl Resolver<'_> {
             bindings.push(self.cx.locals.add(local));
         }
         self.scope.extend(&bindings);
-        Pattern::new(syntax, bindings, self.cx.site())
+        Pattern { constants: finder.constants, ..Pattern::new(syntax, bindings, self.cx.site()) }
     }
 }
 
@@ -46,6 +46,7 @@ pub fn is_binding(name: &syn::PatIdent) -> bool {
 #[derive(Default)]
 struct Finder {
     found: Vec<syn::PatIdent>,
+    constants: Vec<syn::Ident>,
     has_macro: bool,
 }
 
@@ -54,6 +55,8 @@ impl Visit<'_> for Finder {
         let is_new = !self.found.iter().any(|seen| is_same_name(&seen.ident, &name.ident));
         if is_binding(name) && is_new {
             self.found.push(name.clone());
+        } else if !is_binding(name) && name.ident != "None" {
+            self.constants.push(name.ident.clone());
         }
         visit::visit_pat_ident(self, name);
     }

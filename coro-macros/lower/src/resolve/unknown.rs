@@ -9,9 +9,17 @@ use crate::tree::*;
 
 impl Resolver<'_> {
     pub(super) fn unknown_macro(&mut self, call: Macro) -> Expr {
-        self.cx.has_unknown_macro = true;
+        // A `return` that hides in the macro must fit the copy as well as the machine.
+        self.cx.has_unknown_macro |= self.inside.is_none();
+        self.cx.needs_copy |= self.inside.is_none();
         let (name, span) = (name_of(&call), first_span(&call.path));
         if self.inside != Some(Enclosure::AsyncBlock) {
+            if awaits_natively(&call) {
+                let message = format!(
+                    "`{name}!` hides an `.await`; write `await_task!(async {{ .. }})` around it"
+                );
+                self.cx.error(span, message);
+            }
             let place = format!("inside `{name}!`, a macro that `#[async_fn]` does not know");
             self.refuse_hidden_suspension(call.tokens.clone(), &place);
         }
@@ -21,6 +29,7 @@ impl Resolver<'_> {
             named: Vec::new(),
             captured: Vec::new(),
             must_be_expression: false,
+            returns_error: self.inside.is_none() && matches!(name.as_str(), "bail" | "ensure"),
         };
         self.scan(call.tokens, &mut unknown);
         let local_macro = self.local_macros.iter().rev().find(|local| local.name == name).cloned();
@@ -49,6 +58,20 @@ impl Resolver<'_> {
         unknown.named.extend(words.named.iter().filter_map(|word| self.mention(word)));
         unknown.captured.extend(words.captured.iter().filter_map(|word| self.mention(word)));
     }
+}
+
+fn awaits_natively(call: &Macro) -> bool {
+    let name = name_of(call);
+    let is_foreign = ["tokio", "futures"].iter().any(|root| call.path.segments[0].ident == root);
+    is_foreign && (name.starts_with("select") || name.ends_with("join"))
+}
+
+/// Whether the macro is known to declare items, which every arm must be able to see.
+pub fn declares_items(call: &Macro) -> bool {
+    matches!(
+        name_of(call).as_str(),
+        "thread_local" | "task_local" | "lazy_static" | "pin_project" | "bitflags"
+    )
 }
 
 #[derive(Default)]

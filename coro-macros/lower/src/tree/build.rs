@@ -5,11 +5,15 @@ use quote::quote;
 use syn::ext::IdentExt;
 
 use super::*;
+use crate::source::locate;
 
 impl Expr {
     pub fn form(role: Role, template: TokenStream, operands: Vec<Operand>) -> Self {
-        let written = template.clone().into_iter().find(|token| hole_index(token).is_none());
-        let span = written.map_or_else(Span::mixed_site, |token| token.span());
+        let span = template.clone().into_iter().next().map_or_else(Span::mixed_site, |first| {
+            hole_index(&first)
+                .and_then(|index| operands.get(index))
+                .map_or(first.span(), |operand| operand.expr.span)
+        });
         let form = Form { role, template, operands, shape: Shape::Unknown, promotable: None };
         Self::new(Kind::Form(Box::new(form)), span)
     }
@@ -20,7 +24,7 @@ impl Expr {
         access: Access,
         template: impl FnOnce(Ident) -> TokenStream,
     ) -> Self {
-        Self::form(role, template(hole(0)), vec![Operand::new(access, self)])
+        Self::form(role, locate(template(hole(0)), self.span), vec![Operand::new(access, self)])
     }
 
     /// `function(argument)`.
@@ -37,7 +41,11 @@ impl Expr {
     }
 
     pub fn matching(scrutinee: Self, arms: Vec<MatchArm>) -> Self {
-        Self::generated(Kind::Match(Box::new(Match { scrutinee, arms })))
+        Self::generated(Kind::Match(Box::new(Match {
+            scrutinee,
+            arms,
+            braces: Default::default(),
+        })))
     }
 
     pub fn borrowed(self) -> Self {
@@ -130,6 +138,13 @@ impl Context {
     /// Names `local` for the last time.
     pub fn last_use(&mut self, local: LocalId) -> Expr {
         self.mention(local, true)
+    }
+
+    /// Names `local` for the last time, in place of what the user wrote `at`.
+    pub fn stand_in(&mut self, local: LocalId, at: Span) -> Expr {
+        let mut ident = self.locals[local].name.clone();
+        ident.set_span(ident.span().located_at(at));
+        Expr::new(Kind::Local(Mention { local, ident, site: self.site(), last: true }), at)
     }
 
     pub fn mention(&mut self, local: LocalId, last: bool) -> Expr {

@@ -199,6 +199,8 @@ pub struct Pattern {
     pub syntax: syn::Pat,
     /// Oldest first.
     pub bindings: Vec<LocalId>,
+    /// Capitalised names, which we take for constants or variants.
+    pub constants: Vec<Ident>,
     /// `bindings` is not in the order of `syntax`.
     pub reordered: bool,
     /// If the pattern matches, nothing is left of this local.
@@ -227,6 +229,7 @@ pub struct If {
 pub struct Match {
     pub scrutinee: Expr,
     pub arms: Vec<MatchArm>,
+    pub braces: syn::token::Brace,
 }
 
 #[derive(Clone)]
@@ -322,6 +325,8 @@ pub struct UnknownMacro {
     pub captured: Vec<Mention>,
     /// It is a statement that a suspension follows, so it must not turn out to be a `let`.
     pub must_be_expression: bool,
+    /// By its name, it may return an error from the function.
+    pub returns_error: bool,
 }
 
 impl UnknownMacro {
@@ -415,7 +420,7 @@ impl Link {
 
 impl Pattern {
     pub fn new(syntax: syn::Pat, bindings: Vec<LocalId>, site: SiteId) -> Self {
-        Self { syntax, bindings, reordered: false, takes: None, site }
+        Self { syntax, bindings, constants: Vec::new(), reordered: false, takes: None, site }
     }
 
     /// The local, if the pattern is only a name that takes the whole value.

@@ -32,7 +32,7 @@ pub fn total(price: u32) -> impl ::core::future::Future<Output = u32> {
                         };
                     }
                     State::AwaitingReady { price, child } => {
-                        let postage = child.output();
+                        let postage = Child::output(child);
                         return Poll::Ready(price + postage);
                     }
                     State::Finished | State::Panicked => polled_after_end("total"),

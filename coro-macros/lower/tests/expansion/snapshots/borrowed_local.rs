@@ -59,7 +59,7 @@ pub fn first_byte() -> impl ::core::future::Future<Output = u8> {
                             };
                         }
                         State::AwaitingFill { buffer, child } => {
-                            child.output();
+                            Child::output(child);
                             return Poll::Ready((*buffer.ptr())[0]);
                         }
                         State::Finished | State::Panicked => {
