@@ -24,6 +24,20 @@ impl<T: ?Sized> Route<T> {
     }
 }
 
+impl<T: ?Sized> Route<&T> {
+    /// What a coercion would start from.
+    pub fn referent(self) -> Route<T> {
+        Route(PhantomData)
+    }
+}
+
+impl<T: ?Sized> Route<&mut T> {
+    /// What a coercion would start from.
+    pub fn referent(self) -> Route<T> {
+        Route(PhantomData)
+    }
+}
+
 impl<T: StandardPointer + ?Sized> Route<T> {
     /// Looks through one standard pointer.
     pub fn follow(self) -> Route<T::Target> {
@@ -40,6 +54,11 @@ impl<T: Deref + ?Sized> Route<T> {
 
 /// The methods of a [`Route`] that is not at a pointer.
 pub trait Plain: Sized {
+    /// Only a reference is coerced through `Deref`.
+    fn referent(self) -> Route<()> {
+        Route(PhantomData)
+    }
+
     /// There is nothing to look through.
     fn follow(self) -> Self {
         self

@@ -96,7 +96,8 @@ impl Namer<'_> {
     fn let_statement(&mut self, binding: &mut Let, suspension_follows: bool) {
         let Some(init) = &mut binding.init else { return };
         let outer = mem::take(&mut self.extended);
-        let is_whole = binding.pattern.simple().is_some();
+        let is_whole =
+            binding.pattern.simple().is_some_and(|id| !self.cx.locals[id].shape.may_need_drop());
         let ahead = Ahead { in_statement: false, in_block: Some(suspension_follows), is_whole };
         let borrows = binding.pattern.borrows(&self.cx.locals);
         binding.temporaries = self.collect(|this| match borrows {
@@ -318,7 +319,7 @@ impl Namer<'_> {
         let Some(all) = (crosses && is_owned).then(|| all.collect::<Option<Vec<_>>>()).flatten()
         else {
             self.place(value, if borrows { Need::Exclusive } else { Need::Glance }, ahead);
-            if matches!(value.kind, Kind::Temporary { .. }) {
+            if matches!(value.unparenthesised().kind, Kind::Temporary { .. }) {
                 patterns.iter().for_each(|pattern| self.cx.locals.forbid_moves(&pattern.bindings));
             }
             return Vec::new();

@@ -134,6 +134,8 @@ fn catch<T>(action: impl FnOnce() -> T) -> Option<T> {
             Some(formatted) => formatted,
             None => *payload.downcast_ref::<&str>().unwrap_or(&"(no message)"),
         };
+        // rustc wraps a long condition in the message of `assert!`, and the macro does not.
+        let message = Vec::from_iter(message.split_whitespace()).join(" ");
         log(format_args!("panicked: {message:?}"));
     }
     caught.ok()

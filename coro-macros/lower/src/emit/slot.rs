@@ -2,11 +2,11 @@
 //! owner: `*x.ptr()` is the place, `x.take()` the value, and `x.set(..)` an assignment.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::Printer;
-use crate::normalise::reached_freely;
+use crate::normalise::{coerced_freely, reached_freely};
 use crate::source::locate;
 use crate::tree::*;
 
@@ -93,7 +93,7 @@ impl Printer<'_> {
             }
             (Role::StartCall { call }, _) => {
                 let owner = self.owner(&first.expr)?;
-                Some(self.start_call(owner, call, &first.expr, true))
+                Some(self.start_call(owner, call, self.receiver_check(&first.expr)))
             }
             (Role::FinishCall, _) => {
                 let operands: Vec<_> =
@@ -106,9 +106,21 @@ impl Printer<'_> {
                     template: form.template.clone(),
                     arguments: form.operands.len() - 1,
                 };
-                let has_effects =
-                    !form.operands[1..].iter().all(|operand| operand.expr.only_names_values());
-                let started = self.start_call(owner, &call, &first.expr, has_effects);
+                let mut checks = TokenStream::new();
+                for (index, Operand { expr, .. }) in form.operands.iter().enumerate() {
+                    if form.operands[index + 1..].iter().all(|later| later.expr.only_names_values())
+                    {
+                        break;
+                    }
+                    if index == 0 {
+                        checks.extend(self.receiver_check(expr));
+                    } else if expr.may_coerce_by_deref(&self.cx.locals) {
+                        let check =
+                            coerced_freely(&argument_name(index).into_token_stream(), self.cx);
+                        checks.extend(locate(quote!(if false { #check }), expr.span));
+                    }
+                }
+                let started = self.start_call(owner, &call, checks);
                 let arguments =
                     form.operands[1..].iter().map(|operand| self.argument(&operand.expr));
                 Some(quote!(#started.call((#(#arguments,)*))))
@@ -136,19 +148,24 @@ impl Printer<'_> {
         self.value(argument)
     }
 
+    fn receiver_check(&self, receiver: &Expr) -> TokenStream {
+        if !receiver.shape(&self.cx.locals).may_deref() {
+            return TokenStream::new();
+        }
+        let check = reached_freely(&word("it").into_token_stream(), self.cx);
+        locate(quote!(if false { #check }), receiver.span)
+    }
+
     /// Writes the call for each thing that it may do to its receiver. See `machine/method.rs`.
-    /// `is_late` if a `Deref` of the receiver could tell that it runs after the arguments.
+    /// `checks` prove that no `Deref` can tell that it runs after all the arguments.
     fn start_call(
         &self,
         owner: TokenStream,
         call: &CallTemplate,
-        receiver: &Expr,
-        is_late: bool,
+        checks: TokenStream,
     ) -> TokenStream {
-        let word = |name: &str| format_ident!("{name}", span = Span::mixed_site());
         let (it, answer) = (word("it"), word("answer"));
-        let arguments: Vec<_> =
-            (1..=call.arguments).map(|number| word(&format!("arg{number}"))).collect();
+        let arguments: Vec<_> = (1..=call.arguments).map(argument_name).collect();
         let on = |receiver: TokenStream| {
             let operands =
                 [receiver].into_iter().chain(arguments.iter().map(ToTokens::to_token_stream));
@@ -157,15 +174,11 @@ impl Printer<'_> {
         let (probed, by_value, in_place) =
             (on(quote!((#it.0))), on(quote!(#it)), on(quote!((*#it))));
         let [ask, never, given] = ["ask", "never", "given"].map(|item| self.runtime(item));
-        let check = (is_late && receiver.shape(&self.cx.locals).may_deref()).then(|| {
-            let check = reached_freely(&quote!(#it), self.cx);
-            locate(quote!(if false { #check }), receiver.span)
-        });
         let tuple = quote!((#(#arguments,)*));
         quote! {
             #owner.borrow_or_consume(
                 |mut #it| #ask(|#tuple| { #never(); #it.whole(); #probed }),
-                |#answer, mut #it, #tuple| { #check #given(#answer); #by_value },
+                |#answer, mut #it, #tuple| { #checks #given(#answer); #by_value },
                 |#answer, #it, #tuple| { #given(#answer); #in_place },
             )
         }
@@ -193,4 +206,12 @@ impl Printer<'_> {
         self.views.truncate(views);
         if captures.is_empty() { quote!(#head #body) } else { quote!(({ #captures #head #body })) }
     }
+}
+
+fn word(name: &str) -> syn::Ident {
+    syn::Ident::new(name, Span::mixed_site())
+}
+
+fn argument_name(number: usize) -> syn::Ident {
+    word(&format!("arg{number}"))
 }

@@ -18,7 +18,8 @@ pub fn unpin(
     if !cx.has_unsafe && !slotted.is_empty() {
         let final_sites =
             facts.events().filter_map(|event| Some((event.local()?, event.site()?))).collect();
-        Unpinner { cx, facts, slotted, final_sites, loans: Vec::new() }.block(block);
+        Unpinner { cx, facts, slotted, final_sites, loans: Vec::new(), is_final: true }
+            .block(block);
     }
     cx.locals.count() > before
 }
@@ -31,6 +32,8 @@ struct Unpinner<'a> {
     final_sites: BTreeMap<LocalId, SiteId>,
     /// Of the `let`s in scope.
     loans: Vec<Loan>,
+    /// The function returns when the current block ends.
+    is_final: bool,
 }
 
 /// A local that probably holds a borrow of another, which must then stay where it is.
@@ -67,6 +70,12 @@ impl Unpinner<'_> {
                     wanted.retain(|&owner| !is_assigned || owner != used.mention.local);
                 });
             });
+            // A use on a branch that leaves says nothing about the others, which may still need the slot.
+            let mut branches = false;
+            visit_one(block, index, &mut |expr, _| branches |= expr.contains(&leaves_early));
+            if branches && !self.is_final && !block.diverges() {
+                wanted.retain(|owner| block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Let(binding) if binding.pattern.bindings.contains(owner))));
+            }
             wanted.sort();
             wanted.dedup();
             for owner in wanted {
@@ -82,7 +91,10 @@ impl Unpinner<'_> {
     }
 
     fn inside(&mut self, block: &mut Block, index: usize) {
+        let was_final = self.is_final;
+        self.is_final &= index == block.stmts.len();
         visit_one(block, index, &mut |expr, _| self.expr(expr));
+        self.is_final = was_final;
     }
 
     fn expr(&mut self, expr: &mut Expr) {
@@ -91,7 +103,11 @@ impl Unpinner<'_> {
         }
         match &mut expr.kind {
             Kind::Block { block, .. } => self.block(block),
-            Kind::Loop(looping) => self.block(&mut looping.body),
+            Kind::Loop(looping) => {
+                let was_final = std::mem::take(&mut self.is_final);
+                self.block(&mut looping.body);
+                self.is_final = was_final;
+            }
             Kind::If(branch) => {
                 self.block(&mut branch.then);
                 branch.otherwise.iter_mut().for_each(|otherwise| self.branch(otherwise));
@@ -193,6 +209,10 @@ impl Unpinner<'_> {
         let value = self.cx.last_use(owner);
         block.stmts.insert(index, self.cx.assign(heir, value));
     }
+}
+
+fn leaves_early(expr: &Expr) -> bool {
+    matches!(expr.kind, Kind::Return(_) | Kind::Jump(_)) || expr.diverges()
 }
 
 /// Visits the children of statement `index`. The tail counts as one more.

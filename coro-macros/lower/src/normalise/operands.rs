@@ -20,7 +20,16 @@ impl Normaliser<'_> {
             let value = self.value(form.operands[index].expr.take());
             let later = &form.operands[index + 1..];
             form.operands[index].expr = match treatment {
-                Treatment::Spill => self.spill(value, later),
+                Treatment::Spill => {
+                    let is_coerced = form.coerces_operands()
+                        && form.operands[index].access == Access::Value
+                        && value.may_coerce_by_deref(&self.cx.locals);
+                    let spilled = self.spill(value, later);
+                    if is_coerced && spilled.as_local().is_some() {
+                        self.check_coercion(&spilled);
+                    }
+                    spilled
+                }
                 Treatment::Defer => {
                     let calls_method = matches!(
                         form.operands[index].access,

@@ -21,7 +21,20 @@ pub fn reached_freely(place: &TokenStream, cx: &Context) -> TokenStream {
     quote!(#reached_freely(#route.end()))
 }
 
+/// Compiles only if coercing `argument` runs no `Deref` but the standard ones.
+pub fn coerced_freely(argument: &TokenStream, cx: &Context) -> TokenStream {
+    cx.names.import_trait("Plain");
+    let (reached_freely, route) = (cx.names.runtime("reached_freely"), cx.names.runtime("Route"));
+    quote!(#reached_freely(#route::to(&#argument).referent().follow().follow().end()))
+}
+
 impl Normaliser<'_> {
+    /// A spilled argument is coerced only when the call is made.
+    pub(super) fn check_coercion(&mut self, spilled: &Expr) {
+        let hole = hole(0);
+        self.check(spilled, coerced_freely(&quote!(#hole), self.cx), None);
+    }
+
     /// Checks each base inside `place`, and `place` itself if a method is called on it. With an
     /// `order`, the check applies only if that says that the place comes first.
     pub(super) fn check_route(&mut self, place: &Expr, is_receiver: bool, order: Option<&Expr>) {

@@ -84,8 +84,8 @@ pub fn assign_storage(cut: &mut Cut, signature: &Signature, cx: &mut Context) ->
     });
     let mut storage =
         Storage { needed: needed.collect(), is_checked_by_copy, ..Storage::default() };
-    storage.renamed = naming::rename(&cut.arms, &kept, cx);
     storage.kept = kept;
+    storage.renamed = naming::rename(&cut.arms, &storage, cx);
     storage.layout =
         Layout::of(slotted.iter().map(|id| layout::Tenant::new(*id, &cut.lifetimes)).collect());
     for id in slotted {

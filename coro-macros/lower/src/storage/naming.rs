@@ -6,16 +6,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::Ident;
 use syn::ext::IdentExt;
 
+use super::Storage;
 use crate::cut::Arm;
 use crate::tree::*;
 
-pub fn rename(arms: &[Arm], kept: &[Vec<LocalId>], cx: &mut Context) -> BTreeMap<LocalId, Ident> {
+pub fn rename(arms: &[Arm], storage: &Storage, cx: &mut Context) -> BTreeMap<LocalId, Ident> {
+    let kept = &storage.kept;
     let names = cx.locals.ids().map(|id| cx.locals[id].name.unraw().to_string()).collect();
     let mut finder =
         Finder { names, kept, scope: Vec::new(), given: Vec::new(), clashing: BTreeSet::new() };
-    for (arm, given) in arms.iter().zip(kept) {
+    for ((arm, given), needed) in arms.iter().zip(kept).zip(&storage.needed) {
         finder.given.clone_from(given);
-        finder.scope.clone_from(given);
+        finder.scope = arm
+            .scope
+            .iter()
+            .copied()
+            .filter(|id| given.contains(id) || needed.contains(id))
+            .collect();
         finder.block(&arm.body);
     }
     let mut renamed = BTreeMap::new();

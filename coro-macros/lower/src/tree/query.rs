@@ -93,6 +93,19 @@ impl Expr {
         is_transparent && form.operands.iter().all(|operand| operand.expr.is_constant())
     }
 
+    /// Whether the value may be a reference to something with a `Deref` of the user's.
+    pub fn may_coerce_by_deref(&self, locals: &Locals) -> bool {
+        match self.unparenthesised().as_form() {
+            Some(form) if form.role == Role::Reference => {
+                form.operands[0].expr.shape(locals).may_deref()
+            }
+            Some(form) if matches!(form.role, Role::Aggregate | Role::Literal | Role::Consumed) => {
+                false
+            }
+            _ => matches!(self.shape(locals), Shape::SharedRef | Shape::MutRef | Shape::Unknown),
+        }
+    }
+
     /// Whether a `let` would keep a temporary in this initialiser alive.
     pub fn extends_temporary(&self) -> bool {
         let mut extends = false;
@@ -186,6 +199,13 @@ impl Form {
                     expr.as_form().is_some_and(|form| matches!(form.role, Role::Path { .. }));
                 *access != Access::Value && !expr.is_place() && !is_path && !expr.is_constant()
             })
+    }
+
+    pub fn coerces_operands(&self) -> bool {
+        matches!(
+            self.role,
+            Role::Call | Role::Method(_) | Role::FinishCall | Role::Aggregate | Role::Assign
+        )
     }
 
     pub fn is_raw_borrow(&self) -> bool {
