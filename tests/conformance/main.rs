@@ -133,6 +133,7 @@ cases! {
         reassign_after_move
         scrutinee_temporary
         shadowed_stays_alive
+        tail_call_operands
         tail_temporary
         unused_params
     }

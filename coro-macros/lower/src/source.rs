@@ -40,7 +40,7 @@ pub fn as_written(path: TokenStream, at: Span) -> TokenStream {
 
 /// The tokens on one line, spaced as they were written.
 pub fn text_of(tokens: TokenStream) -> String {
-    let mut writer = Writer { text: String::new(), end: None };
+    let mut writer = Writer { text: String::new(), end: None, after_tick: false };
     writer.tokens(tokens);
     writer.text
 }
@@ -48,6 +48,7 @@ pub fn text_of(tokens: TokenStream) -> String {
 struct Writer {
     text: String,
     end: Option<LineColumn>,
+    after_tick: bool,
 }
 
 impl Writer {
@@ -78,7 +79,7 @@ impl Writer {
     }
 
     fn word(&mut self, word: &str, span: Span) {
-        let is_lifetime = self.text.ends_with(" '");
+        let is_lifetime = std::mem::replace(&mut self.after_tick, word == "'");
         let hugs = is_lifetime
             || self.text.ends_with(['(', '['])
             || matches!(word, ")" | "]" | "," | ";" | "?");

@@ -73,8 +73,21 @@ impl Namer<'_> {
         }
     }
 
+    /// A tail, an arm or a condition is a scope by itself. So if it is a call, its operands and
+    /// its temporaries drop in one sequence, where in a statement all the operands drop first.
     fn scope(&mut self, expr: &mut Expr, ahead: Ahead) {
-        self.enclose(expr, |this, expr| this.expr(expr, ahead));
+        self.enclose(expr, |this, expr| {
+            let is_mixed =
+                !expr.extends_temporary() && mixes_operands_and_temporaries(expr, &this.cx.locals);
+            // Once one operand is spilled, they all are, so every temporary needs a name.
+            let spills =
+                is_mixed && expr.unparenthesised().as_form().is_some_and(Form::spills_arguments);
+            this.expr(expr, Ahead { in_statement: spills, ..ahead });
+            if is_mixed {
+                let (hole, operands) = (hole(0), vec![Operand::value(expr.take())]);
+                *expr = Expr::form(Role::OwnScope, quote!(({ #hole })), operands);
+            }
+        });
     }
 
     fn block(&mut self, block: &mut Block, in_block: Option<bool>) {
@@ -82,9 +95,9 @@ impl Namer<'_> {
         for (index, stmt) in block.stmts.iter_mut().enumerate() {
             match stmt {
                 Stmt::Let(binding) => self.let_statement(binding, index < before),
-                Stmt::Expr { expr, semi } => {
-                    self.scope(expr, Ahead { is_whole: !*semi, ..Ahead::default() })
-                }
+                Stmt::Expr { expr, semi } => self.enclose(expr, |this, expr| {
+                    this.expr(expr, Ahead { is_whole: !*semi, ..Ahead::default() })
+                }),
                 _ => {}
             }
         }
@@ -220,7 +233,7 @@ impl Namer<'_> {
                 self.value(&mut form.operands[0].expr, ahead)
             }
             Kind::Form(form) if form.role.projects() => {
-                let is_field = form.role == Role::Field;
+                let is_field = form.role != Role::Index;
                 self.place(expr, Need::Glance, Ahead::operand(ahead.in_statement));
                 if is_field && matches!(expr.root().kind, Kind::Temporary { .. }) {
                     *expr = Expr::call(self.cx.names.runtime("copied"), expr.take());
@@ -343,4 +356,21 @@ impl Namer<'_> {
         };
         patterns.iter_mut().zip(all).map(replace).collect()
     }
+}
+
+/// Whether an operand that may have a destructor comes before one that makes a temporary.
+fn mixes_operands_and_temporaries(expr: &Expr, locals: &Locals) -> bool {
+    let Some(form) = expr.unparenthesised().as_form().filter(|form| !form.role.is_scope()) else {
+        return false;
+    };
+    let is_held = |operand: &Operand| {
+        let is_function = operand.access == Access::Receiver
+            && form.role == Role::Call
+            && operand.expr.as_local().is_none();
+        matches!(operand.access, Access::Value | Access::Receiver)
+            && !is_function
+            && operand.expr.shape(locals).may_need_drop()
+    };
+    let later = form.operands.iter().skip_while(|operand| !is_held(operand)).skip(1);
+    later.into_iter().any(|operand| operand.expr.contains(&Expr::makes_temporary))
 }

@@ -30,7 +30,8 @@ use crate::tree::*;
 
 pub fn normalise(block: Block, returns_unit: bool, cx: &mut Context) -> Vec<Step> {
     let child = cx.names.fresh("child");
-    let mut normaliser = Normaliser { cx, steps: Vec::new(), child, returns_unit };
+    let mut normaliser =
+        Normaliser { cx, steps: Vec::new(), child, returns_unit, undeclared: Vec::new() };
     normaliser.block(block, Destination::Return);
     normaliser.steps
 }
@@ -41,6 +42,8 @@ struct Normaliser<'a> {
     /// One child is awaited at a time, so they share a name.
     child: Ident,
     returns_unit: bool,
+    /// Temporaries that the next call declares between its operands.
+    undeclared: Vec<LocalId>,
 }
 
 impl Normaliser<'_> {
@@ -162,11 +165,7 @@ impl Normaliser<'_> {
         let is_simple = binding.pattern.simple().is_some();
         let binds_owner =
             binding.pattern.bindings.iter().any(|&id| self.cx.locals[id].shape.may_need_drop());
-        let has_more = !is_simple
-            || init.contains(&|inner| {
-                matches!(inner.kind, Kind::Match(_))
-                    || inner.as_form().is_some_and(Form::makes_temporary)
-            });
+        let has_more = !is_simple || init.contains(&Expr::makes_temporary);
         let is_movable = (is_simple || !init.is_place())
             && !init.extends_temporary()
             && !binding.pattern.borrows(&self.cx.locals);
@@ -187,7 +186,11 @@ impl Normaliser<'_> {
         self.cx.needs_copy |= !mem::take(&mut expr.attrs).is_empty();
         match expr.kind {
             Kind::Scope { temporaries, inner } => self.scope(|this| {
-                this.declare(&temporaries);
+                if inner.as_form().is_some_and(|form| form.role == Role::OwnScope) {
+                    this.undeclared = temporaries;
+                } else {
+                    this.declare(&temporaries);
+                }
                 this.lower(*inner, destination);
             }),
             Kind::Return(Some(value)) => self.lower(*value, Destination::Return),

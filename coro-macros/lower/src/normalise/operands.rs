@@ -11,11 +11,20 @@ use crate::tree::*;
 impl Normaliser<'_> {
     pub(super) fn form(&mut self, mut expr: Expr) -> Expr {
         let Kind::Form(form) = &mut expr.kind else { return expr };
+        let is_wrapper = matches!(form.role, Role::OwnScope | Role::Paren);
+        let mut undeclared =
+            if is_wrapper { Vec::new() } else { std::mem::take(&mut self.undeclared) };
         if form.role == Role::Compound {
+            self.declare(&std::mem::take(&mut undeclared));
             self.order_compound(form);
         }
-        let last = last_suspending(form);
+        let spills_all = !undeclared.is_empty() && form.spills_arguments();
+        let last = if spills_all { form.operands.len() } else { last_suspending(form) };
         for index in 0..last {
+            let made = undeclared
+                .iter()
+                .rposition(|&temporary| makes(&form.operands[index].expr, temporary));
+            self.declare(&Vec::from_iter(undeclared.drain(..made.map_or(0, |newest| newest + 1))));
             let treatment = treatment(form, index, self.cx);
             let value = self.value(form.operands[index].expr.take());
             let later = &form.operands[index + 1..];
@@ -45,7 +54,10 @@ impl Normaliser<'_> {
                 Treatment::StartCall => self.start_call(form, value),
             };
         }
-        form.operands[last].expr = self.value(form.operands[last].expr.take());
+        self.declare(&undeclared);
+        if let Some(operand) = form.operands.get_mut(last) {
+            operand.expr = self.value(operand.expr.take());
+        }
         expr.suspends = false;
         expr
     }
@@ -125,6 +137,14 @@ enum Treatment {
     Spill,
     Defer,
     StartCall,
+}
+
+fn makes(expr: &Expr, temporary: LocalId) -> bool {
+    expr.contains(&|inner| match &inner.kind {
+        Kind::Temporary { local, .. } => *local == temporary,
+        Kind::Local(mention) => mention.local == temporary,
+        _ => false,
+    })
 }
 
 fn last_suspending(form: &Form) -> usize {

@@ -53,11 +53,12 @@ pub fn assign_storage(cut: &mut Cut, signature: &Signature, cx: &mut Context) ->
     let params = cut.arms[0].scope.iter().copied().filter(|&id| !locals[id].is_heir);
     let mut kept = vec![params.collect::<Vec<_>>()];
     let (mut slotted, mut unread) = (BTreeSet::new(), BTreeSet::new());
+    slotted.extend(cut.lifetimes.keys().filter(|&&id| locals[id].origin == Origin::Temporary));
     for boundary in facts.boundaries() {
         let mut fields = Vec::new();
         for &id in boundary.scope {
             let (status, local) = (facts.status(&boundary, id), &locals[id]);
-            if status.needs_slot(local) || local.origin == Origin::Temporary {
+            if status.needs_slot(local) {
                 slotted.insert(id);
             }
             if status.is_kept(local) || (status.borrowed && status.full) {

@@ -60,6 +60,8 @@ pub enum Role {
     Consumed,
     /// A generated local that stands for a value. It must not be taken for a place.
     Moved,
+    /// Braces that keep an expression a scope by itself, wherever it ends up.
+    OwnScope,
     /// `Child::new(operand)`.
     Child,
     /// `Iterator::next(&mut iter)`.

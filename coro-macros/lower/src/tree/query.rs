@@ -93,7 +93,7 @@ impl Expr {
         is_transparent && form.operands.iter().all(|operand| operand.expr.is_constant())
     }
 
-    /// Whether the value may be a reference to something with a `Deref` of the user's.
+    /// Whether the value is plainly a reference, to something that may have a `Deref` of the user's.
     pub fn may_coerce_by_deref(&self, locals: &Locals) -> bool {
         match self.unparenthesised().as_form() {
             Some(form) if form.role == Role::Reference => {
@@ -102,8 +102,14 @@ impl Expr {
             Some(form) if matches!(form.role, Role::Aggregate | Role::Literal | Role::Consumed) => {
                 false
             }
-            _ => matches!(self.shape(locals), Shape::SharedRef | Shape::MutRef | Shape::Unknown),
+            _ => matches!(self.shape(locals), Shape::SharedRef | Shape::MutRef),
         }
+    }
+
+    /// Whether this expression itself may leave a temporary behind.
+    pub fn makes_temporary(&self) -> bool {
+        matches!(self.kind, Kind::Match(_) | Kind::UnknownMacro(_))
+            || self.as_form().is_some_and(Form::makes_temporary)
     }
 
     /// Whether a `let` would keep a temporary in this initialiser alive.
@@ -206,6 +212,12 @@ impl Form {
             self.role,
             Role::Call | Role::Method(_) | Role::FinishCall | Role::Aggregate | Role::Assign
         )
+    }
+
+    /// Whether an operand waits for a later one that suspends, and is then passed by value.
+    pub fn spills_arguments(&self) -> bool {
+        !matches!(self.role, Role::Assign | Role::Compound)
+            && self.operands[1..].iter().any(|operand| operand.expr.suspends)
     }
 
     pub fn is_raw_borrow(&self) -> bool {
