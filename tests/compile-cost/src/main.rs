@@ -69,7 +69,7 @@ fn main() -> Result<(), Box<dyn Error>> {
          [dependencies]\ncoro-core.path = {core:?}\n[workspace]"
     );
     std::fs::write(package.path().join("Cargo.toml"), manifest)?;
-    check(package.path(), Size { suspensions: 1, locals: 2, borrows: false }, Flavour::Macro)?;
+    check(package.path(), Size { suspensions: 2, locals: 2, borrows: false }, Flavour::Macro)?;
 
     println!("| Suspensions | Locals | Borrowed | Expansion, kB | Native, s | Macro, s | Ratio |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
