@@ -134,6 +134,7 @@ cases! {
         scrutinee_temporary
         shadowed_stays_alive
         tail_call_operands
+        value_on_its_way_out
         tail_temporary
         unused_params
     }

@@ -73,12 +73,12 @@ impl Namer<'_> {
         }
     }
 
-    /// A tail, an arm or a condition is a scope by itself. So if it is a call, its operands and
-    /// its temporaries drop in one sequence, where in a statement all the operands drop first.
+    /// A tail or a condition is a scope by itself. So if it is a call, its operands and its
+    /// temporaries drop in one sequence. In a statement or an arm, all the operands drop first.
     fn scope(&mut self, expr: &mut Expr, ahead: Ahead) {
         self.enclose(expr, |this, expr| {
             let is_mixed =
-                !expr.extends_temporary() && mixes_operands_and_temporaries(expr, &this.cx.locals);
+                !expr.extends_temporary() && expr.mixes_operands_and_temporaries(&this.cx.locals);
             // Once one operand is spilled, they all are, so every temporary needs a name.
             let spills =
                 is_mixed && expr.unparenthesised().as_form().is_some_and(Form::spills_arguments);
@@ -307,13 +307,13 @@ impl Namer<'_> {
         let mut leftovers =
             self.scrutinee(&mut branch.scrutinee, &mut patterns, crosses).into_iter();
         for arm in &mut branch.arms {
-            self.scope(&mut arm.body, Ahead::whole(ahead.in_block));
+            self.enclose(&mut arm.body, |this, body| this.expr(body, Ahead::whole(ahead.in_block)));
             // The scrutinee outlives the arms, unless the `match` is all there is to its scope.
             for leftover in leftovers.next().filter(|_| !ahead.is_whole).unwrap_or_default() {
                 let heir = self.cx.generate("temp", Origin::Temporary, Shape::Unknown);
                 self.statement.push(heir);
                 let leftover = self.cx.last_use(leftover);
-                arm.body.make_block().stmts.insert(0, self.cx.assign(heir, leftover));
+                arm.make_block(self.cx).stmts.insert(0, self.cx.assign(heir, leftover));
             }
         }
     }
@@ -356,21 +356,4 @@ impl Namer<'_> {
         };
         patterns.iter_mut().zip(all).map(replace).collect()
     }
-}
-
-/// Whether an operand that may have a destructor comes before one that makes a temporary.
-fn mixes_operands_and_temporaries(expr: &Expr, locals: &Locals) -> bool {
-    let Some(form) = expr.unparenthesised().as_form().filter(|form| !form.role.is_scope()) else {
-        return false;
-    };
-    let is_held = |operand: &Operand| {
-        let is_function = operand.access == Access::Receiver
-            && form.role == Role::Call
-            && operand.expr.as_local().is_none();
-        matches!(operand.access, Access::Value | Access::Receiver)
-            && !is_function
-            && operand.expr.shape(locals).may_need_drop()
-    };
-    let later = form.operands.iter().skip_while(|operand| !is_held(operand)).skip(1);
-    later.into_iter().any(|operand| operand.expr.contains(&Expr::makes_temporary))
 }

@@ -263,6 +263,11 @@ impl Printer<'_> {
                 self.block(prologue, block, is_last)
             }
             _ if prologue.is_empty() => self.value(body),
+            // As in `Expr::keep_as_arm`.
+            _ if body.mixes_operands_and_temporaries(&self.cx.locals) => {
+                let body = self.value(body);
+                quote!({ #prologue match () { _ => #body } })
+            }
             _ => {
                 let body = self.value(body);
                 quote!({ #prologue #body })

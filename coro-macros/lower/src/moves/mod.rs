@@ -98,7 +98,7 @@ impl Mover<'_> {
                     let takeover =
                         self.take_over(&mut arm.pattern, &branch.scrutinee, !arm.guard.is_empty());
                     if !takeover.inheritance.is_empty() {
-                        arm.body.make_block().stmts.splice(0..0, takeover.inheritance);
+                        arm.make_block(self.cx).stmts.splice(0..0, takeover.inheritance);
                     }
                     checks.extend(takeover.checks);
                 }

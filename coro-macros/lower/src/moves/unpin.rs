@@ -127,7 +127,10 @@ impl Unpinner<'_> {
         }
         *body = match block.tail.take_if(|_| block.stmts.is_empty()) {
             Some(unchanged) => *unchanged,
-            None => Expr::block(block),
+            None => {
+                block.tail.iter_mut().for_each(|tail| tail.keep_as_arm(self.cx));
+                Expr::block(block)
+            }
         };
     }
 

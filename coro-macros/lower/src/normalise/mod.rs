@@ -307,11 +307,16 @@ fn may_drop_locals(expr: &Expr, locals: &Locals) -> bool {
         |pattern: &Pattern| pattern.bindings.iter().any(|&id| locals[id].shape.may_need_drop());
     let tests = |links: &[Link]| links.iter().any(|link| link.pattern.is_some());
     let declares = |block: &Block| {
-        block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Let(binding) if binds(&binding.pattern) || !binding.extended.is_empty()))
+        block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Let(binding) if binds(&binding.pattern) || binding.pattern.borrows(locals) || !binding.extended.is_empty()))
     };
     match &expr.kind {
         Kind::Scope { .. } | Kind::Match(_) | Kind::UnknownMacro(_) => true,
-        Kind::Form(form) => form.makes_temporary(),
+        // A jump out of an operand drops those before it.
+        Kind::Form(form) => {
+            let jumps = |inner: &Expr| matches!(inner.kind, Kind::Jump(_));
+            form.makes_temporary()
+                || form.operands.iter().skip(1).any(|operand| operand.expr.contains(&jumps))
+        }
         Kind::Block { block, .. } => declares(block),
         Kind::If(branch) => tests(&branch.links) || declares(&branch.then),
         Kind::Loop(looping) => !matches!(looping.head, LoopHead::Always) || declares(&looping.body),

@@ -67,7 +67,8 @@ impl Splitter<'_> {
 
     fn try_arm(&mut self, place: &Expr, mut arm: MatchArm, exit: &Exit) -> Expr {
         let is_entangled = is_entangled(&arm);
-        arm.body = exit.with(Expr::block(Block::of(Vec::new(), Some(arm.body))));
+        arm.make_block(self.cx);
+        arm.body = exit.with(arm.body);
         if !is_entangled {
             let skip = MatchArm::new(self.unbinding(parse_quote!(_)), Expr::unit());
             return Expr::matching(self.cx.repeat(place), vec![arm, skip]);

@@ -48,6 +48,15 @@ impl Expr {
         })))
     }
 
+    /// For an arm that becomes a tail, which drops its operands in another order. Where that could
+    /// show, it stays the arm of an inner `match`.
+    pub fn keep_as_arm(&mut self, cx: &mut Context) {
+        if self.mixes_operands_and_temporaries(&cx.locals) {
+            let any = Pattern::new(syn::parse_quote!(_), Vec::new(), cx.site());
+            *self = Self::matching(Self::unit(), vec![MatchArm::new(any, self.take())]);
+        }
+    }
+
     pub fn borrowed(self) -> Self {
         self.wrapped(Role::Reference, Access::Borrow, |hole| quote!(&#hole))
             .with_shape(Shape::SharedRef)
@@ -116,6 +125,11 @@ impl Stmt {
 impl MatchArm {
     pub fn new(pattern: Pattern, body: Expr) -> Self {
         Self { attrs: Vec::new(), pattern, guard: Vec::new(), body }
+    }
+
+    pub fn make_block(&mut self, cx: &mut Context) -> &mut Block {
+        self.body.keep_as_arm(cx);
+        self.body.make_block()
     }
 }
 

@@ -147,6 +147,24 @@ impl Expr {
         }
     }
 
+    /// Whether an operand that may have a destructor comes before one that makes a temporary.
+    pub fn mixes_operands_and_temporaries(&self, locals: &Locals) -> bool {
+        let form = self.unparenthesised().as_form();
+        let Some(form) = form.filter(|form| !form.role.is_scope() && !form.nests_operands()) else {
+            return false;
+        };
+        let is_held = |operand: &Operand| {
+            let is_function = operand.access == Access::Receiver
+                && form.role == Role::Call
+                && operand.expr.as_local().is_none();
+            matches!(operand.access, Access::Value | Access::Receiver)
+                && !is_function
+                && operand.expr.shape(locals).may_need_drop()
+        };
+        let mut later = form.operands.iter().skip_while(|operand| !is_held(operand)).skip(1);
+        later.any(|operand| operand.expr.contains(&Self::makes_temporary))
+    }
+
     /// Whether it is the `()` that stands for no value.
     pub fn is_nothing(&self) -> bool {
         self.as_form()
@@ -205,6 +223,15 @@ impl Form {
                     expr.as_form().is_some_and(|form| matches!(form.role, Role::Path { .. }));
                 *access != Access::Value && !expr.is_place() && !is_path && !expr.is_constant()
             })
+    }
+
+    /// `vec![a, b]` puts its operands in an inner call. `vec![a; n]` is one call.
+    fn nests_operands(&self) -> bool {
+        let mut repeats = false;
+        crate::names::for_each_token(self.template.clone(), &mut |token| {
+            repeats |= token.to_string() == ";";
+        });
+        self.role == Role::Transparent && !repeats
     }
 
     pub fn coerces_operands(&self) -> bool {
