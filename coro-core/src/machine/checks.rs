@@ -3,6 +3,10 @@
 
 use core::marker::PhantomData;
 use core::ops::Deref;
+use core::pin::Pin;
+use core::task::{Context, Poll};
+
+use super::{Resumable, ResumePoint};
 
 /// Starts code that is only there to be type-checked.
 #[cold]
@@ -19,10 +23,7 @@ pub fn check_borrows<F: Future>(_copy: impl FnOnce() -> F::Output) -> F {
 pub trait AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<Which> {}
 
 impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<()> for T {}
-impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<u8>
-    for core::task::Poll<T>
-{
-}
+impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<u8> for Poll<T> {}
 
 /// A macro may hide `return Poll::Pending`, which must not fit both the function and its machine.
 pub fn check_not_poll<F: FnOnce() -> T, T, Which>(copy: F) -> F
@@ -46,6 +47,30 @@ pub trait Awaited: IntoFuture + Sized {
 }
 
 impl<F: IntoFuture> Awaited for F {}
+
+/// The future of a function that was refused. It has every trait that its callers may expect.
+#[doc(hidden)]
+pub struct Refused<T>(pub PhantomData<fn() -> T>);
+
+impl<T> Future for Refused<T> {
+    type Output = T;
+
+    fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<T> {
+        never()
+    }
+}
+
+impl<T> Resumable for Refused<T> {
+    fn resume_point(&self) -> ResumePoint {
+        never()
+    }
+}
+
+impl<T> Clone for Refused<T> {
+    fn clone(&self) -> Self {
+        never()
+    }
+}
 
 /// `yield_now!` in the never-run copy.
 pub fn yielded() {}

@@ -46,6 +46,12 @@ impl<F, T> Child<F, T> {
         false
     }
 
+    /// A child with another future. Only for use between polls.
+    pub(super) fn map_running(&self, make: impl FnOnce(&F) -> F) -> Self {
+        let Progress::Running(future) = &self.0 else { unreachable!("a child rests unfinished") };
+        Self(Progress::Running(make(future)))
+    }
+
     /// The value of the `await_task!`.
     #[inline(always)]
     pub fn output(self) -> T {

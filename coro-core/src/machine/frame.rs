@@ -17,7 +17,7 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 
 use super::future::run_step;
-use super::{Never, Slot, States};
+use super::{Never, Resumable, ResumePoint, Slot, States};
 
 /// Names the types of a machine's state and slots.
 pub trait Layout {
@@ -81,6 +81,12 @@ impl<L: Layout, Step> SlottedMachine<L, Step> {
             step,
             _pinned: PhantomPinned,
         }
+    }
+}
+
+impl<L: Layout, Step> Resumable for SlottedMachine<L, Step> {
+    fn resume_point(&self) -> ResumePoint {
+        self.state.resume_point()
     }
 }
 

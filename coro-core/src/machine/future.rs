@@ -5,8 +5,16 @@ use core::mem;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
+use super::{Resumable, ResumePoint};
+
 /// The enum of a function's resume points.
 pub trait States: Sized {
+    /// The function's name.
+    const FUNCTION: &str;
+    /// The file that it is in.
+    const FILE: &str;
+    /// The name and line of each variant, in order, but for the last two.
+    const LINES: &[(&str, u32)];
     /// The function has returned.
     const FINISHED: Self;
     /// The function has panicked. It also stands in for the state while a step runs.
@@ -16,6 +24,11 @@ pub trait States: Sized {
     #[inline(always)]
     fn take(&mut self) -> Self {
         mem::replace(self, Self::PANICKED)
+    }
+
+    /// Which variant this is.
+    fn resume_point(&self) -> ResumePoint {
+        super::point::of(self)
     }
 }
 
@@ -29,9 +42,11 @@ pub enum Next<State, Label> {
 
 /// The future of an `#[async_fn]` that borrows none of its own locals across a suspension.
 #[must_use = "futures do nothing unless you await or poll them"]
-pub struct Machine<State, Step> {
+pub struct Machine<State, Step, Fork = ()> {
     state: State,
     step: Step,
+    /// Clones the state, under `#[async_fn(clone)]`. Like `step`, it takes no room.
+    fork: Fork,
     /// An awaited child lies in `state` and may point into itself.
     _pinned: PhantomPinned,
 }
@@ -43,11 +58,29 @@ impl<State, Step> Machine<State, Step> {
     where
         Step: Fn(&mut State, &mut Context<'_>) -> Poll<T>,
     {
-        Self { state: start, step, _pinned: PhantomPinned }
+        Self { state: start, step, fork: (), _pinned: PhantomPinned }
+    }
+
+    /// Makes the machine `Clone`.
+    #[inline]
+    pub fn cloned_by<Fork: Fn(&State) -> State>(self, fork: Fork) -> Machine<State, Step, Fork> {
+        Machine { state: self.state, step: self.step, fork, _pinned: PhantomPinned }
     }
 }
 
-impl<State: States, Step, T> Future for Machine<State, Step>
+impl<State, Step: Copy, Fork: Copy + Fn(&State) -> State> Clone for Machine<State, Step, Fork> {
+    fn clone(&self) -> Self {
+        Self { state: (self.fork)(&self.state), ..*self }
+    }
+}
+
+impl<State: States, Step, Fork> Resumable for Machine<State, Step, Fork> {
+    fn resume_point(&self) -> ResumePoint {
+        self.state.resume_point()
+    }
+}
+
+impl<State: States, Step, Fork, T> Future for Machine<State, Step, Fork>
 where
     Step: Fn(&mut State, &mut Context<'_>) -> Poll<T>,
 {

@@ -9,6 +9,8 @@
 //! | `child.rs` | [`Child`]: an awaited future, polled where it lies |
 //! | `slot.rs` | [`Slot`] and [`Pinned`]: a fixed address for a borrowed local |
 //! | `frame.rs` | [`SlottedMachine`]: a machine that points into itself |
+//! | `point.rs` | [`ResumePoint`]: which state a machine is in |
+//! | `fork.rs` | Cloning a state, field by field |
 //! | `method.rs` | [`Method`]: lets rustc decide whether a call consumes its receiver |
 //! | `pointers.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
@@ -16,22 +18,28 @@
 
 mod checks;
 mod child;
+mod fork;
 mod frame;
 mod future;
 mod method;
+mod point;
 mod pointers;
 mod slot;
 mod sugar;
 
 pub use checks::*;
 pub use child::*;
+pub use fork::*;
 pub use frame::*;
 pub use future::*;
 pub use method::*;
+pub use point::{Resumable, ResumePoint};
 pub use pointers::*;
 pub use slot::*;
 pub use sugar::*;
 
+#[cfg(feature = "inspect")]
+pub use crate::inspect::watch::{Show, Snapshot, Watch, beside, readable};
 pub use Next::{Goto, Resume};
 pub use core::mem::ManuallyDrop;
 pub use core::task::Poll;

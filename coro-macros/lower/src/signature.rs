@@ -9,6 +9,8 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Ident, Pat, ReceiverKind, ReturnType, Type, parse_quote};
 
 use crate::names::Names;
+use crate::prepare::Function;
+use crate::tree::{Context, Source};
 
 pub struct Signature {
     pub name: Ident,
@@ -19,8 +21,12 @@ pub struct Signature {
     pub returns_result: bool,
     /// How many different lifetimes the parameters show.
     pub lifetimes: usize,
+    /// The line and text of its head.
+    pub source: Source,
     syntax: syn::Signature,
     output: Type,
+    /// What the returned type is, besides a `Future`.
+    bounds: TokenStream,
 }
 
 pub struct Param {
@@ -32,9 +38,14 @@ pub struct Param {
 }
 
 impl Signature {
-    pub fn new(mut syntax: syn::Signature, names: &mut Names) -> Self {
+    pub fn new(function: &Function, cx: &mut Context) -> Self {
+        let mut syntax = function.signature.clone();
+        let source = Source::new(syntax.ident.span(), syntax.to_token_stream());
+        let resumable = (!cx.options.future && !function.may_be_overridden())
+            .then(|| quote!(+ ::coro_core::Resumable));
+        let clone = cx.options.clone.then(|| quote!(+ ::core::clone::Clone));
         let params: Vec<_> =
-            syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
+            syntax.inputs.iter_mut().map(|input| Param::take(input, &mut cx.names)).collect();
         let output = match &syntax.output {
             ReturnType::Default => parse_quote!(()),
             ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
@@ -53,20 +64,27 @@ impl Signature {
             returns_unit: matches!(&output, Type::Tuple(tuple) if tuple.elems.is_empty()),
             returns_result: matches!(&output, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Result")),
             lifetimes: lifetimes.named.len() + lifetimes.elided,
+            source,
             syntax,
             output,
+            bounds: quote!(#resumable #clone),
         }
+    }
+
+    /// With its own return type, and a plain name for each parameter.
+    pub fn as_plain_function(&self) -> TokenStream {
+        self.syntax.to_token_stream()
     }
 
     /// `self` cannot be bound again, so the plain copy needs its `mut` to stay.
     pub fn returning_future(&self, keeps_mut_self: bool) -> TokenStream {
-        let (mut syntax, output) = (self.syntax.clone(), &self.output);
+        let (mut syntax, output, bounds) = (self.syntax.clone(), &self.output, &self.bounds);
         if let Some(FnArg::Receiver(receiver)) = syntax.inputs.first_mut() {
             receiver.mutability.take_if(|_| !keeps_mut_self);
         }
         syntax.output = ReturnType::Type(
             Default::default(),
-            Box::new(Type::Verbatim(quote!(impl ::core::future::Future<Output = #output>))),
+            Box::new(Type::Verbatim(quote!(impl ::core::future::Future<Output = #output> #bounds))),
         );
         syntax.into_token_stream()
     }

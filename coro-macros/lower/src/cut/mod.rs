@@ -33,6 +33,16 @@ pub struct Arm {
     pub body: Block,
 }
 
+impl Arm {
+    /// Where to point for an error about a local that the arm is given.
+    pub fn blame(&self, local: &Local) -> proc_macro2::Span {
+        match &self.point {
+            Point::Resume(wait) if local.origin != Origin::User => wait.span,
+            _ => local.name.span(),
+        }
+    }
+}
+
 /// Why an arm begins.
 #[derive(Clone)]
 pub enum Point {

@@ -158,7 +158,7 @@ impl Printer<'_> {
     fn suspension(&mut self, suspension: &Suspension, span: proc_macro2::Span) -> TokenStream {
         let Some(operand) = &suspension.operand else {
             let yielded = self.runtime("yielded");
-            return quote!(#yielded());
+            return self.beside_reads(suspension.site, quote!(#yielded()));
         };
         let (awaited, mut future) = (self.runtime("awaited"), self.value(operand));
         if suspension.recursive {
@@ -166,7 +166,8 @@ impl Printer<'_> {
             let (own_type, never) = (&self.words.own_type, self.runtime("never"));
             future = quote!(match #future { call => { #[allow(unreachable_code, clippy::diverging_sub_expression)] if false { #own_type.is(#never(), &call); } call } });
         }
-        let awaited = as_written(awaited, span);
+        let (awaited, future) =
+            (as_written(awaited, span), self.beside_reads(suspension.site, future));
         quote_spanned!(span=> #awaited(#future))
     }
 

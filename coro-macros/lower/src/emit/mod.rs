@@ -5,11 +5,12 @@
 
 mod binding;
 mod expr;
+mod extras;
 mod slot;
 mod states;
 mod unknown;
 
-pub use states::Variants;
+pub use states::{Variants, arm_names};
 
 use std::collections::BTreeMap;
 
@@ -29,6 +30,8 @@ pub struct Words {
     cx: Ident,
     next: Ident,
     own_type: Ident,
+    watch: Ident,
+    suspended_block: Lifetime,
     poll_loop: Lifetime,
     step_loop: Lifetime,
     arm_block: Lifetime,
@@ -39,8 +42,8 @@ struct Printer<'a> {
     cx: &'a Context,
     signature: &'a Signature,
     storage: &'a Storage,
-    /// The machine's slots, which the copy has to know of too.
-    slotted: &'a BTreeMap<LocalId, Ident>,
+    /// The machine's storage, which the copy has to know of too.
+    machine: &'a Storage,
     words: &'a Words,
     /// `None` for the copy.
     variants: Option<&'a Variants<'a>>,
@@ -64,7 +67,8 @@ pub struct Parts<'a> {
 pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
     let Parts { signature, copy, arms, storage } = *parts;
     let words = Words::new(cx);
-    let slots = storage.is_checked_by_copy.then(|| SlotNames::new(storage, cx));
+    let hides_lifetimes = storage.is_checked_by_copy && !cx.options.clone;
+    let slots = hides_lifetimes.then(|| SlotNames::new(storage, cx));
     let variants = Variants::new(arms, storage, cx);
     let plain = Storage::default();
     let copy = storage.is_checked_by_copy.then(|| {
@@ -74,6 +78,14 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
     let mut printer =
         Printer { variants: Some(&variants), ..Printer::new(cx, signature, storage, &words) };
     let poll = printer.poll(arms, &variants);
+    let poll = printer.watched(poll, arms, &variants);
+    let cloned_by = cx.options.clone.then(|| printer.cloned_by(arms, &variants));
+    let checked_by_copy = |machine| {
+        quote! {
+            #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::nursery)]
+            unsafe { #machine }
+        }
+    };
     let start = variants.start(&cx.locals);
     let Words { state, cx: context, .. } = &words;
     let runtime = |item| cx.names.runtime(item);
@@ -82,18 +94,15 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
         let (machine, never, same_types) =
             (runtime("SlottedMachine"), runtime("never"), runtime("same_types"));
         let link = quote!(|types| #same_types(#never(), types));
-        quote! {
-            #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all, clippy::pedantic, clippy::nursery)]
-            unsafe {
-                #machine::new(#start, || #never(), #link, |#frame, #context| -> #poll_type<#output> {
-                    #[doc = " `never()` marks code that only tells rustc the types of the state and slots."]
-                    let (mut #opened, #all) = #frame.open(#link);
-                    let #state = &mut *#opened;
-                    #division
-                    #poll
-                })
-            }
-        }
+        checked_by_copy(quote! {
+            #machine::new(#start, || #never(), #link, |#frame, #context| -> #poll_type<#output> {
+                #[doc = " `never()` marks code that only tells rustc the types of the state and slots."]
+                let (mut #opened, #all) = #frame.open(#link);
+                let #state = &mut *#opened;
+                #division
+                #poll
+            })
+        })
     } else {
         let machine = runtime("Machine");
         let is_hidden = |&id: &LocalId| storage.name(id, &cx.locals).to_string().starts_with('_');
@@ -103,15 +112,30 @@ pub fn emit(parts: &Parts<'_>, cx: &mut Context) -> TokenStream {
             .flatten()
             .any(is_hidden)
             .then(|| quote!(#[allow(clippy::used_underscore_binding)]));
-        quote! {
-            #hidden
-            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-            #machine::new(#start, |#state, #context| -> #poll_type<#output> { #poll })
+        let machine = quote!(#machine::new(#start, |#state, #context| -> #poll_type<#output> { #poll }) #cloned_by);
+        let unused =
+            quote!(#[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]);
+        if storage.is_checked_by_copy {
+            checked_by_copy(machine)
+        } else {
+            quote!(#hidden #unused #machine)
         }
     };
-    let declarations = variants.declarations(cx);
+    let declarations = variants.declarations(signature, cx);
     let (imports, items, macros) = (cx.names.imports(), &cx.items, cx.macro_imports());
     quote!(#imports #(#items)* #macros #declarations #copy #machine)
+}
+
+/// Prints a block as it stands, outside any machine.
+pub fn print_plainly(
+    block: &Block,
+    renamed: BTreeMap<LocalId, Ident>,
+    signature: &Signature,
+    cx: &mut Context,
+) -> TokenStream {
+    let words = Words::new(cx);
+    let storage = Storage { kept: vec![Vec::new()], renamed, ..Storage::default() };
+    Printer::new(cx, signature, &storage, &words).statements(block, false)
 }
 
 impl Words {
@@ -120,10 +144,11 @@ impl Words {
             let name = cx.names.fresh(hint);
             Lifetime::new(&format!("'{name}"), name.span())
         };
-        let (poll_loop, step_loop, arm_block) = (label("poll"), label("step"), label("arm"));
-        let [state, context, next, own_type] =
-            ["state", "cx", "next", "own_type"].map(|hint| cx.names.fresh(hint));
-        Self { state, cx: context, next, own_type, poll_loop, step_loop, arm_block }
+        let [poll_loop, step_loop, arm_block, suspended_block] =
+            ["poll", "step", "arm", "suspended"].map(&mut label);
+        let [state, cx, next, own_type, watch] =
+            ["state", "cx", "next", "own_type", "watch"].map(|hint| cx.names.fresh(hint));
+        Self { state, cx, next, own_type, watch, suspended_block, poll_loop, step_loop, arm_block }
     }
 }
 
@@ -181,7 +206,7 @@ impl<'a> Printer<'a> {
             cx,
             signature,
             storage,
-            slotted: &storage.slots,
+            machine: storage,
             words,
             variants: None,
             arm: 0,
@@ -253,8 +278,8 @@ impl<'a> Printer<'a> {
             .filter_map(|(index, arm)| Some((variants.path(PointId(index)), arm.point.child()?)));
         let waits: Vec<_> = waits.collect();
         let Some(&(_, child)) = waits.first() else { return step };
-        let (child, child_type, poll) =
-            (&self.cx.locals[child].name, self.runtime("Child"), self.runtime("Poll"));
+        let (child, child_type, pending) =
+            (&self.cx.locals[child].name, self.runtime("Child"), self.pending());
         let mut is_pending = quote!(#child_type::is_pending(#child, #cx));
         if !self.storage.is_checked_by_copy {
             is_pending = quote!(unsafe { #is_pending });
@@ -266,7 +291,8 @@ impl<'a> Printer<'a> {
         };
         let is_named = variants.has_labels() || self.names_step_loop;
         let label = is_named.then(|| quote!(#poll_loop:));
-        quote!(#label loop { if #is_pending { return #poll::Pending; } #step })
+        let watch = self.is_watched().then_some(&self.words.watch).into_iter();
+        quote!(#label loop { #(#watch.forget_children();)* if #is_pending { #pending } #step })
     }
 
     /// Leaves the arm. `is_last` if the arm ends here anyway.
@@ -284,8 +310,8 @@ impl<'a> Printer<'a> {
         };
         match variants.point(to) {
             Point::Resume(Wait { child: None, .. }) => {
-                let poll = self.runtime("Poll");
-                quote!(*#state = #value; #cx.waker().wake_by_ref(); return #poll::Pending;)
+                let pending = self.pending();
+                quote!(*#state = #value; #cx.waker().wake_by_ref(); #pending)
             }
             Point::Resume(_) if variants.has_labels() => {
                 quote!(*#state = #value; continue #poll_loop;)

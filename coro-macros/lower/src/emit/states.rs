@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
 use syn::Ident;
+use syn::ext::IdentExt;
 
 use crate::cut::{Arm, Point};
 use crate::names::camel_case;
 use crate::normalise::Wait;
+use crate::signature::Signature;
 use crate::storage::Storage;
 use crate::tree::*;
 
@@ -57,8 +59,7 @@ impl Numbering {
 impl<'a> Variants<'a> {
     pub fn new(arms: &'a [Arm], storage: &'a Storage, cx: &mut Context) -> Self {
         let (state, label) = (cx.names.fresh("State"), cx.names.fresh("Label"));
-        let mut numbering = Numbering(BTreeSet::new());
-        let names = arms.iter().map(|arm| numbering.unique(&variant_name(&arm.point))).collect();
+        let names = arm_names(arms);
         let mut numbering = Numbering(
             [state.to_string(), label.to_string(), "States".into(), "Self".into()].into(),
         );
@@ -99,6 +100,10 @@ impl<'a> Variants<'a> {
 
     pub fn name(&self, id: PointId) -> &Ident {
         &self.names[id.0]
+    }
+
+    pub fn state(&self) -> &Ident {
+        &self.state
     }
 
     pub fn has_labels(&self) -> bool {
@@ -174,7 +179,7 @@ impl<'a> Variants<'a> {
         quote!(#kind(#pattern))
     }
 
-    pub fn declarations(&self, cx: &Context) -> TokenStream {
+    pub fn declarations(&self, signature: &Signature, cx: &Context) -> TokenStream {
         let Self { state, label, .. } = self;
         let (states, labels): (Vec<_>, Vec<_>) =
             (0..self.arms.len()).map(PointId).partition(|&id| self.point(id).is_state());
@@ -185,10 +190,23 @@ impl<'a> Variants<'a> {
         });
         let states_trait = cx.names.runtime("States");
         cx.names.import_trait("States");
+        let function = signature.name.unraw().to_string();
+        let lines = states.iter().map(|&id| {
+            let source = if let Point::Resume(wait) = self.point(id) {
+                &wait.source
+            } else {
+                &signature.source
+            };
+            let (name, line) = (self.name(id).to_string(), Literal::usize_unsuffixed(source.line));
+            quote!((#name, #line))
+        });
         quote! {
             enum #state #generics { #variants Finished, Panicked }
             #labels
             impl #generics #states_trait for #state #generics {
+                const FUNCTION: &str = #function;
+                const FILE: &str = ::core::file!();
+                const LINES: &[(&str, u32)] = &[#(#lines),*];
                 const FINISHED: Self = Self::Finished;
                 const PANICKED: Self = Self::Panicked;
             }
@@ -223,6 +241,12 @@ impl<'a> Variants<'a> {
         };
         points.iter().map(variant).collect()
     }
+}
+
+/// The variant of each arm.
+pub fn arm_names(arms: &[Arm]) -> Vec<Ident> {
+    let mut numbering = Numbering(BTreeSet::new());
+    arms.iter().map(|arm| numbering.unique(&variant_name(&arm.point))).collect()
 }
 
 fn variant_name(point: &Point) -> String {

@@ -75,8 +75,10 @@ impl Printer<'_> {
         }
         if self.variants.is_none() {
             // The macro may assign to a local, and the slot of one that was moved is vacant.
-            for mention in
-                unknown.named.iter().filter(|mention| self.slotted.contains_key(&mention.local))
+            for mention in unknown
+                .named
+                .iter()
+                .filter(|mention| self.machine.slots.contains_key(&mention.local))
             {
                 let name = self.spelling(mention);
                 aliases.extend(quote!(let _ = &#name;));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::graph::{Effect, Event, Graph, NodeId};
+use super::graph::{Effect, Event, Graph, Loan, NodeId};
 use super::loans::{self, Lasts};
 use crate::cut::Arm;
 use crate::tree::*;
@@ -204,6 +204,10 @@ impl<'a> Builder<'a> {
         }
         let loan = loans::loan(shape, how.access, how.reach)
             .filter(|_| matches!(how.lasts, Lasts::Longer | Lasts::Awaited));
+        let loan = match loan {
+            Some(Loan::Storage) if how.access == Access::Look => Some(Loan::Shared),
+            other => other,
+        };
         let effect = loans::effect(shape, how.access, how.reach);
         self.push(Event::Use { local, site, effect, loan });
     }
@@ -285,6 +289,11 @@ impl<'a> Builder<'a> {
                         how.reach.through(&form.role),
                         destination,
                     );
+                }
+                Access::Borrow
+                    if form.role == Role::Reference && form.shape == Shape::SharedRef =>
+                {
+                    self.expr(&operand.expr, Access::Look, Reach::Whole, destination);
                 }
                 own => self.expr(&operand.expr, own, Reach::Whole, destination),
             }

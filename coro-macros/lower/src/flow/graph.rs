@@ -50,6 +50,8 @@ pub enum Effect {
 pub enum Loan {
     /// Of the local itself.
     Storage,
+    /// Of the local itself, and plainly not mutable.
+    Shared,
     /// Of what the local points at, if it is a `&mut`.
     Pointee,
 }

@@ -27,6 +27,7 @@ pub struct Facts {
     full: Vec<FixedBitSet>,
     empty: Vec<FixedBitSet>,
     borrowed: Vec<FixedBitSet>,
+    shared: Vec<FixedBitSet>,
     reborrowed: Vec<FixedBitSet>,
 }
 
@@ -45,6 +46,8 @@ pub struct Status {
     pub borrowed: bool,
     /// It may be a `&mut`, and something may point through it.
     pub reborrowed: bool,
+    /// One of those borrows may be mutable.
+    pub lent_mutably: bool,
 }
 
 pub struct Boundary<'a> {
@@ -111,10 +114,11 @@ impl Facts {
                 _ => None,
             })
         };
-        let (borrowed, reborrowed) = (loaned(Loan::Storage), loaned(Loan::Pointee));
+        let [borrowed, shared, reborrowed] =
+            [Loan::Storage, Loan::Shared, Loan::Pointee].map(loaned);
         let sites = graph.events().filter_map(|(node, event)| Some((event.site()?, node)));
         let sites = sites.collect();
-        Self { graph, sites, live, named, held_ahead, full, empty, borrowed, reborrowed }
+        Self { graph, sites, live, named, held_ahead, full, empty, borrowed, shared, reborrowed }
     }
 
     fn after(&self, sets: &[FixedBitSet], site: SiteId, local: LocalId) -> Option<bool> {
@@ -170,8 +174,9 @@ impl Facts {
             named: at(&self.named),
             full: at(&self.full),
             empty: at(&self.empty),
-            borrowed: at(&self.borrowed),
+            borrowed: at(&self.borrowed) || at(&self.shared),
             reborrowed: at(&self.reborrowed),
+            lent_mutably: at(&self.borrowed) || at(&self.reborrowed),
         }
     }
 }
@@ -181,11 +186,5 @@ impl Status {
     pub fn is_kept(self, local: &Local) -> bool {
         let is_declared_again = local.origin == Origin::Late && !self.full;
         (self.named && !is_declared_again) || (self.full && local.shape.may_need_drop())
-    }
-
-    /// Whether a plain field would not do: the local must stay put, or may have no value.
-    pub fn needs_slot(self, local: &Local) -> bool {
-        let may_be_missing = self.empty && (local.origin != Origin::Late || !self.live);
-        self.borrowed || (self.is_kept(local) && (self.reborrowed || may_be_missing || local.large))
     }
 }

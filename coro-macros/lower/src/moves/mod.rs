@@ -20,6 +20,7 @@ use crate::flow::Facts;
 use crate::methods;
 use crate::patterns::{Leftover, Refs, destructor_checks, dismantle, empties_option};
 use crate::source::locate;
+use crate::storage::SlotReason;
 use crate::tree::*;
 
 pub fn settle_moves(body: &mut Body, cx: &mut Context) {
@@ -28,7 +29,8 @@ pub fn settle_moves(body: &mut Body, cx: &mut Context) {
     crate::lints::note_lost_warnings(body, &facts, cx);
     let mut slotted = BTreeSet::new();
     for boundary in facts.boundaries() {
-        let needs_slot = |&&id: &&LocalId| facts.status(&boundary, id).needs_slot(&cx.locals[id]);
+        let needs_slot =
+            |&&id: &&LocalId| SlotReason::of(&cx.locals[id], facts.status(&boundary, id)).is_some();
         slotted.extend(boundary.scope.iter().filter(needs_slot));
     }
     if unpin::unpin(&mut body.block, &facts, &slotted, cx) {

@@ -274,9 +274,10 @@ impl Normaliser<'_> {
     }
 
     fn suspend(&mut self, suspension: Suspension, span: proc_macro2::Span) -> Expr {
-        let Suspension { operand, subject, recursive, source } = suspension;
+        let Suspension { operand, subject, recursive, source, awaited, site } = suspension;
+        let wait = Wait { child: None, subject, source, awaited, site, span };
         let Some(operand) = operand else {
-            self.steps.push(Step::Suspend(Wait { child: None, subject, source }));
+            self.steps.push(Step::Suspend(wait));
             return Expr::unit();
         };
         let mut future = self.value(operand);
@@ -294,7 +295,7 @@ impl Normaliser<'_> {
         );
         let start = self.cx.define(child, future);
         self.run(start);
-        self.steps.push(Step::Suspend(Wait { child: Some(child), subject, source }));
+        self.steps.push(Step::Suspend(Wait { child: Some(child), ..wait }));
         let operands = vec![Operand::value(self.cx.stand_in(child, span))];
         let output = as_written(quote!(#constructor::output), span);
         Expr::form(Role::Transparent, quote::quote_spanned!(span=> #output(#hole)), operands)

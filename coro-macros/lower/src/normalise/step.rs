@@ -35,6 +35,9 @@ pub struct Wait {
     pub child: Option<LocalId>,
     pub subject: String,
     pub source: Source,
+    pub awaited: String,
+    pub site: SiteId,
+    pub span: proc_macro2::Span,
 }
 
 /// Where the value of an expression goes.

@@ -12,19 +12,44 @@ use super::Function;
 
 /// `None` if the parameters and the body have no `#[cfg]`.
 pub fn split_on_cfg(function: &Function, arguments: &TokenStream) -> Option<TokenStream> {
-    let mut finder = Finder(None);
-    finder.visit_signature(&function.signature);
-    function.body.iter().for_each(|body| finder.visit_block(body));
-    let attribute = finder.0?;
+    let attribute = first_cfg(function)?;
     let predicate = &attribute.meta.require_list().ok()?.tokens;
     let [with, without] = [true, false].map(|holds| {
-        let mut applier = Applier { text: attribute.to_token_stream().to_string(), holds };
         let mut applied = function.clone();
-        applier.visit_signature_mut(&mut applied.signature);
-        applied.body.iter_mut().for_each(|body| applier.visit_block_mut(body));
+        apply(&attribute, holds, &mut applied);
         quote!(#[::coro_core::async_fn(#arguments)] #applied)
     });
     Some(quote!(#[cfg(#predicate)] #with #[cfg(not(#predicate))] #without))
+}
+
+/// With no rustc to ask, takes every `#[cfg]` to hold but for a `not`. Says what it assumed.
+pub fn assume_cfg(function: &mut Function) -> Vec<String> {
+    let mut notes = Vec::new();
+    while let Some(attribute) = first_cfg(function) {
+        let text = crate::source::text_of(attribute.to_token_stream());
+        let holds =
+            !attribute.parse_args::<syn::Meta>().is_ok_and(|meta| meta.path().is_ident("not"));
+        let note = format!("`{text}` is taken {}.", if holds { "to hold" } else { "not to hold" });
+        if notes.contains(&note) {
+            break;
+        }
+        notes.push(note);
+        apply(&attribute, holds, function);
+    }
+    notes
+}
+
+fn first_cfg(function: &Function) -> Option<Attribute> {
+    let mut finder = Finder(None);
+    finder.visit_signature(&function.signature);
+    function.body.iter().for_each(|body| finder.visit_block(body));
+    finder.0
+}
+
+fn apply(attribute: &Attribute, holds: bool, function: &mut Function) {
+    let mut applier = Applier { text: attribute.to_token_stream().to_string(), holds };
+    applier.visit_signature_mut(&mut function.signature);
+    function.body.iter_mut().for_each(|body| applier.visit_block_mut(body));
 }
 
 struct Finder(Option<Attribute>);

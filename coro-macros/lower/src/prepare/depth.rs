@@ -5,6 +5,11 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 /// A bracket, an operator in a chain and an `else` each count as one level.
 const DEEPEST: usize = 256;
 
+/// Call it on tokens before they are parsed.
+///
+/// # Errors
+///
+/// If they are nested or chained more than 256 levels deep.
 pub fn check_depth(tokens: TokenStream) -> syn::Result<()> {
     check(tokens, 0)
 }

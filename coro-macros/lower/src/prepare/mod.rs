@@ -5,7 +5,7 @@ mod depth;
 mod entry;
 mod stand_in;
 
-pub use cfg::split_on_cfg;
+pub use cfg::{assume_cfg, split_on_cfg};
 pub use depth::check_depth;
 pub use entry::as_entry_point;
 pub use stand_in::stand_in;
@@ -56,6 +56,12 @@ impl Function {
             None => <Token![;]>::default().to_tokens(&mut tokens),
         }
         tokens
+    }
+
+    /// Whether it looks like a trait's method, whose implementations may return any future.
+    pub fn may_be_overridden(&self) -> bool {
+        let is_private = matches!(self.visibility, syn::Visibility::Inherited);
+        self.body.is_none() || (is_private && self.signature.receiver().is_some())
     }
 
     /// Takes out the qualifiers that cannot go with the attribute, and says so.

@@ -23,7 +23,7 @@ pub fn stand_in(function: &Function, signature: &Signature) -> TokenStream {
             use ::coro_core::machine::Awaited as _;
             let _ = move || -> #output { #(#params)* #body };
         }
-        ::core::future::pending()
+        ::coro_core::machine::Refused(::core::marker::PhantomData)
     };
     function.with(signature.returning_future(true), statements)
 }

@@ -23,6 +23,11 @@ impl Resolver<'_> {
                 let block = desugar::destructuring(assign, &mut self.cx.names);
                 self.expr(block)
             }
+            Syntax::Await(native) if self.cx.options.native && self.inside.is_none() => {
+                let span = native.await_token.span;
+                self.wait(Some(&native.base), Source::new(span, native.to_token_stream()), span)
+            }
+            Syntax::Await(native) if self.cx.options.native => self.form(Syntax::Await(native)),
             Syntax::Await(stray) if self.inside != Some(Enclosure::AsyncBlock) => {
                 self.expr(*stray.base);
                 let message = "`.await` does not work in an `#[async_fn]`; \

@@ -67,19 +67,24 @@ impl Resolver<'_> {
             return self.refuse(span, message);
         }
         let source = Source::new(span, call.to_token_stream());
-        let mut suspension =
-            Suspension { operand: None, subject: String::new(), recursive: false, source };
-        match (name, arguments(&call).as_deref_mut()) {
-            ("yield_now", Ok([])) => {}
-            ("yield_now", _) => return self.refuse(span, "`yield_now!()` takes no arguments"),
-            (_, Ok([Argument { name: None, value }])) => {
-                suspension.subject = subject(value);
-                suspension.recursive = boxed_call(value).is_some_and(|call| self.function == call);
-                suspension.operand = Some(self.expr(value.clone()));
-            }
-            (_, Ok(_)) => return self.refuse(span, "`await_task!` takes one future"),
-            (_, Err(error)) => return self.refuse(error.span(), &error.to_string()),
+        match (name, arguments(&call).as_deref()) {
+            ("yield_now", Ok([])) => self.wait(None, source, span),
+            ("yield_now", _) => self.refuse(span, "`yield_now!()` takes no arguments"),
+            (_, Ok([Argument { name: None, value }])) => self.wait(Some(value), source, span),
+            (_, Ok(_)) => self.refuse(span, "`await_task!` takes one future"),
+            (_, Err(error)) => self.refuse(error.span(), &error.to_string()),
         }
+    }
+
+    pub(super) fn wait(&mut self, future: Option<&Syntax>, source: Source, span: Span) -> Expr {
+        let suspension = Suspension {
+            operand: future.map(|future| self.expr(future.clone())),
+            subject: future.map(subject).unwrap_or_default(),
+            recursive: future.and_then(boxed_call).is_some_and(|call| self.function == call),
+            source,
+            awaited: Source::new(span, future.to_token_stream()).text,
+            site: self.cx.site(),
+        };
         Expr::new(Kind::Suspend(Box::new(suspension)), span)
     }
 

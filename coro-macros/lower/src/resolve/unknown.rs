@@ -14,7 +14,13 @@ impl Resolver<'_> {
         self.cx.needs_copy |= self.inside.is_none();
         let (name, span) = (name_of(&call), first_span(&call.path));
         if self.inside != Some(Enclosure::AsyncBlock) {
-            if awaits_natively(&call) {
+            if self.cx.options.native && self.inside.is_none() && may_await(&call) {
+                let message = format!(
+                    "`{name}!` may hide an `.await`, and only rustc can see inside it; \
+                     put it in an `async` block, and await that"
+                );
+                self.cx.error(span, message);
+            } else if awaits_natively(&call) {
                 let message = format!(
                     "`{name}!` hides an `.await`; write `await_task!(async {{ .. }})` around it"
                 );
@@ -64,6 +70,15 @@ fn awaits_natively(call: &Macro) -> bool {
     let name = name_of(call);
     let is_foreign = ["tokio", "futures"].iter().any(|root| call.path.segments[0].ident == root);
     is_foreign && (name.starts_with("select") || name.ends_with("join"))
+}
+
+/// Under the macro, rustc finds a hidden `.await`. An explanation has to suspect it.
+fn may_await(call: &Macro) -> bool {
+    let (name, mut words) = (name_of(call), Vec::new());
+    crate::names::for_each_token(call.tokens.clone(), &mut |token| words.push(token.to_string()));
+    let has = |wanted: &str| words.iter().any(|word| word == wanted);
+    let is_known = ["select", "select_biased", "join", "try_join", "pending", "poll"];
+    is_known.contains(&name.as_str()) || (has("await") && !has("async"))
 }
 
 /// Whether the macro is known to declare items, which every arm must be able to see.

@@ -17,6 +17,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Attribute, Ident};
 
 use crate::names::Names;
+use crate::options::Options;
 
 /// A function's parameters and body, with every name resolved.
 #[derive(Clone)]
@@ -27,6 +28,7 @@ pub struct Body {
 
 /// What every pass may add to.
 pub struct Context {
+    pub options: Options,
     pub locals: Locals,
     pub names: Names,
     /// Items of the body, which are emitted once, ahead of the machine.
@@ -45,8 +47,9 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(names: Names) -> Self {
+    pub fn new(names: Names, options: Options) -> Self {
         Self {
+            options,
             locals: Locals::default(),
             names,
             items: Vec::new(),
@@ -274,6 +277,9 @@ pub struct Suspension {
     /// The operand is a boxed call of the function itself.
     pub recursive: bool,
     pub source: Source,
+    /// The text of the operand.
+    pub awaited: String,
+    pub site: SiteId,
 }
 
 /// Our `__LINE__`.

@@ -1,4 +1,6 @@
-pub fn total(price: u32) -> impl ::core::future::Future<Output = u32> {
+pub fn total(
+    price: u32,
+) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
     use ::coro_core::machine::{Child, Machine, Poll, States, polled_after_end};
     #[allow(unused_imports)]
     use await_task as _;
@@ -10,6 +12,9 @@ pub fn total(price: u32) -> impl ::core::future::Future<Output = u32> {
         Panicked,
     }
     impl<Price, Ready> States for State<Price, Ready> {
+        const FUNCTION: &str = "total";
+        const FILE: &str = ::core::file!();
+        const LINES: &[(&str, u32)] = &[("Start", 6), ("AwaitingReady", 7)];
         const FINISHED: Self = Self::Finished;
         const PANICKED: Self = Self::Panicked;
     }

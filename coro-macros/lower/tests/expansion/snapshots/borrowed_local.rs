@@ -1,4 +1,6 @@
-pub fn first_byte() -> impl ::core::future::Future<Output = u8> {
+pub fn first_byte() -> impl ::core::future::Future<
+    Output = u8,
+> + ::coro_core::Resumable {
     use ::coro_core::machine::{
         Child, Poll, SlottedMachine, States, awaited, check_borrows, never,
         polled_after_end, same_types,
@@ -13,6 +15,9 @@ pub fn first_byte() -> impl ::core::future::Future<Output = u8> {
         Panicked,
     }
     impl<PinnedBuffer, Fill> States for State<PinnedBuffer, Fill> {
+        const FUNCTION: &str = "first_byte";
+        const FILE: &str = ::core::file!();
+        const LINES: &[(&str, u32)] = &[("Start", 8), ("AwaitingFill", 10)];
         const FINISHED: Self = Self::Finished;
         const PANICKED: Self = Self::Panicked;
     }

@@ -1,4 +1,6 @@
-pub fn odd_part_squared(n: u32) -> impl ::core::future::Future<Output = u32> {
+pub fn odd_part_squared(
+    n: u32,
+) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
     use ::coro_core::machine::{
         Goto, Machine, ManuallyDrop, Poll, Resume, States, polled_after_end,
     };
@@ -18,6 +20,9 @@ pub fn odd_part_squared(n: u32) -> impl ::core::future::Future<Output = u32> {
         AfterLoop { value: Value },
     }
     impl<N> States for State<N> {
+        const FUNCTION: &str = "odd_part_squared";
+        const FILE: &str = ::core::file!();
+        const LINES: &[(&str, u32)] = &[("Start", 4), ("AfterYield", 10)];
         const FINISHED: Self = Self::Finished;
         const PANICKED: Self = Self::Panicked;
     }

@@ -1,4 +1,6 @@
-pub fn sum_of_squares(n: u32) -> impl ::core::future::Future<Output = u32> {
+pub fn sum_of_squares(
+    n: u32,
+) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
     use ::coro_core::machine::{
         Goto, IntoIterator, Iterator, Machine, Poll, Resume, Some, States,
         polled_after_end,
@@ -17,6 +19,9 @@ pub fn sum_of_squares(n: u32) -> impl ::core::future::Future<Output = u32> {
         For { iter: Iter, sum: Sum },
     }
     impl<N, Sum, Iter> States for State<N, Sum, Iter> {
+        const FUNCTION: &str = "sum_of_squares";
+        const FILE: &str = ::core::file!();
+        const LINES: &[(&str, u32)] = &[("Start", 4), ("AfterYield", 9)];
         const FINISHED: Self = Self::Finished;
         const PANICKED: Self = Self::Panicked;
     }

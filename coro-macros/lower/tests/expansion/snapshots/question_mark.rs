@@ -1,6 +1,8 @@
 pub fn double(
     text: &str,
-) -> impl ::core::future::Future<Output = Result<u32, ParseIntError>> {
+) -> impl ::core::future::Future<
+    Output = Result<u32, ParseIntError>,
+> + ::coro_core::Resumable {
     use ::coro_core::machine::{Machine, Poll, States, polled_after_end};
     #[allow(unused_imports)]
     use yield_now as _;
@@ -12,6 +14,9 @@ pub fn double(
         Panicked,
     }
     impl<Text, Number> States for State<Text, Number> {
+        const FUNCTION: &str = "double";
+        const FILE: &str = ::core::file!();
+        const LINES: &[(&str, u32)] = &[("Start", 6), ("AfterYield", 8)];
         const FINISHED: Self = Self::Finished;
         const PANICKED: Self = Self::Panicked;
     }

@@ -1,0 +1,33 @@
+//! The arguments of the attribute.
+
+use proc_macro2::TokenStream;
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Ident, Token};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Return an `impl Future` and no more, even from `main`.
+    pub future: bool,
+    /// Make the machine `Clone`.
+    pub clone: bool,
+    /// Take a snapshot at each suspension. It comes from a feature of `coro-core`.
+    pub inspect: bool,
+    /// The function is an `async fn` that is being explained, so `.await` suspends.
+    pub native: bool,
+}
+
+impl Options {
+    pub fn with_arguments(mut self, arguments: &TokenStream) -> syn::Result<Self> {
+        let message = "expected `#[async_fn]`, `#[async_fn(clone)]` or `#[async_fn(future)]`";
+        let words = Punctuated::<Ident, Token![,]>::parse_terminated.parse2(arguments.clone());
+        for word in words.map_err(|_| syn::Error::new_spanned(arguments, message))? {
+            match word.to_string().as_str() {
+                "future" => self.future = true,
+                "clone" => self.clone = true,
+                _ => return Err(syn::Error::new(word.span(), message)),
+            }
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,103 @@
+//! What `explain` says of a function.
+
+use std::fs;
+
+use coro_lower::{ArmKind, Explanation, SlotReason, Why, explain, is_async_fn};
+use quote::ToTokens;
+use walkdir::WalkDir;
+
+fn explained(source: &str) -> Explanation {
+    explain(source.parse().unwrap()).unwrap()
+}
+
+fn refusal(source: &str) -> String {
+    explain(source.parse().unwrap()).err().expect("a refusal").to_string()
+}
+
+const NATIVE: &str = "async fn copy(from: Source, limit: u32) {
+    let _guard = lock();
+    let mut buffer = Vec::new();
+    for _ in 0..limit {
+        read(&mut buffer).await;
+    }
+    println!(\"{}\", send(from).await);
+}";
+
+#[test]
+fn a_native_function_has_its_states_lines_and_edges() {
+    let explanation = explained(NATIVE);
+    assert!(explanation.is_native);
+    let arms = explanation.arms.iter().map(|arm| (&*arm.name, arm.line, &*arm.next, arm.returns));
+    let expected: [(_, _, &[usize], _); 4] = [
+        ("Start", 1, &[1], false),
+        ("For", 4, &[2, 3], false),
+        ("AwaitingRead", 5, &[1], false),
+        ("AwaitingSend", 7, &[], true),
+    ];
+    assert_eq!(Vec::from_iter(arms), expected);
+    assert_eq!(explanation.arms[2].kind, ArmKind::Await { child: "read(&mut buffer)".into() });
+}
+
+#[test]
+fn each_kept_local_has_its_reason() {
+    let explanation = explained(NATIVE);
+    let kept = explanation.arms[2].kept.iter().map(|kept| (&*kept.name, kept.why, kept.slot));
+    let expected = [
+        ("from", Why::Read, None),
+        ("_guard", Why::Destructor, None),
+        ("buffer", Why::Read, Some(SlotReason::Borrowed)),
+        ("iter", Why::Iterator, None),
+        ("child", Why::Child, None),
+    ];
+    assert_eq!(Vec::from_iter(kept), expected);
+}
+
+#[test]
+fn an_await_in_an_async_block_is_not_a_state_of_the_function() {
+    assert_eq!(explained("async fn f() { spawn(async { g().await }); }").arms.len(), 1);
+}
+
+#[test]
+fn a_macro_that_may_hide_an_await_is_refused() {
+    assert!(refusal("async fn f() { select! { _ = a() => {} } }").contains("may hide"));
+    assert!(refusal("async fn f() { info!(\"{}\", a().await); }").contains("may hide"));
+}
+
+#[test]
+fn an_assumed_cfg_is_noted() {
+    let source = "async fn f() { #[cfg(unix)] a().await; #[cfg(not(unix))] b().await; }";
+    let explanation = explained(source);
+    assert_eq!(
+        Vec::from_iter(explanation.arms.iter().map(|arm| &*arm.name)),
+        ["Start", "AwaitingA"]
+    );
+    assert_eq!(explanation.notes.len(), 2);
+}
+
+#[test]
+fn every_stage_of_every_conformance_case_can_be_printed() {
+    let cases = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance"));
+    let mut functions = 0;
+    for path in cases.into_iter().map(|entry| entry.unwrap().into_path()) {
+        if path.extension().is_none_or(|extension| extension != "rs") {
+            continue;
+        }
+        for item in syn::parse_file(&fs::read_to_string(&path).unwrap()).unwrap().items {
+            let syn::Item::Fn(function) = item else { continue };
+            if !function.attrs.iter().any(is_async_fn) {
+                continue;
+            }
+            let place = format!("{} in {}", function.sig.ident, path.display());
+            let explanation = explain(function.to_token_stream()).expect(&place);
+            assert_eq!(explanation.stages.len(), 8, "{place}");
+            for stage in explanation.stages {
+                let file = syn::parse2(stage.code.clone()).unwrap_or_else(|error| {
+                    panic!("{} of {place}: {error}\n{}", stage.pass, stage.code)
+                });
+                assert!(!prettyplease::unparse(&file).is_empty());
+            }
+            functions += 1;
+        }
+    }
+    assert!(functions > 100, "found only {functions}");
+}
