@@ -2,19 +2,19 @@
 
 use super::Child;
 
-/// A local that a cloned machine can have a copy of.
+/// A local that a cloned machine can have a copy of. `Same` stops rustc from suggesting a `&`.
 #[diagnostic::on_unimplemented(
     message = "the machine cannot be cloned: it keeps this `{Self}`, which is not `Clone`",
     label = "kept in a state",
     note = "make the type `Clone`, or let the value's scope end before the next suspension"
 )]
-pub trait ClonableLocal: Sized {
+pub trait ClonableLocal<Same>: Sized {
     #[doc(hidden)]
     fn duplicate(&self) -> Self;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Clone> ClonableLocal for T {
+impl<T: Clone> ClonableLocal<T> for T {
     fn duplicate(&self) -> Self {
         self.clone()
     }
@@ -39,7 +39,7 @@ impl<F: Clone> ClonableChild for F {
 }
 
 /// Clones a field of a state.
-pub fn clone_local<T: ClonableLocal>(local: &T) -> T {
+pub fn clone_local<T: ClonableLocal<T>>(local: &T) -> T {
     local.duplicate()
 }
 

@@ -36,7 +36,7 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<()> {
     let judge = || -> Result<Judge> {
-        let toolchain = Toolchain::build(&options.project)?;
+        let toolchain = Toolchain::build(&options.project, options.inspect)?;
         Ok(Judge { toolchain, jobs: options.jobs.get(), drop_panics: options.drop_panics })
     };
     match options.action {

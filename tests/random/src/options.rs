@@ -17,6 +17,7 @@ Compares #[async_fn] with native async on random function bodies.
   --shrink SEED     reduce it to a small body with the same verdict
 
   --no-drop-panics  leave out the scenarios in which a destructor panics
+  --inspect         build with the feature `inspect`
   --jobs N          compile N batches at a time (default: one for each core)
   --project DIR     test the coro-core of another workspace
 ";
@@ -32,6 +33,7 @@ pub enum Action {
 pub struct Options {
     pub action: Action,
     pub drop_panics: bool,
+    pub inspect: bool,
     pub jobs: NonZero<usize>,
     pub project: PathBuf,
 }
@@ -41,6 +43,7 @@ impl Options {
         let mut options = Options {
             action: Action::Judge(0..300),
             drop_panics: true,
+            inspect: false,
             jobs: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
             project: env!("CARGO_MANIFEST_DIR").into(),
         };
@@ -53,6 +56,7 @@ impl Options {
                 Long("shrink") => options.action = Action::Shrink(parser.value()?.parse()?),
                 Long("help") | Short('h') => options.action = Action::Help,
                 Long("no-drop-panics") => options.drop_panics = false,
+                Long("inspect") => options.inspect = true,
                 Long("jobs") => options.jobs = parser.value()?.parse()?,
                 Long("project") => options.project = parser.value()?.into(),
                 _ => return Err(argument.unexpected().into()),

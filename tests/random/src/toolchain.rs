@@ -22,7 +22,7 @@ struct Artifact {
 
 impl Toolchain {
     /// `project` is the workspace whose `coro-core` is under test.
-    pub fn build(project: &Path) -> Result<Toolchain> {
+    pub fn build(project: &Path, inspect: bool) -> Result<Toolchain> {
         let built = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
             .args([
                 "build",
@@ -31,6 +31,7 @@ impl Toolchain {
                 "coro-core",
                 "--message-format=json-render-diagnostics",
             ])
+            .args(inspect.then_some("--features=inspect"))
             .current_dir(project)
             .stderr(Stdio::inherit())
             .output()
