@@ -1,0 +1,198 @@
+//! One function's machine, in the terms that every format shares.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+use coro_lower::{ArmInfo, ArmKind, Kept};
+use proc_macro2::TokenStream;
+use syn::spanned::Spanned;
+
+use crate::Source;
+use crate::find::Function;
+
+const NATIVE_NOTE: &str =
+    "This is a native async fn. Shown is the equivalent machine, not rustc's layout.";
+
+/// Which passes of the lowering to show the result of.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Pass {
+    /// Every pass, in order
+    All,
+    /// Finds which binding each name means
+    Resolve,
+    /// Splits conditions and guards that suspend
+    Split,
+    /// Finds last uses, and leaves no local half moved
+    Moves,
+    /// Names the temporaries that are alive at a suspension
+    Temporaries,
+    /// Takes suspensions out of expressions
+    #[value(alias = "normalize")]
+    Normalise,
+    /// Cuts the body into the arms of a match
+    Cut,
+    /// Decides what each state keeps
+    Storage,
+    /// Writes the enum and the match
+    Emit,
+}
+
+pub struct Machine {
+    /// Such as `Type::name`.
+    pub path: String,
+    pub file: String,
+    pub source: Excerpt,
+    pub notes: Vec<String>,
+    pub arms: Vec<ArmInfo>,
+    pub expansion: String,
+    /// Only those that were asked for.
+    pub stages: Vec<Stage>,
+}
+
+/// A function as it was written, moved to the left margin.
+pub struct Excerpt {
+    pub first_line: usize,
+    pub text: String,
+}
+
+pub struct Stage {
+    pub heading: String,
+    pub code: String,
+}
+
+/// Its ends are indices of arms, or [`Machine::finished`].
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    /// It leads to a label, so the poll goes on.
+    pub is_jump: bool,
+}
+
+impl Machine {
+    /// `tokens` are those of `function`. The error has a line for each cause.
+    pub fn new(
+        source: &Source,
+        function: &Function,
+        tokens: &TokenStream,
+        shown: Option<Pass>,
+    ) -> Result<Self> {
+        // The formatter panics on syntax that it does not know, which must not hide other functions.
+        let lowered =
+            catch_unwind(AssertUnwindSafe(|| Self::lower(source, function, tokens, shown)))
+                .unwrap_or_else(|_| Err(syn::Error::new(function.name_span, "an internal error")));
+        lowered.map_err(|errors| {
+            let causes = errors.into_iter().map(|error| {
+                let place = source.place_of(&error, function.name_span.start());
+                format!("{place}: cannot explain `{}`: {error}", function.path())
+            });
+            anyhow!(Vec::from_iter(causes).join("\n"))
+        })
+    }
+
+    fn lower(
+        source: &Source,
+        function: &Function,
+        tokens: &TokenStream,
+        shown: Option<Pass>,
+    ) -> syn::Result<Self> {
+        let explanation = coro_lower::explain(tokens.clone())?;
+        let mut stages = Vec::new();
+        for stage in explanation.stages {
+            if shown.is_some_and(|p| p == Pass::All || Pass::from_str(stage.pass, false) == Ok(p)) {
+                let heading = format!("After {}: {}", stage.pass, stage.job);
+                stages.push(Stage { heading, code: formatted(stage.code)? });
+            }
+        }
+        let native_note = explanation.is_native.then(|| NATIVE_NOTE.to_owned());
+        Ok(Self {
+            path: function.path(),
+            file: source.path.display().to_string(),
+            source: Excerpt::of(tokens),
+            notes: native_note.into_iter().chain(explanation.notes).collect(),
+            arms: explanation.arms,
+            expansion: formatted(explanation.expansion)?,
+            stages,
+        })
+    }
+
+    /// The index that stands for `Finished`, which has no arm of its own.
+    pub fn finished(&self) -> usize {
+        self.arms.len()
+    }
+
+    /// An endless loop never does.
+    pub fn can_finish(&self) -> bool {
+        self.arms.iter().any(|arm| arm.returns)
+    }
+
+    pub fn name_at(&self, index: usize) -> &str {
+        self.arms.get(index).map_or("Finished", |arm| &arm.name)
+    }
+
+    pub fn targets(&self, arm: &ArmInfo) -> Vec<usize> {
+        arm.next.iter().copied().chain(arm.returns.then(|| self.finished())).collect()
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.arms.iter().enumerate().flat_map(move |(from, arm)| {
+            let is_jump = |to: usize| self.arms.get(to).is_some_and(is_label);
+            self.targets(arm).into_iter().map(move |to| Edge { from, to, is_jump: is_jump(to) })
+        })
+    }
+
+    pub fn target_names(&self, arm: &ArmInfo) -> String {
+        let names = Vec::from_iter(self.targets(arm).into_iter().map(|to| self.name_at(to)));
+        if names.is_empty() { "nowhere".to_owned() } else { names.join(", ") }
+    }
+}
+
+impl Excerpt {
+    fn of(tokens: &TokenStream) -> Self {
+        let span = tokens.span();
+        let text = span.source_text().unwrap_or_default();
+        let lines = text.lines().map(|line| {
+            let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
+            &line[indent.min(span.start().column)..]
+        });
+        Self { first_line: span.start().line, text: Vec::from_iter(lines).join("\n") }
+    }
+}
+
+fn formatted(code: TokenStream) -> syn::Result<String> {
+    Ok(prettyplease::unparse(&syn::parse2(code)?))
+}
+
+pub fn is_label(arm: &ArmInfo) -> bool {
+    matches!(arm.kind, ArmKind::Label)
+}
+
+pub fn waits_on(arm: &ArmInfo) -> String {
+    match &arm.kind {
+        ArmKind::Start => "its first poll".to_owned(),
+        ArmKind::Yield => "its next turn".to_owned(),
+        ArmKind::Await { child } => one_line(child),
+        ArmKind::Label => "nothing: it is a label, passed within one poll".to_owned(),
+    }
+}
+
+pub fn why_kept(kept: &Kept) -> String {
+    match &kept.slot {
+        Some(reason) => format!("{}; at a fixed address: {reason}", kept.why),
+        None => kept.why.to_string(),
+    }
+}
+
+/// Joins the lines of a piece of source, and spells out its control characters.
+pub fn one_line(text: &str) -> String {
+    let joined = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+    let visible = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    joined.chars().map(visible).collect()
+}
+
+pub fn shortened(text: &str, longest: usize) -> String {
+    match text.chars().nth(longest) {
+        Some(_) => text.chars().take(longest - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,167 @@
+//! Draws a machine as SVG. The `layout` crate places the nodes and routes the edges.
+
+use std::fmt::{self, Display, Formatter};
+
+use html_escape::{encode_double_quoted_attribute as encode_attribute, encode_text};
+use layout::core::base::Orientation;
+use layout::core::format::{ClipHandle, RenderBackend};
+use layout::core::geometry::{Point, Position};
+use layout::core::style::{LineStyleKind, StyleAttr};
+use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
+use layout::topo::layout::VisualGraph;
+use unicode_width::UnicodeWidthStr;
+
+use crate::machine::{Machine, is_label, shortened};
+
+/// Layout takes more than linear time, and nobody could read a larger drawing.
+const MOST_NODES: usize = 40;
+const MOST_EDGES: usize = 80;
+const LONGEST_NAME: usize = 28;
+/// The page's font size. The drawing scales with it.
+const EM: f64 = 16.0;
+const COLUMN_WIDTH: f64 = 0.61 * EM;
+const NODE_HEIGHT: f64 = 42.0;
+const GAP: Point = Point { x: 24.0, y: 26.0 };
+const MARGIN: f64 = 8.0;
+
+pub struct Diagram<'a>(pub &'a Machine);
+
+impl Display for Diagram<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let machine = self.0;
+        let nodes = 0..machine.arms.len() + usize::from(machine.can_finish());
+        if nodes.len() > MOST_NODES || machine.edges().count() > MOST_EDGES {
+            writeln!(
+                out,
+                "<p>Too large to draw here; <code>--format dot</code> has no limit.</p>"
+            )?;
+            for index in nodes {
+                let name = encode_text(machine.name_at(index));
+                writeln!(out, "<button class=\"node\" data-arm=\"{index}\">{name}</button>")?;
+            }
+            return Ok(());
+        }
+
+        let mut graph = VisualGraph::new(Orientation::TopToBottom);
+        let handles = Vec::from_iter(nodes.map(|index| graph.add_node(element(machine, index))));
+        for edge in machine.edges() {
+            // A caption gives an edge a lane of its own, apart from the one that it answers.
+            let mut arrow = Arrow::simple(if edge.to < edge.from { " " } else { "" });
+            if edge.is_jump {
+                arrow.line_style = LineStyleKind::Dashed;
+            }
+            graph.add_edge(arrow, handles[edge.from], handles[edge.to]);
+        }
+        let mut canvas = Canvas::default();
+        graph.do_it(false, false, false, &mut canvas);
+
+        let corner = |pick: fn(f64, f64) -> f64| {
+            let pick = |a: Point, b: Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
+            canvas.extent.iter().copied().reduce(pick).unwrap_or(Point::zero())
+        };
+        let origin = corner(f64::min).sub(Point::splat(MARGIN));
+        let size = corner(f64::max).add(Point::splat(MARGIN)).sub(origin);
+        writeln!(
+            out,
+            "<svg viewBox=\"{:.0} {:.0} {:.0} {:.0}\" style=\"--width:{:.1}rem\">\n{}",
+            origin.x,
+            origin.y,
+            size.x,
+            size.y,
+            size.x / EM,
+            canvas.edges
+        )?;
+        for (index, &handle) in handles.iter().enumerate() {
+            write_node(out, machine, index, graph.pos(handle))?;
+        }
+        writeln!(out, "</svg>")
+    }
+}
+
+fn element(machine: &Machine, index: usize) -> Element {
+    let columns = shortened(machine.name_at(index), LONGEST_NAME).width().max(8);
+    let size = Point::new(columns as f64 * COLUMN_WIDTH + EM, NODE_HEIGHT);
+    // An element is told which way its own content runs, which is across the graph's direction.
+    let mut element = Element::create(
+        ShapeKind::new_box(""),
+        StyleAttr::simple(),
+        Orientation::LeftToRight,
+        size,
+    );
+    element.pos = Position::new(Point::zero(), size, Point::zero(), GAP);
+    element
+}
+
+fn write_node(out: &mut Formatter, machine: &Machine, index: usize, at: Position) -> fmt::Result {
+    let (Point { x, y }, Point { x: width, y: height }) = (at.center(), at.size(false));
+    let (name, arm) = (machine.name_at(index), machine.arms.get(index));
+    let class = arm.map_or("end", |arm| if is_label(arm) { "label" } else { "state" });
+    writeln!(
+        out,
+        "<g class=\"node {class}\" data-arm=\"{index}\" tabindex=\"0\" role=\"button\" \
+         aria-label=\"{}\" transform=\"translate({x:.1} {y:.1})\">\
+         <rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"/>\
+         <text y=\"{}\">{}</text>",
+        encode_attribute(name),
+        -width / 2.0,
+        -height / 2.0,
+        if arm.is_some() { -3 } else { 5 },
+        encode_text(&shortened(name, LONGEST_NAME)),
+    )?;
+    if let Some(arm) = arm {
+        writeln!(out, "<text class=\"place\" y=\"14\">line {}</text>", arm.line)?;
+    }
+    writeln!(out, "</g>")
+}
+
+/// Takes the edges from the layout. The nodes are written afterwards, with their own markup.
+#[derive(Default)]
+struct Canvas {
+    edges: String,
+    /// Points that the view must include.
+    extent: Vec<Point>,
+}
+
+impl RenderBackend for Canvas {
+    fn draw_rect(
+        &mut self,
+        corner: Point,
+        size: Point,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+        self.extent.extend([corner, corner.add(size)]);
+    }
+
+    /// The first pair is the start and its control point; each other is a control point and an end.
+    fn draw_arrow(
+        &mut self,
+        path: &[(Point, Point)],
+        is_dashed: bool,
+        (is_reversed, _): (bool, bool),
+        _: &StyleAttr,
+        _: Option<String>,
+        _: &str,
+    ) {
+        let mut data = String::new();
+        for (index, &(a, b)) in path.iter().enumerate() {
+            let (before, between) = [("M", " C"), (" ", " "), (" S", " ")][index.min(2)];
+            data += &format!("{before}{:.1},{:.1}{between}{:.1},{:.1}", a.x, a.y, b.x, b.y);
+            self.extent.extend([a, b]);
+        }
+        let class = if is_dashed { "edge jump" } else { "edge" };
+        let head = if is_reversed { "marker-start" } else { "marker-end" };
+        self.edges += &format!("<path class=\"{class}\" {head}=\"url(#head)\" d=\"{data}\"/>\n");
+    }
+
+    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
+
+    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
+
+    fn draw_text(&mut self, _: Point, _: &str, _: &StyleAttr) {}
+
+    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
+        0
+    }
+}

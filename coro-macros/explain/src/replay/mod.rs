@@ -1,0 +1,154 @@
+//! Joins a recording to the source that it was made from.
+
+mod recording;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::Source;
+use crate::find::Function;
+use crate::machine::Machine;
+use crate::page::Page;
+use recording::{Point, Recording, Shown};
+
+/// A recorded run, with the machines of the functions that took part in it.
+pub struct Replay {
+    title: String,
+    machines: Vec<Machine>,
+    notices: Vec<String>,
+    inputs: Vec<PathBuf>,
+    /// As JSON, for the page's script.
+    events: String,
+}
+
+impl Replay {
+    /// Reads the recording at `path`, and the sources that it names. `substitute` stands in for
+    /// one of them.
+    pub fn open(path: &Path, substitute: Option<&Path>) -> Result<Self> {
+        let mut recording = Recording::read(path)?;
+        let roots = [recording.directory.clone(), ".".into(), path.to_owned()];
+        let mut files = BTreeMap::<String, Vec<&mut Point>>::new();
+        for point in recording.points() {
+            files.entry(point.file.clone()).or_default().push(point);
+        }
+        let replaced = substitute.map(|file| replaced_by(file, files.keys())).transpose()?;
+
+        let mut replay = Self {
+            title: path.display().to_string(),
+            machines: Vec::new(),
+            notices: Vec::new(),
+            inputs: [path].into_iter().chain(substitute).map(Path::to_owned).collect(),
+            events: String::new(),
+        };
+        let mut has_source = files.is_empty();
+        for (file, points) in files {
+            let added = match substitute.filter(|_| replaced.as_ref() == Some(&file)) {
+                Some(substitute) => Ok(replay.add(substitute, &file, points)?),
+                None => locate(&file, &roots).and_then(|found| replay.add(&found, &file, points)),
+            };
+            match added {
+                Ok(()) => has_source = true,
+                Err(error) => replay.notices.push(format!("{error:#}")),
+            }
+        }
+        ensure!(has_source, replay.notices.join("\n"));
+        replay.events = serde_json::to_string(&recording.events)?;
+        Ok(replay)
+    }
+
+    /// What the page cannot show, such as a function that has changed since the run.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The files that were read.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// The page.
+    pub fn render(&self) -> String {
+        let Self { title, machines, notices, events, .. } = self;
+        Page { title, machines, notices, recording: Some(events) }.to_string()
+    }
+
+    /// Lowers the functions that `points` name, and tells each point which arm it is.
+    fn add(&mut self, path: &Path, recorded: &str, points: Vec<&mut Point>) -> Result<()> {
+        self.inputs.push(path.to_owned());
+        let mut source = Source::read(path)?;
+        let functions = Function::all_in(&source.parse()?);
+        // People pass the page on, so it names the file as the recording does.
+        source.path = recorded.into();
+
+        let names = BTreeSet::from_iter(points.iter().map(|point| bare_name(point).to_owned()));
+        let mut by_name = BTreeMap::<&str, Vec<usize>>::new();
+        for function in functions.iter().filter(|function| names.contains(&function.name)) {
+            let Some(tokens) = &function.tokens else { continue };
+            match Machine::new(&source, function, tokens, None) {
+                Ok(machine) => {
+                    by_name.entry(&function.name).or_default().push(self.machines.len());
+                    self.machines.push(machine);
+                }
+                Err(error) => self.notices.push(error.to_string()),
+            }
+        }
+
+        let mut unmatched = Vec::new();
+        for point in points {
+            let candidates = by_name.get(bare_name(point)).map_or(&[][..], Vec::as_slice);
+            point.shown = candidates.iter().find_map(|&machine| {
+                let mut arms = self.machines[machine].arms.iter();
+                let arm = arms.position(|arm| arm.name == point.state && arm.line == point.line)?;
+                Some(Shown { machine, arm })
+            });
+            if point.shown.is_none() {
+                unmatched.push(point);
+            }
+        }
+        if let Some(Point { function, state, line, .. }) = unmatched.first() {
+            self.notices.push(format!(
+                "{recorded} no longer matches the recording: `{function}` has no state {state} at \
+                 line {line}. Steps that do not match mark nothing; record the run again."
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn bare_name(point: &Point) -> &str {
+    point.function.trim_start_matches("r#")
+}
+
+/// `file!()` starts at the workspace's root, which is at or above where the program ran. If the
+/// project has moved since, it may be found from here, or from the recording.
+fn locate(file: &str, roots: &[PathBuf]) -> Result<PathBuf> {
+    let roots = Vec::from_iter(roots.iter().filter_map(|root| std::path::absolute(root).ok()));
+    let mut candidates = roots.iter().flat_map(|root| root.ancestors()).map(|root| root.join(file));
+    candidates.find(|candidate| candidate.is_file()).with_context(|| {
+        format!("cannot find {file}, which the recording names; give its path as FILE")
+    })
+}
+
+/// The recorded file whose path ends most like that of `substitute`.
+fn replaced_by<'a>(
+    substitute: &Path,
+    recorded: impl Iterator<Item = &'a String>,
+) -> Result<String> {
+    let recorded = Vec::from_iter(recorded.map(String::as_str));
+    let likeness = |file: &str| {
+        let pairs = file.rsplit(['/', '\\']).zip(substitute.iter().rev());
+        pairs.take_while(|(recorded, given)| given == recorded).count()
+    };
+    let best = recorded.iter().map(|file| likeness(file)).max();
+    match Vec::from_iter(recorded.iter().filter(|file| Some(likeness(file)) == best))[..] {
+        [file] => Ok(file.to_string()),
+        [] => bail!("the recording names no source for {} to replace", substitute.display()),
+        _ => bail!(
+            "cannot tell which recorded file {} replaces: {}",
+            substitute.display(),
+            recorded.join(", ")
+        ),
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads a recording: a header, then one event a line.
+//!
+//! These types are not `coro-core`'s, whose `inspect` feature would then be on for every program
+//! that is built together with this one.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::source::read_bounded;
+
+const LARGEST_RECORDING_MIB: u64 = 64;
+const FORMAT: &str = "coro-recording";
+const VERSION: u64 = 1;
+
+pub struct Recording {
+    /// The working directory of the run.
+    pub directory: PathBuf,
+    pub events: Vec<Event>,
+}
+
+/// What the first line has in every version.
+#[derive(Deserialize)]
+struct Signature {
+    format: String,
+    version: u64,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(default)]
+    directory: PathBuf,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    Spawn {
+        #[serde(flatten)]
+        moment: Moment,
+        name: String,
+    },
+    Resume {
+        #[serde(flatten)]
+        moment: Moment,
+        at: Option<Point>,
+    },
+    Suspend {
+        #[serde(flatten)]
+        moment: Moment,
+        #[serde(default)]
+        frames: Vec<Frame>,
+    },
+    Wake {
+        #[serde(flatten)]
+        moment: Moment,
+        by: Option<u64>,
+    },
+    Finish {
+        #[serde(flatten)]
+        moment: Moment,
+        status: String,
+    },
+    Limit,
+}
+
+/// Whom an event befell, and the ready list after it.
+#[derive(Deserialize, Serialize)]
+pub struct Moment {
+    task: u64,
+    ready: Vec<u64>,
+    #[serde(default)]
+    ready_more: u64,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Point {
+    pub function: String,
+    pub state: String,
+    pub file: String,
+    pub line: usize,
+    /// Filled in once the source has been read.
+    #[serde(skip_deserializing)]
+    pub shown: Option<Shown>,
+}
+
+/// Where the page has a point.
+#[derive(Clone, Copy, Serialize)]
+pub struct Shown {
+    pub machine: usize,
+    pub arm: usize,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Frame {
+    #[serde(flatten)]
+    point: Point,
+    #[serde(default)]
+    locals: Vec<Local>,
+    awaits: Option<String>,
+    #[serde(default)]
+    children: Vec<Frame>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Local {
+    name: String,
+    r#type: String,
+    value: Option<String>,
+}
+
+impl Recording {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = read_bounded(path, LARGEST_RECORDING_MIB)?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let lines = (1..).zip(bytes.split(|&byte| byte == b'\n'));
+        let lines = lines.map(|(number, text)| Line { path, number, text });
+        let mut lines = lines.filter(|line| !line.text.trim_ascii().is_empty()).peekable();
+
+        let file = path.display();
+        let Some(first) = lines.next() else { bail!("{file} is empty, so it is not a recording") };
+        let signature = serde_json::from_slice::<Signature>(first.text).ok();
+        let Some(Signature { version, .. }) = signature.filter(|found| found.format == FORMAT)
+        else {
+            bail!("{file}:{}: this is not the header of a recording in UTF-8", first.number);
+        };
+        ensure!(
+            version == VERSION,
+            "{file} is a recording of version {version}, and this coro-explain reads version {VERSION}"
+        );
+        let Header { directory } = first.parse(false)?;
+
+        let mut events = Vec::new();
+        while let Some(line) = lines.next() {
+            events.push(line.parse(lines.peek().is_none())?);
+        }
+        ensure!(!events.is_empty(), "{file} has no events: no task ran while it was recorded");
+        Ok(Self { directory, events })
+    }
+
+    /// Every place that an event names.
+    pub fn points(&mut self) -> Vec<&mut Point> {
+        let mut points = Vec::new();
+        for event in &mut self.events {
+            match event {
+                Event::Resume { at, .. } => points.extend(at),
+                Event::Suspend { frames, .. } => collect_points(frames, &mut points),
+                _ => {}
+            }
+        }
+        points
+    }
+}
+
+fn collect_points<'a>(frames: &'a mut [Frame], points: &mut Vec<&'a mut Point>) {
+    for frame in frames {
+        points.push(&mut frame.point);
+        collect_points(&mut frame.children, points);
+    }
+}
+
+struct Line<'a> {
+    path: &'a Path,
+    number: usize,
+    text: &'a [u8],
+}
+
+impl<'a> Line<'a> {
+    fn parse<T: Deserialize<'a>>(&self, is_last: bool) -> Result<T> {
+        serde_json::from_slice(self.text.trim_ascii_end()).map_err(|error| {
+            let place = format!("{}:{}", self.path.display(), self.number);
+            if is_last && error.is_eof() {
+                return anyhow!(
+                    "{place}: the last line is cut off, as when a program is killed; \
+                     delete that line to replay the rest"
+                );
+            }
+            // The parser saw one line, so its own line number would mislead.
+            let cause = error.to_string().replace(" at line 1 column ", " at column ");
+            anyhow!("{place}: this line is not a valid event: {cause}")
+        })
+    }
+}

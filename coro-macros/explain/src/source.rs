@@ -1,0 +1,76 @@
+//! Reads and parses a Rust file, and says where in it an error lies.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use proc_macro2::{LineColumn, TokenStream};
+
+const LARGEST_SOURCE_MIB: u64 = 4;
+
+/// The text of a Rust file.
+pub struct Source {
+    pub(crate) path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    /// Reads a UTF-8 file of 4 MiB at most.
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = String::from_utf8(read_bounded(path, LARGEST_SOURCE_MIB)?)
+            .with_context(|| format!("{} is not UTF-8, as Rust source must be", path.display()))?;
+        Ok(Self::new(path, &text))
+    }
+
+    /// Takes `text` as rustc does: without a byte order mark or a `#!` line, and with CRLF as LF.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = match text.strip_prefix("#!") {
+            Some(rest) if !rest.trim_start().starts_with('[') => {
+                rest.trim_start_matches(|c| c != '\n')
+            }
+            _ => text,
+        };
+        Self { path: path.into(), text: text.replace("\r\n", "\n") }
+    }
+
+    pub(crate) fn parse(&self) -> Result<syn::File> {
+        let tokens = self.text.parse::<TokenStream>().map_err(|error| {
+            let place = self.place(error.span().start());
+            anyhow!("{place}: syntax error: an unmatched bracket or quote, or a stray character")
+        })?;
+        coro_lower::check_depth(tokens.clone())
+            .map_err(|error| anyhow!("{}: {error}", self.place(error.span().start())))?;
+        syn::parse2(tokens).map_err(|error| {
+            let place = self.place_of(&error, self.end());
+            anyhow!("{place}: syntax error: {error}")
+        })
+    }
+
+    /// `fallback` serves for an error that points at no token of the file.
+    pub(crate) fn place_of(&self, error: &syn::Error, fallback: LineColumn) -> String {
+        let span = error.span();
+        self.place(if span.byte_range().is_empty() { fallback } else { span.start() })
+    }
+
+    pub(crate) fn place(&self, at: LineColumn) -> String {
+        format!("{}:{}:{}", self.path.display(), at.line, at.column + 1)
+    }
+
+    fn end(&self) -> LineColumn {
+        let last = self.text.trim_end().lines().enumerate().last();
+        let (index, line) = last.unwrap_or_default();
+        LineColumn { line: index + 1, column: line.chars().count() }
+    }
+}
+
+/// Stops at the limit, so that even an endless input is refused quickly.
+pub(crate) fn read_bounded(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
+    let (limit, mut bytes) = (mebibytes << 20, Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() as u64 <= limit, "{} is over the limit of {mebibytes} MiB", path.display());
+    Ok(bytes)
+}

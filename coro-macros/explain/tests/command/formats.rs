@@ -1,0 +1,116 @@
+use crate::{COUNT, FORMATS, Folder, assert_has};
+
+fn lines_after<'a>(prefix: &str, text: &'a str, end: &str) -> Vec<&'a str> {
+    text.lines().filter_map(|line| line.strip_prefix(prefix)?.split(end).next()).collect()
+}
+
+#[test]
+fn text_gives_the_states_and_then_the_expansion() {
+    let text = Folder::with(COUNT).output("a.rs");
+    let (states, expansion) = text.split_once("-- Expansion").unwrap();
+    assert_has(states, "== count (a.rs:1)");
+    assert_has(
+        states,
+        "AwaitingTick, line 4: await_task!(tick(left))\n    waits on  tick(left)\n    keeps     left: ",
+    );
+    assert_has(states, "goes to   AwaitingTick, Finished");
+    assert_has(expansion, "    enum State<");
+}
+
+#[test]
+fn the_graphs_have_an_edge_for_each_way_on() {
+    let folder = Folder::with(COUNT);
+    let (mermaid, dot) = (folder.output("a.rs -f mermaid"), folder.output("a.rs -f dot"));
+    assert!(mermaid.ends_with("    s0 -.-> s1\n    s1 --> s2\n    s1 --> s3\n    s2 -.-> s1\n"));
+    let edges = lines_after("        f0", &dot, ";").into_iter().filter(|line| line.contains("->"));
+    let expected =
+        ["s0 -> f0s1 [style=dashed]", "s1 -> f0s2", "s1 -> f0s3", "s2 -> f0s1 [style=dashed]"];
+    assert_eq!(Vec::from_iter(edges), expected);
+}
+
+#[test]
+fn stage_shows_every_pass_or_one_and_takes_no_other_argument() {
+    let folder = Folder::with(COUNT);
+    let all = folder.output("--stage a.rs count");
+    let passes = lines_after("-- After ", &all, ":");
+    assert_eq!(passes.join(" "), "resolve split moves temporaries normalise cut storage emit");
+    for pass in passes {
+        let one = folder.output(&format!("a.rs --stage={pass}"));
+        assert_eq!(lines_after("-- After ", &one, ":"), [pass]);
+    }
+    assert_has(&folder.output("a.rs --stage=cut -f html"), "<summary>After cut: ");
+    folder.assert_refuses("a.rs --stage cut", "write `--stage=cut`");
+    folder.assert_refuses("a.rs --stage -f dot", "needs the format text or html");
+}
+
+#[test]
+fn functions_are_found_at_any_depth_and_by_the_end_of_their_path() {
+    let folder = Folder::with(
+        "async fn get() {}
+        mod net {
+            impl<T> Client<T> { #[coro_core::async_fn] pub fn get(&self) { yield_now!(); } }
+            impl Store for Disk { async fn put(&mut self) { self.0.write().await } }
+            trait Store { async fn put(&mut self); async fn r#try(&self) {} }
+        }
+        fn main() { async fn inner() {} }",
+    );
+    for (wanted, found) in [
+        ("", "get net::Client::get net::Disk::put net::Store::try main::inner"),
+        ("get", "get net::Client::get"),
+        ("crate::get", "get"),
+        ("Client::get", "net::Client::get"),
+        ("net::Disk::put", "net::Disk::put"),
+        ("Store::put", "net::Disk::put"),
+        ("r#try", "net::Store::try"),
+        ("inner", "main::inner"),
+    ] {
+        let text = folder.output(&format!("a.rs {wanted}"));
+        assert_eq!(lines_after("== ", &text, " ").join(" "), found);
+    }
+}
+
+#[test]
+fn every_format_says_that_a_native_function_is_only_equivalent() {
+    let native = Folder::with("#[tokio::main] async fn main() { tick().await; }");
+    let note = "the equivalent machine, not rustc's layout";
+    for format in FORMATS {
+        let arguments = format!("a.rs --format {format}");
+        assert_has(&native.output(&arguments), note);
+        assert!(!Folder::with(COUNT).output(&arguments).contains(note));
+    }
+}
+
+#[test]
+fn a_bom_and_crlf_change_nothing() {
+    let clean =
+        "/// Größe\nasync fn größe(名前: u8) {\n    待つ(\"é\n\", 名前).await;\n    f(名前);\n}\n";
+    let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    for format in FORMATS {
+        let arguments = format!("a.rs größe --format {format}");
+        let expected = Folder::with(clean).output(&arguments);
+        assert_has(&expected, "名前");
+        assert_eq!(Folder::with(&saved).output(&arguments), expected);
+    }
+}
+
+#[test]
+fn source_text_stays_text() {
+    let folder = Folder::with(r#"async fn f() { say("</script>\n&lt;`%%").await; }"#);
+    assert_has(&folder.output("a.rs"), r#"waits on  say("</script>\n&lt;`%%")"#);
+    assert_has(&folder.output("a.rs -f dot"), r#"say(\"</script>\\n&amp;lt;`%%\")"#);
+    assert_has(
+        &folder.output("a.rs -f mermaid"),
+        "say(#34;#60;/script#62;#92;n#38;lt#59;#96;#37;#37;#34;)",
+    );
+    let page = folder.output("a.rs -f html");
+    assert_has(&page, r"&lt;/script&gt;\n&amp;lt;");
+    assert_eq!(page.matches("</script>").count(), page.matches("<script>").count());
+}
+
+#[test]
+fn a_machine_too_large_to_draw_is_listed() {
+    let with_awaits = |count| format!("async fn f() {{ {} }}", "g().await;".repeat(count));
+    assert_has(&Folder::with(with_awaits(38)).output("a.rs -f html"), "<svg viewBox");
+    let page = Folder::with(with_awaits(39)).output("a.rs -f html");
+    assert_eq!(page.matches("<button class=\"node\"").count(), 41);
+}
