@@ -12,6 +12,7 @@ use core::task::Waker;
 use std::sync::Arc;
 
 use super::inbox::{Inbox, Post};
+use super::observer::{self, Observer};
 use super::parked::ParkedList;
 use super::ready::ReadyList;
 use super::task::{State, Task};
@@ -40,11 +41,12 @@ fn thread_number() -> usize {
 pub(super) struct Home {
     /// The scheduler's thread, and [`NOBODY`] once the scheduler is gone.
     owner: AtomicUsize,
-    ready: ReadyList<Task>,
-    parked: ParkedList,
+    pub(super) ready: ReadyList<Task>,
+    pub(super) parked: ParkedList,
     /// Tasks whose memory is not yet freed. Counting them here spares each an `Arc` of its own.
     allocated: Cell<usize>,
     inbox: Inbox,
+    pub(super) observer: Observer,
 }
 
 impl Home {
@@ -56,6 +58,7 @@ impl Home {
             parked: ParkedList::default(),
             allocated: Cell::new(0),
             inbox: Inbox::new(unparker),
+            observer: Observer::default(),
         })
     }
 
@@ -81,6 +84,7 @@ impl Home {
     #[inline]
     pub(super) fn queue(&self, task: Task) {
         task.header().state.set(State::Queued);
+        self.observer.queued(&task);
         self.ready.push(task);
     }
 
@@ -102,8 +106,9 @@ impl Home {
             State::Running => state.set(State::Woken),
             // SAFETY: state-names-list.
             State::Parked => self.queue(unsafe { self.parked.remove(task.as_raw().cast()) }),
-            State::Queued | State::Woken | State::Fulfilled | State::Rejected => {}
+            State::Queued | State::Woken | State::Fulfilled | State::Rejected => return,
         }
+        observer::woken(self, task);
     }
 
     pub(super) fn has_ready(&self) -> bool {
@@ -144,15 +149,15 @@ impl Home {
 
 /// A task with nothing in it, which `block_on` queues in place of its future.
 pub(super) struct StandIn<'a> {
-    home: &'a Home,
-    task: TaskRef,
+    pub(super) home: &'a Home,
+    pub(super) task: TaskRef,
 }
 
 impl<'a> StandIn<'a> {
-    pub(super) fn new(home: &'a Arc<Home>) -> Self {
+    pub(super) fn new<F>(home: &'a Arc<Home>) -> Self {
         let (task, _detached) = Task::new(home, pending::<()>());
         let reference = task.reference().clone();
-        home.park(task);
+        observer::spawn::<F>(home, task, Home::park);
         Self { home, task: reference }
     }
 
@@ -164,10 +169,8 @@ impl<'a> StandIn<'a> {
     pub(super) fn is(&self, task: &Task) -> bool {
         self.task == *task.reference()
     }
-}
 
-impl Drop for StandIn<'_> {
-    fn drop(&mut self) {
+    fn leave_its_list(&self) {
         if self.task.header().state.get() == State::Parked {
             // SAFETY: state-names-list.
             return unsafe { self.home.parked.remove(self.task.as_raw().cast()) }.cancel();
@@ -177,8 +180,15 @@ impl Drop for StandIn<'_> {
         while let Some(task) = queued.pop() {
             match self.is(&task) {
                 true => task.cancel(),
-                false => self.home.ready.push(task),
+                false => self.home.queue(task),
             }
         }
+    }
+}
+
+impl Drop for StandIn<'_> {
+    fn drop(&mut self) {
+        self.leave_its_list();
+        observer::left(self);
     }
 }

@@ -8,12 +8,15 @@
 //! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
 //! - `inbox`: wakes from other threads.
 //! - `current`: the default scheduler behind the free functions.
+//! - `observer`: what the feature `inspect` sees. Without the feature, its hooks do nothing.
 
 mod current;
 mod error;
 mod home;
 mod inbox;
 mod join;
+#[cfg_attr(not(feature = "inspect"), path = "unobserved.rs")]
+mod observer;
 mod parked;
 mod ready;
 mod task;
@@ -79,7 +82,7 @@ impl Scheduler {
     {
         let (task, handle) = Task::new(&self.home, future.into_future());
         self.unfinished.update(|count| count + 1);
-        self.home.queue(task);
+        observer::spawn::<F::IntoFuture>(&self.home, task, Home::queue);
         handle
     }
 
@@ -109,11 +112,12 @@ impl Scheduler {
         self.enter(|| {
             // `future` may borrow from the caller, so it cannot be a task. An empty task takes
             // its wakes and stands in line for it.
-            let stand_in = StandIn::new(&self.home);
+            let stand_in = StandIn::new::<F::IntoFuture>(&self.home);
             let waker = stand_in.waker();
             let mut future = pin!(future.into_future());
             loop {
-                match future.as_mut().poll(&mut Context::from_waker(&waker)) {
+                let poll = || future.as_mut().poll(&mut Context::from_waker(&waker));
+                match observer::poll_for(&stand_in, poll) {
                     Poll::Ready(output) => return output,
                     Poll::Pending => self.run_until_turn_of(&stand_in),
                 }
@@ -168,11 +172,12 @@ impl Scheduler {
     /// Polls a task once, and sends it where it belongs next.
     #[inline]
     fn poll(&self, task: Task) {
-        match task.poll() {
+        match observer::poll(&self.home, task) {
             Polled::Yielded(task) => self.home.queue(task),
             Polled::Waiting(task) => self.home.park(task),
-            Polled::Ended(status) => self.report_end(status),
+            Polled::Ended(status) => return self.report_end(status),
         }
+        observer::suspended(&self.home);
     }
 
     fn report_end(&self, status: TaskStatus) {
@@ -195,9 +200,10 @@ impl Drop for Scheduler {
         // One at a time: a task's destructor may wake other tasks, or spawn new ones.
         self.enter(|| {
             while let Some(task) = self.home.pop_any() {
-                task.cancel();
+                observer::cancel(&self.home, task);
             }
         });
+        observer::close(&self.home);
         Home::close(&self.home);
     }
 }

@@ -53,6 +53,12 @@ impl ParkedList {
         unsafe { Task::from_link(link) }
     }
 
+    /// The first link, from which `next` leads to the rest.
+    #[cfg(feature = "inspect")]
+    pub(super) fn first(&self) -> Option<NonNull<Link>> {
+        self.newest.get()
+    }
+
     /// Only for links of this list.
     #[inline]
     fn header(&self, link: NonNull<Link>) -> &Header {

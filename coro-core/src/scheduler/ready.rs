@@ -70,6 +70,12 @@ impl<N: Node> ReadyList<N> {
         Some(unsafe { N::from_link(link) })
     }
 
+    /// The first link, from which `next` leads to the rest.
+    #[cfg(feature = "inspect")]
+    pub(super) fn first(&self) -> Option<NonNull<Link>> {
+        self.head.get()
+    }
+
     /// Moves every node, in order, to a new list.
     pub(super) fn take(&self) -> Self {
         let taken = Self::new();

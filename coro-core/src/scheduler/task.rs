@@ -34,6 +34,7 @@ use super::error::{JoinError, contain_panic};
 use super::home::Home;
 use super::inbox::SharedRefs;
 use super::join::JoinHandle;
+use super::observer::Notes;
 use super::ready::{Link, Node};
 use super::waker::TaskRef;
 
@@ -84,9 +85,12 @@ pub(super) struct Header {
     pub(super) local_refs: Cell<u16>,
     pub(super) state: Cell<State>,
     flags: Cell<u8>,
+    /// Empty without the feature `inspect`.
+    pub(super) notes: Notes,
 }
 
 // Every task pays for every field. What only some tasks use belongs in a wrapper of their future.
+#[cfg(not(feature = "inspect"))]
 const _: () = assert!(size_of::<Header>() == 6 * size_of::<usize>() + 8);
 
 impl Header {
@@ -168,6 +172,7 @@ impl Task {
                 local_refs: Cell::new(2),
                 state: Cell::new(State::Running),
                 flags: Cell::new(RESULT_WANTED),
+                notes: Notes::default(),
             },
             body: Body { future: ManuallyDrop::new(future) },
         });

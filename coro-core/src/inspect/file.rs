@@ -1,0 +1,70 @@
+//! A recording's file. It is locked against other recordings, and always ends with a whole line.
+
+use std::format;
+use std::fs::{File, TryLockError};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug)]
+pub(super) struct RecordingFile {
+    /// Not buffered, since the program may be killed at any moment.
+    file: File,
+    path: PathBuf,
+    length: u64,
+    /// A pipe or a device can only be added to.
+    is_regular: bool,
+}
+
+impl RecordingFile {
+    /// Empties the file, unless another recording has it: that is [`ErrorKind::ResourceBusy`].
+    pub(super) fn create(path: &Path) -> io::Result<Self> {
+        let create = || {
+            let file = File::options().write(true).create(true).truncate(false).open(path)?;
+            let is_regular = file.metadata()?.is_file();
+            // A file system that has no locks can still take a recording.
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Err(io::Error::new(ErrorKind::ResourceBusy, "another recording has it"));
+            }
+            if is_regular {
+                file.set_len(0)?;
+            }
+            Ok(Self { file, path: path.into(), length: 0, is_regular })
+        };
+        create().map_err(|cause| explain(path, &cause))
+    }
+
+    pub(super) fn append(&mut self, lines: &str) -> io::Result<()> {
+        if let Err(cause) = self.file.write_all(lines.as_bytes()) {
+            // A full disk may have taken half a line.
+            let _ = self.file.set_len(self.length);
+            return Err(explain(&self.path, &cause));
+        }
+        self.length += lines.len() as u64;
+        Ok(())
+    }
+
+    /// Puts `lines` in place of the last `bytes`. A pipe keeps what it was given.
+    pub(super) fn replace_end(&mut self, bytes: u64, lines: &str) -> io::Result<()> {
+        if !self.is_regular {
+            return Ok(());
+        }
+        self.length -= bytes;
+        self.file
+            .seek(SeekFrom::Start(self.length))
+            .map_err(|cause| explain(&self.path, &cause))?;
+        self.append(lines)?;
+        self.file.set_len(self.length).map_err(|cause| explain(&self.path, &cause))
+    }
+}
+
+impl Drop for RecordingFile {
+    fn drop(&mut self) {
+        // Closing is not enough: a child process that is just starting shares the lock.
+        let _ = self.file.unlock();
+    }
+}
+
+fn explain(path: &Path, cause: &io::Error) -> io::Error {
+    let message = format!("cannot write the recording to `{}`: {cause}", path.display());
+    io::Error::new(cause.kind(), message)
+}

@@ -1,0 +1,7 @@
+//! The feature `inspect`: dumps and recordings.
+
+mod dump;
+mod environment;
+mod files;
+mod recording;
+mod support;
