@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use coro_core::{Resumable, async_fn, await_task, block_on, yield_now};
 
@@ -115,6 +116,17 @@ fn a_fork_at_any_suspension_finishes_on_its_own() {
     }
     assert_eq!(Rc::strong_count(&owner), 1);
     assert_eq!(machine.clone().resume_point().state, "Finished");
+}
+
+#[async_fn(clone)]
+fn passes_copies(delay: Duration) -> Duration {
+    let longer = Duration::from_secs(1);
+    await_task!(ready(delay)) + await_task!(ready(longer)) + delay + longer
+}
+
+#[test]
+fn a_copy_that_is_passed_on_is_no_borrow() {
+    assert_eq!(block_on(passes_copies(Duration::from_secs(2)).clone()), Duration::from_secs(6));
 }
 
 macro_rules! double {

@@ -28,7 +28,8 @@ impl Case {
     pub fn check(&self) {
         match env::var(SIDE).as_deref() {
             Ok(NATIVE) => run_here(self.native),
-            Ok(LOWERED) => run_here(self.lowered),
+            // Inside a task, the feature `inspect` has every machine read its locals.
+            Ok(LOWERED) => coro_core::block_on(async { run_here(self.lowered) }),
             _ => self.compare(),
         }
     }

@@ -3,5 +3,6 @@
 mod dump;
 mod environment;
 mod files;
+mod locals;
 mod recording;
 mod support;

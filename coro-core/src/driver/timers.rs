@@ -178,7 +178,7 @@ mod tests {
         let _timers: Vec<_> = deadlines.into_iter().enumerate().map(set).collect();
 
         driver.timers.fire_until(Moment(9));
-        assert_eq!(*lock(&fired), []);
+        assert!(lock(&fired).is_empty());
         driver.timers.fire_until(Moment(20));
         assert_eq!(*lock(&fired), [1, 4, 0, 3, 5]);
     }

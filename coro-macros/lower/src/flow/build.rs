@@ -204,8 +204,12 @@ impl<'a> Builder<'a> {
         }
         let loan = loans::loan(shape, how.access, how.reach)
             .filter(|_| matches!(how.lasts, Lasts::Longer | Lasts::Awaited));
+        let is_passed_whole = (how.access, how.reach) == (Access::Value, Reach::Whole);
         let loan = match loan {
             Some(Loan::Storage) if how.access == Access::Look => Some(Loan::Shared),
+            // A clone can have no slots. If there really is a reborrow, rustc says so.
+            Some(Loan::Pointee) if shape == Shape::Unknown && self.cx.options.clone => None,
+            Some(Loan::Pointee) if is_passed_whole && self.cx.locals[local].is_named_value => None,
             other => other,
         };
         let effect = loans::effect(shape, how.access, how.reach);

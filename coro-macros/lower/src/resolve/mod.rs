@@ -91,7 +91,8 @@ impl Resolver<'_> {
         for param in &signature.params {
             let mut local = Local::new(param.name.clone(), Origin::User);
             (local.shape, local.large) = (shape::of_type(&param.ty), shape::is_large(&param.ty));
-            local.mutable = param.mutable;
+            (local.mutable, local.is_named_value) =
+                (param.mutable, shape::is_named_value(&param.ty));
             if param.pattern.is_some() {
                 local.origin = Origin::Operand;
             }

@@ -121,6 +121,7 @@ fn spread(syntax: &Pat, ty: &Type, bindings: &[LocalId], locals: &mut Locals) {
             let found = bindings.iter().find(|&&id| is_same_name(&locals[id].name, &name.ident));
             if let (Some(&id), shape) = (found, of_type(ty)) {
                 locals[id].large |= is_large(ty);
+                locals[id].is_named_value = is_named_value(ty);
                 if shape != Shape::Unknown {
                     locals[id].shape = shape;
                 }
@@ -138,6 +139,14 @@ fn spread(syntax: &Pat, ty: &Type, bindings: &[LocalId], locals: &mut Locals) {
         }
         _ => {}
     }
+}
+
+/// `Duration` or `T`. An alias of a `&mut` nearly always shows its lifetime, and `Self` may be one.
+pub fn is_named_value(ty: &Type) -> bool {
+    let Type::Path(ty) = ty else { return false };
+    let is_plain =
+        |segment: &syn::PathSegment| segment.arguments.is_none() && segment.ident != "Self";
+    ty.qself.is_none() && ty.path.segments.iter().all(is_plain)
 }
 
 pub fn is_large(ty: &Type) -> bool {

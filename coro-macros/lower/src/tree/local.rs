@@ -17,6 +17,8 @@ pub struct Local {
     pub by_ref: bool,
     /// Known to be costly to move.
     pub large: bool,
+    /// Its written type is a name without lifetimes, so passing it on is taken for no reborrow.
+    pub is_named_value: bool,
     /// The annotation of a generated local.
     pub ty: Option<syn::Type>,
     /// Generated locals that take over this one's value, or parts of it, and drop in its place.
@@ -105,6 +107,7 @@ impl Local {
             mutable: false,
             by_ref: false,
             large: false,
+            is_named_value: false,
             ty: None,
             heirs: Vec::new(),
             is_heir: false,

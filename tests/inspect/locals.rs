@@ -1,0 +1,98 @@
+//! Which locals a frame shows by value, and which only by type.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::future::pending;
+use std::rc::Rc;
+
+use coro_core::{Scheduler, async_fn, await_task};
+
+use crate::support::turn;
+
+/// Each local of the outermost frame, as `name = value` or as `name` alone.
+fn locals(future: impl Future + 'static) -> Vec<String> {
+    let scheduler = Scheduler::new();
+    scheduler.spawn(async { drop(future.await) });
+    turn(&scheduler);
+    let dump = scheduler.dump();
+    let show = |local: &coro_core::inspect::Local| match &local.value {
+        Some(value) => format!("{} = {value}", local.name),
+        None => local.name.to_owned(),
+    };
+    dump.tasks[0].frames[0].locals.iter().map(show).collect()
+}
+
+async fn hold<T>(_held: T) -> u8 {
+    pending().await
+}
+
+struct Opaque;
+
+#[test]
+fn a_type_without_debug_is_not_printed_even_if_it_is_inferred_late() {
+    #[async_fn]
+    fn late<T, U: fmt::Debug>(unbounded: T, bounded: U) {
+        let text = String::from("lent");
+        let (mut opaque, mut numbers) = (Vec::new(), Vec::new());
+        await_task!(hold(&text));
+        opaque.push(Opaque);
+        numbers.push(1);
+        drop((unbounded, bounded));
+    }
+    let expected = ["unbounded", "bounded = 2", "text = \"lent\"", "opaque", "numbers = []"];
+    assert_eq!(locals(late(1, 2)), expected);
+}
+
+#[test]
+fn a_local_that_may_be_mutably_borrowed_is_not_read() {
+    #[async_fn]
+    fn lends() {
+        let (mut shared, mut exclusive, mut receiver) = (vec![1], vec![2], vec![3]);
+        shared.clear();
+        receiver.push(await_task!(hold((&shared, &mut exclusive))));
+    }
+    assert_eq!(locals(lends()), ["shared = []", "exclusive", "receiver"]);
+}
+
+#[test]
+fn a_local_that_may_be_moved_or_dangling_is_not_read() {
+    #[async_fn]
+    fn moves(first: bool) {
+        let (owner, maybe) = (String::from("gone"), String::from("maybe"));
+        let view = owner.chars().peekable();
+        await_task!(std::future::ready(&owner));
+        println!("{view:?}");
+        drop(owner);
+        if first {
+            drop(maybe);
+        }
+        await_task!(hold(()));
+    }
+    let shown = locals(moves(true));
+    assert!(shown.contains(&"maybe".to_owned()) && shown.contains(&"view".to_owned()), "{shown:?}");
+    assert!(shown.iter().all(|local| !local.contains('=')), "{shown:?}");
+}
+
+#[test]
+fn a_cycle_or_a_panic_in_debug_does_no_harm() {
+    #[derive(Debug)]
+    struct Ring(RefCell<Option<Rc<Ring>>>);
+    struct Bomb;
+
+    impl fmt::Debug for Bomb {
+        fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+            panic!("in Debug")
+        }
+    }
+
+    #[async_fn]
+    fn keeps(_ring: Rc<Ring>, _bomb: Bomb) {
+        await_task!(hold(()));
+    }
+    let ring = Rc::new(Ring(RefCell::new(None)));
+    ring.0.replace(Some(Rc::clone(&ring)));
+    let shown = locals(keeps(Rc::clone(&ring), Bomb));
+    ring.0.take();
+    assert!(shown[0].ends_with('…') && shown[0].len() < 220, "{shown:?}");
+    assert_eq!(shown[1], "_bomb = <its Debug panicked>");
+}
