@@ -11,7 +11,7 @@ use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
 use unicode_width::UnicodeWidthStr;
 
-use crate::machine::{Machine, is_label, shortened};
+use crate::machine::{Edge, Machine, is_label, shortened};
 
 /// Layout takes more than linear time, and nobody could read a larger drawing.
 const MOST_NODES: usize = 40;
@@ -20,8 +20,8 @@ const LONGEST_NAME: usize = 28;
 /// The page's font size. The drawing scales with it.
 const EM: f64 = 16.0;
 const COLUMN_WIDTH: f64 = 0.61 * EM;
-const NODE_HEIGHT: f64 = 42.0;
-const GAP: Point = Point { x: 24.0, y: 26.0 };
+const NODE_HEIGHT: f64 = 28.0;
+const GAP: Point = Point { x: 20.0, y: 23.0 };
 const MARGIN: f64 = 8.0;
 
 pub struct Diagram<'a>(pub &'a Machine);
@@ -44,13 +44,20 @@ impl Display for Diagram<'_> {
 
         let mut graph = VisualGraph::new(Orientation::TopToBottom);
         let handles = Vec::from_iter(nodes.map(|index| graph.add_node(element(machine, index))));
-        for edge in machine.edges() {
+        for Edge { from, to, is_jump } in machine.edges() {
             // A caption gives an edge a lane of its own, apart from the one that it answers.
-            let mut arrow = Arrow::simple(if edge.to < edge.from { " " } else { "" });
-            if edge.is_jump {
+            let is_answer = to < from && machine.arms[to].next.contains(&from);
+            let mut arrow = Arrow::simple(if is_answer { "  " } else { "" });
+            if is_jump {
                 arrow.line_style = LineStyleKind::Dashed;
             }
-            graph.add_edge(arrow, handles[edge.from], handles[edge.to]);
+            graph.add_edge(arrow, handles[from], handles[to]);
+        }
+        // What follows a loop goes below its body, as in the source. That keeps the drawing narrow.
+        for (index, pair) in handles.windows(2).enumerate() {
+            if machine.targets(&machine.arms[index]).iter().all(|&to| to <= index) {
+                graph.add_edge(Arrow::invisible(), pair[0], pair[1]);
+            }
         }
         let mut canvas = Canvas::default();
         graph.do_it(false, false, false, &mut canvas);
@@ -63,12 +70,13 @@ impl Display for Diagram<'_> {
         let size = corner(f64::max).add(Point::splat(MARGIN)).sub(origin);
         writeln!(
             out,
-            "<svg viewBox=\"{:.0} {:.0} {:.0} {:.0}\" style=\"--width:{:.1}rem\">\n{}",
+            "<svg viewBox=\"{:.0} {:.0} {:.0} {:.0}\" style=\"--width:{:.1}rem;--height:{:.1}rem\">\n{}",
             origin.x,
             origin.y,
             size.x,
             size.y,
             size.x / EM,
+            size.y / EM,
             canvas.edges
         )?;
         for (index, &handle) in handles.iter().enumerate() {
@@ -101,16 +109,12 @@ fn write_node(out: &mut Formatter, machine: &Machine, index: usize, at: Position
         "<g class=\"node {class}\" data-arm=\"{index}\" tabindex=\"0\" role=\"button\" \
          aria-label=\"{}\" transform=\"translate({x:.1} {y:.1})\">\
          <rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"/>\
-         <text y=\"{}\">{}</text>",
+         <text y=\"5.5\">{}</text>",
         encode_attribute(name),
         -width / 2.0,
         -height / 2.0,
-        if arm.is_some() { -3 } else { 5 },
         encode_text(&shortened(name, LONGEST_NAME)),
     )?;
-    if let Some(arm) = arm {
-        writeln!(out, "<text class=\"place\" y=\"14\">line {}</text>", arm.line)?;
-    }
     writeln!(out, "</g>")
 }
 

@@ -95,7 +95,7 @@ async function assertMarked(page, state, line) {
   assert.equal(await page.locator(".source .marked").getAttribute("data-line"), String(line));
   assert.match((await page.locator("dl.marked").textContent()) ?? "", new RegExp(`Name${state}\\b`));
   const arm = page.locator(".expansion .marked");
-  assert.match(await arm.first().innerText(), new RegExp(`::${state}\\b`));
+  assert.equal((await arm.allInnerTexts()).join("").match(/::(\w+)/)?.[1], state);
   for (const part of [arm.first(), page.locator(".node.marked"), page.locator(".source .marked")]) {
     const isInView = await part.evaluate((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
@@ -143,12 +143,11 @@ test("each of ten states can be marked, and markup in the source stays text", as
   await onPage("ten_states", [`${FIXTURES}/ten_states.rs`], async (page) => {
     const states = await page.locator("article:visible .node.state").all();
     assert.equal(states.length, 10);
-    for (const state of states.reverse()) {
-      await state.focus();
-      const line = Number((await state.locator(".place").textContent())?.slice("line ".length));
-      await assertMarked(page, (await state.getAttribute("aria-label")) ?? "", line);
+    for (const [index, line] of [4, 5, 6, 7, 11, 12, 15, 17, 18, 19].entries()) {
+      await states[index].focus();
+      await assertMarked(page, (await states[index].getAttribute("aria-label")) ?? "", line);
     }
-    await states[7].focus();
+    await states[4].focus();
     assert.match(await page.locator(".source:visible").innerText(), /"<\/script><img src=x /);
   });
 });
