@@ -22,6 +22,7 @@ const EM: f64 = 16.0;
 const COLUMN_WIDTH: f64 = 0.61 * EM;
 const NODE_HEIGHT: f64 = 28.0;
 const GAP: Point = Point { x: 20.0, y: 23.0 };
+const LOOP_REACH: f64 = 36.0;
 const MARGIN: f64 = 8.0;
 
 pub struct Diagram<'a>(pub &'a Machine);
@@ -44,10 +45,10 @@ impl Display for Diagram<'_> {
 
         let mut graph = VisualGraph::new(Orientation::TopToBottom);
         let handles = Vec::from_iter(nodes.map(|index| graph.add_node(element(machine, index))));
-        for Edge { from, to, is_jump } in machine.edges() {
-            // A caption gives an edge a lane of its own, apart from the one that it answers.
-            let is_answer = to < from && machine.arms[to].next.contains(&from);
-            let mut arrow = Arrow::simple(if is_answer { "  " } else { "" });
+        for Edge { from, to, is_jump } in machine.edges().filter(|edge| edge.from != edge.to) {
+            // A caption gives an edge a lane of its own, apart from the one that comes back.
+            let is_mutual = machine.arms.get(to).is_some_and(|arm| arm.next.contains(&from));
+            let mut arrow = Arrow::simple(if is_mutual { " " } else { "" });
             if is_jump {
                 arrow.line_style = LineStyleKind::Dashed;
             }
@@ -61,6 +62,9 @@ impl Display for Diagram<'_> {
         }
         let mut canvas = Canvas::default();
         graph.do_it(false, false, false, &mut canvas);
+        for edge in machine.edges().filter(|edge| edge.from == edge.to) {
+            canvas.draw_loop(graph.pos(handles[edge.from]), edge.is_jump);
+        }
 
         let corner = |pick: fn(f64, f64) -> f64| {
             let pick = |a: Point, b: Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
@@ -96,7 +100,9 @@ fn element(machine: &Machine, index: usize) -> Element {
         Orientation::LeftToRight,
         size,
     );
-    element.pos = Position::new(Point::zero(), size, Point::zero(), GAP);
+    let has_loop = machine.arms.get(index).is_some_and(|arm| arm.next.contains(&index));
+    let room = if has_loop { GAP.add(Point::new(2.0 * LOOP_REACH, 0.0)) } else { GAP };
+    element.pos = Position::new(Point::zero(), size, Point::zero(), room);
     element
 }
 
@@ -124,6 +130,16 @@ struct Canvas {
     edges: String,
     /// Points that the view must include.
     extent: Vec<Point>,
+}
+
+impl Canvas {
+    /// An edge from a node to itself, which the layout would draw as a knot.
+    fn draw_loop(&mut self, node: Position, is_dashed: bool) {
+        let side = node.center().add(Point::new(node.size(false).x / 2.0, 0.0));
+        let at = |x, y| side.add(Point::new(x, y * NODE_HEIGHT));
+        let path = [(at(0.0, 0.25), at(LOOP_REACH, 0.8)), (at(LOOP_REACH, -0.8), at(0.0, -0.25))];
+        self.draw_arrow(&path, is_dashed, (false, true), &StyleAttr::simple(), None, "");
+    }
 }
 
 impl RenderBackend for Canvas {

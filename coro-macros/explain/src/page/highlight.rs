@@ -38,7 +38,7 @@ pub fn highlight(code: &str) -> Vec<Line> {
                 None => line.html += &encode_text(piece),
             }
             // A long path wraps between its segments rather than inside one.
-            if piece == "(" || piece == ":" && !rest.starts_with(':') {
+            if piece == "(" && !rest.starts_with(')') || piece == ":" && !rest.starts_with(':') {
                 line.html += "<wbr>";
             }
         }

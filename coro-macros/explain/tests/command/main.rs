@@ -3,6 +3,7 @@
 mod errors;
 mod formats;
 mod output;
+mod replay;
 
 use std::fs;
 use std::path::PathBuf;

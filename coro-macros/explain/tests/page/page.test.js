@@ -75,6 +75,9 @@ function layoutFaults() {
   for (const element of [root, ...visible(".pane")]) {
     if (element.scrollWidth > element.clientWidth) faults.push(`${element.ariaLabel} is cut off`);
   }
+  for (const pane of visible(".diagram .pane, .facts .pane")) {
+    if (pane.scrollHeight > pane.clientHeight) faults.push(`${pane.ariaLabel} is too tall`);
+  }
   for (const boxes of [visible(".node"), visible("section, nav, .controls > *")]) {
     for (const box of boxes) {
       if (boxes.some((other) => other !== box && overlap(box, other))) faults.push(`${box.textContent} overlaps`);

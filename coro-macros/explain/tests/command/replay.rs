@@ -1,0 +1,80 @@
+use std::fs;
+
+use crate::{Folder, assert_has};
+
+/// Written by a real run. Every release must open it, so never regenerate it.
+const RECORDING: &str = include_str!("../fixtures/version_1.jsonl");
+const SOURCE: &str = include_str!("../fixtures/version_1.rs");
+
+fn folder_with(recording: &str) -> Folder {
+    let folder = Folder::with(SOURCE);
+    folder.write("version_1.rs", SOURCE);
+    folder.write("run.jsonl", recording);
+    folder
+}
+
+#[test]
+fn version_1_opens_with_every_point_matched() {
+    let page = folder_with(RECORDING).output("--replay run.jsonl");
+    assert_has(&page, "<button>echo</button>\n<button>twice</button>");
+    assert_has(&page, r#""line":7,"shown":{"machine":0,"arm":1}"#);
+    assert_has(&page, r#""line":14,"shown":{"machine":1,"arm":1}"#);
+    assert_has(&page, "&lt;/div&gt;&lt;script&gt;alert(1)");
+    assert!(!page.contains("<script>alert"));
+}
+
+#[test]
+fn a_bom_crlf_and_blank_lines_change_nothing() {
+    let saved = format!("\u{feff}{}", RECORDING.replace('\n', "\r\n\r\n"));
+    let page = |recording| folder_with(recording).output("--replay run.jsonl");
+    assert_eq!(page(&saved), page(RECORDING));
+}
+
+#[test]
+fn the_source_is_found_above_the_runs_directory_or_given() {
+    let (project, elsewhere) = (folder_with(RECORDING), folder_with(RECORDING));
+    let expected = project.output("--replay run.jsonl");
+    fs::remove_file(elsewhere.path("version_1.rs")).unwrap();
+    elsewhere.assert_refuses("--replay run.jsonl", "cannot find version_1.rs");
+    elsewhere.assert_refuses("--replay run.jsonl b.rs", "cannot read b.rs");
+    assert_eq!(elsewhere.output("--replay run.jsonl a.rs"), expected);
+
+    let directory = serde_json::to_string(&project.path("member")).unwrap();
+    elsewhere.write("run.jsonl", RECORDING.replacen(r#""/""#, &directory, 1));
+    assert_eq!(elsewhere.output("--replay run.jsonl"), expected);
+}
+
+#[test]
+fn a_changed_source_gets_a_notice() {
+    let folder = folder_with(RECORDING);
+    folder.write("version_1.rs", format!("\n{SOURCE}"));
+    let outcome = folder.run("--replay run.jsonl");
+    assert_eq!(outcome.code, Some(0));
+    assert_has(&outcome.stderr, "warning: version_1.rs no longer matches the recording");
+    assert_has(&outcome.stdout, "<p class=\"notice\">version_1.rs no longer matches");
+}
+
+#[test]
+fn a_bad_recording_gives_the_cause_and_the_line() {
+    let header = RECORDING.lines().next().unwrap();
+    let last = RECORDING.lines().count();
+    for (recording, message) in [
+        ("", "run.jsonl is empty"),
+        (SOURCE, "run.jsonl:1: this is not the header of a recording"),
+        (header, "run.jsonl has no events"),
+        (&RECORDING.replacen(r#""version":1"#, r#""version":2"#, 1), "a recording of version 2"),
+        (&RECORDING.replacen("spawn", "spwan", 1), "run.jsonl:2: this line is not a valid event"),
+        (&RECORDING.replacen("task", "job", 1), "missing field `task`"),
+        (&RECORDING[..RECORDING.len() - 5], &format!("run.jsonl:{last}: the last line is cut off")),
+    ] {
+        folder_with(recording).assert_refuses("--replay run.jsonl", message);
+    }
+}
+
+#[test]
+fn neither_the_recording_nor_its_source_is_written_over() {
+    for name in ["run.jsonl", "version_1.rs"] {
+        folder_with(RECORDING)
+            .assert_refuses(&format!("--replay run.jsonl -o {name}"), "will not write over");
+    }
+}
