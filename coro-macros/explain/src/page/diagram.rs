@@ -137,7 +137,8 @@ impl Canvas {
     fn draw_loop(&mut self, node: Position, is_dashed: bool) {
         let side = node.center().add(Point::new(node.size(false).x / 2.0, 0.0));
         let at = |x, y| side.add(Point::new(x, y * NODE_HEIGHT));
-        let path = [(at(0.0, 0.25), at(LOOP_REACH, 0.8)), (at(LOOP_REACH, -0.8), at(0.0, -0.25))];
+        let pull = 2.0 * LOOP_REACH;
+        let path = [(at(0.0, 0.25), at(pull, 1.3)), (at(pull, -1.3), at(0.0, -0.25))];
         self.draw_arrow(&path, is_dashed, (false, true), &StyleAttr::simple(), None, "");
     }
 }
@@ -166,6 +167,9 @@ impl RenderBackend for Canvas {
     ) {
         let mut data = String::new();
         for (index, &(a, b)) in path.iter().enumerate() {
+            // The layout's control points suit wider gaps than ours, and would overshoot.
+            let halfway = a.add(b).scale(0.5);
+            let (a, b) = if index == 0 { (a, halfway) } else { (halfway, b) };
             let (before, between) = [("M", " C"), (" ", " "), (" S", " ")][index.min(2)];
             data += &format!("{before}{:.1},{:.1}{between}{:.1},{:.1}", a.x, a.y, b.x, b.y);
             self.extent.extend([a, b]);

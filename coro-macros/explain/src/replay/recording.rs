@@ -178,6 +178,9 @@ impl<'a> Line<'a> {
             }
             // The parser saw one line, so its own line number would mislead.
             let cause = error.to_string().replace(" at line 1 column ", " at column ");
+            if cause.starts_with("recursion limit") {
+                return anyhow!("{place}: this await tree is over the limit of 62 frames deep");
+            }
             anyhow!("{place}: this line is not a valid event: {cause}")
         })
     }

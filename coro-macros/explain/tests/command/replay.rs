@@ -72,6 +72,20 @@ fn a_bad_recording_gives_the_cause_and_the_line() {
 }
 
 #[test]
+fn an_await_tree_may_be_62_frames_deep() {
+    let nested = |depth| {
+        let frame = r#"{"function":"echo","state":"AfterYield","file":"version_1.rs","line":7,
+            "locals":[{"name":"text","type":"&str"}],"children":["#
+            .replace('\n', "");
+        let frames = frame.repeat(depth) + &"]}".repeat(depth);
+        let event = format!(r#"{{"event":"suspend","task":1,"ready":[],"frames":[{frames}]}}"#);
+        folder_with(&format!("{RECORDING}{event}\n{{\"event\":\"limit\"}}\n"))
+    };
+    assert_has(&nested(62).output("--replay run.jsonl"), r#"{"event":"limit"}"#);
+    nested(63).assert_refuses("--replay run.jsonl", "over the limit of 62 frames deep");
+}
+
+#[test]
 fn neither_the_recording_nor_its_source_is_written_over() {
     for name in ["run.jsonl", "version_1.rs"] {
         folder_with(RECORDING)
