@@ -16,6 +16,8 @@ use crate::machine::{Edge, Machine, is_label, shortened};
 /// Layout takes more than linear time, and nobody could read a larger drawing.
 const MOST_NODES: usize = 40;
 const MOST_EDGES: usize = 80;
+/// The search for fewer crossings is the slowest part.
+const MOST_UNTANGLED_EDGES: usize = 40;
 const LONGEST_NAME: usize = 28;
 /// The page's font size. The drawing scales with it.
 const EM: f64 = 16.0;
@@ -61,7 +63,8 @@ impl Display for Diagram<'_> {
             }
         }
         let mut canvas = Canvas::default();
-        graph.do_it(false, false, false, &mut canvas);
+        let skips_untangling = machine.edges().count() > MOST_UNTANGLED_EDGES;
+        graph.do_it(false, skips_untangling, false, &mut canvas);
         for edge in machine.edges().filter(|edge| edge.from == edge.to) {
             canvas.draw_loop(graph.pos(handles[edge.from]), edge.is_jump);
         }
