@@ -172,8 +172,7 @@ impl<'a> Line<'a> {
             let place = format!("{}:{}", self.path.display(), self.number);
             if is_last && error.is_eof() {
                 return anyhow!(
-                    "{place}: the last line is cut off, as when a program is killed; \
-                     delete that line to replay the rest"
+                    "{place}: the last line is cut off; delete that line to replay the rest"
                 );
             }
             // The parser saw one line, so its own line number would mislead.

@@ -18,6 +18,15 @@ fn text_gives_the_states_and_then_the_expansion() {
 }
 
 #[test]
+fn the_manuals_sample_is_real_output() {
+    let manual = include_str!("../../../../docs/explain.md");
+    let (_, sample) = manual.split_once("`examples/fetch_users.rs`:\n\n```text\n").unwrap();
+    let (sample, _) = sample.split_once("```").unwrap();
+    let demo = include_str!("../../../../examples/fetch_users.rs");
+    assert_has(&Folder::with(demo).output("a.rs"), sample);
+}
+
+#[test]
 fn the_graphs_have_an_edge_for_each_way_on() {
     let folder = Folder::with(COUNT);
     let (mermaid, dot) = (folder.output("a.rs -f mermaid"), folder.output("a.rs -f dot"));
