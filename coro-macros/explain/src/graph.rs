@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use coro_lower::{ArmInfo, ArmKind};
 
-use crate::machine::{Edge, Machine, is_label, one_line, shortened};
+use crate::machine::{Edge, Machine, is_label, one_line, place, shortened};
 
 const LONGEST_CAPTION: usize = 48;
 
@@ -97,7 +97,7 @@ fn caption(arm: &ArmInfo, escape: fn(&str) -> String, line_break: &str) -> Strin
     let mut lines = vec![escape(&arm.name)];
     if !matches!(arm.kind, ArmKind::Start) {
         let text = shortened(&one_line(&arm.text), LONGEST_CAPTION);
-        lines.push(format!("line {}: {}", arm.line, escape(&text)));
+        lines.push(place(arm.line, &escape(&text)));
     }
     if !arm.kept.is_empty() && !is_label(arm) {
         let names = Vec::from_iter(arm.kept.iter().map(|kept| escape(&kept.name)));

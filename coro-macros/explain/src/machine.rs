@@ -167,6 +167,11 @@ pub fn is_label(arm: &ArmInfo) -> bool {
     matches!(arm.kind, ArmKind::Label)
 }
 
+/// A join has a line, but no `text` of its own.
+pub fn place(line: usize, text: &str) -> String {
+    if text.is_empty() { format!("line {line}") } else { format!("line {line}: {text}") }
+}
+
 pub fn waits_on(arm: &ArmInfo) -> String {
     match &arm.kind {
         ArmKind::Start => "its first poll".to_owned(),

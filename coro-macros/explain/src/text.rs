@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::machine::{Machine, one_line, waits_on, why_kept};
+use crate::machine::{Machine, one_line, place, waits_on, why_kept};
 
 pub struct Text<'a>(pub &'a [Machine]);
 
@@ -30,7 +30,7 @@ fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
         writeln!(out, "Note: {note}")?;
     }
     for arm in &machine.arms {
-        writeln!(out, "\n{}, line {}: {}", arm.name, arm.line, one_line(&arm.text))?;
+        writeln!(out, "\n{}, {}", arm.name, place(arm.line, &one_line(&arm.text)))?;
         writeln!(out, "    waits on  {}", waits_on(arm))?;
         if arm.kept.is_empty() {
             writeln!(out, "    keeps     nothing")?;
