@@ -1,7 +1,11 @@
 //! Keeps the code blocks of every Markdown page equal to the files that they come from.
 //! `docs/testing.md` describes the markers.
 
+#[path = "../../lower/tests/expansion/source.rs"]
+mod source;
+
 use std::path::Path;
+use std::process::Command;
 
 use expect_test::expect_file;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -13,9 +17,16 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
-/// `<!-- listing: PATH -->` or `<!-- expansion: PATH -->`, where `PATH` may end in `#function`.
+enum Kind {
+    Listing,
+    Expansion,
+    States,
+    Diagram,
+}
+
+/// `<!-- KIND: PATH -->`, where `PATH` may end in `#function`.
 struct Marker<'a> {
-    is_expansion: bool,
+    kind: Kind,
     path: &'a str,
     function: Option<&'a str>,
 }
@@ -24,21 +35,45 @@ impl<'a> Marker<'a> {
     fn parse(html: &'a str) -> Option<Self> {
         let (kind, target) =
             html.trim().strip_prefix("<!--")?.strip_suffix("-->")?.split_once(':')?;
-        let is_expansion = match kind.trim() {
-            "listing" => false,
-            "expansion" => true,
+        let kind = match kind.trim() {
+            "listing" => Kind::Listing,
+            "expansion" => Kind::Expansion,
+            "states" => Kind::States,
+            "diagram" => Kind::Diagram,
             _ => return None,
         };
         let mut target = target.trim().splitn(2, '#');
-        Some(Self { is_expansion, path: target.next()?, function: target.next() })
+        Some(Self { kind, path: target.next()?, function: target.next() })
     }
 
     fn text(&self) -> Result<String, String> {
         let file = read(&root().join(self.path))?;
-        match (self.is_expansion, self.function) {
-            (true, name) => Function::find(&file, name)?.expanded(),
-            (false, None) => Ok(file),
-            (false, name) => Ok(Function::find(&file, name)?.as_written(&file)),
+        match (&self.kind, self.function) {
+            (Kind::Listing, None) => Ok(file),
+            (Kind::Listing, name) => Ok(Function::find(&file, name)?.as_written(&file)),
+            (Kind::Expansion, name) => Function::find(&file, name)?.expanded(),
+            (Kind::Diagram, _) => self.explained("mermaid"),
+            (Kind::States, _) => {
+                let text = self.explained("text")?;
+                match text.split("\n-- Expansion\n").collect::<Vec<_>>()[..] {
+                    [states, _] => Ok(states.to_owned()),
+                    _ => Err("expected the states of one function".to_owned()),
+                }
+            }
+        }
+    }
+
+    /// What a reader sees who runs `coro-explain` from the root.
+    fn explained(&self, format: &str) -> Result<String, String> {
+        let output = Command::new(env!("CARGO_BIN_EXE_coro-explain"))
+            .args(["--format", format, self.path])
+            .args(self.function)
+            .current_dir(root())
+            .output()
+            .expect("coro-explain should start");
+        match output.status.success() {
+            true => Ok(String::from_utf8(output.stdout).unwrap()),
+            false => Err(String::from_utf8(output.stderr).unwrap()),
         }
     }
 }
@@ -88,7 +123,7 @@ fn fence_language<'a>(event: &'a Event) -> Option<&'a str> {
 fn every_page_shows_its_sources_as_they_are() {
     let is_ours = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "target")
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
     };
     let pages: Vec<_> = WalkDir::new(root())
         .into_iter()
@@ -111,7 +146,7 @@ fn a_stale_block_is_replaced_and_the_prose_is_kept() {
             "Before\n\n<!-- listing: examples/countdown.out -->\n```text\n{block}```\n\nAfter\n"
         )
     };
-    let output = include_str!("../../../../examples/countdown.out");
+    let output = include_str!("../../../examples/countdown.out");
     assert_eq!(refreshed(&page("stale\n")), Ok(page(output)));
 }
 
@@ -131,6 +166,8 @@ fn a_block_that_cannot_be_checked_is_an_error() {
         ("<!-- listing: missing.rs -->\n```\n```\n", "1: cannot read"),
         ("<!-- listing: examples/countdown.rs#gone -->\n```\n```\n", "1: expected one `fn gone`"),
         ("<!-- expansion: examples/countdown.rs#main -->\n```\n```\n", "1: it has no"),
+        ("<!-- diagram: examples/countdown.rs#gone -->\n```\n```\n", "1: error:"),
+        ("<!-- states: examples/read_upper.rs -->\n```\n```\n", "1: expected the states of one"),
     ] {
         let error = refreshed(page).unwrap_err();
         assert!(error.starts_with(expected), "{page:?} gave {error:?}");

@@ -1,0 +1,34 @@
+use std::cell::Cell;
+use std::task::{Context, Waker};
+
+use coro_core::{async_fn, yield_now};
+
+pub struct Connection;
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        println!("  connection closed");
+    }
+}
+
+#[async_fn]
+fn transfer(from: &Cell<u32>, to: &Cell<u32>, amount: u32) {
+    let _connection = Connection;
+    from.set(from.get() - amount);
+    yield_now!();
+    to.set(to.get() + amount);
+}
+
+pub fn main() {
+    let mut cx = Context::from_waker(Waker::noop());
+    for polls in 0..=2 {
+        println!("polls before the drop: {polls}");
+        let (from, to) = (Cell::new(100), Cell::new(0));
+        let mut future = Box::pin(transfer(&from, &to, 30));
+        for _ in 0..polls {
+            println!("  {:?}", future.as_mut().poll(&mut cx));
+        }
+        drop(future);
+        println!("  {} + {} = {}", from.get(), to.get(), from.get() + to.get());
+    }
+}
