@@ -182,3 +182,21 @@ fn the_trace_shows_places_and_locals() {
         assert!(trace.contains(part), "{part:?} is not in\n{trace}");
     }
 }
+
+#[test]
+fn a_deep_await_tree_is_cut_off_so_that_the_line_can_be_read() {
+    #[async_fn]
+    fn descend(levels: u32) {
+        match levels {
+            0 => await_task!(count_to(1)),
+            _ => await_task!(Box::pin(descend(levels - 1))),
+        }
+    }
+    let scheduler = Scheduler::new();
+    let recorder = scheduler.record();
+    scheduler.block_on(descend(100));
+    let events = events(recorder);
+    let suspend = events.iter().find(|event| event["event"] == "suspend").unwrap();
+    let frames = std::iter::successors(suspend["frames"].get(0), |frame| frame["children"].get(0));
+    assert_eq!(frames.count(), 60);
+}

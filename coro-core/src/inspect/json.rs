@@ -29,7 +29,7 @@ pub(super) fn event_line(event: &Event) -> String {
         detail: match &event.action {
             Action::Spawn { name } => Detail::Spawn { name },
             Action::Resume { at } => Detail::Resume { at: at.map(StoredPoint::new) },
-            Action::Suspend { frames } => Detail::Suspend { frames: StoredFrame::all(frames) },
+            Action::Suspend { frames } => Detail::Suspend { frames: StoredFrame::all(frames, 0) },
             Action::Wake { by } => Detail::Wake { by: by.map(|task| task.0) },
             Action::Finish(end) => Detail::Finish { status: end.status(), cause: end.cause() },
         },
@@ -107,11 +107,15 @@ struct StoredFrame<'a> {
 }
 
 impl<'a> StoredFrame<'a> {
-    fn all(frames: &'a [Frame]) -> Vec<Self> {
-        frames.iter().map(Self::new).collect()
+    /// JSON readers limit nesting, commonly to 128 levels, and each frame takes two.
+    const DEEPEST: usize = 60;
+
+    fn all(frames: &'a [Frame], depth: usize) -> Vec<Self> {
+        let kept = if depth < Self::DEEPEST { frames } else { &[] };
+        kept.iter().map(|frame| Self::new(frame, depth)).collect()
     }
 
-    fn new(frame: &'a Frame) -> Self {
+    fn new(frame: &'a Frame, depth: usize) -> Self {
         let locals = frame.locals.iter().map(|local| StoredLocal {
             name: local.name,
             r#type: short_type(local.type_name),
@@ -121,7 +125,7 @@ impl<'a> StoredFrame<'a> {
             point: StoredPoint::new(frame.point),
             locals: locals.collect(),
             awaits: frame.awaits.map(task_name),
-            children: Self::all(&frame.children),
+            children: Self::all(&frame.children, depth + 1),
         }
     }
 }

@@ -120,7 +120,7 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
         let unexplained = syn::Error::new(signature.name.span(), "cannot lower this function");
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
-    let arms = describe_arms(&compiled, &signature, &cx.locals);
+    let arms = describe_arms(&compiled, &signature, &cx);
     let expansion = compiled.into_function(&function, &signature);
 
     // Printing a stage takes up names, so the stages come from a run of their own.
@@ -135,12 +135,17 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
     Ok(Explanation { name, is_native: options.native, notes, arms, expansion, stages })
 }
 
-fn describe_arms(compiled: &Compiled, signature: &Signature, locals: &Locals) -> Vec<ArmInfo> {
+fn describe_arms(compiled: &Compiled, signature: &Signature, cx: &Context) -> Vec<ArmInfo> {
+    let locals = &cx.locals;
     let Compiled { cut, storage, .. } = compiled;
     let mut described: Vec<ArmInfo> = Vec::new();
     for (index, (arm, name)) in cut.arms.iter().zip(arm_names(&cut.arms)).enumerate() {
         let (kind, source) = match &arm.point {
-            Point::Start => (ArmKind::Start, signature.source.clone()),
+            Point::Start => {
+                let Source { line, text } = &signature.source;
+                let keyword = if cx.options.native { "async " } else { "" };
+                (ArmKind::Start, Source { line: *line, text: format!("{keyword}{text}") })
+            }
             Point::Resume(wait) if wait.child.is_none() => (ArmKind::Yield, wait.source.clone()),
             Point::Resume(wait) => {
                 (ArmKind::Await { child: wait.awaited.clone() }, wait.source.clone())

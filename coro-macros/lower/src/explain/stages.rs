@@ -54,7 +54,8 @@ impl Stage {
                 let block = lister.steps(steps);
                 (
                     "normalise",
-                    "Takes suspensions out of expressions, so that each `suspend!` stands alone.",
+                    "Takes suspensions out of expressions, so that each `suspend!` stands alone. \
+                     A loop is now a labelled block that ends in a `continue`.",
                     lister.function(block),
                 )
             }
