@@ -14,10 +14,10 @@ use std::sync::Arc;
 use super::inbox::{Inbox, Post};
 use super::observer::{self, Observer};
 use super::parked::ParkedList;
-use super::ready::ReadyList;
 use super::task::{State, Task};
 use super::waker::TaskRef;
 use crate::driver::Unparker;
+use crate::ready::ReadyList;
 
 std::thread_local! {
     /// This thread's number, or zero until it makes a scheduler. With a `const` start and no

@@ -3,7 +3,7 @@
 //! A task that cannot go on is parked, and costs nothing until its waker puts it back at the end
 //! of the ready list. This file is the loop. Beside it:
 //!
-//! - `ready`: the linked list.
+//! - `../ready.rs`: the linked list, which needs no `std`.
 //! - `task`: a task's memory and states; `join` and `error`: its result.
 //! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
 //! - `inbox`: wakes from other threads.
@@ -18,7 +18,6 @@ mod join;
 #[cfg_attr(not(feature = "inspect"), path = "unobserved.rs")]
 mod observer;
 mod parked;
-mod ready;
 mod task;
 mod waker;
 

@@ -15,7 +15,6 @@ use std::vec::Vec;
 
 use super::Scheduler;
 use super::home::{Home, StandIn};
-use super::ready::Link;
 use super::task::{ABORTED, Header, Polled, State, Task, TaskStatus};
 use super::waker::TaskRef;
 use crate::inspect::event::{Action, Ending, Event, Ready};
@@ -23,6 +22,7 @@ use crate::inspect::names::task_name;
 use crate::inspect::recorder::Tapes;
 use crate::inspect::watch::capture;
 use crate::inspect::{Activity, Dump, Frame, Recorder, TaskDump, TaskId};
+use crate::ready::Link;
 
 /// What is known of one task. It lies in the task's header.
 #[derive(Default)]

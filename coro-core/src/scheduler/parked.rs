@@ -9,8 +9,8 @@
 use core::cell::Cell;
 use core::ptr::NonNull;
 
-use super::ready::{Link, Node};
 use super::task::{Header, Task};
+use crate::ready::{Link, Node};
 
 #[derive(Default)]
 pub(super) struct ParkedList {

@@ -35,8 +35,8 @@ use super::home::Home;
 use super::inbox::SharedRefs;
 use super::join::JoinHandle;
 use super::observer::Notes;
-use super::ready::{Link, Node};
 use super::waker::TaskRef;
+use crate::ready::{Link, Node};
 
 /// Where a task is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

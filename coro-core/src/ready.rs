@@ -15,8 +15,8 @@ use core::ptr::NonNull;
 
 /// The part of a node that a list writes to.
 #[derive(Default)]
-pub(super) struct Link {
-    pub(super) next: Cell<Option<NonNull<Link>>>,
+pub(crate) struct Link {
+    pub(crate) next: Cell<Option<NonNull<Link>>>,
 }
 
 /// The sole right to put something in a list, which is why a task is queued at most once.
@@ -24,7 +24,7 @@ pub(super) struct Link {
 /// # Safety
 ///
 /// The link must stay valid, and be changed by no one else, from `into_link` to `from_link`.
-pub(super) unsafe trait Node {
+pub(crate) unsafe trait Node {
     fn into_link(self) -> NonNull<Link>;
 
     /// # Safety
@@ -33,22 +33,22 @@ pub(super) unsafe trait Node {
     unsafe fn from_link(link: NonNull<Link>) -> Self;
 }
 
-pub(super) struct ReadyList<N> {
+pub(crate) struct ReadyList<N> {
     head: Cell<Option<NonNull<Link>>>,
     tail: Cell<Option<NonNull<Link>>>,
     nodes: PhantomData<Cell<N>>,
 }
 
 impl<N: Node> ReadyList<N> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { head: Cell::new(None), tail: Cell::new(None), nodes: PhantomData }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.head.get().is_none()
     }
 
-    pub(super) fn push(&self, node: N) {
+    pub(crate) fn push(&self, node: N) {
         let link = node.into_link();
         // SAFETY: linked-means-owned.
         unsafe { link.as_ref() }.next.set(None);
@@ -59,7 +59,7 @@ impl<N: Node> ReadyList<N> {
         }
     }
 
-    pub(super) fn pop(&self) -> Option<N> {
+    pub(crate) fn pop(&self) -> Option<N> {
         let link = self.head.get()?;
         // SAFETY: linked-means-owned.
         self.head.set(unsafe { link.as_ref() }.next.get());
@@ -72,12 +72,12 @@ impl<N: Node> ReadyList<N> {
 
     /// The first link, from which `next` leads to the rest.
     #[cfg(feature = "inspect")]
-    pub(super) fn first(&self) -> Option<NonNull<Link>> {
+    pub(crate) fn first(&self) -> Option<NonNull<Link>> {
         self.head.get()
     }
 
     /// Moves every node, in order, to a new list.
-    pub(super) fn take(&self) -> Self {
+    pub(crate) fn take(&self) -> Self {
         let taken = Self::new();
         taken.head.swap(&self.head);
         taken.tail.swap(&self.tail);
