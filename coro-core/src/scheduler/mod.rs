@@ -33,6 +33,7 @@ pub use error::JoinError;
 pub use join::JoinHandle;
 pub use task::TaskStatus;
 
+use crate::budget;
 use crate::driver::{Driver, Patience};
 use home::{Home, StandIn};
 use task::{Polled, Task};
@@ -115,6 +116,7 @@ impl Scheduler {
             let waker = stand_in.waker();
             let mut future = pin!(future.into_future());
             loop {
+                budget::refill();
                 let poll = || future.as_mut().poll(&mut Context::from_waker(&waker));
                 match observer::poll_for(&stand_in, poll) {
                     Poll::Ready(output) => return output,
@@ -171,6 +173,7 @@ impl Scheduler {
     /// Polls a task once, and sends it where it belongs next.
     #[inline]
     fn poll(&self, task: Task) {
+        budget::refill();
         match observer::poll(&self.home, task) {
             Polled::Yielded(task) => self.home.queue(task),
             Polled::Waiting(task) => self.home.park(task),
@@ -190,7 +193,7 @@ impl Scheduler {
 
     /// Runs `body` with `spawn` and its kin leading to this scheduler.
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
-        current::set(self, || self.driver.enter(body))
+        current::set(self, || self.driver.enter(|| budget::unconstrained(body)))
     }
 }
 
