@@ -72,6 +72,10 @@ cases! {
         shared_ref_chain
         temporary_borrowed_by_child
     }
+    compose {
+        joins
+        selects
+    }
     consume {
         builder
         conditional_method

@@ -13,6 +13,7 @@
 //! | `storage` | Decides what each state keeps, and what needs a fixed address |
 //! | `emit` | Writes the enum and the `match` |
 
+mod compose;
 mod cut;
 mod emit;
 mod explain;
@@ -33,6 +34,7 @@ mod storage;
 mod temporaries;
 mod tree;
 
+pub use compose::Composition;
 pub use explain::{ArmInfo, ArmKind, Explanation, Kept, Stage, explain, is_async_fn};
 pub use prepare::check_depth;
 pub use storage::{SlotReason, Why};

@@ -59,8 +59,16 @@ fn an_await_in_an_async_block_is_not_a_state_of_the_function() {
 
 #[test]
 fn a_macro_that_may_hide_an_await_is_refused() {
-    assert!(refusal("async fn f() { select! { _ = a() => {} } }").contains("may hide"));
+    assert!(refusal("async fn f() { select_biased! { _ = a() => {} } }").contains("may hide"));
     assert!(refusal("async fn f() { info!(\"{}\", a().await); }").contains("may hide"));
+}
+
+#[test]
+fn tokios_select_and_join_are_one_state_each() {
+    let source =
+        "async fn f() { tokio::select! { _ = a() => b().await, } tokio::join!(c(), d()); }";
+    let names = explained(source).arms.into_iter().map(|arm| arm.name);
+    assert_eq!(Vec::from_iter(names), ["Start", "AwaitingSelect", "AwaitingB", "AwaitingJoin"]);
 }
 
 #[test]

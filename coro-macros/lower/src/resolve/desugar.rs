@@ -7,8 +7,8 @@ use syn::{Expr, Macro, Token, parse_quote, parse_quote_spanned};
 
 use super::first_span;
 use super::macros::{Argument, name_of};
-use super::unknown::find_suspension;
-use crate::names::Names;
+use crate::compose::Composition;
+use crate::names::{Names, for_each_token};
 use crate::source::text_of;
 
 /// rustc ignores the invisible group around a macro's `$e`, so precedence needs parentheses.
@@ -112,13 +112,13 @@ pub fn dbg(call: &Macro, values: &[Argument], names: &mut Names) -> Expr {
 pub fn assertion(call: &Macro, name: &str, all: &[Argument], names: &mut Names) -> Option<Expr> {
     let span = first_span(&call.path);
     if let Some(plain) = name.strip_prefix("debug_") {
-        find_suspension(call.tokens.clone())?;
+        may_suspend(call.tokens.clone()).then_some(())?;
         let plain = syn::Ident::new(plain, span);
         let assertion = quote_spanned!(span=> ::core::#plain!(#(#all),*));
         return Some(parse_quote!((if ::core::cfg!(debug_assertions) { #assertion; })));
     }
     let (checked, message) = all.split_at_checked(if name == "assert" { 1 } else { 2 })?;
-    find_suspension(quote!(#(#message)*))?;
+    may_suspend(quote!(#(#message)*)).then_some(())?;
     let [left, right] = checked else {
         let panic: Expr = parse_quote_spanned!(span=> ::core::panic!(#(#message),*));
         return Some(parse_quote!((if !(#(#checked)*) { #panic })));
@@ -145,4 +145,13 @@ pub fn assertion(call: &Macro, name: &str, all: &[Argument], names: &mut Names) 
             }
         }
     })))
+}
+
+fn may_suspend(tokens: TokenStream) -> bool {
+    let mut words = Vec::new();
+    for_each_token(tokens, &mut |token| words.push(token.to_string()));
+    let suspends = |name: &str| {
+        matches!(name, "await_task" | "yield_now") || Composition::named(name).is_some()
+    };
+    words.windows(2).any(|pair| pair[1] == "await" || (suspends(&pair[0]) && pair[1] == "!"))
 }

@@ -34,6 +34,9 @@ impl Resolver<'_> {
         if matches!(name.as_str(), "await_task" | "yield_now") {
             return self.suspension(call, &name);
         }
+        if let Some(composed) = self.composition(&call).or_else(|| self.composed_wait(&call)) {
+            return composed;
+        }
         let segments = &call.path.segments;
         let is_standard = match segments.len() {
             1 => !self.local_macros.iter().any(|local| local.name == name),

@@ -11,6 +11,7 @@
 //! ```
 
 mod closure;
+mod composed;
 mod desugar;
 mod expr;
 mod format_string;
@@ -43,6 +44,7 @@ pub fn resolve(signature: &Signature, block: syn::Block, cx: &mut Context) -> Bo
         local_macros: Vec::new(),
         inside: None,
         block_depth: 0,
+        composed: Vec::new(),
     };
     let (params, unpacking) = resolver.params(signature);
     let mut block = resolver.block(block);
@@ -60,6 +62,8 @@ struct Resolver<'a> {
     local_macros: Vec<items::LocalMacro>,
     inside: Option<Enclosure>,
     block_depth: usize,
+    /// The `join!` and `select!` calls whose suspensions are still to come.
+    composed: Vec<composed::Composed>,
 }
 
 /// Code that is not part of the function's own control flow.

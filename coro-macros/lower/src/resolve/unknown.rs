@@ -22,7 +22,8 @@ impl Resolver<'_> {
                 self.cx.error(span, message);
             } else if awaits_natively(&call) {
                 let message = format!(
-                    "`{name}!` hides an `.await`; write `await_task!(async {{ .. }})` around it"
+                    "this `{name}!` hides an `.await`; use `coro_core`'s, \
+                     or write `await_task!(async {{ .. }})` around it"
                 );
                 self.cx.error(span, message);
             }
@@ -77,7 +78,7 @@ fn may_await(call: &Macro) -> bool {
     let (name, mut words) = (name_of(call), Vec::new());
     crate::names::for_each_token(call.tokens.clone(), &mut |token| words.push(token.to_string()));
     let has = |wanted: &str| words.iter().any(|word| word == wanted);
-    let is_known = ["select", "select_biased", "join", "try_join", "pending", "poll"];
+    let is_known = ["select_biased", "pending", "poll"];
     is_known.contains(&name.as_str()) || (has("await") && !has("async"))
 }
 

@@ -1,0 +1,39 @@
+//! Waiting for several futures in one task.
+//!
+//! [`join!`](crate::join), [`try_join!`](crate::try_join), [`select!`](crate::select) and [`race`]
+//! use no heap. The rest comes from `futures-util`.
+//!
+//! ```
+//! # #[cfg(feature = "std")] {
+//! use std::future::ready;
+//! use coro_core::future::{FutureExt, join_all};
+//!
+//! let doubled = (1..=3).map(|n| ready(n).then(|n| ready(n * 2)));
+//! assert_eq!(coro_core::block_on(join_all(doubled)), [2, 4, 6]);
+//! # }
+//! ```
+
+mod join;
+mod select;
+mod turns;
+
+pub use futures_util::FutureExt;
+#[cfg(feature = "alloc")]
+pub use futures_util::future::{join_all, try_join_all};
+pub use select::race;
+
+/// What `join!`, `try_join!` and `select!` expand to. It is not meant to be called by hand.
+///
+/// Their futures are of different types, so they form a list of nested structs that ends in `End`.
+pub mod parts {
+    pub use futures_util::future::Either::{Left, Right};
+
+    pub use super::join::{Parts, join, part, try_join, try_part};
+    pub use super::select::{Branches, First, branch, select};
+
+    /// The end of a list.
+    pub struct End;
+
+    /// Proves that a `join!` in an `#[async_fn]` is ours, and not another of that name.
+    pub struct Ours;
+}
