@@ -24,6 +24,16 @@ fn countdown_tasks_take_turns() {
 }
 
 #[test]
+fn retry_recovers_and_is_cancelled() {
+    assert_prints("retry", include_str!("../examples/retry.out"));
+}
+
+#[test]
+fn game_script_is_the_same_on_every_run() {
+    assert_prints("game_script", include_str!("../examples/game_script.out"));
+}
+
+#[test]
 fn read_upper_prints_what_the_c_program_does() {
     assert_prints("read_upper", include_str!("../examples/read_upper.out"));
 }

@@ -1,47 +1,12 @@
 //! What is allocated, and that all of it comes back.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::time::Duration;
 
 use coro_core::time::sleep;
 use coro_core::{Scheduler, spawn};
 
+use crate::heap::*;
 use crate::support::*;
-
-// By thread, so that tests running side by side do not count each other.
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static BYTES: Cell<isize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call is passed on unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES.set(BYTES.get() + layout.size() as isize);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES.set(BYTES.get() - layout.size() as isize);
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-/// The bytes that `body` allocates on this thread, less those it frees.
-pub fn bytes_kept_by(body: impl FnOnce()) -> isize {
-    let before = BYTES.get();
-    body();
-    BYTES.get() - before
-}
 
 #[test]
 fn a_task_is_one_allocation_from_spawn_to_join() {

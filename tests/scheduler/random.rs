@@ -8,7 +8,7 @@ use std::task::{Poll, Waker};
 
 use coro_core::{JoinHandle, Scheduler};
 
-use crate::memory::bytes_kept_by;
+use crate::heap::bytes_kept_by;
 use crate::support::*;
 
 /// A task that never ends by itself, and what the model knows of it.

@@ -3,15 +3,20 @@
 //! The scheduler calls [`Driver::turn`] once a batch of polls, and knows nothing of what is behind
 //! it. The driver knows nothing of tasks: it calls wakers.
 
+mod calendar;
+mod clock;
 mod parker;
 mod timers;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use core::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use clock::Clock;
+pub(crate) use clock::Moment;
 use parker::Parker;
 pub(crate) use parker::Unparker;
+pub(crate) use timers::Timer;
 use timers::Timers;
-pub(crate) use timers::{Moment, Timer};
 
 scoped_tls::scoped_thread_local!(static CURRENT: Driver);
 
@@ -26,12 +31,13 @@ pub(crate) enum Patience {
 
 pub(crate) struct Driver {
     parker: Parker,
-    timers: Arc<Timers>,
+    pub(crate) clock: Clock,
+    timers: Timers,
 }
 
 impl Driver {
     pub(crate) fn new() -> Self {
-        Self { parker: Parker::default(), timers: Arc::default() }
+        Self { parker: Parker::default(), clock: Clock::new(), timers: Timers::new() }
     }
 
     /// What another thread uses to cut a turn short.
@@ -52,9 +58,27 @@ impl Driver {
     /// Wakes whatever is due. It may return without having woken anything.
     pub(crate) fn turn(&self, patience: Patience) {
         if patience == Patience::UntilWoken {
-            self.parker.park(self.timers.time_to_next());
+            match self.timers.earliest() {
+                // Nothing can happen until then, so a virtual clock skips the wait.
+                Some(deadline) if self.clock.is_paused() => return self.stop_clock_at(deadline),
+                deadline => self.parker.park(deadline.map(|deadline| self.time_until(deadline))),
+            }
         }
-        self.timers.fire_due();
+        if self.timers.in_use() {
+            self.timers.fire_until(self.clock.now());
+        }
+    }
+
+    /// Pauses the clock, moves it forward to `moment`, and fires the timers on the way.
+    pub(crate) fn stop_clock_at(&self, moment: Moment) {
+        self.clock.stop_at(moment);
+        self.timers.fire_until(self.clock.now());
+    }
+
+    /// Rounded up to a millisecond, so that a crowd of timers does not wake the thread for each.
+    fn time_until(&self, deadline: Moment) -> Duration {
+        let left = deadline.since(self.clock.now()).unwrap_or_default();
+        Duration::from_nanos_u128(left.as_nanos().next_multiple_of(1_000_000))
     }
 }
 

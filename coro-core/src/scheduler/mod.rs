@@ -56,7 +56,7 @@ pub struct Scheduler {
     /// The task lists. Wakers point here, so it can outlive the scheduler.
     home: Arc<Home>,
     /// Whatever else can wake a task, and the one place where the thread sleeps.
-    driver: Driver,
+    pub(crate) driver: Driver,
     unfinished: Cell<usize>,
     left_in_batch: Cell<u32>,
     end_hook: RefCell<Option<EndHook>>,

@@ -5,9 +5,10 @@ use std::task::Waker;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use coro_core::time::sleep;
+use coro_core::time::{advance, sleep, sleep_until};
 use coro_core::{Scheduler, block_on, run, spawn};
 
+use crate::on_virtual_clock;
 use crate::support::*;
 
 #[test]
@@ -160,4 +161,72 @@ fn a_sleep_polled_outside_a_scheduler_panics_and_says_why() {
         let message = panic_message(|| poll_with(&mut nap, Waker::noop()));
         assert!(message.contains("outside a coro scheduler"), "{message}");
     }
+}
+
+#[test]
+fn sleep_until_takes_an_instant_of_std_even_one_before_the_first_timer() {
+    for deadline in [Instant::now() - ms(1_000), Instant::now() + ms(3)] {
+        let nap = sleep_until(deadline);
+        assert_eq!(nap.deadline().into_std(), deadline);
+        block_on(nap);
+        assert!(Instant::now() >= deadline);
+    }
+}
+
+#[test]
+fn a_reset_sleep_wakes_its_waiter_at_the_new_deadline_without_another_poll() {
+    for millis in [0, 5, 50] {
+        on_virtual_clock(async |start| {
+            let (wakes, mut nap) = (Arc::<WakeCount>::default(), sleep(ms(10)));
+            assert!(poll_with(&mut nap, &wakes.clone().into()).is_pending());
+            nap.reset(start + ms(millis));
+            assert_eq!(nap.deadline(), start + ms(millis));
+            for _ in 0..millis {
+                assert_eq!((wakes.get(), nap.is_elapsed()), (0, false));
+                advance(ms(1)).await;
+            }
+            assert_eq!((wakes.get(), nap.is_elapsed()), (1, true));
+            assert!(poll_once(&mut nap).await.is_ready());
+        });
+    }
+}
+
+#[test]
+fn an_ended_sleep_can_be_reset_through_a_pin() {
+    on_virtual_clock(async |start| {
+        let mut nap = std::pin::pin!(sleep(ms(10)));
+        nap.as_mut().await;
+        nap.as_mut().reset(start + ms(30));
+        nap.await;
+        assert_eq!(start.elapsed(), ms(30));
+    });
+}
+
+#[test]
+fn a_sleep_reset_on_another_thread_asks_to_be_polled_again() {
+    let (wakes, mut nap) = (Arc::<WakeCount>::default(), sleep(Duration::MAX));
+    assert!(block_on(async { poll_with(&mut nap, &wakes.clone().into()) }).is_pending());
+    thread::scope(|scope| scope.spawn(|| nap.reset(Instant::now() + ms(1))).join().unwrap());
+    assert_eq!(wakes.get(), 1);
+    block_on(nap);
+}
+
+#[test]
+fn a_waker_that_panics_costs_no_other_timer_its_wake() {
+    struct Panics;
+    impl std::task::Wake for Panics {
+        fn wake(self: Arc<Self>) {
+            panic!("a bad waker");
+        }
+    }
+    let wakes = Arc::<WakeCount>::default();
+    let message = panic_message(|| {
+        on_virtual_clock(async |_| {
+            let (mut first, mut second) = (sleep(ms(1)), sleep(ms(1)));
+            assert!(poll_with(&mut first, &Arc::new(Panics).into()).is_pending());
+            assert!(poll_with(&mut second, &wakes.clone().into()).is_pending());
+            sleep(ms(2)).await;
+        })
+    });
+    assert_eq!((&*message, wakes.get()), ("a bad waker", 1));
 }
