@@ -1,56 +1,27 @@
 //! Why is my program stuck? Two transfers lock the same accounts in opposite order, and a watchdog
 //! prints what every task is waiting for.
 
-use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
+use coro_core::sync::Mutex;
 use coro_core::time::sleep;
 use coro_core::{async_fn, await_task, inspect, spawn, yield_now};
-use futures_util::lock::{Mutex, MutexGuard};
 
+#[derive(Debug)]
 struct Account {
+    #[expect(dead_code, reason = "only the dump reads it")]
     name: &'static str,
     balance: Mutex<u32>,
 }
 
-impl Account {
-    fn open(name: &'static str) -> Rc<Self> {
-        Rc::new(Self { name, balance: Mutex::new(100) })
-    }
-}
-
-impl fmt::Debug for Account {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-/// An account that one task has to itself.
-struct Locked<'a> {
-    name: &'static str,
-    balance: MutexGuard<'a, u32>,
-}
-
-impl fmt::Debug for Locked<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Locked({})", self.name)
-    }
-}
-
-#[async_fn]
-fn lock(account: &Account) -> Locked<'_> {
-    let balance = await_task!(account.balance.lock());
-    Locked { name: account.name, balance }
-}
-
 #[async_fn]
 fn transfer(from: Rc<Account>, to: Rc<Account>, amount: u32) {
-    let mut source = await_task!(lock(&from));
+    let mut source = await_task!(from.balance.lock());
     yield_now!();
-    let mut target = await_task!(lock(&to));
-    *source.balance -= amount;
-    *target.balance += amount;
+    let mut target = await_task!(to.balance.lock());
+    *source -= amount;
+    *target += amount;
 }
 
 #[async_fn]
@@ -62,8 +33,8 @@ fn watchdog(patience: Duration) {
 
 #[async_fn]
 fn main() {
-    let checking = Account::open("checking");
-    let savings = Account::open("savings");
+    let checking = Rc::new(Account { name: "checking", balance: Mutex::new(100) });
+    let savings = Rc::new(Account { name: "savings", balance: Mutex::new(100) });
     let saving = spawn(transfer(Rc::clone(&checking), Rc::clone(&savings), 10));
     let spending = spawn(transfer(savings, checking, 25));
     spawn(watchdog(Duration::from_millis(100)));

@@ -43,6 +43,11 @@ fn fetch_users_prints_what_the_c_program_does() {
     assert_prints("fetch_users", include_str!("../examples/fetch_users.out"));
 }
 
+#[test]
+fn pipeline_holds_its_producer_back() {
+    assert_prints("pipeline", include_str!("../examples/pipeline.out"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn fetch_users_uses_next_to_no_cpu_while_it_waits() {

@@ -28,7 +28,6 @@ pub(crate) fn refill() {
 
 /// Pays for one operation that is ready, or else sends the task to the end of the ready list.
 #[inline]
-#[allow(dead_code)]
 pub(crate) fn proceed(cx: &Context<'_>) -> Poll<()> {
     match LEFT.get() {
         UNLIMITED => {}

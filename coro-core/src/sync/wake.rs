@@ -1,0 +1,48 @@
+//! Keeping and calling wakers, which may be anybody's.
+
+use core::cell::Cell;
+use core::task::{Context, Poll, Waker};
+use std::panic::catch_unwind;
+
+use crate::budget;
+
+/// A waker's panic goes no further, or it would cost the caller its message and other waiters their
+/// wakes.
+#[inline]
+pub(super) fn wake(waker: Option<Waker>) {
+    if let Some(waker) = waker {
+        _ = catch_unwind(|| waker.wake());
+    }
+}
+
+/// The waker of the one task that waits for something.
+#[derive(Default)]
+pub(super) struct WakerSlot(Cell<Option<Waker>>);
+
+impl WakerSlot {
+    /// Ready when `is_ready` says so and the budget allows. Otherwise it keeps the waker.
+    #[inline]
+    pub(super) fn poll_until(&self, cx: &Context<'_>, is_ready: impl Fn() -> bool) -> Poll<()> {
+        if is_ready() {
+            return budget::proceed(cx);
+        }
+        let kept = self.0.take().filter(|kept| kept.will_wake(cx.waker()));
+        self.0.set(Some(kept.unwrap_or_else(|| cx.waker().clone())));
+        // Dropping or cloning a waker may have run anything.
+        if is_ready() {
+            self.wake();
+        }
+        Poll::Pending
+    }
+
+    #[inline]
+    pub(super) fn wake(&self) {
+        wake(self.0.take());
+    }
+
+    /// Lets go of the waker, which holds its task's memory.
+    #[inline]
+    pub(super) fn clear(&self) {
+        self.0.set(None);
+    }
+}
