@@ -77,6 +77,7 @@ impl<N: Node> ReadyList<N> {
     }
 
     /// Moves every node, in order, to a new list.
+    #[cfg(feature = "std")]
     pub(crate) fn take(&self) -> Self {
         let taken = Self::new();
         taken.head.swap(&self.head);

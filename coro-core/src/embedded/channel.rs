@@ -1,0 +1,205 @@
+//! A bounded queue of messages between tasks and interrupts.
+//!
+//! Senders wait in one line and receivers in another. Only the front of a line may act, and it
+//! keeps its place until it has, so nobody is overtaken and a cancelled wait passes its turn on.
+
+use core::cell::{Cell, RefCell};
+use core::marker::PhantomPinned;
+use core::pin::Pin;
+use core::task::{Context, Poll, Waker, ready};
+
+use critical_section::Mutex;
+use heapless::Deque;
+
+use super::line::{Line, WaiterId};
+use super::{Full, TooManyWaiters};
+
+/// One `send` or `recv` in this many yields first, so a channel that is always ready starves nobody.
+const CALLS_PER_YIELD: u8 = 32;
+
+/// Holds `CAPACITY` messages. Up to `WAITERS` senders, and as many receivers, can wait at a time.
+///
+/// Each message goes to one receiver. A channel never closes.
+///
+/// ```
+/// use coro_core::embedded::{Channel, Full};
+///
+/// static BYTES: Channel<u8, 1> = Channel::new();
+///
+/// assert_eq!(BYTES.try_send(1), Ok(()));
+/// assert_eq!(BYTES.try_send(2), Err(Full(2)));
+/// assert_eq!(BYTES.try_recv(), Some(1));
+/// ```
+pub struct Channel<T, const CAPACITY: usize, const WAITERS: usize = 2> {
+    state: Mutex<RefCell<State<T, CAPACITY, WAITERS>>>,
+}
+
+struct State<T, const CAPACITY: usize, const WAITERS: usize> {
+    messages: Deque<T, CAPACITY>,
+    senders: Line<(), WAITERS>,
+    receivers: Line<(), WAITERS>,
+    calls: u8,
+}
+
+impl<T, const CAPACITY: usize, const WAITERS: usize> Channel<T, CAPACITY, WAITERS> {
+    /// An empty channel. A `CAPACITY` of zero does not build.
+    pub const fn new() -> Self {
+        let state = State {
+            messages: Deque::new(),
+            senders: Line::new(),
+            receivers: Line::new(),
+            calls: 0,
+        };
+        Self { state: Mutex::new(RefCell::new(state)) }
+    }
+
+    /// Sends without waiting, as an interrupt must. It goes ahead of senders that wait.
+    ///
+    /// # Errors
+    ///
+    /// Hands the message back if the channel is full.
+    pub fn try_send(&self, message: T) -> Result<(), Full<T>> {
+        self.change(|state| state.messages.push_back(message)).map_err(Full)
+    }
+
+    /// Takes the oldest message, if there is one. It goes ahead of receivers that wait.
+    pub fn try_recv(&self) -> Option<T> {
+        self.change(|state| state.messages.pop_front())
+    }
+
+    /// Waits for room, and sends. Senders are served in the order in which they began to wait.
+    ///
+    /// # Errors
+    ///
+    /// Hands the message back if it would have to wait, and `WAITERS` senders do already.
+    ///
+    /// # Cancellation
+    ///
+    /// The message is dropped unsent, and the next sender gets the turn.
+    pub fn send(&self, message: T) -> Sending<'_, T, CAPACITY, WAITERS> {
+        Sending { wait: Wait::new(self), message: Cell::new(Some(message)) }
+    }
+
+    /// Waits for a message. Receivers are served in the order in which they began to wait.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it would have to wait, and `WAITERS` receivers do already.
+    ///
+    /// # Cancellation
+    ///
+    /// No message is lost, and the next receiver gets the turn.
+    pub fn recv(&self) -> Receiving<'_, T, CAPACITY, WAITERS> {
+        Receiving { wait: Wait::new(self) }
+    }
+
+    fn lock<R>(&self, action: impl FnOnce(&mut State<T, CAPACITY, WAITERS>) -> R) -> R {
+        critical_section::with(|locked| action(&mut self.state.borrow_ref_mut(locked)))
+    }
+
+    /// Does `action`, and then wakes the front of each line that can go on.
+    fn change<R>(&self, action: impl FnOnce(&mut State<T, CAPACITY, WAITERS>) -> R) -> R {
+        let (result, wakers) = self.lock(|state| {
+            let result = action(state);
+            let sender = state.senders.front().filter(|_| !state.messages.is_full());
+            let receiver = state.receivers.front().filter(|_| !state.messages.is_empty());
+            (result, [sender, receiver].map(|front| front.map(|waiter| waiter.waker.clone())))
+        });
+        wakers.into_iter().flatten().for_each(Waker::wake);
+        result
+    }
+}
+
+impl<T, const CAPACITY: usize, const WAITERS: usize> Default for Channel<T, CAPACITY, WAITERS> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What sending and receiving share: a place in a line.
+struct Wait<'a, T, const CAPACITY: usize, const WAITERS: usize> {
+    channel: &'a Channel<T, CAPACITY, WAITERS>,
+    polled: Cell<bool>,
+    /// Its address names it in the line.
+    _pinned: PhantomPinned,
+}
+
+impl<'a, T, const CAPACITY: usize, const WAITERS: usize> Wait<'a, T, CAPACITY, WAITERS> {
+    fn new(channel: &'a Channel<T, CAPACITY, WAITERS>) -> Self {
+        Self { channel, polled: Cell::new(false), _pinned: PhantomPinned }
+    }
+
+    /// Tries `act` if nobody is ahead in the line that `line` picks, and otherwise waits there.
+    fn poll<R>(
+        &self,
+        cx: &mut Context<'_>,
+        line: impl Fn(&mut State<T, CAPACITY, WAITERS>) -> &mut Line<(), WAITERS>,
+        act: impl FnOnce(&mut Deque<T, CAPACITY>) -> Option<R>,
+    ) -> Poll<Result<R, TooManyWaiters>> {
+        if !self.polled.replace(true) && self.is_time_to_yield() {
+            cx.waker().wake_by_ref();
+            return Poll::Pending;
+        }
+        let id = WaiterId::of::<Self>(self);
+        self.channel.change(|state| {
+            if line(state).front().is_none_or(|front| front.id == id)
+                && let Some(result) = act(&mut state.messages)
+            {
+                line(state).leave(id);
+                return Poll::Ready(Ok(result));
+            }
+            line(state).join(id, (), cx.waker())?;
+            Poll::Pending
+        })
+    }
+
+    fn is_time_to_yield(&self) -> bool {
+        self.channel.lock(|state| {
+            state.calls = (state.calls + 1) % CALLS_PER_YIELD;
+            state.calls == 0
+        })
+    }
+}
+
+impl<T, const CAPACITY: usize, const WAITERS: usize> Drop for Wait<'_, T, CAPACITY, WAITERS> {
+    fn drop(&mut self) {
+        let id = WaiterId::of::<Self>(self);
+        self.channel.change(|state| state.senders.leave(id).or_else(|| state.receivers.leave(id)));
+    }
+}
+
+/// The future of [`Channel::send`].
+#[must_use = "futures do nothing unless you await or poll them"]
+pub struct Sending<'a, T, const CAPACITY: usize, const WAITERS: usize> {
+    wait: Wait<'a, T, CAPACITY, WAITERS>,
+    message: Cell<Option<T>>,
+}
+
+impl<T, const CAPACITY: usize, const WAITERS: usize> Future for Sending<'_, T, CAPACITY, WAITERS> {
+    type Output = Result<(), Full<T>>;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        let take_message = || self.message.take().expect("`send` was polled after it finished");
+        let push = |messages: &mut Deque<T, CAPACITY>| {
+            messages.push_back(take_message()).map_err(|back| self.message.set(Some(back))).ok()
+        };
+        let sent = ready!(self.wait.poll(cx, |state| &mut state.senders, push));
+        Poll::Ready(sent.map_err(|TooManyWaiters| Full(take_message())))
+    }
+}
+
+/// The future of [`Channel::recv`].
+#[must_use = "futures do nothing unless you await or poll them"]
+pub struct Receiving<'a, T, const CAPACITY: usize, const WAITERS: usize> {
+    wait: Wait<'a, T, CAPACITY, WAITERS>,
+}
+
+impl<T, const CAPACITY: usize, const WAITERS: usize> Future
+    for Receiving<'_, T, CAPACITY, WAITERS>
+{
+    type Output = Result<T, TooManyWaiters>;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        self.wait.poll(cx, |state| &mut state.receivers, Deque::pop_front)
+    }
+}

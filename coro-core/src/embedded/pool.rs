@@ -1,0 +1,164 @@
+//! Where a task lives: a slot of a `static`, with a header and then the future's bytes.
+
+use core::cell::UnsafeCell;
+use core::mem::{self, MaybeUninit};
+use core::pin::Pin;
+use core::ptr::NonNull;
+use core::task::{Context, Poll};
+
+use super::Full;
+use super::layout::{Align, Alignment};
+use super::task::{Header, Task};
+
+/// Declares a [`Pool`](crate::embedded::Pool) whose slots fit the future that a function returns.
+///
+/// ```
+/// use coro_core::{async_fn, embedded::task_pool, yield_now};
+///
+/// #[async_fn]
+/// fn blink(_pin: u8) {
+///     yield_now!();
+/// }
+///
+/// task_pool!(static BLINKERS: [blink; 3]);
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __task_pool {
+    ($(#[$attribute:meta])* $visibility:vis static $name:ident: [$function:expr; $slots:expr] $(;)?) => {
+        $(#[$attribute])*
+        $visibility static $name: $crate::embedded::Pool<
+            { $crate::embedded::layout::of_future(&$function).size() },
+            { $crate::embedded::layout::of_future(&$function).align() },
+            { $slots },
+        > = $crate::embedded::Pool::new();
+    };
+}
+
+/// Room for `SLOTS` tasks at a time, each of up to `SIZE` bytes and aligned to at most `ALIGN`.
+/// [`task_pool!`](super::task_pool) works those two out.
+///
+/// ```
+/// # use coro_core::embedded::{Pool, ReadyQueue};
+/// # static READY: ReadyQueue = ReadyQueue::new();
+/// # let spawner = READY.claim().unwrap().spawner();
+/// static POOL: Pool<16, 4, 1> = Pool::new();
+/// let words = [0_u32; 2];
+/// POOL.spawn(spawner, async move { drop(words) }).unwrap();
+/// ```
+///
+/// A future that is too large does not build:
+///
+/// ```compile_fail,E0080
+/// # use coro_core::embedded::{Pool, ReadyQueue};
+/// # static READY: ReadyQueue = ReadyQueue::new();
+/// # let spawner = READY.claim().unwrap().spawner();
+/// static POOL: Pool<4, 4, 1> = Pool::new();
+/// let words = [0_u32; 2];
+/// POOL.spawn(spawner, async move { drop(words) }).unwrap();
+/// ```
+///
+/// Nor does one that needs more alignment:
+///
+/// ```compile_fail,E0080
+/// # use coro_core::embedded::{Pool, ReadyQueue};
+/// # static READY: ReadyQueue = ReadyQueue::new();
+/// # let spawner = READY.claim().unwrap().spawner();
+/// static POOL: Pool<16, 2, 1> = Pool::new();
+/// let words = [0_u32; 2];
+/// POOL.spawn(spawner, async move { drop(words) }).unwrap();
+/// ```
+pub struct Pool<const SIZE: usize, const ALIGN: usize, const SLOTS: usize>
+where
+    Align<ALIGN>: Alignment,
+{
+    slots: [Slot<SIZE, <Align<ALIGN> as Alignment>::Marker>; SLOTS],
+}
+
+// SAFETY: locked-means-alone covers the headers, and futures-stay-home the rest.
+unsafe impl<const SIZE: usize, const ALIGN: usize, const SLOTS: usize> Sync
+    for Pool<SIZE, ALIGN, SLOTS>
+where
+    Align<ALIGN>: Alignment,
+{
+}
+
+impl<const SIZE: usize, const ALIGN: usize, const SLOTS: usize> Pool<SIZE, ALIGN, SLOTS>
+where
+    Align<ALIGN>: Alignment,
+{
+    /// Every slot is free. The value is all zeros, so it takes no flash.
+    #[expect(clippy::new_without_default, reason = "only a `static` is of use")]
+    pub const fn new() -> Self {
+        Self { slots: [const { Slot::new() }; SLOTS] }
+    }
+
+    /// Moves the future into a free slot.
+    pub(super) fn admit<F>(&'static self, future: F) -> Result<Task, Full<F>>
+    where
+        F: Future<Output = ()> + 'static,
+    {
+        const {
+            assert!(size_of::<F>() <= SIZE, "the future is larger than the pool's slots");
+            assert!(align_of::<F>() <= ALIGN, "the future needs more alignment than the pool has");
+        }
+        match self.slots.iter().find(|slot| slot.header.reserve()) {
+            // SAFETY: the slot is reserved, and the future fits.
+            Some(slot) => Ok(unsafe { slot.fill(future) }),
+            None => Err(Full(future)),
+        }
+    }
+}
+
+/// `repr(C)`, so that a pointer to the header is one to the slot.
+#[repr(C)]
+struct Slot<const SIZE: usize, Marker> {
+    header: Header,
+    align: [Marker; 0],
+    future: UnsafeCell<MaybeUninit<[u8; SIZE]>>,
+}
+
+impl<const SIZE: usize, Marker> Slot<SIZE, Marker> {
+    const fn new() -> Self {
+        Self { header: Header::new(), align: [], future: UnsafeCell::new(MaybeUninit::uninit()) }
+    }
+
+    /// # Safety
+    ///
+    /// The caller has just reserved this slot, and `F` fits it.
+    unsafe fn fill<F: Future<Output = ()> + 'static>(&'static self, future: F) -> Task {
+        // SAFETY: the caller's promise.
+        unsafe { self.future.get().cast::<F>().write(future) };
+        // SAFETY: the slot is reserved and static, and holds the future that `poll` expects.
+        unsafe { Task::new(NonNull::from(self).cast(), Self::poll::<F>) }
+    }
+
+    /// Polls the future, and drops it if it finishes or panics.
+    ///
+    /// # Safety
+    ///
+    /// `header` starts a slot of this type with a live `F`, whose `Task` the caller holds.
+    unsafe fn poll<F: Future<Output = ()>>(
+        header: NonNull<Header>,
+        cx: &mut Context<'_>,
+    ) -> Poll<()> {
+        struct DropInPlace<F>(*mut F);
+
+        impl<F> Drop for DropInPlace<F> {
+            fn drop(&mut self) {
+                // SAFETY: the future is alive, and the task ends with this poll.
+                unsafe { self.0.drop_in_place() };
+            }
+        }
+
+        // SAFETY: the caller's promise.
+        let future =
+            DropInPlace(unsafe { header.cast::<Self>().as_ref() }.future.get().cast::<F>());
+        // SAFETY: task-means-future. A static never moves, and is reused only after the drop.
+        let poll = unsafe { Pin::new_unchecked(&mut *future.0) }.poll(cx);
+        if poll.is_pending() {
+            mem::forget(future);
+        }
+        poll
+    }
+}

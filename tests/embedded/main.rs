@@ -1,0 +1,8 @@
+//! `coro_core::embedded` on the host, with a clock that the tests advance.
+
+#![forbid(unsafe_code)]
+
+mod channel;
+mod support;
+mod tasks;
+mod timers;
