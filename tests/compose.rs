@@ -7,7 +7,11 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use coro_core::future::{FutureExt, join_all, race, try_join_all};
-use coro_core::{async_fn, await_task, block_on, join, select, spawn, try_join, yield_now};
+use coro_core::sync::Mutex;
+use coro_core::time::{self, Duration, sleep};
+use coro_core::{
+    Scheduler, async_fn, await_task, block_on, join, select, spawn, try_join, yield_now,
+};
 
 type Log = RefCell<String>;
 
@@ -140,4 +144,37 @@ fn they_are_send_when_their_futures_are() {
         .unwrap(),
         25
     );
+}
+
+#[async_fn]
+fn count_until(flag: &Mutex<bool>) {
+    while !*await_task!(flag.lock()) {}
+}
+
+#[async_fn]
+fn raise(flag: &Mutex<bool>) {
+    await_task!(sleep(Duration::from_millis(1)));
+    *await_task!(flag.lock()) = true;
+}
+
+#[test]
+fn a_future_that_spends_the_whole_budget_shuts_out_no_sibling() {
+    let (joined, never) = (Mutex::new(false), Mutex::new(false));
+    block_on(async {
+        join!(count_until(&joined), raise(&joined));
+        select! { () = count_until(&never) => unreachable!(), () = raise(&joined) => {} }
+        select! { biased; () = count_until(&never) => unreachable!(), () = raise(&joined) => {} }
+        race(count_until(&never), sleep(Duration::from_millis(1))).await;
+    });
+}
+
+#[test]
+fn on_the_virtual_clock_each_run_picks_the_same_branches() {
+    let run = || {
+        Scheduler::new().block_on(async {
+            time::pause();
+            join_all((0..20).map(|_| pick(false))).await
+        })
+    };
+    assert_eq!(run(), run());
 }

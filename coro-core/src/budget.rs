@@ -40,6 +40,12 @@ pub(crate) fn proceed(cx: &Context<'_>) -> Poll<()> {
     Poll::Ready(())
 }
 
+/// Whether every further operation in this poll is refused.
+#[inline]
+pub(crate) fn is_spent() -> bool {
+    LEFT.get() <= 0
+}
+
 #[cold]
 fn refuse(cx: &Context<'_>) {
     let left = LEFT.get() - 1;

@@ -15,7 +15,7 @@
 
 mod join;
 mod select;
-mod turns;
+pub(crate) mod turns;
 
 pub use futures_util::FutureExt;
 #[cfg(feature = "alloc")]

@@ -105,6 +105,8 @@ pin_project! {
         #[pin]
         branches: List,
         first: First,
+        // The branch after the one in which the task's budget ran out, in the last two polls.
+        left_out: [Option<u16>; 2],
     }
 }
 
@@ -115,13 +117,21 @@ impl<List: Branches> Future for Select<List> {
         let mut this = self.project();
         let first = match this.first {
             First::Any if List::COUNT > 1 => any_below(List::COUNT),
-            _ => 0,
+            // A branch that spends the budget time after time must not shut out those below it.
+            _ => this.left_out[0].and(this.left_out[1]).map_or(0, usize::from),
         };
+        *this.left_out = [this.left_out[1], None];
         let mut outcome = Poll::Ready(None);
         for index in in_turn(first, List::COUNT) {
             match this.branches.as_mut().poll_one(index, cx) {
                 Poll::Ready(None) => {}
-                Poll::Pending => outcome = Poll::Pending,
+                Poll::Pending => {
+                    outcome = Poll::Pending;
+                    #[cfg(feature = "std")]
+                    if crate::budget::is_spent() {
+                        this.left_out[1].get_or_insert(((index + 1) % List::COUNT) as u16);
+                    }
+                }
                 winner => return winner,
             }
         }
@@ -144,5 +154,5 @@ pub fn select<List: Branches>(
     first: First,
     branches: List,
 ) -> impl Future<Output = Option<List::Winner>> {
-    Select { branches, first }
+    Select { branches, first, left_out: [None; 2] }
 }

@@ -13,6 +13,12 @@ pub(super) fn any_below(count: usize) -> usize {
     (next >> 16) as usize % count
 }
 
+/// Starts the sequence again, so that a run on the virtual clock does not depend on earlier ones.
+#[cfg(feature = "std")]
+pub(crate) fn restart() {
+    seed::set(0);
+}
+
 #[cfg(feature = "std")]
 mod seed {
     std::thread_local!(static SEED: core::cell::Cell<u32> = const { core::cell::Cell::new(0) });
