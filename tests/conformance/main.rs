@@ -78,6 +78,7 @@ cases! {
     }
     consume {
         builder
+        coerced_arguments
         conditional_method
         destructuring_let
         into_iter

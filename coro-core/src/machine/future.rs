@@ -15,15 +15,15 @@ pub trait States: Sized {
     const FILE: &str;
     /// The name and line of each variant, in order, but for the last two.
     const LINES: &[(&str, u32)];
-    /// The function has returned.
-    const FINISHED: Self;
+    /// The function has returned. A plain constant would be written whole, and not only its tag.
+    const FINISHED: fn() -> Self;
     /// The function has panicked. It also stands in for the state while a step runs.
-    const PANICKED: Self;
+    const PANICKED: fn() -> Self;
 
     /// Moves the locals out for one step. If the step panics, nothing is left to drop twice.
     #[inline(always)]
     fn take(&mut self) -> Self {
-        mem::replace(self, Self::PANICKED)
+        mem::replace(self, Self::PANICKED())
     }
 
     /// Which variant this is.
@@ -106,7 +106,7 @@ pub(super) fn run_step<State: States, T>(
 
     impl<State: States> Drop for Poison<'_, State> {
         fn drop(&mut self) {
-            *self.0 = State::PANICKED;
+            *self.0 = State::PANICKED();
         }
     }
 
@@ -115,7 +115,7 @@ pub(super) fn run_step<State: States, T>(
     mem::forget(guard);
     if poll.is_ready() {
         // The step took the locals, so what is overwritten is the empty stand-in.
-        mem::forget(mem::replace(state, State::FINISHED));
+        mem::forget(mem::replace(state, State::FINISHED()));
     }
     poll
 }

@@ -6,7 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::Printer;
-use crate::normalise::{coerced_freely, reached_freely};
+use crate::normalise::reached_freely;
 use crate::source::locate;
 use crate::tree::*;
 
@@ -106,20 +106,10 @@ impl Printer<'_> {
                     template: form.template.clone(),
                     arguments: form.operands.len() - 1,
                 };
-                let mut checks = TokenStream::new();
-                for (index, Operand { expr, .. }) in form.operands.iter().enumerate() {
-                    if form.operands[index + 1..].iter().all(|later| later.expr.only_names_values())
-                    {
-                        break;
-                    }
-                    if index == 0 {
-                        checks.extend(self.receiver_check(expr));
-                    } else if expr.may_coerce_by_deref(&self.cx.locals) {
-                        let check =
-                            coerced_freely(&argument_name(index).into_token_stream(), self.cx);
-                        checks.extend(locate(quote!(if false { #check }), expr.span));
-                    }
-                }
+                // The arguments are coerced in order, as their tuple is built. Only the receiver waits.
+                let are_plain =
+                    form.operands[1..].iter().all(|later| later.expr.only_names_values());
+                let checks = if are_plain { quote!() } else { self.receiver_check(&first.expr) };
                 let started = self.start_call(owner, &call, checks);
                 let arguments =
                     form.operands[1..].iter().map(|operand| self.argument(&operand.expr));

@@ -207,8 +207,8 @@ impl<'a> Variants<'a> {
                 const FUNCTION: &str = #function;
                 const FILE: &str = ::core::file!();
                 const LINES: &[(&str, u32)] = &[#(#lines),*];
-                const FINISHED: Self = Self::Finished;
-                const PANICKED: Self = Self::Panicked;
+                const FINISHED: fn() -> Self = || Self::Finished;
+                const PANICKED: fn() -> Self = || Self::Panicked;
             }
         }
     }

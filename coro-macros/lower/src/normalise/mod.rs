@@ -17,7 +17,7 @@ mod route;
 mod step;
 
 pub use operands::guard_deferred_places;
-pub use route::{coerced_freely, reached_freely};
+pub use route::reached_freely;
 pub use step::*;
 
 use std::mem;

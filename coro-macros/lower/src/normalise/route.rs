@@ -22,7 +22,7 @@ pub fn reached_freely(place: &TokenStream, cx: &Context) -> TokenStream {
 }
 
 /// Compiles only if coercing `argument` runs no `Deref` but the standard ones.
-pub fn coerced_freely(argument: &TokenStream, cx: &Context) -> TokenStream {
+fn coerced_freely(argument: &TokenStream, cx: &Context) -> TokenStream {
     cx.names.import_trait("Plain");
     let (reached_freely, route) = (cx.names.runtime("reached_freely"), cx.names.runtime("Route"));
     quote!(#reached_freely(#route::to(&#argument).referent().follow().follow().end()))

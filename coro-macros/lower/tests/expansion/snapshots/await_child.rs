@@ -15,8 +15,8 @@ pub fn total(
         const FUNCTION: &str = "total";
         const FILE: &str = ::core::file!();
         const LINES: &[(&str, u32)] = &[("Start", 6), ("AwaitingReady", 7)];
-        const FINISHED: Self = Self::Finished;
-        const PANICKED: Self = Self::Panicked;
+        const FINISHED: fn() -> Self = || Self::Finished;
+        const PANICKED: fn() -> Self = || Self::Panicked;
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
     Machine::new(

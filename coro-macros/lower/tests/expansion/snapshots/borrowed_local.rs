@@ -18,8 +18,8 @@ pub fn first_byte() -> impl ::core::future::Future<
         const FUNCTION: &str = "first_byte";
         const FILE: &str = ::core::file!();
         const LINES: &[(&str, u32)] = &[("Start", 8), ("AwaitingFill", 10)];
-        const FINISHED: Self = Self::Finished;
-        const PANICKED: Self = Self::Panicked;
+        const FINISHED: fn() -> Self = || Self::Finished;
+        const PANICKED: fn() -> Self = || Self::Panicked;
     }
     #[allow(unused_doc_comments)]
     /// Never runs. The machine hides lifetimes, so rustc checks the borrows in this copy.

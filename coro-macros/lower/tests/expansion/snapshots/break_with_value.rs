@@ -23,8 +23,8 @@ pub fn odd_part_squared(
         const FUNCTION: &str = "odd_part_squared";
         const FILE: &str = ::core::file!();
         const LINES: &[(&str, u32)] = &[("Start", 4), ("AfterYield", 10)];
-        const FINISHED: Self = Self::Finished;
-        const PANICKED: Self = Self::Panicked;
+        const FINISHED: fn() -> Self = || Self::Finished;
+        const PANICKED: fn() -> Self = || Self::Panicked;
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
     Machine::new(

@@ -22,8 +22,8 @@ pub fn sum_of_squares(
         const FUNCTION: &str = "sum_of_squares";
         const FILE: &str = ::core::file!();
         const LINES: &[(&str, u32)] = &[("Start", 4), ("AfterYield", 9)];
-        const FINISHED: Self = Self::Finished;
-        const PANICKED: Self = Self::Panicked;
+        const FINISHED: fn() -> Self = || Self::Finished;
+        const PANICKED: fn() -> Self = || Self::Panicked;
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
     Machine::new(

@@ -17,8 +17,8 @@ pub fn double(
         const FUNCTION: &str = "double";
         const FILE: &str = ::core::file!();
         const LINES: &[(&str, u32)] = &[("Start", 6), ("AfterYield", 8)];
-        const FINISHED: Self = Self::Finished;
-        const PANICKED: Self = Self::Panicked;
+        const FINISHED: fn() -> Self = || Self::Finished;
+        const PANICKED: fn() -> Self = || Self::Panicked;
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
     Machine::new(
