@@ -1,5 +1,6 @@
 //! The feature `inspect`: dumps and recordings.
 
+mod builder;
 mod dump;
 mod environment;
 mod files;

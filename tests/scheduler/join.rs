@@ -164,3 +164,15 @@ fn a_join_error_fits_in_a_shared_boxed_error() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
     assert_eq!(boxed.to_string(), "task panicked: code 0");
 }
+
+#[test]
+fn awaiting_many_finished_handles_gives_up_the_thread_and_loses_no_result() {
+    let tasks: Vec<_> = (0..1_000).map(|number| spawn(async move { number })).collect();
+    coro_core::run();
+    let polls = block_on(count_polls(async {
+        for (number, task) in tasks.into_iter().enumerate() {
+            assert_eq!(task.await.unwrap(), number);
+        }
+    }));
+    assert_eq!(polls, 1_000_usize.div_ceil(128));
+}

@@ -1,11 +1,14 @@
 //! The scheduler, driven with native `async` so that a failure here is never the macro's.
 
 mod awaiter;
+mod details;
 mod heap;
 mod join;
+mod locals;
 mod memory;
 mod order;
 mod panics;
+mod priorities;
 mod random;
 mod shutdown;
 mod support;

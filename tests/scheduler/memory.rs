@@ -1,5 +1,9 @@
 //! What is allocated, and that all of it comes back.
 
+use std::cell::{Cell, RefCell};
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::task::{Poll, Waker};
 use std::time::Duration;
 
 use coro_core::time::sleep;
@@ -72,4 +76,59 @@ fn cancelled_sleeps_give_their_memory_back() {
         // The empty queue keeps its root.
         assert!(BYTES.get() - before < 1_024);
     });
+}
+
+#[test]
+fn a_million_parked_tasks_run_to_the_end_and_give_their_memory_back() {
+    const TASKS: usize = 1_000_000;
+    thread_local! {
+        static WAKERS: RefCell<Vec<Waker>> = const { RefCell::new(Vec::new()) };
+        static ENDED: Cell<usize> = const { Cell::new(0) };
+    }
+    let park_once = || {
+        let mut was_parked = false;
+        poll_fn(move |cx| {
+            if std::mem::replace(&mut was_parked, true) {
+                ENDED.set(ENDED.get() + 1);
+                return Poll::Ready(());
+            }
+            WAKERS.with_borrow_mut(|wakers| wakers.push(cx.waker().clone()));
+            Poll::Pending
+        })
+    };
+
+    let scheduler = Scheduler::new();
+    WAKERS.set(Vec::with_capacity(TASKS));
+    let parked = bytes_kept_by(|| {
+        (0..TASKS).for_each(|_| drop(scheduler.spawn(park_once())));
+        scheduler.block_on(yield_now());
+    });
+    assert_eq!((WAKERS.with_borrow(Vec::len), ENDED.get()), (TASKS, 0));
+    // The header, and room for the result.
+    #[cfg(not(feature = "inspect"))]
+    assert_eq!(parked as usize, TASKS * (7 * size_of::<usize>() + 8));
+
+    let freed = bytes_kept_by(|| {
+        WAKERS.with_borrow_mut(|wakers| wakers.drain(..).for_each(Waker::wake));
+        scheduler.run();
+    });
+    assert_eq!((ENDED.get(), freed), (TASKS, -parked));
+}
+
+#[test]
+fn a_foreign_joiner_is_boxed_once_and_let_go() {
+    let (scheduler, count) = (Scheduler::new(), Arc::new(WakeCount::default()));
+    let waker = Waker::from(count.clone());
+    let kept = bytes_kept_by(|| {
+        let mut tasks = [(); 2].map(|()| scheduler.spawn(async {}));
+        let before = ALLOCATIONS.get();
+        for index in [0, 1, 0, 1] {
+            assert!(poll_with(&mut tasks[index], &waker).is_pending());
+        }
+        assert_eq!(ALLOCATIONS.get() - before, 2);
+        let [_awaited, detached] = tasks;
+        drop(detached);
+        scheduler.run();
+    });
+    assert_eq!((kept, count.get(), Arc::strong_count(&count)), (0, 1, 2));
 }

@@ -1,11 +1,12 @@
-//! Seeded sequences of spawn, wake, abort and drop, checked against a model of the ready list.
+//! Seeded sequences of spawn, wake, abort and drop, checked against a model of the ready lists.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::cmp::Reverse;
 use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
+use coro_core::task::{Builder, Priority, Priority::*};
 use coro_core::{JoinHandle, Scheduler};
 
 use crate::heap::bytes_kept_by;
@@ -15,6 +16,7 @@ use crate::support::*;
 struct Subject {
     handle: Option<JoinHandle<()>>,
     waker: Rc<RefCell<Option<Waker>>>,
+    priority: Priority,
     aborted: bool,
     ended: bool,
 }
@@ -24,28 +26,31 @@ struct World {
     scheduler: Scheduler,
     log: Log,
     subjects: Vec<Subject>,
-    ready: VecDeque<usize>,
+    ready: Vec<usize>,
 }
 
 impl World {
-    fn spawn(&mut self) {
+    fn spawn(&mut self, priority: Priority) {
         let id = self.subjects.len();
         let waker = Rc::new(RefCell::new(None));
         let (slot, log, drop_log) = (waker.clone(), self.log.clone(), self.log.clone());
         let guard = on_drop(move || drop_log.push(format!("drop {id}")));
-        let handle = Some(self.scheduler.spawn(poll_fn(move |cx| {
+        let future = poll_fn(move |cx| {
             let _ = &guard;
             log.push(format!("poll {id}"));
             slot.replace(Some(cx.waker().clone()));
             Poll::Pending
-        })));
-        self.subjects.push(Subject { handle, waker, aborted: false, ended: false });
+        });
+        let builder = Builder::new().priority(priority);
+        let builder = if id.is_multiple_of(3) { builder.name(id.to_string()) } else { builder };
+        let handle = Some(builder.spawn_on(future, &self.scheduler));
+        self.subjects.push(Subject { handle, waker, priority, aborted: false, ended: false });
         self.expect_turn(id);
     }
 
     fn expect_turn(&mut self, id: usize) {
         if !self.subjects[id].ended && !self.ready.contains(&id) {
-            self.ready.push_back(id);
+            self.ready.push(id);
         }
     }
 
@@ -67,14 +72,19 @@ impl World {
         }
     }
 
-    fn run_one_round(&mut self, seed: u64) {
-        self.scheduler.block_on(yield_now());
+    /// Runs every ready task of level `down_to` or higher.
+    fn run_one_round(&mut self, down_to: Priority, seed: u64) {
+        let last = Builder::new().priority(down_to).spawn_on(async {}, &self.scheduler);
+        self.scheduler.block_on(last).unwrap();
+        // Stable, so each level stays first in, first out.
+        self.ready.sort_by_key(|&id| Reverse(self.subjects[id].priority));
+        let due = self.ready.partition_point(|&id| self.subjects[id].priority >= down_to);
         let turn = |id: usize| {
             let subject = &mut self.subjects[id];
             subject.ended = subject.aborted;
             format!("{} {id}", if subject.ended { "drop" } else { "poll" })
         };
-        let expected: Vec<_> = self.ready.drain(..).map(turn).collect();
+        let expected: Vec<_> = self.ready.drain(..due).map(turn).collect();
         assert_eq!(self.log.take(), expected, "seed {seed}");
     }
 }
@@ -85,17 +95,19 @@ fn play(seed: u64) {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % limit
     };
+    let levels: &[_] =
+        if seed.is_multiple_of(4) { &[Normal] } else { &[Lowest, Low, Normal, High, Highest] };
     let mut world = World::default();
-    world.spawn();
+    world.spawn(Normal);
     for _ in 0..300 {
         let id = below(world.subjects.len());
         match below(12) {
-            0 | 1 => world.spawn(),
+            0 | 1 => world.spawn(levels[below(levels.len())]),
             2..=6 => world.wake(id),
             7 => world.abort(id),
             8 => world.subjects[id].handle = None,
             9 => drop(world.subjects[id].waker.take()),
-            _ => world.run_one_round(seed),
+            _ => world.run_one_round([Lowest, Low, Normal][below(3)], seed),
         }
     }
     drop(world.scheduler);

@@ -1,9 +1,9 @@
 //! Putting the thread to sleep. `thread::park` would not do: a task can use up its token.
 
 use core::time::Duration;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::PoisonError;
 
-use super::lock;
+use crate::shim::{Arc, Condvar, Mutex, lock};
 
 #[derive(Default)]
 struct Signal {

@@ -45,7 +45,7 @@ pub struct Dump {
 pub struct TaskDump {
     /// The same number as in a recording.
     pub id: TaskId,
-    /// The function that made its future, or else the future's type.
+    /// The name that it was given, or the function that made its future, or else the future's type.
     pub name: String,
     /// What it is doing.
     pub activity: Activity,
@@ -81,7 +81,7 @@ impl Display for Dump {
 
 impl Display for TaskDump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "task {} ({}): {}", self.id, self.name, self.activity)?;
+        writeln!(f, "task {} ({}): {}", self.id, OneLine(&self.name), self.activity)?;
         write_tree(f, &self.frames, "")
     }
 }
@@ -143,7 +143,7 @@ impl Display for Place<'_> {
 }
 
 /// Text that cannot break the line, reorder it or steer a terminal. A `Debug` may write anything.
-struct OneLine<'a>(&'a str);
+pub(super) struct OneLine<'a>(pub(super) &'a str);
 
 impl Display for OneLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -26,6 +26,11 @@ pub(super) fn assert_none_running() {
 }
 
 impl Scheduler {
+    /// Lends the scheduler that is running on this thread, if any.
+    pub(super) fn with_running<R>(body: impl FnOnce(&Scheduler) -> R) -> Option<R> {
+        RUNNING.is_set().then(|| RUNNING.with(body))
+    }
+
     /// Lends the scheduler that is running on this thread, or else the thread's default one.
     ///
     /// The default scheduler is dropped when its thread ends. A thread-local's destructor that

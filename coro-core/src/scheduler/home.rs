@@ -1,25 +1,25 @@
-//! The part of a scheduler that its tasks point to: the two lists and the inbox.
+//! The part of a scheduler that its tasks point to: the lists and the inbox.
 //!
 //! Other threads call only [`Home::is_here`] and [`Home::post`].
 //!
 //! Invariant, *state-names-list*: a task is in its home's parked list exactly when it is `Parked`,
-//! and in the ready list exactly when it is `Queued`.
+//! and in the ready list of its level exactly when it is `Queued`.
 
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 use core::future::pending;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use core::task::Waker;
-use std::sync::Arc;
 
 use super::inbox::{Inbox, Post};
+use super::levels::{Levels, Priority};
 use super::observer::{self, Observer};
 use super::parked::ParkedList;
 use super::task::{State, Task};
 use super::waker::TaskRef;
 use crate::driver::Unparker;
-use crate::ready::ReadyList;
+use crate::shim::{self, Arc};
 
-std::thread_local! {
+shim::thread_local! {
     /// This thread's number, or zero until it makes a scheduler. With a `const` start and no
     /// destructor it takes one load to read, even while the thread is ending.
     static THREAD: Cell<usize> = const { Cell::new(0) };
@@ -31,21 +31,23 @@ const NOBODY: usize = usize::MAX;
 /// Numbers are never reused: a waker may outlive the thread of a forgotten scheduler.
 fn thread_number() -> usize {
     static NEXT: AtomicUsize = AtomicUsize::new(1);
-    if THREAD.get() == 0 {
+    if THREAD.with(Cell::get) == 0 {
         let number = NEXT.fetch_update(Relaxed, Relaxed, |next| next.checked_add(1));
-        THREAD.set(number.expect("too many threads have made a scheduler"));
+        THREAD.with(|own| own.set(number.expect("too many threads have made a scheduler")));
     }
-    THREAD.get()
+    THREAD.with(Cell::get)
 }
 
 pub(super) struct Home {
     /// The scheduler's thread, and [`NOBODY`] once the scheduler is gone.
-    owner: AtomicUsize,
-    pub(super) ready: ReadyList<Task>,
+    owner: shim::atomic::AtomicUsize,
+    pub(super) ready: Levels,
     pub(super) parked: ParkedList,
     /// Tasks whose memory is not yet freed. Counting them here spares each an `Arc` of its own.
     allocated: Cell<usize>,
     inbox: Inbox,
+    /// The task whose code is running, if it has a name or statistics.
+    pub(super) detailed: RefCell<Option<TaskRef>>,
     pub(super) observer: Observer,
 }
 
@@ -53,11 +55,12 @@ impl Home {
     #[expect(clippy::arc_with_non_send_sync, reason = "wakers share only the inbox")]
     pub(super) fn new(unparker: Unparker) -> Arc<Self> {
         Arc::new(Self {
-            owner: AtomicUsize::new(thread_number()),
-            ready: ReadyList::new(),
+            owner: shim::atomic::AtomicUsize::new(thread_number()),
+            ready: Levels::new(),
             parked: ParkedList::default(),
             allocated: Cell::new(0),
             inbox: Inbox::new(unparker),
+            detailed: RefCell::new(None),
             observer: Observer::default(),
         })
     }
@@ -66,7 +69,7 @@ impl Home {
     #[inline]
     pub(super) fn is_here(&self) -> bool {
         // Relaxed: the one thread that can get `true` is the one that writes `owner`.
-        self.owner.load(Relaxed) == THREAD.get()
+        self.owner.load(Relaxed) == THREAD.with(Cell::get)
     }
 
     /// Counts a new task. The pointer is good until that task is freed.
@@ -111,16 +114,6 @@ impl Home {
         observer::woken(self, task);
     }
 
-    pub(super) fn has_ready(&self) -> bool {
-        !self.ready.is_empty()
-    }
-
-    /// The caller polls or parks the task before anything can wake it.
-    #[inline]
-    pub(super) fn pop_ready(&self) -> Option<Task> {
-        self.ready.pop()
-    }
-
     /// The caller cancels the task before anything can wake it.
     pub(super) fn pop_any(&self) -> Option<Task> {
         self.ready.pop().or_else(|| self.parked.pop())
@@ -155,7 +148,7 @@ pub(super) struct StandIn<'a> {
 
 impl<'a> StandIn<'a> {
     pub(super) fn new<F>(home: &'a Arc<Home>) -> Self {
-        let (task, _detached) = Task::new(home, pending::<()>());
+        let (task, _detached) = Task::new(home, pending::<()>(), Priority::Normal, ());
         let reference = task.reference().clone();
         observer::spawn::<F>(home, task, Home::park);
         Self { home, task: reference }
@@ -176,7 +169,7 @@ impl<'a> StandIn<'a> {
             return unsafe { self.home.parked.remove(self.task.as_raw().cast()) }.cancel();
         }
         // Rare: the future was woken during its last poll.
-        let queued = self.home.ready.take();
+        let queued = self.home.ready.list(Priority::Normal).take();
         while let Some(task) = queued.pop() {
             match self.is(&task) {
                 true => task.cancel(),

@@ -9,13 +9,13 @@
 
 use core::mem;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
 use super::home::Home;
 use super::waker::TaskRef;
-use crate::driver::{Unparker, lock};
+use crate::driver::Unparker;
+use crate::shim::atomic::{AtomicBool, AtomicU32};
+use crate::shim::{Arc, Mutex, lock};
 
 const WAKE_POSTED: u32 = 1;
 const ONE_REF: u32 = 2;

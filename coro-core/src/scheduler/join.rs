@@ -3,11 +3,14 @@
 use core::fmt;
 use core::marker::PhantomData;
 use core::pin::Pin;
-use core::task::{Context, Poll};
+use core::task::{Context, Poll, ready};
 
 use super::error::{JoinError, contain_panic};
+use super::levels::Priority;
+use super::stats::Stats;
 use super::task::{ABORTED, RESULT_WANTED, TaskStatus};
 use super::waker::TaskRef;
+use crate::budget;
 
 /// A future of a task's result. It stays on the task's thread.
 ///
@@ -62,6 +65,23 @@ impl<T> JoinHandle<T> {
         matches!(self.status(), TaskStatus::Fulfilled | TaskStatus::Rejected)
     }
 
+    /// The name from [`Builder::name`](crate::task::Builder::name), even after the task has ended.
+    pub fn name(&self) -> Option<&str> {
+        self.task.details()?.name()
+    }
+
+    /// The task's level.
+    pub fn priority(&self) -> Priority {
+        Priority::ALL[self.task.header().level()]
+    }
+
+    /// The task's statistics, if [its builder](crate::task::Builder::measure) or
+    /// [its scheduler](crate::Scheduler::measure) asked for them. To read them after the task's end,
+    /// await `&mut handle`.
+    pub fn stats(&self) -> Option<Stats> {
+        self.task.details()?.stats()
+    }
+
     fn take_result(&mut self) -> Option<Result<T, JoinError>> {
         let header = self.task.header();
         if !(self.is_finished() && header.has(RESULT_WANTED)) {
@@ -78,14 +98,13 @@ impl<T> Future for JoinHandle<T> {
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         if !self.is_finished() {
-            let joiner = &self.task.header().joiner;
-            let current = joiner.take().filter(|old| old.will_wake(cx.waker()));
-            joiner.set(Some(current.unwrap_or_else(|| cx.waker().clone())));
+            self.task.header().joiner.set(cx.waker());
             // Cloning or dropping a waker runs foreign code, which can end the task.
             if !self.is_finished() {
                 return Poll::Pending;
             }
         }
+        ready!(budget::proceed(cx));
         let result = self.take_result();
         Poll::Ready(result.expect("`JoinHandle` polled after it gave its result"))
     }
@@ -97,7 +116,7 @@ impl<T> Drop for JoinHandle<T> {
             contain_panic(|| drop(result));
         }
         self.task.header().lower(RESULT_WANTED);
-        self.task.header().joiner.set(None);
+        drop(self.task.header().joiner.take());
     }
 }
 

@@ -3,21 +3,26 @@
 //! A task that cannot go on is parked, and costs nothing until its waker puts it back at the end
 //! of the ready list. This file is the loop. Beside it:
 //!
-//! - `../ready.rs`: the linked list, which needs no `std`.
-//! - `task`: a task's memory and states; `join` and `error`: its result.
+//! - `../ready.rs`: the linked list, which needs no `std`; `levels`: one for each priority.
+//! - `task`: a task's memory and states; `join`, `joiner` and `error`: its result.
+//! - `details` and `stats`: its name and statistics, if it has any.
 //! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
 //! - `inbox`: wakes from other threads.
 //! - `current`: the default scheduler behind the free functions.
 //! - `observer`: what the feature `inspect` sees. Without the feature, its hooks do nothing.
 
 mod current;
+mod details;
 mod error;
 mod home;
 mod inbox;
 mod join;
+mod joiner;
+mod levels;
 #[cfg_attr(not(feature = "inspect"), path = "unobserved.rs")]
 mod observer;
 mod parked;
+mod stats;
 mod task;
 mod waker;
 
@@ -26,24 +31,28 @@ use core::fmt;
 use core::pin::pin;
 use core::task::{Context, Poll};
 use std::rc::Rc;
-use std::sync::Arc;
 
 pub use current::{block_on, run, spawn};
+pub(crate) use details::{Details, Options};
 pub use error::JoinError;
 pub use join::JoinHandle;
+pub use levels::Priority;
+pub use stats::{Measure, Stats, Timing};
 pub use task::TaskStatus;
 
 use crate::budget;
 use crate::driver::{Driver, Patience};
+use crate::shim::Arc;
 use home::{Home, StandIn};
-use task::{Polled, Task};
+use stats::Meter;
+use task::{ABORTED, Polled, Task};
 
 /// Polls between two looks at the outside world, so that busy tasks cannot shut it out.
 const BATCH: u32 = 64;
 
 type EndHook = Rc<dyn Fn(TaskStatus)>;
 
-/// Runs tasks on one thread, in the order in which they became ready.
+/// Runs tasks on one thread, by [`Priority`] and then in the order in which they became ready.
 ///
 /// Dropping it drops its unfinished tasks, and their handles report that they were cancelled.
 ///
@@ -60,6 +69,7 @@ pub struct Scheduler {
     unfinished: Cell<usize>,
     left_in_batch: Cell<u32>,
     end_hook: RefCell<Option<EndHook>>,
+    meter: Meter,
 }
 
 impl Scheduler {
@@ -72,6 +82,7 @@ impl Scheduler {
             unfinished: Cell::new(0),
             left_in_batch: Cell::new(BATCH),
             end_hook: RefCell::new(None),
+            meter: Meter::default(),
         }
     }
 
@@ -80,9 +91,21 @@ impl Scheduler {
     where
         F: IntoFuture<IntoFuture: 'static, Output: 'static>,
     {
-        let (task, handle) = Task::new(&self.home, future.into_future());
+        self.spawn_with(Options::default(), future.into_future())
+    }
+
+    #[inline]
+    pub(crate) fn spawn_with<F>(&self, options: Options, future: F) -> JoinHandle<F::Output>
+    where
+        F: Future<Output: 'static> + 'static,
+    {
+        let Options { priority, name, measure } = options;
+        let (task, handle) = match Details::new(name, measure.max(self.meter.measure())) {
+            None => Task::new(&self.home, future, priority, ()),
+            Some(details) => Task::new(&self.home, future, priority, details),
+        };
         self.unfinished.update(|count| count + 1);
-        observer::spawn::<F::IntoFuture>(&self.home, task, Home::queue);
+        observer::spawn::<F>(&self.home, task, Home::queue);
         handle
     }
 
@@ -115,10 +138,13 @@ impl Scheduler {
             let stand_in = StandIn::new::<F::IntoFuture>(&self.home);
             let waker = stand_in.waker();
             let mut future = pin!(future.into_future());
+            while self.home.ready.highest_ready() > Some(Priority::Normal) {
+                self.poll(self.next_ready());
+            }
             loop {
                 budget::refill();
                 let poll = || future.as_mut().poll(&mut Context::from_waker(&waker));
-                match observer::poll_for(&stand_in, poll) {
+                match self.meter.turn(true, || observer::poll_for(&stand_in, poll)) {
                     Poll::Ready(output) => return output,
                     Poll::Pending => self.run_until_turn_of(&stand_in),
                 }
@@ -148,33 +174,40 @@ impl Scheduler {
     /// Takes the first ready task, and sleeps until there is one.
     #[inline]
     fn next_ready(&self) -> Task {
-        loop {
-            if self.left_in_batch.get() > 0
-                && let Some(task) = self.home.pop_ready()
-            {
-                self.left_in_batch.update(|left| left - 1);
-                return task;
-            }
-            self.start_batch();
+        if self.left_in_batch.get() > 0
+            && let Some(task) = self.home.ready.pop_top()
+        {
+            self.left_in_batch.update(|left| left - 1);
+            return task;
         }
+        // A task below the top level comes this way too, since a higher one may be due.
+        self.start_batch()
     }
 
-    /// Lets in the wakes that do not come from our own tasks.
+    /// Lets in the wakes that do not come from our own tasks, and takes the batch's first task.
     #[cold]
-    fn start_batch(&self) {
-        self.left_in_batch.set(BATCH);
-        self.home.read_inbox();
-        self.driver.turn(match self.home.has_ready() {
-            true => Patience::None,
-            false => Patience::UntilWoken,
-        });
+    fn start_batch(&self) -> Task {
+        self.left_in_batch.set(BATCH - 1);
+        loop {
+            self.home.read_inbox();
+            self.driver.turn(match self.home.ready.highest_ready() {
+                Some(_) => Patience::None,
+                None => Patience::UntilWoken,
+            });
+            // Again, since a post may be what ended the sleep.
+            self.home.read_inbox();
+            if let Some(task) = self.home.ready.pop() {
+                return task;
+            }
+        }
     }
 
     /// Polls a task once, and sends it where it belongs next.
     #[inline]
     fn poll(&self, task: Task) {
         budget::refill();
-        match observer::poll(&self.home, task) {
+        let is_poll = !task.header().has(ABORTED);
+        match self.meter.turn(is_poll, || observer::poll(&self.home, task)) {
             Polled::Yielded(task) => self.home.queue(task),
             Polled::Waiting(task) => self.home.park(task),
             Polled::Ended(status) => return self.report_end(status),

@@ -4,17 +4,20 @@
 //! Dumps and recordings read the scheduler's own lists, so there is no copy to fall out of step.
 //!
 //! Invariant, *nothing-goes-abroad*: another thread may free a task or a [`Home`], so a task's
-//! frames are dropped as it ends, and the recordings are let go as the scheduler is dropped.
+//! frames and name are dropped as it ends, and the recordings are let go as the scheduler is dropped.
 
 use core::any::type_name;
 use core::cell::{Cell, RefCell};
 use core::iter::successors;
 use core::ptr::NonNull;
 use core::task::Poll;
+use std::string::String;
 use std::vec::Vec;
 
 use super::Scheduler;
+use super::details::Details;
 use super::home::{Home, StandIn};
+use super::levels::{LEVELS, Priority};
 use super::task::{ABORTED, Header, Polled, State, Task, TaskStatus};
 use super::waker::TaskRef;
 use crate::inspect::event::{Action, Ending, Event, Ready};
@@ -29,7 +32,9 @@ use crate::ready::Link;
 pub(super) struct Notes {
     id: Cell<u64>,
     type_name: Cell<&'static str>,
-    /// The number that it drew when it last joined the ready list.
+    /// A copy of the name that it was given, since a walk along a list sees only headers.
+    given_name: RefCell<Option<String>>,
+    /// The number that it drew when it last joined its ready list.
     ticket: Cell<u64>,
     was_polled: Cell<bool>,
     frames: RefCell<Vec<Frame>>,
@@ -40,8 +45,12 @@ impl Notes {
         TaskId(self.id.get())
     }
 
+    fn name(&self) -> String {
+        self.given_name.borrow().clone().unwrap_or_else(|| task_name(self.type_name.get()))
+    }
+
     fn spawn(&self) -> Action {
-        Action::Spawn { name: task_name(self.type_name.get()) }
+        Action::Spawn { name: self.name() }
     }
 
     fn resume(&self) -> Action {
@@ -53,8 +62,8 @@ impl Notes {
 #[derive(Default)]
 pub(super) struct Observer {
     spawned: Cell<u64>,
-    /// Tickets give the length of the ready list without a walk along it.
-    next_ticket: Cell<u64>,
+    /// Tickets give the length of each ready list without a walk along it.
+    next_tickets: [Cell<u64>; LEVELS],
     /// The task whose code is running, be it a poll or a destructor.
     running: RefCell<Option<TaskRef>>,
     /// Whether the future of `block_on` has returned.
@@ -64,9 +73,8 @@ pub(super) struct Observer {
 
 impl Observer {
     pub(super) fn queued(&self, task: &Task) {
-        let ticket = self.next_ticket.get();
-        task.header().notes.ticket.set(ticket);
-        self.next_ticket.set(ticket + 1);
+        let next = &self.next_tickets[task.header().level()];
+        task.header().notes.ticket.set(next.replace(next.get() + 1));
     }
 
     fn running(&self) -> Option<TaskRef> {
@@ -81,6 +89,7 @@ pub(super) fn spawn<F>(home: &Home, task: Task, place: impl FnOnce(&Home, Task))
     home.observer.spawned.update(|count| count + 1);
     notes.id.set(home.observer.spawned.get());
     notes.type_name.set(type_name::<F>());
+    notes.given_name.replace(reference.details().and_then(Details::name).map(String::from));
     place(home, task);
     // Only now, so that a scheduler with nothing to tell takes no file.
     if notes.id.get() == 1 {
@@ -168,6 +177,7 @@ fn finish(home: &Home, task: &TaskRef, ending: Ending) {
     let notes = &task.header().notes;
     home.observer.running.take();
     notes.frames.take();
+    notes.given_name.take();
     record(home, notes, || Action::Finish(ending));
 }
 
@@ -176,11 +186,19 @@ fn record(home: &Home, notes: &Notes, action: impl FnOnce() -> Action) {
 }
 
 fn event(home: &Home, notes: &Notes, action: Action) -> Event {
-    let mut queued = tasks(home, home.ready.first()).peekable();
-    let next_ticket = home.observer.next_ticket.get();
-    let count = queued.peek().map_or(0, |first| next_ticket - first.notes.ticket.get());
-    let ready = Ready::new(queued.map(|task| task.notes.id()), count);
+    let firsts =
+        Priority::ALL.map(|priority| tasks(home, home.ready.list(priority).first()).next());
+    let length =
+        |first: &Header| home.observer.next_tickets[first.level()].get() - first.notes.ticket.get();
+    let count = firsts.into_iter().flatten().map(length).sum();
+    let ready = Ready::new(queued(home).map(|task| task.notes.id()), count);
     Event { task: notes.id(), action, ready }
+}
+
+/// The ready tasks, in the order in which they would run.
+fn queued(home: &Home) -> impl Iterator<Item = &Header> {
+    let levels = Priority::ALL.into_iter().rev();
+    levels.flat_map(|priority| tasks(home, home.ready.list(priority).first()))
 }
 
 /// The tasks of one of the lists of `_home`. No task's code may run while they are in use.
@@ -193,7 +211,7 @@ fn tasks(_home: &Home, first: Option<NonNull<Link>>) -> impl Iterator<Item = &He
 
 /// Every unfinished task, oldest first.
 fn all_tasks<'a>(home: &'a Home, running: Option<&'a TaskRef>) -> Vec<&'a Header> {
-    let listed = tasks(home, home.ready.first()).chain(tasks(home, home.parked.first()));
+    let listed = queued(home).chain(tasks(home, home.parked.first()));
     let mut all: Vec<_> = listed.chain(running.map(TaskRef::header)).collect();
     all.sort_by_key(|task| task.notes.id());
     // The stand-in of `block_on` stays in a list while its future runs.
@@ -214,7 +232,7 @@ impl Scheduler {
         let running_id = running.as_ref().map(|task| task.header().notes.id());
         let describe = |Header { notes, state, .. }: &Header| TaskDump {
             id: notes.id(),
-            name: task_name(notes.type_name.get()),
+            name: notes.name(),
             activity: match state.get() {
                 _ if running_id == Some(notes.id()) => Activity::Running,
                 _ if !notes.was_polled.get() => Activity::NotStarted,

@@ -1,6 +1,7 @@
 //! A task's memory and its states.
 //!
-//! A task is one allocation: a [`Header`], then the future, whose place the result takes later.
+//! A task is one allocation: a [`Header`], its [`Details`] if it has any, then the future, whose
+//! place the result takes later.
 //!
 //! ```text
 //!  spawn ─▶ Queued ── Task::poll ─▶ Running ── Task::end ─▶ Fulfilled or Rejected
@@ -22,21 +23,25 @@
 
 use core::alloc::Layout;
 use core::cell::Cell;
+use core::future::Pending;
 use core::mem::{ManuallyDrop, offset_of};
 use core::pin::Pin;
 use core::ptr::NonNull;
-use core::task::{Context, Poll, Waker};
+use core::task::{Context, Poll};
 use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
+use super::details::Details;
 use super::error::{JoinError, contain_panic};
 use super::home::Home;
 use super::inbox::SharedRefs;
 use super::join::JoinHandle;
+use super::joiner::Joiner;
+use super::levels::Priority;
 use super::observer::Notes;
 use super::waker::TaskRef;
 use crate::ready::{Link, Node};
+use crate::shim::{self, Arc, Tripwire};
 
 /// Where a task is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +74,10 @@ pub(super) enum State {
 pub(super) const ABORTED: u8 = 1;
 /// Flag: there is a handle, and it has not taken the result.
 pub(super) const RESULT_WANTED: u8 = 2;
+/// Flag: [`Details`] follow the header.
+pub(super) const DETAILED: u8 = 4;
+/// The bits of the flags from this one up hold the task's [`Priority`].
+const LEVEL_SHIFT: u8 = 5;
 
 /// The part of a task that is the same for every type of future.
 #[repr(C)]
@@ -80,18 +89,20 @@ pub(super) struct Header {
     pub(super) kind: &'static Kind,
     pub(super) home: *const Home,
     /// Wakes whoever awaits the handle.
-    pub(super) joiner: Cell<Option<Waker>>,
+    pub(super) joiner: Joiner,
     pub(super) shared_refs: SharedRefs,
-    pub(super) local_refs: Cell<u16>,
+    pub(super) local_refs: shim::Cell<u16>,
     pub(super) state: Cell<State>,
     flags: Cell<u8>,
     /// Empty without the feature `inspect`.
     pub(super) notes: Notes,
+    /// Empty, except under loom.
+    pub(super) tripwire: Tripwire,
 }
 
-// Every task pays for every field. What only some tasks use belongs in a wrapper of their future.
-#[cfg(not(feature = "inspect"))]
-const _: () = assert!(size_of::<Header>() == 6 * size_of::<usize>() + 8);
+// Every task pays for every field. What only some tasks use belongs in their `Details`.
+#[cfg(not(any(feature = "inspect", loom)))]
+const _: () = assert!(size_of::<Header>() == 5 * size_of::<usize>() + 8);
 
 impl Header {
     #[inline]
@@ -102,6 +113,12 @@ impl Header {
             State::Fulfilled => TaskStatus::Fulfilled,
             State::Rejected => TaskStatus::Rejected,
         }
+    }
+
+    /// The task's priority, as an index.
+    #[inline]
+    pub(super) fn level(&self) -> usize {
+        usize::from(self.flags.get() >> LEVEL_SHIFT)
     }
 
     #[inline]
@@ -127,9 +144,30 @@ pub(super) struct Kind {
     pub(super) body_offset: usize,
 }
 
+/// What lies between the header and the future: nothing, or [`Details`].
+pub(super) trait Extra {
+    const FLAG: u8;
+
+    /// Runs one turn of the task, which never panics.
+    fn around(task: &Task, turn: impl FnOnce() -> Poll<()>) -> Poll<()>;
+}
+
+impl Extra for () {
+    const FLAG: u8 = 0;
+
+    #[inline(always)]
+    fn around(_: &Task, turn: impl FnOnce() -> Poll<()>) -> Poll<()> {
+        turn()
+    }
+}
+
+/// The same for every future, since `repr(C)` lays the fields out in order.
+pub(super) const DETAILS_OFFSET: usize = offset_of!(Storage<Pending<()>, Details>, extra);
+
 #[repr(C)]
-struct Storage<F: Future> {
+struct Storage<F: Future, X> {
     header: Header,
+    extra: X,
     body: Body<F>,
 }
 
@@ -153,27 +191,36 @@ pub(super) enum Polled {
 }
 
 impl Task {
-    pub(super) fn new<F>(home: &Arc<Home>, future: F) -> (Self, JoinHandle<F::Output>)
+    pub(super) fn new<F, X: Extra>(
+        home: &Arc<Home>,
+        future: F,
+        priority: Priority,
+        extra: X,
+    ) -> (Self, JoinHandle<F::Output>)
     where
         F: Future<Output: 'static> + 'static,
     {
+        home.ready.note_spawned(priority as usize);
         let storage = Box::new(Storage {
             header: Header {
                 link: Link::default(),
                 previous: Cell::new(None),
                 kind: &Kind {
-                    advance: advance::<F>,
-                    layout: const { Layout::new::<Storage<F>>() },
-                    body_offset: const { offset_of!(Storage<F>, body) },
+                    // SAFETY: whoever calls a kind's `advance` makes the promise that this one needs.
+                    advance: |task| X::around(task, || unsafe { advance::<F>(task) }),
+                    layout: const { Layout::new::<Storage<F, X>>() },
+                    body_offset: const { offset_of!(Storage<F, X>, body) },
                 },
                 home: Home::adopt(home),
-                joiner: Cell::new(None),
+                joiner: Joiner::default(),
                 shared_refs: SharedRefs::default(),
-                local_refs: Cell::new(2),
+                local_refs: shim::Cell::new(2),
                 state: Cell::new(State::Running),
-                flags: Cell::new(RESULT_WANTED),
+                flags: Cell::new(RESULT_WANTED | X::FLAG | (priority as u8) << LEVEL_SHIFT),
                 notes: Notes::default(),
+                tripwire: Tripwire::default(),
             },
+            extra,
             body: Body { future: ManuallyDrop::new(future) },
         });
         let header = NonNull::from(Box::leak(storage)).cast();
@@ -213,6 +260,7 @@ impl Task {
     }
 
     fn end(self) -> TaskStatus {
+        self.0.home().ready.note_ended(self.header().level());
         if let Some(joiner) = self.header().joiner.take() {
             contain_panic(|| joiner.wake());
         }

@@ -20,11 +20,12 @@
 use core::mem::ManuallyDrop;
 use core::ptr::NonNull;
 use core::task::{RawWaker, RawWakerVTable, Waker};
-use std::sync::Arc;
 
+use super::details::Details;
 use super::home::Home;
 use super::inbox::Post;
-use super::task::Header;
+use super::task::{DETAILED, DETAILS_OFFSET, Header};
+use crate::shim::Arc;
 
 /// Not `Send`: it reaches another thread only inside a `Waker` or a [`Post`].
 #[derive(PartialEq, Eq)]
@@ -52,7 +53,20 @@ impl TaskRef {
     #[inline]
     pub(super) fn header(&self) -> &Header {
         // SAFETY: counted-means-alive.
-        unsafe { self.0.as_ref() }
+        let header = unsafe { self.0.as_ref() };
+        header.tripwire.note_use();
+        header
+    }
+
+    pub(super) fn details(&self) -> Option<&Details> {
+        // SAFETY: counted-means-alive.
+        self.details_place().map(|details| unsafe { details.as_ref() })
+    }
+
+    #[inline]
+    fn details_place(&self) -> Option<NonNull<Details>> {
+        // SAFETY: the flag says that the allocation has this field.
+        self.header().has(DETAILED).then(|| unsafe { self.0.byte_add(DETAILS_OFFSET) }.cast())
     }
 
     /// Where the future or its result lies.
@@ -63,7 +77,7 @@ impl TaskRef {
     }
 
     #[inline]
-    fn home(&self) -> &Home {
+    pub(super) fn home(&self) -> &Home {
         // SAFETY: counted-means-alive.
         unsafe { &*self.header().home }
     }
@@ -109,16 +123,22 @@ impl TaskRef {
         let task = ManuallyDrop::new(self);
         let header = task.header();
         if header.local_refs.get() > 1 {
-            header.local_refs.update(|count| count - 1);
+            header.local_refs.set(header.local_refs.get() - 1);
             return false;
         }
         if header.shared_refs.try_take() {
             return false;
         }
-        let layout = header.kind.layout;
-        // SAFETY: that was the last reference. The task has ended and its handle is gone, so nothing
-        // in it needs dropping, and this is the layout of the `Box` that it came from.
-        unsafe { std::alloc::dealloc(task.0.as_ptr().cast(), layout) };
+        let (layout, details) = (header.kind.layout, task.details_place());
+        header.tripwire.note_free();
+        // SAFETY: that was the last reference. The task has ended and its handle is gone, so only
+        // the details need dropping, and this is the layout of the `Box` that it came from.
+        unsafe {
+            if let Some(details) = details {
+                details.drop_in_place();
+            }
+            std::alloc::dealloc(task.0.as_ptr().cast(), layout);
+        }
         true
     }
 
@@ -137,7 +157,7 @@ impl Clone for TaskRef {
     fn clone(&self) -> Self {
         let header = self.header();
         if self.home().is_here() && header.local_refs.get() < u16::MAX {
-            header.local_refs.update(|count| count + 1);
+            header.local_refs.set(header.local_refs.get() + 1);
         } else {
             header.shared_refs.add();
         }
@@ -161,7 +181,7 @@ impl Drop for TaskRef {
     }
 }
 
-static VTABLE: RawWakerVTable = RawWakerVTable::new(
+pub(super) static VTABLE: RawWakerVTable = RawWakerVTable::new(
     |data| RawWaker::new(TaskRef::clone(&borrow(data)).into_raw().as_ptr().cast(), &VTABLE),
     |data| ManuallyDrop::into_inner(borrow(data)).wake(),
     |data| borrow(data).wake(),

@@ -1,0 +1,46 @@
+//! What a task may have besides its future: a [`Priority`], a name, [`Stats`] and
+//! [local values](crate::task_local).
+//!
+//! A task that asks for none of them is no larger for their being there.
+
+mod builder;
+mod local;
+
+use std::string::String;
+
+pub use builder::Builder;
+#[doc(hidden)]
+pub use local::private;
+pub use local::{AccessError, LocalKey, TaskLocalFuture};
+
+use crate::scheduler::Details;
+pub use crate::scheduler::{JoinError, JoinHandle, Measure, Priority, Stats, Timing, spawn};
+
+/// The name of the task that calls this, in a poll or in its future's destructor.
+///
+/// `None` if it has no name, and outside a task.
+///
+/// ```
+/// use coro_core::{block_on, task};
+///
+/// let greeter = task::Builder::new().name("greeter").spawn(async { task::name() });
+/// assert_eq!(block_on(greeter).unwrap().as_deref(), Some("greeter"));
+/// assert_eq!(task::name(), None);
+/// ```
+pub fn name() -> Option<String> {
+    Details::of_running(|details| details.name().map(String::from))
+}
+
+/// The statistics of the task that calls this. The poll under way is counted, but not yet timed.
+///
+/// `None` unless the task is [measured](Builder::measure).
+///
+/// ```
+/// use coro_core::task::{self, Builder, Measure};
+///
+/// let counted = Builder::new().measure(Measure::Polls).spawn(async { task::stats() });
+/// assert_eq!(coro_core::block_on(counted).unwrap().unwrap().polls, 1);
+/// ```
+pub fn stats() -> Option<Stats> {
+    Details::of_running(Details::stats)
+}
