@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use coro_core::sync::Mutex;
-use coro_core::{block_on, run, spawn};
+use coro_core::{async_fn, await_task, block_on, run, spawn};
 
 use crate::support::*;
 use crate::waiter::Waiter;
@@ -70,4 +70,15 @@ fn the_owner_reaches_the_value_even_after_a_forgotten_guard() {
     assert!(mutex.try_lock().is_err());
     *mutex.get_mut() += 1;
     assert_eq!(mutex.into_inner(), 2);
+}
+
+#[test]
+fn a_call_through_a_guard_may_await_its_argument() {
+    #[async_fn]
+    fn append(list: &Mutex<Vec<u8>>) {
+        await_task!(list.lock()).push(await_task!(std::future::ready(1)));
+    }
+    let list = Mutex::new(Vec::new());
+    block_on(append(&list));
+    assert_eq!(list.into_inner(), [1]);
 }

@@ -152,6 +152,9 @@ impl<T: ?Sized> Deref for MutexGuard<'_, T> {
     }
 }
 
+// So that `guard.push(await_task!(..))` compiles.
+impl<T: ?Sized> crate::machine::StandardPointer for MutexGuard<'_, T> {}
+
 impl<T: ?Sized> DerefMut for MutexGuard<'_, T> {
     fn deref_mut(&mut self) -> &mut T {
         &mut self.value
