@@ -5,7 +5,16 @@
 
 mod calendar;
 mod clock;
+#[cfg(feature = "net")]
+#[allow(dead_code)]
+mod io;
 mod parker;
+#[cfg(feature = "net")]
+#[allow(dead_code)]
+mod reactor;
+#[cfg(feature = "net")]
+#[allow(dead_code)]
+mod readiness;
 mod timers;
 
 use core::time::Duration;
@@ -15,6 +24,10 @@ use clock::Clock;
 pub(crate) use clock::Moment;
 use parker::Parker;
 pub(crate) use parker::Unparker;
+#[cfg(feature = "net")]
+pub(crate) use reactor::Reactor;
+#[cfg(feature = "net")]
+pub(crate) use readiness::Readiness;
 pub(crate) use timers::Timer;
 use timers::Timers;
 
@@ -33,11 +46,19 @@ pub(crate) struct Driver {
     parker: Parker,
     pub(crate) clock: Clock,
     timers: Timers,
+    #[cfg(feature = "net")]
+    io: io::Io,
 }
 
 impl Driver {
     pub(crate) fn new() -> Self {
-        Self { parker: Parker::default(), clock: Clock::new(), timers: Timers::new() }
+        Self {
+            parker: Parker::default(),
+            clock: Clock::new(),
+            timers: Timers::new(),
+            #[cfg(feature = "net")]
+            io: io::Io::Own(Default::default()),
+        }
     }
 
     /// What another thread uses to cut a turn short.
@@ -57,12 +78,17 @@ impl Driver {
 
     /// Wakes whatever is due. It may return without having woken anything.
     pub(crate) fn turn(&self, patience: Patience) {
-        if patience == Patience::UntilWoken {
-            match self.timers.earliest() {
-                // Nothing can happen until then, so a virtual clock skips the wait.
-                Some(deadline) if self.clock.is_paused() => return self.stop_clock_at(deadline),
-                deadline => self.parker.park(deadline.map(|deadline| self.time_until(deadline))),
-            }
+        match patience {
+            Patience::None => _ = self.glance(),
+            Patience::UntilWoken => match self.timers.earliest() {
+                // If nothing can happen until then, a virtual clock skips the wait.
+                Some(deadline) if self.clock.is_paused() => {
+                    if !self.glance() {
+                        return self.stop_clock_at(deadline);
+                    }
+                }
+                deadline => self.sleep(deadline.map(|deadline| self.time_until(deadline))),
+            },
         }
         if self.timers.in_use() {
             self.timers.fire_until(self.clock.now());
@@ -79,6 +105,18 @@ impl Driver {
     fn time_until(&self, deadline: Moment) -> Duration {
         let left = deadline.since(self.clock.now()).unwrap_or_default();
         Duration::from_nanos_u128(left.as_nanos().next_multiple_of(1_000_000))
+    }
+}
+
+/// With `net`, these are in `io.rs`.
+#[cfg(not(feature = "net"))]
+impl Driver {
+    fn sleep(&self, limit: Option<Duration>) {
+        self.parker.park(limit);
+    }
+
+    fn glance(&self) -> bool {
+        false
     }
 }
 

@@ -3,11 +3,21 @@
 use core::time::Duration;
 use std::sync::PoisonError;
 
+#[cfg(feature = "net")]
+use super::Reactor;
 use crate::shim::{Arc, Condvar, Mutex, lock};
 
 #[derive(Default)]
+struct State {
+    raised: bool,
+    /// Set only during a sleep there, so that waking a busy thread does not write to the reactor.
+    #[cfg(feature = "net")]
+    asleep_in: Option<std::sync::Arc<Reactor>>,
+}
+
+#[derive(Default)]
 struct Signal {
-    raised: Mutex<bool>,
+    state: Mutex<State>,
     changed: Condvar,
 }
 
@@ -21,19 +31,36 @@ impl Parker {
 
     /// Sleeps until an unpark, which may have come already, or for `limit`. It may return sooner.
     pub(super) fn park(&self, limit: Option<Duration>) {
-        let Signal { raised, changed } = &*self.0;
-        let mut raised = lock(raised);
-        if !*raised {
-            raised = match limit {
-                Some(Duration::ZERO) => raised,
+        let Signal { state, changed } = &*self.0;
+        let mut state = lock(state);
+        if !state.raised {
+            state = match limit {
+                Some(Duration::ZERO) => state,
                 Some(limit) => {
-                    let woken = changed.wait_timeout(raised, limit);
+                    let woken = changed.wait_timeout(state, limit);
                     woken.unwrap_or_else(PoisonError::into_inner).0
                 }
-                None => changed.wait(raised).unwrap_or_else(PoisonError::into_inner),
+                None => changed.wait(state).unwrap_or_else(PoisonError::into_inner),
             };
         }
-        *raised = false;
+        state.raised = false;
+    }
+
+    /// Like [`park`](Self::park), but `sleep` does the sleeping, for the limit that it is given.
+    /// It must end when `reactor` is interrupted.
+    #[cfg(feature = "net")]
+    pub(super) fn park_in(
+        &self,
+        reactor: &std::sync::Arc<Reactor>,
+        limit: Option<Duration>,
+        sleep: impl FnOnce(Option<Duration>),
+    ) {
+        let mut state = lock(&self.0.state);
+        let limit = if state.raised { Some(Duration::ZERO) } else { limit };
+        state.asleep_in = Some(reactor.clone());
+        drop(state);
+        sleep(limit);
+        *lock(&self.0.state) = State::default();
     }
 }
 
@@ -42,7 +69,14 @@ pub(crate) struct Unparker(Arc<Signal>);
 impl Unparker {
     /// Ends the current park, or else the next.
     pub(crate) fn unpark(&self) {
-        *lock(&self.0.raised) = true;
+        let mut state = lock(&self.0.state);
+        state.raised = true;
+        #[cfg(feature = "net")]
+        if let Some(reactor) = state.asleep_in.take() {
+            drop(state);
+            return reactor.interrupt();
+        }
+        drop(state);
         self.0.changed.notify_one();
     }
 }
