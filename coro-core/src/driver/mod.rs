@@ -6,14 +6,11 @@
 mod calendar;
 mod clock;
 #[cfg(feature = "net")]
-#[allow(dead_code)]
 mod io;
 mod parker;
 #[cfg(feature = "net")]
-#[allow(dead_code)]
 mod reactor;
 #[cfg(feature = "net")]
-#[allow(dead_code)]
 mod readiness;
 mod timers;
 
@@ -27,7 +24,7 @@ pub(crate) use parker::Unparker;
 #[cfg(feature = "net")]
 pub(crate) use reactor::Reactor;
 #[cfg(feature = "net")]
-pub(crate) use readiness::Readiness;
+pub(crate) use readiness::{Direction, Readiness, Seat, Sighting};
 pub(crate) use timers::Timer;
 use timers::Timers;
 

@@ -106,13 +106,14 @@ impl Reactor {
         Ok(token)
     }
 
-    pub(crate) fn deregister(&self, source: &mut impl Source, token: Token) {
+    #[cfg(unix)]
+    pub(crate) fn deregister(&self, fd: std::os::fd::RawFd, token: Token) {
         // It fails only if the system has forgotten the source already.
-        _ = self.registry.deregister(source);
+        _ = self.registry.deregister(&mut mio::unix::SourceFd(&fd));
         self.release(token);
     }
 
-    fn release(&self, token: Token) {
+    pub(crate) fn release(&self, token: Token) {
         let mut sources = lock(&self.sources);
         // The caller holds the readiness too, so no waker is dropped under the lock.
         sources.remove(token.0);

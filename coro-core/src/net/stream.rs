@@ -1,0 +1,170 @@
+//! A connection.
+
+use core::fmt;
+use core::net::SocketAddr;
+use core::task::{Context, Poll};
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+
+use super::address::none_found;
+use super::registration::Registration;
+use super::transfer::{reads, writes};
+use super::{ToSocketAddrs, lookup_host};
+use crate::driver::{Direction, Readiness, Seat};
+use crate::{async_fn, await_task};
+
+/// Whether a read that does not fill its buffer has emptied the socket, unless an event has told
+/// of an obstacle. That saves the read which would only say "would block".
+const SHORT_READ_DRAINS: bool = cfg!(target_os = "linux");
+
+/// A TCP connection, closed when it is dropped. See the [module](super) for an example.
+///
+/// It implements `AsyncRead` and `AsyncWrite` of `futures-io`, so `futures-util` gives it
+/// `read_exact`, `read_to_end` and the rest.
+pub struct TcpStream {
+    registration: Registration,
+    socket: mio::net::TcpStream,
+}
+
+impl TcpStream {
+    /// Connects to the first of `address`'s addresses that answers, or gives the last one's error.
+    ///
+    /// # Cancellation
+    ///
+    /// Dropping the future closes the socket. The peer may see a connection that ends at once.
+    #[async_fn]
+    pub fn connect(address: impl ToSocketAddrs) -> io::Result<Self> {
+        let mut failure = None;
+        for address in await_task!(lookup_host(address))? {
+            match await_task!(Self::connect_to(address)) {
+                Ok(stream) => return Ok(stream),
+                Err(error) => failure = Some(error),
+            }
+        }
+        Err(failure.unwrap_or_else(none_found))
+    }
+
+    #[async_fn]
+    fn connect_to(address: SocketAddr) -> io::Result<Self> {
+        // This only begins to connect. The socket turns writable when that ends, well or badly.
+        let stream = Self::new(mio::net::TcpStream::connect(address)?, Readiness::unknown())?;
+        await_task!(stream.connected())?;
+        Ok(stream)
+    }
+
+    fn connected(&self) -> impl Future<Output = io::Result<()>> {
+        self.registration.io(Direction::Write, || {
+            if let Some(error) = self.socket.take_error()? {
+                return Err(error);
+            }
+            match self.socket.peer_addr() {
+                Err(error) if error.kind() == io::ErrorKind::NotConnected => {
+                    Err(io::ErrorKind::WouldBlock.into())
+                }
+                result => result.map(drop),
+            }
+        })
+    }
+
+    /// Takes over a connection of std's, and makes it non-blocking.
+    pub fn from_std(socket: std::net::TcpStream) -> io::Result<Self> {
+        socket.set_nonblocking(true)?;
+        Self::new(mio::net::TcpStream::from_std(socket), Readiness::presumed())
+    }
+
+    pub(super) fn new(mut socket: mio::net::TcpStream, readiness: Readiness) -> io::Result<Self> {
+        Ok(Self { registration: Registration::new(&mut socket, readiness)?, socket })
+    }
+
+    /// The address of the other end.
+    pub fn peer_addr(&self) -> io::Result<SocketAddr> {
+        self.socket.peer_addr()
+    }
+
+    /// The address of this end.
+    pub fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.socket.local_addr()
+    }
+
+    /// With `true`, a small write is sent at once, and not held back to be joined with the next.
+    pub fn set_nodelay(&self, nodelay: bool) -> io::Result<()> {
+        self.socket.set_nodelay(nodelay)
+    }
+
+    /// What [`set_nodelay`](Self::set_nodelay) has set. At first it is `false`.
+    pub fn nodelay(&self) -> io::Result<bool> {
+        self.socket.nodelay()
+    }
+
+    /// For the one reader: the caller has a `&mut` to the stream or to its reading half.
+    pub(super) fn poll_receive(
+        &self,
+        cx: &Context<'_>,
+        buffer: &mut [u8],
+    ) -> Poll<io::Result<usize>> {
+        self.registration.poll_io(
+            cx,
+            Direction::Read,
+            || Seat::Sole,
+            |sighting| {
+                let count = (&self.socket).read(buffer)?;
+                if SHORT_READ_DRAINS
+                    && (1..buffer.len()).contains(&count)
+                    && !sighting.is_obstructed()
+                {
+                    self.registration.clear(sighting);
+                }
+                Ok(count)
+            },
+        )
+    }
+
+    /// For the one writer. It is never `write_vectored`, which can raise `SIGPIPE`.
+    pub(super) fn poll_send(&self, cx: &Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        self.registration.poll_io(
+            cx,
+            Direction::Write,
+            || Seat::Sole,
+            |_| (&self.socket).write(bytes),
+        )
+    }
+
+    pub(super) fn end_writing(&self) -> io::Result<()> {
+        self.socket.shutdown(Shutdown::Write)
+    }
+
+    fn stream(&self) -> &Self {
+        self
+    }
+}
+
+reads!(TcpStream);
+writes!(TcpStream);
+
+impl fmt::Debug for TcpStream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.socket.fmt(f)
+    }
+}
+
+/// Lends the system's socket, so that a crate such as `socket2` can set any option on it.
+macro_rules! lend_socket {
+    ($type:ty) => {
+        #[cfg(unix)]
+        impl std::os::fd::AsFd for $type {
+            fn as_fd(&self) -> std::os::fd::BorrowedFd<'_> {
+                self.socket.as_fd()
+            }
+        }
+
+        #[cfg(windows)]
+        impl std::os::windows::io::AsSocket for $type {
+            fn as_socket(&self) -> std::os::windows::io::BorrowedSocket<'_> {
+                self.socket.as_socket()
+            }
+        }
+    };
+}
+pub(super) use lend_socket;
+
+lend_socket!(TcpStream);
