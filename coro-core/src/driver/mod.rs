@@ -5,6 +5,8 @@
 
 mod calendar;
 mod clock;
+#[cfg(feature = "threads")]
+mod holds;
 #[cfg(feature = "net")]
 mod io;
 mod parker;
@@ -12,6 +14,8 @@ mod parker;
 mod reactor;
 #[cfg(feature = "net")]
 mod readiness;
+#[cfg(feature = "threads")]
+mod shared_timers;
 mod timers;
 
 use core::time::Duration;
@@ -19,12 +23,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clock::Clock;
 pub(crate) use clock::Moment;
-use parker::Parker;
-pub(crate) use parker::Unparker;
+#[cfg(feature = "threads")]
+pub(crate) use holds::ClockHold;
+pub(crate) use parker::{Parker, Unparker};
 #[cfg(feature = "net")]
 pub(crate) use reactor::Reactor;
 #[cfg(feature = "net")]
 pub(crate) use readiness::{Direction, Readiness, Seat, Sighting};
+#[cfg(feature = "threads")]
+pub(crate) use shared_timers::SharedTimers;
 pub(crate) use timers::Timer;
 use timers::Timers;
 
@@ -43,6 +50,8 @@ pub(crate) struct Driver {
     parker: Parker,
     pub(crate) clock: Clock,
     timers: Timers,
+    #[cfg(feature = "threads")]
+    holds: holds::Holds,
     #[cfg(feature = "net")]
     io: io::Io,
 }
@@ -53,6 +62,8 @@ impl Driver {
             parker: Parker::default(),
             clock: Clock::new(),
             timers: Timers::new(),
+            #[cfg(feature = "threads")]
+            holds: Default::default(),
             #[cfg(feature = "net")]
             io: io::Io::Own(Default::default()),
         }
@@ -78,13 +89,17 @@ impl Driver {
         match patience {
             Patience::None => _ = self.glance(),
             Patience::UntilWoken => match self.timers.earliest() {
+                #[cfg(feature = "threads")]
+                Some(_) if self.clock.is_paused() && self.wait_for_holds() => {}
                 // If nothing can happen until then, a virtual clock skips the wait.
                 Some(deadline) if self.clock.is_paused() => {
                     if !self.glance() {
                         return self.stop_clock_at(deadline);
                     }
                 }
-                deadline => self.sleep(deadline.map(|deadline| self.time_until(deadline))),
+                deadline => {
+                    self.sleep(deadline.map(|deadline| wait_between(self.clock.now(), deadline)))
+                }
             },
         }
         if self.timers.in_use() {
@@ -97,12 +112,12 @@ impl Driver {
         self.clock.stop_at(moment);
         self.timers.fire_until(self.clock.now());
     }
+}
 
-    /// Rounded up to a millisecond, so that a crowd of timers does not wake the thread for each.
-    fn time_until(&self, deadline: Moment) -> Duration {
-        let left = deadline.since(self.clock.now()).unwrap_or_default();
-        Duration::from_nanos_u128(left.as_nanos().next_multiple_of(1_000_000))
-    }
+/// Rounded up to a millisecond, so that a crowd of timers does not wake the thread for each.
+fn wait_between(now: Moment, deadline: Moment) -> Duration {
+    let left = deadline.since(now).unwrap_or_default();
+    Duration::from_nanos_u128(left.as_nanos().next_multiple_of(1_000_000))
 }
 
 /// With `net`, these are in `io.rs`.
@@ -119,6 +134,10 @@ impl Driver {
 
 impl Drop for Driver {
     fn drop(&mut self) {
+        #[cfg(feature = "threads")]
+        if self.timers.shared.is_some() {
+            return;
+        }
         // A sleep that has moved elsewhere would otherwise wait for ever on this driver.
         self.timers.fire_until(Moment::NEVER);
     }

@@ -22,15 +22,15 @@ struct Signal {
 }
 
 #[derive(Default)]
-pub(super) struct Parker(Arc<Signal>);
+pub(crate) struct Parker(Arc<Signal>);
 
 impl Parker {
-    pub(super) fn unparker(&self) -> Unparker {
+    pub(crate) fn unparker(&self) -> Unparker {
         Unparker(Arc::clone(&self.0))
     }
 
     /// Sleeps until an unpark, which may have come already, or for `limit`. It may return sooner.
-    pub(super) fn park(&self, limit: Option<Duration>) {
+    pub(crate) fn park(&self, limit: Option<Duration>) {
         let Signal { state, changed } = &*self.0;
         let mut state = lock(state);
         if !state.raised {

@@ -18,14 +18,23 @@ pub(super) struct Timers {
     fired_until: Cell<Moment>,
     /// False only if the calendar is empty: a driver with no timers reads no clock.
     in_use: Cell<bool>,
+    /// Set if the calendar is a pool's, where other threads fire timers too.
+    #[cfg(feature = "threads")]
+    pub(super) shared: Option<Arc<super::SharedTimers>>,
 }
 
 impl Timers {
     pub(super) fn new() -> Self {
+        Self::on(Arc::new(Mutex::new(Calendar::new())))
+    }
+
+    pub(super) fn on(calendar: Arc<Mutex<Calendar>>) -> Self {
         Self {
-            calendar: Arc::new(Mutex::new(Calendar::new())),
+            calendar,
             fired_until: Cell::new(Moment::FIRST),
             in_use: Cell::new(false),
+            #[cfg(feature = "threads")]
+            shared: None,
         }
     }
 
@@ -92,16 +101,18 @@ impl Timer {
         if !self.is_in(timers) {
             self.cancel();
         }
-        if self.key.deadline <= timers.fired_until.get() {
-            self.calendar = None;
-            self.key.serial = Self::FIRED;
-            return Poll::Ready(());
+        if self.key.deadline > timers.fired_until.get() {
+            if self.calendar.is_none() {
+                self.set(timers, waker.clone());
+                return Poll::Pending;
+            }
+            if self.update_waker(timers, waker) {
+                return Poll::Pending;
+            }
         }
-        match self.calendar {
-            Some(_) => self.update_waker(timers, waker),
-            None => self.set(timers, waker.clone()),
-        }
-        Poll::Pending
+        self.calendar = None;
+        self.key.serial = Self::FIRED;
+        Poll::Ready(())
     }
 
     /// Moves the deadline. Whoever is waiting need not poll again to be woken by it.
@@ -129,16 +140,22 @@ impl Timer {
         self.key = lock(&timers.calendar).insert(self.key.deadline, waker);
         self.calendar = Some(Arc::clone(&timers.calendar));
         timers.in_use.set(true);
+        #[cfg(feature = "threads")]
+        if let Some(shared) = &timers.shared {
+            shared.note_deadline(self.key.deadline);
+        }
     }
 
-    fn update_waker(&self, timers: &Timers, waker: &Waker) {
-        if lock(&timers.calendar).get_mut(self.key).is_some_and(|stored| stored.will_wake(waker)) {
-            return;
+    /// `false` if it has left the calendar: another thread has fired it.
+    fn update_waker(&self, timers: &Timers, waker: &Waker) -> bool {
+        match lock(&timers.calendar).get_mut(self.key) {
+            None => return false,
+            Some(stored) if stored.will_wake(waker) => return true,
+            Some(_) => {}
         }
         let mut waker = waker.clone();
-        if let Some(stored) = lock(&timers.calendar).get_mut(self.key) {
-            mem::swap(stored, &mut waker);
-        }
+        let mut calendar = lock(&timers.calendar);
+        calendar.get_mut(self.key).map(|stored| mem::swap(stored, &mut waker)).is_some()
     }
 
     /// Leaves the calendar, and gives back the waker unless it has been called.

@@ -17,7 +17,13 @@ pub(super) fn set<R>(scheduler: &Scheduler, body: impl FnOnce() -> R) -> R {
 }
 
 #[track_caller]
-pub(super) fn assert_none_running() {
+pub(crate) fn assert_none_running() {
+    #[cfg(feature = "threads")]
+    assert!(
+        !crate::threads::is_worker(),
+        "cannot call `block_on` or `run` in a pool's task: it would take a worker from the pool; \
+         await the future instead"
+    );
     assert!(
         !RUNNING.is_set(),
         "cannot call `block_on` or `run` inside a task or another `block_on`: it would stop every \
@@ -41,10 +47,21 @@ impl Scheduler {
     ///     scheduler.on_task_end(|status| println!("a task ended: {status:?}"));
     /// });
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// On a worker of a `threads::Pool`, where nothing would ever run a default scheduler.
     pub fn with_current<R>(body: impl FnOnce(&Scheduler) -> R) -> R {
         if RUNNING.is_set() {
             RUNNING.with(body)
         } else {
+            #[cfg(feature = "threads")]
+            assert!(
+                !crate::threads::is_worker(),
+                "a pool's task has no scheduler of its own for `coro_core::spawn`, \
+                 `coro_core::spawn_blocking` or `time::pause`; to start a task or a closure \
+                 there, use `threads::spawn` or `threads::spawn_blocking`"
+            );
             body(&DEFAULT.try_with(Rc::clone).unwrap_or_default())
         }
     }

@@ -5,6 +5,8 @@ use std::string::String;
 
 use super::Scheduler;
 use super::levels::Priority;
+#[cfg(feature = "threads")]
+use super::relay::Remote;
 use super::stats::{Measure, Meter, Stats};
 use super::task::{ABORTED, DETAILED, Extra, Task};
 
@@ -20,17 +22,40 @@ pub(crate) struct Options {
 pub(crate) struct Details {
     name: Option<String>,
     meter: Meter,
+    /// What a relay stands for. Weak, so that only its future keeps the work's result.
+    #[cfg(feature = "threads")]
+    remote: Option<std::sync::Weak<dyn Remote>>,
 }
 
 impl Details {
     /// `None` if there is nothing to keep.
     #[inline]
     pub(super) fn new(name: Option<String>, measure: Measure) -> Option<Self> {
-        (name.is_some() || measure != Measure::Nothing).then(|| {
-            let meter = Meter::default();
-            meter.set_measure(measure);
-            Self { name, meter }
-        })
+        (name.is_some() || measure != Measure::Nothing).then(|| Self::with(name, measure))
+    }
+
+    fn with(name: Option<String>, measure: Measure) -> Self {
+        let meter = Meter::default();
+        meter.set_measure(measure);
+        Self {
+            name,
+            meter,
+            #[cfg(feature = "threads")]
+            remote: None,
+        }
+    }
+
+    #[cfg(feature = "threads")]
+    pub(super) fn of_relay(remote: &std::sync::Arc<dyn Remote>, measure: Measure) -> Self {
+        Self { remote: Some(std::sync::Arc::downgrade(remote)), ..Self::with(None, measure) }
+    }
+
+    /// Cancels the work behind a relay. `false` if it is too late, and the task is to keep its result.
+    #[cfg(feature = "threads")]
+    pub(super) fn try_cancel(&self) -> bool {
+        self.remote
+            .as_ref()
+            .is_none_or(|remote| remote.upgrade().is_some_and(|work| work.try_cancel()))
     }
 
     /// Reads those of the task whose code is running, if it has any.

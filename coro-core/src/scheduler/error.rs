@@ -26,15 +26,15 @@ pub struct JoinError {
 }
 
 impl JoinError {
-    pub(super) fn cancelled() -> Self {
+    pub(crate) fn cancelled() -> Self {
         Self { panic: None }
     }
 
-    pub(super) fn panicked(payload: Payload) -> Self {
+    pub(crate) fn panicked(payload: Payload) -> Self {
         Self { panic: Some(Box::new(Mutex::new(payload))) }
     }
 
-    /// Whether the task was aborted, or dropped with its scheduler.
+    /// Whether the task was aborted, or dropped with its scheduler or pool.
     pub fn is_cancelled(&self) -> bool {
         self.panic.is_none()
     }
@@ -87,7 +87,7 @@ impl core::error::Error for JoinError {}
 
 /// Runs clean-up whose panic has no handle to go to. The panic hook has still reported it.
 #[inline]
-pub(super) fn contain_panic(clean_up: impl FnOnce()) {
+pub(crate) fn contain_panic(clean_up: impl FnOnce()) {
     if let Err(payload) = catch_unwind(AssertUnwindSafe(clean_up)) {
         // A payload's destructor can panic too. That payload is leaked, or there might be no end.
         core::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))));

@@ -49,8 +49,13 @@ impl<T> JoinHandle<T> {
 
     /// Cancels the task: at its next turn the scheduler drops its future instead of polling it.
     ///
-    /// A task that has ended, or that ends in the poll now under way, keeps its result.
+    /// A task that has ended, or that ends in the poll now under way, keeps its result. So does a
+    /// closure of `spawn_blocking` that has started.
     pub fn abort(&self) {
+        #[cfg(feature = "threads")]
+        if self.task.details().is_some_and(|details| !details.try_cancel()) {
+            return;
+        }
         self.task.header().raise(ABORTED);
         self.task.wake();
     }

@@ -11,9 +11,9 @@
 //! - `current`: the default scheduler behind the free functions.
 //! - `observer`: what the feature `inspect` sees. Without the feature, its hooks do nothing.
 
-mod current;
+pub(crate) mod current;
 mod details;
-mod error;
+pub(crate) mod error;
 mod home;
 mod inbox;
 mod join;
@@ -22,6 +22,8 @@ mod levels;
 #[cfg_attr(not(feature = "inspect"), path = "unobserved.rs")]
 mod observer;
 mod parked;
+#[cfg(feature = "threads")]
+pub(crate) mod relay;
 mod stats;
 mod task;
 mod waker;

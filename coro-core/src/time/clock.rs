@@ -31,8 +31,8 @@ fn stop_at(moment: Moment) {
 /// Stops the clock of the [current](Scheduler::with_current) scheduler, and of no other.
 ///
 /// From now on it moves only by [`advance`], or when no task is ready: then it jumps to the next
-/// deadline. So timers take no real time, and a run goes the same way every time. The clock does
-/// not wait for other threads before it jumps.
+/// deadline. So timers take no real time, and a run goes the same way every time. Before it
+/// jumps, the clock waits for this scheduler's `spawn_blocking` closures, but for no other thread.
 ///
 /// ```
 /// use coro_core::time::{self, Duration, Instant};

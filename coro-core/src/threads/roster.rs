@@ -1,0 +1,42 @@
+//! The unfinished tasks that have ever had to wait.
+//!
+//! Running them needs no list, since wakers point at them. It is there so that a pool that shuts
+//! down can find every task.
+
+use core::mem;
+use std::boxed::Box;
+use std::sync::Mutex;
+
+use crossbeam_utils::CachePadded;
+use slab::Slab;
+
+use super::task::TaskRef;
+use crate::driver::lock;
+
+/// A list for each worker, so that they seldom meet at a lock.
+pub(super) struct Roster(Box<[CachePadded<Mutex<Slab<TaskRef>>>]>);
+
+pub(super) struct Place {
+    list: usize,
+    key: usize,
+}
+
+impl Roster {
+    pub(super) fn new(workers: usize) -> Self {
+        Self((0..workers).map(|_| CachePadded::default()).collect())
+    }
+
+    pub(super) fn insert(&self, worker: usize, task: TaskRef) -> Place {
+        Place { list: worker, key: lock(&self.0[worker]).insert(task) }
+    }
+
+    pub(super) fn remove(&self, place: Place) {
+        // It is gone already if `take_all` has been.
+        lock(&self.0[place.list]).try_remove(place.key);
+    }
+
+    /// Nothing may be inserted afterwards.
+    pub(super) fn take_all(&self) -> impl Iterator<Item = TaskRef> {
+        self.0.iter().flat_map(|list| mem::take(&mut *lock(list))).map(|(_, task)| task)
+    }
+}

@@ -1,0 +1,155 @@
+//! A pool's task: one `Arc` that is its future, its result and its waker.
+//!
+//! A wake raises [`WOKEN`], and queues the task unless it is queued, running or over. A worker
+//! trades that flag for [`CLAIMED`], polls, and queues the task again if the flag is back.
+//!
+//! Invariant, *claim-guards-body*: only the thread that raised `CLAIMED` touches the body, until it
+//! lowers the flag. A task that has ended stays claimed.
+
+use core::cell::UnsafeCell;
+use core::mem::ManuallyDrop;
+use core::pin::Pin;
+use core::sync::atomic::AtomicU8;
+use core::sync::atomic::Ordering::{AcqRel, Acquire};
+use core::task::{Context, Poll, Waker};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::task::Wake;
+
+use super::join::{Joinable, Outcome};
+use super::roster::Place;
+use super::shared::Shared;
+use crate::JoinError;
+use crate::scheduler::error::contain_panic;
+
+/// It is in a queue, or goes into one after the poll under way.
+const WOKEN: u8 = 1;
+const CLAIMED: u8 = 2;
+/// Drop the future at its next turn.
+const ABORTED: u8 = 4;
+
+/// A task of any type, as the queues hold it.
+pub(super) type TaskRef = Arc<dyn Run>;
+
+/// Neither method panics, and neither does anything to a task that is running or over.
+pub(super) trait Run: Send + Sync {
+    /// Polls the future once, and gives the task back if it was woken meanwhile.
+    fn run(self: Arc<Self>, worker: usize) -> Option<TaskRef>;
+    /// Drops the future without polling it.
+    fn cancel(&self);
+}
+
+pub(super) struct Task<F: Future> {
+    state: AtomicU8,
+    pool: Arc<Shared>,
+    body: UnsafeCell<Body<F>>,
+    outcome: Outcome<F::Output>,
+}
+
+struct Body<F> {
+    /// Pinned: it is only ever dropped where it lies.
+    future: Option<F>,
+    /// `None` until it first has to wait. Till then a queue or a worker has it.
+    place: Option<Place>,
+}
+
+// SAFETY: claim-guards-body, so the future passes between threads but is never shared.
+unsafe impl<F: Future<Output: Send> + Send> Sync for Task<F> {}
+
+impl<F: Future<Output: Send> + Send + 'static> Task<F> {
+    /// The caller queues it.
+    pub(super) fn new(pool: Arc<Shared>, future: F) -> Arc<Self> {
+        let body = UnsafeCell::new(Body { future: Some(future), place: None });
+        Arc::new(Self { state: AtomicU8::new(WOKEN), pool, body, outcome: Outcome::new() })
+    }
+
+    /// Gives the flags as they were, or `None` if it is claimed already.
+    fn claim(&self) -> Option<u8> {
+        let claimed = |state| (state & CLAIMED == 0).then_some(state & !WOKEN | CLAIMED);
+        self.state.fetch_update(AcqRel, Acquire, claimed).ok()
+    }
+
+    /// Raises `flags` with [`WOKEN`], and says whether the caller has to queue the task.
+    fn note_wake(&self, flags: u8) -> bool {
+        // Always a write, so that the next poll sees what came before this wake.
+        self.state.fetch_or(WOKEN | flags, AcqRel) & (WOKEN | CLAIMED) == 0
+    }
+
+    fn end(&self, body: &mut Body<F>, mut result: Result<F::Output, JoinError>) {
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| body.future = None)) {
+            // The first panic is the one that explains the failure.
+            let mut loser = Err(JoinError::panicked(payload));
+            if !result.as_ref().is_err_and(JoinError::is_panic) {
+                core::mem::swap(&mut result, &mut loser);
+            }
+            contain_panic(|| drop(loser));
+        }
+        if let Some(place) = body.place.take() {
+            self.pool.roster.remove(place);
+        }
+        self.outcome.settle(result);
+    }
+}
+
+impl<F: Future<Output: Send> + Send + 'static> Run for Task<F> {
+    fn run(self: Arc<Self>, worker: usize) -> Option<TaskRef> {
+        let state = self.claim()?;
+        // SAFETY: claim-guards-body, and `body` is not used once the flag is lowered.
+        let body = unsafe { &mut *self.body.get() };
+        if state & ABORTED != 0 {
+            self.end(body, Err(JoinError::cancelled()));
+            return None;
+        }
+
+        // SAFETY: this copy of `self` is never dropped and is only lent, while `self` lives. That
+        // spares each poll two changes of the count.
+        let waker = ManuallyDrop::new(Waker::from(unsafe { core::ptr::read(&self) }));
+        let poll = || {
+            let future = body.future.as_mut().expect("a task that has ended stays claimed");
+            // SAFETY: it lies in the `Arc`, and is never moved out.
+            unsafe { Pin::new_unchecked(future) }.poll(&mut Context::from_waker(&waker))
+        };
+        let result = match catch_unwind(AssertUnwindSafe(poll)) {
+            Ok(Poll::Ready(output)) => Ok(output),
+            Err(payload) => Err(JoinError::panicked(payload)),
+            Ok(Poll::Pending) => {
+                body.place.get_or_insert_with(|| self.pool.roster.insert(worker, self.clone()));
+                let is_woken = self.state.fetch_and(!CLAIMED, AcqRel) & WOKEN != 0;
+                return is_woken.then_some(self);
+            }
+        };
+        self.end(body, result);
+        None
+    }
+
+    fn cancel(&self) {
+        if self.claim().is_some() {
+            // SAFETY: claim-guards-body.
+            self.end(unsafe { &mut *self.body.get() }, Err(JoinError::cancelled()));
+        }
+    }
+}
+
+impl<F: Future<Output: Send> + Send + 'static> Wake for Task<F> {
+    fn wake(self: Arc<Self>) {
+        self.wake_by_ref();
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        if self.note_wake(0) {
+            self.pool.queue(self.clone());
+        }
+    }
+}
+
+impl<F: Future<Output: Send> + Send + 'static> Joinable<F::Output> for Task<F> {
+    fn outcome(&self) -> &Outcome<F::Output> {
+        &self.outcome
+    }
+
+    fn abort(self: Arc<Self>) {
+        if self.note_wake(ABORTED) {
+            self.pool.queue(self.clone());
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! A worker's loop: take a task from its own queue, or else steal some, or else sleep.
+
+use core::cell::Cell;
+use core::{hint, ptr};
+use std::sync::Arc;
+
+use super::Handle;
+use super::shared::{Shared, insist};
+use super::task::TaskRef;
+use crate::budget;
+
+pub(super) type Queue = crossbeam_deque::Worker<TaskRef>;
+
+/// Polls between two looks beyond its own queue, so that busy tasks shut nothing out.
+const BATCH: usize = 64;
+/// Looks at the queues before a sleep. These few microseconds often save two system calls.
+const LOOKS: usize = 8;
+const SPINS_PER_LOOK: usize = 16;
+
+scoped_tls::scoped_thread_local!(static CURRENT: Worker);
+
+pub(super) struct Worker {
+    pool: Arc<Shared>,
+    index: usize,
+    queue: Queue,
+    /// The worker that it last tried to steal from.
+    victim: Cell<usize>,
+    /// While set, `end_search` will announce whatever this worker queues.
+    is_searching: Cell<bool>,
+}
+
+/// Whether this thread belongs to a pool.
+pub(crate) fn is_worker() -> bool {
+    CURRENT.is_set()
+}
+
+impl Worker {
+    /// The whole life of a worker's thread.
+    pub(super) fn serve(handle: Handle, index: usize, queue: Queue) {
+        let pool = Arc::clone(&handle.0);
+        let driver = pool.idle.lookout.driver().sharing(&pool.timers);
+        let worker =
+            Self { pool, index, queue, victim: Cell::new(index), is_searching: Cell::new(false) };
+        let work = || {
+            budget::unconstrained(|| while worker.run_batch().is_some() {});
+            worker.pool.go_off_duty();
+        };
+        CURRENT.set(&worker, || handle.enter(|| driver.enter(work)));
+    }
+
+    /// Queues `task` on this thread if that is one of `pool`'s workers, or else gives it back.
+    pub(super) fn offer(pool: &Shared, task: TaskRef) -> Option<TaskRef> {
+        if !is_worker() || pool.is_closed() {
+            return Some(task);
+        }
+        CURRENT.with(|worker| {
+            if !ptr::eq(&*worker.pool, pool) {
+                return Some(task);
+            }
+            worker.queue.push(task);
+            if !worker.is_searching.get() {
+                pool.idle.announce();
+            }
+            None
+        })
+    }
+
+    /// `None` once the pool is closed.
+    fn run_batch(&self) -> Option<()> {
+        for _ in 0..BATCH {
+            if self.pool.is_closed() {
+                return None;
+            }
+            let task = self.queue.pop().or_else(|| self.search())?;
+            budget::refill();
+            if let Some(task) = task.run(self.index) {
+                self.queue.push(task);
+                // Alone, it is next here, and another worker could do no better.
+                if self.queue.len() > 1 {
+                    self.pool.idle.announce();
+                }
+            }
+        }
+        self.look_around();
+        Some(())
+    }
+
+    /// Lets in what a worker would otherwise find only when it runs out of tasks.
+    fn look_around(&self) {
+        self.pool.idle.lookout.glance();
+        self.pool.timers.fire();
+        _ = self.pool.inbox.steal_batch(&self.queue);
+        // Its owner may be deep in one long poll.
+        let victim = self.next_victim();
+        if victim != self.index
+            && let Some(task) = self.pool.stealers[victim].steal().success()
+        {
+            self.queue.push(task);
+        }
+        if self.queue.len() > 1 {
+            self.pool.idle.announce();
+        }
+    }
+
+    /// Finds a task, and sleeps until there is one. `None` once the pool is closed.
+    fn search(&self) -> Option<TaskRef> {
+        let pool = &*self.pool;
+        pool.idle.start_search();
+        self.is_searching.set(true);
+        while !pool.is_closed() {
+            if let Some(task) = (0..LOOKS).find_map(|_| self.look_for_task()) {
+                self.is_searching.set(false);
+                pool.idle.end_search(|| pool.has_work());
+                return Some(task);
+            }
+            pool.idle.sleep(|| pool.has_work() || pool.is_closed(), || pool.timers.time_left());
+            pool.timers.fire();
+        }
+        None
+    }
+
+    fn look_for_task(&self) -> Option<TaskRef> {
+        let Shared { inbox, stealers, .. } = &*self.pool;
+        let steal_from = |victim: usize| match stealers[victim].is_empty() {
+            true => None,
+            false => insist(|| stealers[victim].steal_batch_and_pop(&self.queue)),
+        };
+        let task = (self.queue.pop())
+            .or_else(|| insist(|| inbox.steal_batch_and_pop(&self.queue)))
+            .or_else(|| stealers.iter().find_map(|_| steal_from(self.next_victim())));
+        if task.is_none() {
+            (0..SPINS_PER_LOOK).for_each(|_| hint::spin_loop());
+        }
+        task
+    }
+
+    fn next_victim(&self) -> usize {
+        self.victim.update(|victim| (victim + 1) % self.pool.stealers.len());
+        self.victim.get()
+    }
+}
