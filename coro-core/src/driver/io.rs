@@ -34,7 +34,7 @@ impl Driver {
         }
     }
 
-    fn own_reactor(&self) -> Option<&Arc<Reactor>> {
+    pub(super) fn own_reactor(&self) -> Option<&Arc<Reactor>> {
         match &self.io {
             Io::Own(own) => own.get(),
             Io::Shared(_) => None,
@@ -43,6 +43,10 @@ impl Driver {
 
     /// Sleeps until I/O, an unpark or `limit`.
     pub(super) fn sleep(&self, limit: Option<Duration>) {
+        #[cfg(all(feature = "uring", target_os = "linux"))]
+        if let (Some(ring), Some(reactor)) = (self.ring_in_use(), self.own_reactor()) {
+            return self.parker.park_in(reactor, limit, |limit| ring.sleep(reactor, limit));
+        }
         match self.own_reactor() {
             Some(reactor) => self.parker.park_in(reactor, limit, |limit| _ = reactor.turn(limit)),
             None => self.parker.park(limit),
@@ -51,6 +55,11 @@ impl Driver {
 
     /// Takes in the I/O that is ready now, and says whether there may have been any.
     pub(super) fn glance(&self) -> bool {
-        self.own_reactor().is_some_and(|reactor| reactor.glance())
+        let had_events = self.own_reactor().is_some_and(|reactor| reactor.glance());
+        #[cfg(all(feature = "uring", target_os = "linux"))]
+        if self.ring_in_use().is_some_and(|ring| ring.glance()) {
+            return true;
+        }
+        had_events
     }
 }

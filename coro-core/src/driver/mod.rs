@@ -16,6 +16,8 @@ mod reactor;
 mod readiness;
 #[cfg(feature = "threads")]
 mod shared_timers;
+#[cfg(all(feature = "uring", target_os = "linux"))]
+mod ring;
 mod timers;
 
 use core::time::Duration;
@@ -54,6 +56,8 @@ pub(crate) struct Driver {
     holds: holds::Holds,
     #[cfg(feature = "net")]
     io: io::Io,
+    #[cfg(all(feature = "uring", target_os = "linux"))]
+    ring: ring::LazyRing,
 }
 
 impl Driver {
@@ -66,6 +70,8 @@ impl Driver {
             holds: Default::default(),
             #[cfg(feature = "net")]
             io: io::Io::Own(Default::default()),
+            #[cfg(all(feature = "uring", target_os = "linux"))]
+            ring: Default::default(),
         }
     }
 

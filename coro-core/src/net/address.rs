@@ -51,7 +51,7 @@ pub fn lookup_host(address: impl ToSocketAddrs) -> io::Result<vec::IntoIter<Sock
 }
 
 /// The error for a list of addresses that is empty.
-pub(super) fn none_found() -> io::Error {
+pub(crate) fn none_found() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, "there is no address to try")
 }
 

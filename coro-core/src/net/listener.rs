@@ -70,7 +70,7 @@ impl TcpListener {
     }
 }
 
-fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
+pub(crate) fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     // Lets a server restart at once. On Windows it would let it take a port that is in use.
     socket.set_reuse_address(cfg!(unix))?;

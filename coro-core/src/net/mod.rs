@@ -40,3 +40,5 @@ pub use fd::{AsyncFd, ReadyGuard};
 pub use listener::TcpListener;
 pub use split::{OwnedReadHalf, OwnedWriteHalf, ReadHalf, WriteHalf};
 pub use stream::TcpStream;
+#[cfg(all(feature = "uring", target_os = "linux"))]
+pub(crate) use {address::none_found, listener::listen};

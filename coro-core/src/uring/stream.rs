@@ -1,0 +1,154 @@
+//! A connection.
+
+use core::fmt;
+use core::net::SocketAddr;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::rc::Rc;
+
+use socket2::{Domain, SockAddr, SockRef, Socket, Type};
+
+use super::descriptor::Descriptor;
+use super::kernel::Operation;
+use super::request::Request;
+use super::{Buffer, Ring};
+use crate::net::{ToSocketAddrs, lookup_host, none_found};
+use crate::{async_fn, await_task};
+
+/// A TCP connection. See the [module](super) for an example.
+///
+/// Every method takes `&self`, so in an [`Rc`] one task can receive while another sends.
+pub struct TcpStream {
+    // First, so that its receive is cancelled by key and the descriptor need not search for it.
+    receives: Request<Buffer>,
+    socket: Descriptor,
+}
+
+impl TcpStream {
+    /// Connects to the first of `address`'s addresses that answers, or gives the last one's error.
+    ///
+    /// # Errors
+    ///
+    /// [`Unsupported`](io::ErrorKind::Unsupported) if the kernel refuses io_uring.
+    ///
+    /// # Cancellation
+    ///
+    /// The socket is closed. The peer may have seen the connection.
+    #[async_fn]
+    pub fn connect(address: impl ToSocketAddrs) -> io::Result<Self> {
+        let mut failure = None;
+        for address in await_task!(lookup_host(address))? {
+            match await_task!(Self::connect_to(address)) {
+                Ok(stream) => return Ok(stream),
+                Err(error) => failure = Some(error),
+            }
+        }
+        Err(failure.unwrap_or_else(none_found))
+    }
+
+    #[async_fn]
+    fn connect_to(address: SocketAddr) -> io::Result<Self> {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        let stream = Self::from_std(socket.into())?;
+        await_task!(stream.reach(address))?;
+        Ok(stream)
+    }
+
+    fn reach(&self, address: SocketAddr) -> impl Future<Output = io::Result<()>> {
+        self.socket.request().once(move |reply| Operation::Connect {
+            fd: self.socket.share(),
+            address: Rc::new(address.into()),
+            reply,
+        })
+    }
+
+    /// Takes over a connection of std's, for the scheduler that is running.
+    pub fn from_std(socket: std::net::TcpStream) -> io::Result<Self> {
+        socket.set_nonblocking(false)?;
+        Ok(Self::new(Descriptor::new(socket, Ring::current()?)))
+    }
+
+    pub(super) fn new(socket: Descriptor) -> Self {
+        Self { receives: socket.request(), socket }
+    }
+
+    /// The address of the other end.
+    pub fn peer_addr(&self) -> io::Result<SocketAddr> {
+        ip_address(SockRef::from(self).peer_addr()?)
+    }
+
+    /// The address of this end.
+    pub fn local_addr(&self) -> io::Result<SocketAddr> {
+        ip_address(SockRef::from(self).local_addr()?)
+    }
+
+    /// Sets `TCP_NODELAY`, with which small messages go out at once.
+    pub fn set_nodelay(&self, nodelay: bool) -> io::Result<()> {
+        SockRef::from(self).set_tcp_nodelay(nodelay)
+    }
+
+    /// Waits for bytes, and gives up to 16 KiB of them. An empty buffer is the end of the stream.
+    ///
+    /// It holds no buffer while it waits, and nothing is read ahead of the calls.
+    ///
+    /// # Cancellation
+    ///
+    /// No bytes are lost. The receive stays with the kernel, and the next call gets its result.
+    pub fn recv(&self) -> impl Future<Output = io::Result<Buffer>> {
+        self.receives.next(|reply| Operation::Receive { fd: self.socket.share(), reply })
+    }
+
+    /// Sends as much of `buffer` as the socket has room for, and gives back the rest.
+    ///
+    /// # Cancellation
+    ///
+    /// Some first part of the buffer may have been sent, and no more of it will be.
+    pub fn send(&self, buffer: Buffer) -> impl Future<Output = io::Result<Buffer>> {
+        self.socket.request().once(|reply| Operation::Send {
+            fd: self.socket.share(),
+            buffer,
+            reply,
+        })
+    }
+
+    /// Sends the whole of `buffer`.
+    ///
+    /// # Cancellation
+    ///
+    /// As for [`send`](Self::send).
+    #[async_fn]
+    pub fn send_all(&self, buffer: Buffer) -> io::Result<()> {
+        let mut rest = buffer;
+        while !rest.is_empty() {
+            rest = await_task!(self.send(rest))?;
+        }
+        Ok(())
+    }
+
+    /// Tells the peer that nothing more will be sent. Receiving goes on.
+    ///
+    /// # Cancellation
+    ///
+    /// It does its work in its first poll, and never waits.
+    #[async_fn]
+    pub fn shutdown(&self) -> io::Result<()> {
+        SockRef::from(self).shutdown(Shutdown::Write)
+    }
+}
+
+pub(super) fn ip_address(address: SockAddr) -> io::Result<SocketAddr> {
+    address.as_socket().ok_or_else(|| io::Error::from_raw_os_error(libc::EAFNOSUPPORT))
+}
+
+impl AsFd for TcpStream {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}
+
+impl fmt::Debug for TcpStream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("TcpStream").field(&self.as_fd()).finish()
+    }
+}
