@@ -14,10 +14,10 @@ mod parker;
 mod reactor;
 #[cfg(feature = "net")]
 mod readiness;
-#[cfg(feature = "threads")]
-mod shared_timers;
 #[cfg(all(feature = "uring", target_os = "linux"))]
 mod ring;
+#[cfg(feature = "threads")]
+mod shared_timers;
 mod timers;
 
 use core::time::Duration;
