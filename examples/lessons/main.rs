@@ -7,6 +7,7 @@ mod by_macro;
 mod cancel;
 mod locals;
 mod pinning;
+mod reactor;
 mod scheduler;
 mod wakers;
 
@@ -16,6 +17,7 @@ mod answers {
     pub mod cancel;
     pub mod locals;
     pub mod pinning;
+    pub mod reactor;
     pub mod scheduler;
     pub mod wakers;
 }
@@ -38,9 +40,11 @@ fn main() -> ExitCode {
         "7 answer" => answers::cancel::main(),
         "8" => scheduler::main(),
         "8 answer" => answers::scheduler::main(),
+        "9" => reactor::main(),
+        "9 answer" => answers::reactor::main(),
         _ => {
             eprintln!("usage: cargo run --example lessons -- LESSON [answer]");
-            eprintln!("LESSON is 2 to 8. Lesson 1 is in C: see docs/lessons/1-switch.md");
+            eprintln!("LESSON is 2 to 9. Lesson 1 is in C: see docs/lessons/1-switch.md");
             return ExitCode::FAILURE;
         }
     }

@@ -16,14 +16,13 @@ use mio::event::Source;
 use mio::{Events, Interest, Registry, Token};
 use slab::Slab;
 
+use super::readiness::vacate;
 use super::{Readiness, lock};
 
 /// No slab grows this far.
 const INTERRUPT: Token = Token(usize::MAX);
 /// Any more stay with the system until the next turn.
 const EVENTS_PER_TURN: usize = 1024;
-/// An empty table with room for more than this gives its memory back.
-const KEPT_ROOM: usize = 64;
 
 pub(crate) struct Reactor {
     /// Held for a whole turn, sleep included.
@@ -116,13 +115,8 @@ impl Reactor {
     pub(crate) fn release(&self, token: Token) {
         let mut sources = lock(&self.sources);
         // The caller holds the readiness too, so no waker is dropped under the lock.
-        sources.remove(token.0);
-        if sources.is_empty() {
-            self.has_sources.store(false, Relaxed);
-            if sources.capacity() > KEPT_ROOM {
-                *sources = Slab::new();
-            }
-        }
+        vacate(&mut sources, token.0);
+        self.has_sources.store(!sources.is_empty(), Relaxed);
     }
 }
 

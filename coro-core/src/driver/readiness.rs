@@ -16,6 +16,9 @@ use slab::Slab;
 
 use super::lock;
 
+/// An empty slab with room for more than this gives its memory back.
+const KEPT_ROOM: usize = 64;
+
 const READABLE: usize = 1;
 const WRITABLE: usize = 2;
 /// An event told of the stream's end, an error or urgent data. A read stops short of each.
@@ -111,10 +114,7 @@ impl Readiness {
 
     pub(crate) fn give_up_seat(&self, direction: Direction, seat: Seat) {
         let Seat::Shared(number) = seat else { return };
-        let _waker = {
-            let shared = &mut lock(&self.seats)[direction as usize].shared;
-            shared.remove(number)
-        };
+        let _waker = vacate(&mut lock(&self.seats)[direction as usize].shared, number);
     }
 
     /// Has the next event call `waker`. Look again afterwards: one may have come just before.
@@ -159,4 +159,12 @@ impl Readiness {
     pub(super) fn dismiss(&self, due: &mut Vec<Waker>) {
         lock(&self.seats).iter_mut().for_each(|seats| seats.take_wakers(due));
     }
+}
+
+pub(super) fn vacate<T>(slab: &mut Slab<T>, key: usize) -> T {
+    let tenant = slab.remove(key);
+    if slab.is_empty() && slab.capacity() > KEPT_ROOM {
+        *slab = Slab::new();
+    }
+    tenant
 }
