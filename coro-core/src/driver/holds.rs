@@ -32,6 +32,7 @@ impl Drop for ClockHold {
 impl Driver {
     /// `None` on a pool's worker, whose clock cannot be paused.
     pub(crate) fn hold_clock(&self) -> Option<ClockHold> {
+        #[cfg(feature = "threads")]
         if self.timers.shared.is_some() {
             return None;
         }

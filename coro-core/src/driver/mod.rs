@@ -5,7 +5,7 @@
 
 mod calendar;
 mod clock;
-#[cfg(feature = "threads")]
+#[cfg(feature = "blocking")]
 mod holds;
 #[cfg(feature = "net")]
 mod io;
@@ -25,7 +25,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clock::Clock;
 pub(crate) use clock::Moment;
-#[cfg(feature = "threads")]
+#[cfg(feature = "blocking")]
 pub(crate) use holds::ClockHold;
 pub(crate) use parker::{Parker, Unparker};
 #[cfg(feature = "net")]
@@ -52,7 +52,7 @@ pub(crate) struct Driver {
     parker: Parker,
     pub(crate) clock: Clock,
     timers: Timers,
-    #[cfg(feature = "threads")]
+    #[cfg(feature = "blocking")]
     holds: holds::Holds,
     #[cfg(feature = "net")]
     io: io::Io,
@@ -66,7 +66,7 @@ impl Driver {
             parker: Parker::default(),
             clock: Clock::new(),
             timers: Timers::new(),
-            #[cfg(feature = "threads")]
+            #[cfg(feature = "blocking")]
             holds: Default::default(),
             #[cfg(feature = "net")]
             io: io::Io::Own(Default::default()),
@@ -95,7 +95,7 @@ impl Driver {
         match patience {
             Patience::None => _ = self.glance(),
             Patience::UntilWoken => match self.timers.earliest() {
-                #[cfg(feature = "threads")]
+                #[cfg(feature = "blocking")]
                 Some(_) if self.clock.is_paused() && self.wait_for_holds() => {}
                 // If nothing can happen until then, a virtual clock skips the wait.
                 Some(deadline) if self.clock.is_paused() => {

@@ -5,7 +5,7 @@ use std::string::String;
 
 use super::Scheduler;
 use super::levels::Priority;
-#[cfg(feature = "threads")]
+#[cfg(feature = "blocking")]
 use super::relay::Remote;
 use super::stats::{Measure, Meter, Stats};
 use super::task::{ABORTED, DETAILED, Extra, Task};
@@ -23,7 +23,7 @@ pub(crate) struct Details {
     name: Option<String>,
     meter: Meter,
     /// What a relay stands for. Weak, so that only its future keeps the work's result.
-    #[cfg(feature = "threads")]
+    #[cfg(feature = "blocking")]
     remote: Option<std::sync::Weak<dyn Remote>>,
 }
 
@@ -40,18 +40,18 @@ impl Details {
         Self {
             name,
             meter,
-            #[cfg(feature = "threads")]
+            #[cfg(feature = "blocking")]
             remote: None,
         }
     }
 
-    #[cfg(feature = "threads")]
+    #[cfg(feature = "blocking")]
     pub(super) fn of_relay(remote: &std::sync::Arc<dyn Remote>, measure: Measure) -> Self {
         Self { remote: Some(std::sync::Arc::downgrade(remote)), ..Self::with(None, measure) }
     }
 
     /// Cancels the work behind a relay. `false` if it is too late, and the task is to keep its result.
-    #[cfg(feature = "threads")]
+    #[cfg(feature = "blocking")]
     pub(super) fn try_cancel(&self) -> bool {
         self.remote
             .as_ref()

@@ -52,7 +52,7 @@ impl<T> JoinHandle<T> {
     /// A task that has ended, or that ends in the poll now under way, keeps its result. So does a
     /// closure of `spawn_blocking` that has started.
     pub fn abort(&self) {
-        #[cfg(feature = "threads")]
+        #[cfg(feature = "blocking")]
         if self.task.details().is_some_and(|details| !details.try_cancel()) {
             return;
         }

@@ -7,7 +7,7 @@
 //! - `task`: a task's memory and states; `join`, `joiner` and `error`: its result.
 //! - `details` and `stats`: its name and statistics, if it has any.
 //! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
-//! - `inbox`: wakes from other threads.
+//! - `inbox`: wakes from other threads; `relay`: a task that stands for a blocking closure.
 //! - `current`: the default scheduler behind the free functions.
 //! - `observer`: what the feature `inspect` sees. Without the feature, its hooks do nothing.
 
@@ -22,7 +22,7 @@ mod levels;
 #[cfg_attr(not(feature = "inspect"), path = "unobserved.rs")]
 mod observer;
 mod parked;
-#[cfg(feature = "threads")]
+#[cfg(feature = "blocking")]
 pub(crate) mod relay;
 mod stats;
 mod task;

@@ -4,13 +4,13 @@ use core::fmt;
 use core::time::Duration;
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
-use std::thread;
+use std::{format, io, thread};
 
 use super::JoinHandle;
 use super::job::{Job, Work};
 use crate::driver::{Driver, lock};
 
-pub(super) static GLOBAL: LazyLock<BlockingPool> =
+pub(crate) static GLOBAL: LazyLock<BlockingPool> =
     LazyLock::new(|| BlockingPool::new(512, Duration::from_secs(10)));
 
 /// Runs `closure` on a thread where it may block, and gives a handle that is `Send`.
@@ -19,11 +19,8 @@ pub(super) static GLOBAL: LazyLock<BlockingPool> =
 /// same threads, and works anywhere.
 ///
 /// ```
-/// use coro_core::threads::{self, Pool};
-///
-/// let pool = Pool::new(2);
-/// let task = pool.spawn(async { threads::spawn_blocking(|| 6 * 7).await.unwrap() });
-/// assert_eq!(pool.block_on(task).unwrap(), 42);
+/// let answer = coro_core::threads::spawn_blocking(|| 6 * 7);
+/// assert_eq!(coro_core::block_on(answer).unwrap(), 42);
 /// ```
 ///
 /// # Cancellation
@@ -102,9 +99,16 @@ impl BlockingPool {
         &self,
         closure: impl FnOnce() -> T + Send + 'static,
     ) -> JoinHandle<T> {
+        self.try_spawn(closure).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub(crate) fn try_spawn<T: Send + 'static>(
+        &self,
+        closure: impl FnOnce() -> T + Send + 'static,
+    ) -> io::Result<JoinHandle<T>> {
         let job = Job::new(closure, Driver::with_current(Driver::hold_clock).flatten());
-        self.submit(job.clone());
-        JoinHandle(job)
+        self.submit(job.clone())?;
+        Ok(JoinHandle(job))
     }
 
     /// How many threads it has now, busy or idle.
@@ -112,7 +116,7 @@ impl BlockingPool {
         lock(&self.0.state).threads
     }
 
-    pub(super) fn submit(&self, work: Arc<dyn Work>) {
+    pub(super) fn submit(&self, work: Arc<dyn Work>) -> io::Result<()> {
         let mut state = lock(&self.0.state);
         if state.queue.len() + state.busy >= state.threads && state.threads < self.0.max_threads {
             let crew = Arc::clone(&self.0);
@@ -121,14 +125,15 @@ impl BlockingPool {
                 // One of those will get to it.
                 Err(_) if state.threads > 0 => {}
                 Err(error) => {
-                    drop(state);
-                    panic!("cannot start a thread for a blocking closure: {error}");
+                    let reason = format!("cannot start a thread for a blocking call: {error}");
+                    return Err(io::Error::new(error.kind(), reason));
                 }
             }
         }
         state.queue.push_back(work);
         drop(state);
         self.0.changed.notify_one();
+        Ok(())
     }
 }
 

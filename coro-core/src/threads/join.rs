@@ -66,10 +66,9 @@ impl<T> Outcome<T> {
 /// await it.
 ///
 /// ```
-/// let pool = coro_core::threads::Pool::new(1);
-/// let endless = pool.spawn(std::future::pending::<()>());
-/// endless.abort();
-/// assert!(coro_core::block_on(endless).unwrap_err().is_cancelled());
+/// let handle = coro_core::threads::spawn_blocking(|| 6 * 7);
+/// let elsewhere = std::thread::spawn(|| coro_core::block_on(handle));
+/// assert_eq!(elsewhere.join().unwrap().unwrap(), 42);
 /// ```
 ///
 /// # Cancellation
