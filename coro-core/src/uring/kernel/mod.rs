@@ -2,12 +2,12 @@
 //!
 //! It rests on three invariants:
 //!
-//! - **Owned until complete.** An [`Operation`] owns the memory and the descriptor that its entry
+//! - *owned-until-complete*: an [`Operation`] owns the memory and the descriptor that its entry
 //!   names. It stays in [`Kernel::flights`] until its own completion is reaped, whatever becomes of
 //!   the future or the socket.
-//! - **One key, one completion.** An entry carries its operation's key, and is answered once. Only
+//! - *one-key-one-completion*: an entry carries its operation's key, and is answered once. Only
 //!   that answer frees the key: the answer to a cancellation does not.
-//! - **Drained before freed.** [`Kernel::drain`] cancels every operation and waits for it. A
+//! - *drained-before-freed*: [`Kernel::drain`] cancels every operation and waits for it. A
 //!   `Kernel` that is dropped with any still in flight leaks them, and its shelf.
 
 mod operation;
@@ -68,7 +68,7 @@ impl Kernel {
             .setup_submit_all()
             .setup_cqsize(COMPLETIONS)
             .build(SUBMISSIONS)?;
-        // SAFETY: drained before freed.
+        // SAFETY: *drained-before-freed*.
         let shelf = ManuallyDrop::new(unsafe { Shelf::register(&ring, pool) }?);
         Ok(Self { ring, flights: Slab::new(), waiting: VecDeque::new(), shelf })
     }
@@ -123,7 +123,7 @@ impl Kernel {
     fn fill_submission_queue(&mut self) {
         let mut queue = self.ring.submission();
         while let Some(entry) = self.waiting.front() {
-            // SAFETY: owned until complete. A cancellation points at nothing.
+            // SAFETY: *owned-until-complete*. A cancellation points at nothing.
             if unsafe { queue.push(entry) }.is_err() {
                 break;
             }
@@ -171,7 +171,7 @@ impl Kernel {
                 continue;
             }
             let operation = self.flights.remove(key as usize).operation;
-            // SAFETY: one key, one completion.
+            // SAFETY: *one-key-one-completion*.
             unsafe { operation.complete(&completion, &mut self.shelf, woken) };
         }
         count
