@@ -68,9 +68,7 @@ impl Idle {
             return;
         }
         if beds.napping > 0 {
-            beds.napping -= 1;
-            beds.roused += 1;
-            self.count_as_searching();
+            self.end_one_nap(&mut beds);
             drop(beds);
             self.nap_over.notify_one();
         } else {
@@ -92,9 +90,7 @@ impl Idle {
     pub(super) fn rouse_all(&self) {
         let mut beds = lock(&self.beds);
         while beds.napping > 0 {
-            beds.napping -= 1;
-            beds.roused += 1;
-            self.count_as_searching();
+            self.end_one_nap(&mut beds);
         }
         drop(beds);
         self.nap_over.notify_all();
@@ -147,6 +143,12 @@ impl Idle {
         }
         beds.watch = Watch::Vacant;
         self.is_watched.store(false, Relaxed);
+    }
+
+    fn end_one_nap(&self, beds: &mut Beds) {
+        beds.napping -= 1;
+        beds.roused += 1;
+        self.count_as_searching();
     }
 
     /// Done for a sleeper by whoever rouses it, so that a burst of tasks rouses one at a time.
