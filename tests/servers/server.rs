@@ -67,7 +67,7 @@ impl Server {
         let mut launch = Launch::new(prelude, &arguments);
         let line = launch.first_line();
         let log = launch.log();
-        if line.is_empty() && mode.driver == "uring" && log.contains("epoll") {
+        if line.is_empty() && log.contains("the kernel refused io_uring") {
             // Written directly, since the harness hides what a passing test prints.
             let test = thread::current().name().unwrap_or_default().to_owned();
             write!(io::stderr(), "SKIPPED {test}: {log}").unwrap();
