@@ -8,19 +8,29 @@ use coro_core::{Scheduler, spawn};
 
 use crate::support::*;
 
-/// Drops a future before its operation is submitted, in flight, or complete, as `stage` says.
+/// How far an operation has come when its future is dropped.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stage {
+    Queued,
+    InFlight,
+    Complete,
+    Reaped,
+}
+
+const STAGES: [Stage; 4] = [Stage::Queued, Stage::InFlight, Stage::Complete, Stage::Reaped];
+
 /// `complete` does what the operation waits for.
-async fn drop_at(stage: usize, future: impl Future, complete: impl FnOnce()) {
+async fn drop_at(stage: Stage, future: impl Future, complete: impl FnOnce()) {
     let future = start(future);
-    if stage % 4 > 0 {
+    if stage > Stage::Queued {
         turn().await;
     }
-    if stage % 4 < 2 {
+    if stage < Stage::Complete {
         drop(future);
         return complete();
     }
     complete();
-    if stage % 4 == 3 {
+    if stage == Stage::Reaped {
         turn().await;
     }
 }
@@ -29,7 +39,7 @@ async fn drop_at(stage: usize, future: impl Future, complete: impl FnOnce()) {
 fn a_dropped_receive_loses_no_bytes() {
     run(async {
         let (stream, mut peer) = pair().await;
-        for stage in 0..40 {
+        for stage in STAGES.repeat(10) {
             drop_at(stage, stream.recv(), || peer.write_all(&[stage as u8]).unwrap()).await;
             assert_eq!(&stream.recv().await.unwrap()[..], [stage as u8]);
         }
@@ -40,7 +50,7 @@ fn a_dropped_receive_loses_no_bytes() {
 fn a_dropped_accept_loses_no_connection() {
     run(async {
         let (listener, address) = listen().await;
-        for stage in 0..40 {
+        for stage in STAGES.repeat(10) {
             let mut peer = None;
             drop_at(stage, listener.accept(), || peer = Some(dial(address))).await;
             assert_eq!(listener.accept().await.unwrap().1, peer.unwrap().local_addr().unwrap());

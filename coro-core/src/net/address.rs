@@ -50,9 +50,21 @@ pub fn lookup_host(address: impl ToSocketAddrs) -> io::Result<vec::IntoIter<Sock
     await_task!(Lookup::start(name)?)
 }
 
-/// The error for a list of addresses that is empty.
-pub(crate) fn none_found() -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, "there is no address to try")
+/// The first success of `attempt` among the addresses that `address` stands for, or its last error.
+#[async_fn]
+pub(crate) fn try_each<T, F: Future<Output = io::Result<T>>>(
+    address: impl ToSocketAddrs,
+    attempt: impl Fn(SocketAddr) -> F,
+) -> io::Result<T> {
+    let mut failure = None;
+    for address in await_task!(lookup_host(address))? {
+        match await_task!(attempt(address)) {
+            Ok(made) => return Ok(made),
+            Err(error) => failure = Some(error),
+        }
+    }
+    let none_found = || io::Error::new(io::ErrorKind::InvalidInput, "there is no address to try");
+    Err(failure.unwrap_or_else(none_found))
 }
 
 macro_rules! known {

@@ -1,14 +1,15 @@
 //! A socket that accepts connections.
 
 use core::fmt;
+use core::future::ready;
 use core::net::SocketAddr;
 use std::io;
 
 use socket2::{Domain, Socket, Type};
 
-use super::address::none_found;
+use super::address::try_each;
 use super::registration::Registration;
-use super::{TcpStream, ToSocketAddrs, lookup_host};
+use super::{TcpStream, ToSocketAddrs};
 use crate::driver::{Direction, Readiness};
 use crate::{async_fn, await_task};
 
@@ -30,14 +31,7 @@ impl TcpListener {
     /// It waits only to look up a name, and nothing is bound until that is done.
     #[async_fn]
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        let mut failure = None;
-        for address in await_task!(lookup_host(address))? {
-            match listen(address) {
-                Ok(socket) => return Self::from_std(socket),
-                Err(error) => failure = Some(error),
-            }
-        }
-        Err(failure.unwrap_or_else(none_found))
+        Self::from_std(await_task!(try_each(address, |address| ready(listen(address))))?)
     }
 
     /// Takes over a listener of std's, and makes it non-blocking.

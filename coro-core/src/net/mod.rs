@@ -41,4 +41,4 @@ pub use listener::TcpListener;
 pub use split::{OwnedReadHalf, OwnedWriteHalf, ReadHalf, WriteHalf};
 pub use stream::TcpStream;
 #[cfg(all(feature = "uring", target_os = "linux"))]
-pub(crate) use {address::none_found, listener::listen};
+pub(crate) use {address::try_each, listener::listen};

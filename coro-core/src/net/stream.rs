@@ -6,10 +6,10 @@ use core::task::{Context, Poll};
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
 
-use super::address::none_found;
+use super::ToSocketAddrs;
+use super::address::try_each;
 use super::registration::Registration;
 use super::transfer::{reads, writes};
-use super::{ToSocketAddrs, lookup_host};
 use crate::driver::{Direction, Readiness, Seat};
 use crate::{async_fn, await_task};
 
@@ -34,14 +34,7 @@ impl TcpStream {
     /// Dropping the future closes the socket. The peer may see a connection that ends at once.
     #[async_fn]
     pub fn connect(address: impl ToSocketAddrs) -> io::Result<Self> {
-        let mut failure = None;
-        for address in await_task!(lookup_host(address))? {
-            match await_task!(Self::connect_to(address)) {
-                Ok(stream) => return Ok(stream),
-                Err(error) => failure = Some(error),
-            }
-        }
-        Err(failure.unwrap_or_else(none_found))
+        await_task!(try_each(address, Self::connect_to))
     }
 
     #[async_fn]

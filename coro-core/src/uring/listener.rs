@@ -1,6 +1,7 @@
 //! A socket that accepts connections.
 
 use core::fmt;
+use core::future::ready;
 use core::net::SocketAddr;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -13,7 +14,7 @@ use super::kernel::{Accepted, Operation, PeerAddress};
 use super::request::Request;
 use super::stream::ip_address;
 use super::{Ring, TcpStream};
-use crate::net::{ToSocketAddrs, listen, lookup_host, none_found};
+use crate::net::{ToSocketAddrs, listen, try_each};
 use crate::{async_fn, await_task};
 
 /// A TCP socket that accepts connections. See the [module](super) for an example.
@@ -36,14 +37,7 @@ impl TcpListener {
     /// It waits only to look up a name, and nothing is bound until that is done.
     #[async_fn]
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        let mut failure = None;
-        for address in await_task!(lookup_host(address))? {
-            match listen(address) {
-                Ok(socket) => return Self::from_std(socket),
-                Err(error) => failure = Some(error),
-            }
-        }
-        Err(failure.unwrap_or_else(none_found))
+        Self::from_std(await_task!(try_each(address, |address| ready(listen(address))))?)
     }
 
     /// Takes over a listener of std's, for the scheduler that is running.

@@ -13,7 +13,7 @@ use super::descriptor::Descriptor;
 use super::kernel::Operation;
 use super::request::Request;
 use super::{Buffer, Ring};
-use crate::net::{ToSocketAddrs, lookup_host, none_found};
+use crate::net::{ToSocketAddrs, try_each};
 use crate::{async_fn, await_task};
 
 /// A TCP connection. See the [module](super) for an example.
@@ -37,14 +37,7 @@ impl TcpStream {
     /// The socket is closed. The peer may have seen the connection.
     #[async_fn]
     pub fn connect(address: impl ToSocketAddrs) -> io::Result<Self> {
-        let mut failure = None;
-        for address in await_task!(lookup_host(address))? {
-            match await_task!(Self::connect_to(address)) {
-                Ok(stream) => return Ok(stream),
-                Err(error) => failure = Some(error),
-            }
-        }
-        Err(failure.unwrap_or_else(none_found))
+        await_task!(try_each(address, Self::connect_to))
     }
 
     #[async_fn]
