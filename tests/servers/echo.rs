@@ -70,7 +70,9 @@ fn five_thousand_connections_get_their_own_bytes(mode: Mode) {
 
 /// The client half-closes while the last bytes are still on their way back.
 fn a_slow_reader_gets_64_mib_from_bounded_memory(mode: Mode) {
-    let Some(server) = Server::start(mode, "", &[]) else { return };
+    // AddressSanitizer, if it is on, would otherwise keep old stack frames and freed blocks.
+    let prelude = "export ASAN_OPTIONS=detect_stack_use_after_return=0:quarantine_size_mb=0";
+    let Some(server) = Server::start(mode, prelude, &[]) else { return };
     let data = random_bytes(64, 64 << 20);
     let client = server.greet();
     let before = server.peak_memory_kib();
