@@ -52,6 +52,17 @@ fn a_resume_point_takes_no_room() {
     assert_eq!(size_of_val(&pause()), 1);
 }
 
+#[test]
+fn a_slot_with_no_destructor_needs_no_pointer() {
+    #[async_fn]
+    fn holds() -> u8 {
+        let bytes = [1; 4096];
+        yield_now!();
+        bytes[0]
+    }
+    assert_eq!(size_of_val(&holds()), 4096 + 1);
+}
+
 trait Source {
     #[async_fn]
     fn declared() -> u8;

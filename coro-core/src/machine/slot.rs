@@ -81,6 +81,12 @@ impl<T> Slot<'_, T> {
         Pinned(Cell::new(ptr::null_mut()))
     }
 
+    /// Takes up a local that a state kept as a [`Resting`].
+    #[inline(always)]
+    pub fn resume(self, _: Resting<T>) -> Pinned<T> {
+        Pinned(Cell::new(self.0))
+    }
+
     /// The local, for the arguments of an unknown macro. A closure hidden in there captures the
     /// slot and not the owner, so it cannot outlive the poll.
     #[inline(always)]
@@ -88,6 +94,9 @@ impl<T> Slot<'_, T> {
         self.0
     }
 }
+
+/// Stands in a state for a slot's value that has no destructor, and takes no room.
+pub struct Resting<T>(PhantomData<T>);
 
 /// Owns the value in a slot. The pointer is null while there is nothing to drop.
 pub struct Pinned<T>(Cell<*mut T>);
@@ -98,6 +107,13 @@ impl<T> Pinned<T> {
     #[inline(always)]
     pub fn ptr(&self) -> *mut T {
         self.0.get()
+    }
+
+    /// With nothing to drop, the pointer is needed only by the next poll, whose [`Slot`] has it.
+    #[inline(always)]
+    pub fn rest(self) -> Resting<T> {
+        const { assert!(!mem::needs_drop::<T>(), "`#[async_fn]` took this type for a primitive one") }
+        Resting(PhantomData)
     }
 
     /// Moves, copies or reborrows the value. Only a move can concern a type with a destructor,

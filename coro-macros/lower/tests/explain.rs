@@ -53,6 +53,24 @@ fn each_kept_local_has_its_reason() {
 }
 
 #[test]
+fn a_local_stays_in_place_if_the_source_shows_that_it_is_large() {
+    let slot = |declaration: &str| {
+        let source = format!("async fn f() {{ let x{declaration}; g().await; drop(x); }}");
+        explained(&source).arms[1].kept[0].slot
+    };
+    let large = [
+        "= [0; 4096]",
+        "= Packet { length: 0, bytes: [0; MOST] }",
+        "= Cursor::new([0; 64])",
+        "= heapless::Vec::<u8, 512>::new()",
+        ": Option<[u8; 64]> = None",
+    ];
+    assert_eq!(large.map(slot), [Some(SlotReason::Large); 5]);
+    let small = ["= [0; 32]", "= Box::new([0; 4096])", ": Vec<[u8; 64]> = g()", "= sum([0; 64])"];
+    assert_eq!(small.map(slot), [None; 4]);
+}
+
+#[test]
 fn an_await_in_an_async_block_is_not_a_state_of_the_function() {
     assert_eq!(explained("async fn f() { spawn(async { g().await }); }").arms.len(), 1);
 }

@@ -46,15 +46,16 @@ impl Printer<'_> {
                 let (field, value) =
                     (self.name(*local), format_ident!("local{number}", span = Span::mixed_site()));
                 let name = self.cx.locals[*local].name.unraw().to_string();
-                fields.push(quote!(#field: #value));
-                let pinned = self.machine.slots.contains_key(local).then(|| self.runtime("Pinned"));
-                calls.extend(match (view, pinned) {
-                    (Sight::TypeOnly, Some(pinned)) => {
-                        quote!(#snapshot.type_only(#name, #pinned::ptr(#value));)
+                let place = match self.machine.slots.get(local) {
+                    Some(slot) => quote!(#slot.ptr()),
+                    None => {
+                        fields.push(quote!(#field: #value));
+                        quote!(#value)
                     }
-                    (Sight::TypeOnly, None) => quote!(#snapshot.type_only(#name, #value);),
-                    (_, Some(pinned)) => quote!(#snapshot.value(#name, &*#pinned::ptr(#value), 0);),
-                    (_, None) => quote!(#snapshot.value(#name, #value, 0);),
+                };
+                calls.extend(match view {
+                    Sight::TypeOnly => quote!(#snapshot.type_only(#name, #place);),
+                    _ => quote!(#snapshot.value(#name, &*#place, 0);),
                 });
             }
             if let Some(child) = wait.child.map(|child| self.name(child)) {

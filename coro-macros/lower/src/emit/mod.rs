@@ -258,7 +258,8 @@ impl<'a> Printer<'a> {
             (self.arm, self.nesting) = (index, usize::from(fence.is_some()));
             let (pattern, body) =
                 (variants.pattern(PointId(index), self.cx), self.statements(&arm.body, true));
-            cases.extend(quote!(#pattern => #fence { #body }));
+            let resumed = self.resume_resting(PointId(index));
+            cases.extend(quote!(#pattern => #fence { #resumed #body }));
         }
         let (ended, polled_after_end) = (variants.ended(self.cx), self.runtime("polled_after_end"));
         let name = self.signature.name.to_string();

@@ -57,6 +57,17 @@ impl Printer<'_> {
         }
     }
 
+    /// Gives each local that came without a pointer its owner again.
+    pub(super) fn resume_resting(&self, at: PointId) -> TokenStream {
+        let kept = self.storage.kept[at.0].iter();
+        let resting = kept.filter(|&&id| self.storage.rests(id, at, &self.cx.locals));
+        let resume = |id: &LocalId| {
+            let (name, slot) = (self.name(*id), &self.storage.slots[id]);
+            quote!(let #name = #slot.resume(#name);)
+        };
+        resting.map(resume).collect()
+    }
+
     /// The `Pinned` that owns `place`, if the place is the whole of a slot.
     pub(super) fn slot_owner(&mut self, place: &Expr) -> Option<TokenStream> {
         let mention = place.as_local()?;

@@ -149,7 +149,11 @@ impl<'a> Variants<'a> {
             {
                 name.set_span(name.span().located_at(*next_use));
             }
-            quote!(#name)
+            if self.storage.rests(local, id, &cx.locals) {
+                quote!(#name: #name.rest())
+            } else {
+                quote!(#name)
+            }
         };
         Self::with_fields(self.path(id), self.fields(id).into_iter().map(field))
     }

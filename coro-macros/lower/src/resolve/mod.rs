@@ -19,6 +19,7 @@ mod items;
 mod macros;
 mod pattern;
 mod shape;
+mod size;
 mod unknown;
 
 pub use format_string::captured_names;
@@ -94,7 +95,7 @@ impl Resolver<'_> {
         let (mut bindings, mut unpacking) = (Vec::new(), Vec::new());
         for param in &signature.params {
             let mut local = Local::new(param.name.clone(), Origin::User);
-            (local.shape, local.large) = (shape::of_type(&param.ty), shape::is_large(&param.ty));
+            (local.shape, local.large) = (shape::of_type(&param.ty), size::is_large(&param.ty));
             (local.mutable, local.is_named_value) =
                 (param.mutable, shape::is_named_value(&param.ty));
             if param.pattern.is_some() {
@@ -213,7 +214,7 @@ impl Resolver<'_> {
         };
         let (mut init, mut otherwise, mut large) = (None, None, false);
         if let Some(syn::LocalInit { expr, diverge, .. }) = local.init {
-            large = shape::is_large_value(&expr);
+            large = size::is_large_value(&expr);
             init = Some(self.expr(*expr));
             otherwise = diverge.map(|(_, block)| std::mem::take(self.expr(*block).make_block()));
         }

@@ -2,11 +2,9 @@
 
 use syn::{BinOp, Expr as Syntax, Lit, Pat, Type};
 
+use super::size::is_large;
 use crate::names::is_same_name;
 use crate::tree::*;
-
-/// An array with more elements than this stays in a slot, since moving it would cost.
-const LARGE: usize = 32;
 
 pub fn of_type(ty: &Type) -> Shape {
     match ty {
@@ -147,19 +145,6 @@ pub fn is_named_value(ty: &Type) -> bool {
     let is_plain =
         |segment: &syn::PathSegment| segment.arguments.is_none() && segment.ident != "Self";
     ty.qself.is_none() && ty.path.segments.iter().all(is_plain)
-}
-
-pub fn is_large(ty: &Type) -> bool {
-    matches!(ty, Type::Array(array) if is_long(&array.len) || is_large(&array.elem))
-}
-
-pub fn is_large_value(value: &Syntax) -> bool {
-    matches!(value, Syntax::Repeat(array) if is_long(&array.len) || is_large_value(&array.expr))
-}
-
-fn is_long(length: &Syntax) -> bool {
-    let Syntax::Lit(syn::ExprLit { lit: Lit::Int(length), .. }) = length else { return true };
-    length.base10_parse::<usize>().is_ok_and(|length| length > LARGE)
 }
 
 pub fn is_comparison(op: BinOp) -> bool {

@@ -89,6 +89,11 @@ impl Storage {
         self.renamed.get(&id).unwrap_or(&locals[id].name)
     }
 
+    /// Whether the local has a slot and no destructor, so that `at` needs no pointer to it.
+    pub fn rests(&self, id: LocalId, at: PointId, locals: &Locals) -> bool {
+        at.0 > 0 && self.slots.contains_key(&id) && !locals[id].shape.may_need_drop()
+    }
+
     /// Gives each arm its fields, and a slot to those that need one.
     fn keep(&mut self, cut: &Cut, facts: &Facts, cx: &Context) {
         let locals = &cx.locals;

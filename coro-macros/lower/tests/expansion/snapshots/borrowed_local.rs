@@ -60,10 +60,11 @@ pub fn first_byte() -> impl ::core::future::Future<
                             let child = Child::new(fill(&mut *buffer.ptr()));
                             *state = State::AwaitingFill {
                                 child,
-                                buffer,
+                                buffer: buffer.rest(),
                             };
                         }
                         State::AwaitingFill { buffer, child } => {
+                            let buffer = buffer_slot.resume(buffer);
                             Child::output(child);
                             return Poll::Ready((*buffer.ptr())[0]);
                         }
