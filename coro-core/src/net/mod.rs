@@ -8,7 +8,7 @@
 //! use coro_core::{async_fn, await_task};
 //!
 //! #[async_fn]
-//! fn main() -> std::io::Result<()> {
+//! fn greet() -> std::io::Result<()> {
 //!     let listener = await_task!(TcpListener::bind("127.0.0.1:0"))?;
 //!     let mut client = await_task!(TcpStream::connect(listener.local_addr()?))?;
 //!     let (mut server, _) = await_task!(listener.accept())?;
@@ -19,6 +19,8 @@
 //!     assert_eq!(&buffer[..count], b"!");
 //!     Ok(())
 //! }
+//!
+//! coro_core::block_on(greet()).unwrap();
 //! ```
 //!
 //! On Unix a socket works under whichever scheduler polls it. On Windows it belongs to the one
