@@ -9,12 +9,10 @@ struct Refused(io::Error);
 
 impl fmt::Display for Refused {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "the kernel refused io_uring: {}. It needs Linux 6.1 or later, and may be forbidden by \
-             a container's seccomp profile or by `kernel.io_uring_disabled`. The epoll driver, \
-             `coro_core::net`, works without it",
-            self.0
+        f.write_str(
+            "the kernel refused io_uring, which needs Linux 6.1 or later and may be forbidden by \
+             a container's seccomp profile or by `kernel.io_uring_disabled` (the epoll driver, \
+             `coro_core::net`, works without it)",
         )
     }
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use coro_lower::{ArmInfo, ArmKind, Kept};
+use coro_lower::{ArmInfo, ArmKind, Kept, SlotReason, Why};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
@@ -183,6 +183,9 @@ pub fn waits_on(arm: &ArmInfo) -> String {
 
 pub fn why_kept(kept: &Kept) -> String {
     match &kept.slot {
+        Some(SlotReason::Borrowed) if kept.why == Why::Borrowed => {
+            format!("{}, so at a fixed address", kept.why)
+        }
         Some(reason) => format!("{}; at a fixed address: {reason}", kept.why),
         None => kept.why.to_string(),
     }
