@@ -12,6 +12,6 @@ mod mutex;
 mod oneshot;
 mod random;
 #[path = "../scheduler/support.rs"]
-#[allow(dead_code, reason = "shared with the scheduler's tests")]
+#[expect(dead_code, reason = "the scheduler's tests use the rest")]
 mod support;
 mod waiter;

@@ -7,7 +7,7 @@ mod shutdown;
 #[cfg(feature = "net")]
 mod sockets;
 mod stress;
-#[allow(dead_code)]
+#[expect(dead_code, reason = "the scheduler's tests use the rest")]
 #[path = "../scheduler/support.rs"]
 mod support;
 mod tasks;

@@ -17,7 +17,7 @@ pub(super) enum Io {
 impl Driver {
     /// A driver whose sockets go to `reactor`. Its own turns leave that alone: the caller sees to
     /// it that some thread calls [`Reactor::turn`].
-    #[allow(dead_code, reason = "only a pool of threads shares a reactor")]
+    #[cfg_attr(not(feature = "threads"), expect(dead_code, reason = "only a pool shares one"))]
     pub(crate) fn with_reactor(reactor: Arc<Reactor>) -> Self {
         let mut driver = Self::new();
         driver.io = Io::Shared(reactor);

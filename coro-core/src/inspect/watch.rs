@@ -29,7 +29,6 @@ pub(crate) struct Capture {
 }
 
 /// Runs one poll of a task. Machines take snapshots only inside this.
-#[allow(dead_code)]
 pub(crate) fn capture<R>(poll: impl FnOnce() -> R) -> (R, Capture) {
     let capture = RefCell::default();
     (CAPTURE.set(&capture, poll), capture.into_inner())
