@@ -71,7 +71,7 @@ impl<N: Node> ReadyList<N> {
     }
 
     /// The first link, from which `next` leads to the rest.
-    #[cfg(feature = "inspect")]
+    #[cfg(feature = "std")]
     pub(crate) fn first(&self) -> Option<NonNull<Link>> {
         self.head.get()
     }

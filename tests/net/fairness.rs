@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use coro_core::spawn;
+use coro_core::task::{Builder, Priority};
 use coro_core::time::{self, Instant, sleep, timeout};
 
 use crate::support::{count_polls, ms, yield_now};
@@ -24,6 +25,33 @@ fn busy_tasks_do_not_starve_a_socket() {
         cancel_a_read(&mut stream).await;
         peer.write_all(b"!").unwrap();
         assert_eq!(read_byte(&mut stream).await, b'!');
+    });
+}
+
+#[test]
+fn tasks_below_the_top_priority_look_at_sockets_once_a_batch() {
+    const ROUNDS: u32 = 20;
+    run(async || {
+        let (mut stream, mut peer) = pair().await;
+        peer.set_nodelay(true).unwrap();
+        let received = Rc::new(Cell::new(0));
+        let count = received.clone();
+        Builder::new().priority(Priority::High).spawn(async move {
+            loop {
+                read_byte(&mut stream).await;
+                count.update(|count| count + 1);
+            }
+        });
+        let mut polls = 0;
+        for round in 0..ROUNDS {
+            peer.write_all(b"!").unwrap();
+            while received.get() == round {
+                yield_now().await;
+                polls += 1;
+            }
+        }
+        // A system call before each poll would find every byte at once.
+        assert!(polls > 16 * ROUNDS, "{polls}");
     });
 }
 

@@ -126,6 +126,22 @@ fn a_waker_that_panics_costs_no_message_and_no_other_wake() {
 }
 
 #[test]
+fn a_wakers_panic_goes_no_further_even_if_its_payload_panics_too() {
+    struct Payload;
+    impl Drop for Payload {
+        fn drop(&mut self) {
+            panic!("on drop");
+        }
+    }
+
+    let (sender, mut receiver) = mpsc::channel(1);
+    let waker = trapped(On::Wake, || std::panic::panic_any(Payload));
+    assert!(poll_with(&mut receiver.recv(), &waker).is_pending());
+    sender.try_send(1).unwrap();
+    assert_eq!((WAKES.get(), receiver.try_recv()), (1, Ok(1)));
+}
+
+#[test]
 fn a_message_may_use_its_channel_and_panic_as_it_drops() {
     let log = Log::default();
     let (sender, receiver) = mpsc::channel::<Box<dyn Any>>(2);

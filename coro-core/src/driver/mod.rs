@@ -1,7 +1,7 @@
 //! The seam between the scheduler and the outside world: "sleep until woken".
 //!
-//! The scheduler calls [`Driver::turn`] once a batch of polls, and knows nothing of what is behind
-//! it. The driver knows nothing of tasks: it calls wakers.
+//! The scheduler calls [`Driver::turn`] between polls, and knows nothing of what is behind it.
+//! The driver knows nothing of tasks: it calls wakers.
 
 mod calendar;
 mod clock;
@@ -39,13 +39,15 @@ use timers::Timers;
 
 scoped_tls::scoped_thread_local!(static CURRENT: Driver);
 
-/// How long a turn may take.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
-    /// Tasks are ready: do not sleep.
-    None,
-    /// Sleep until there may be something to do.
-    UntilWoken,
+/// How far a turn goes. Each kind fires the timers that are due.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    /// No further, so it makes no system call.
+    TimersOnly,
+    /// It also takes in the I/O that is ready now.
+    Glance,
+    /// It sleeps until there may be something to do.
+    Sleep,
 }
 
 pub(crate) struct Driver {
@@ -91,10 +93,11 @@ impl Driver {
     }
 
     /// Wakes whatever is due. It may return without having woken anything.
-    pub(crate) fn turn(&self, patience: Patience) {
-        match patience {
-            Patience::None => _ = self.glance(),
-            Patience::UntilWoken => match self.timers.earliest() {
+    pub(crate) fn turn(&self, turn: Turn) {
+        match turn {
+            Turn::TimersOnly => {}
+            Turn::Glance => _ = self.glance(),
+            Turn::Sleep => match self.timers.earliest() {
                 #[cfg(feature = "blocking")]
                 Some(_) if self.clock.is_paused() && self.wait_for_holds() => {}
                 // If nothing can happen until then, a virtual clock skips the wait.

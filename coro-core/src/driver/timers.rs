@@ -9,8 +9,12 @@ use core::task::{Poll, Waker};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
 
-use super::calendar::{Calendar, Key};
+use super::calendar::{Calendar, Key, Line};
 use super::{Driver, Moment, lock};
+use crate::prefetch::prefetch;
+
+/// How many wakes early a task's memory is asked for.
+const LOOK_AHEAD: usize = 8;
 
 pub(super) struct Timers {
     calendar: Arc<Mutex<Calendar>>,
@@ -58,7 +62,12 @@ impl Timers {
                 break;
             };
             drop(calendar);
-            for waker in due.into_iter().filter_map(|line| line.waker) {
+            let mut due = due.into_iter();
+            while let Some(line) = due.next() {
+                if let Some(Line { waker: Some(later), .. }) = due.as_slice().get(LOOK_AHEAD) {
+                    prefetch(later.data());
+                }
+                let Some(waker) = line.waker else { continue };
                 // These have left the calendar, so one bad waker must not cost the rest their wakes.
                 if let Err(panic) = catch_unwind(AssertUnwindSafe(|| waker.wake())) {
                     first_panic.get_or_insert(panic);

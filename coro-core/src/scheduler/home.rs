@@ -69,7 +69,7 @@ impl Home {
     #[inline]
     pub(super) fn is_here(&self) -> bool {
         // Relaxed: the one thread that can get `true` is the one that writes `owner`.
-        self.owner.load(Relaxed) == THREAD.with(Cell::get)
+        THREAD.with(Cell::get) == self.owner.load(Relaxed)
     }
 
     /// Counts a new task. The pointer is good until that task is freed.
@@ -124,7 +124,15 @@ impl Home {
     }
 
     /// Carries out the wakes and drops that other threads have posted.
+    #[inline]
     pub(super) fn read_inbox(&self) {
+        if self.inbox.has_posts() {
+            self.read_posts();
+        }
+    }
+
+    #[cold]
+    fn read_posts(&self) {
         for post in self.inbox.take() {
             if let Post::Wake(task) = post {
                 task.header().shared_refs.accept_wake();

@@ -110,11 +110,13 @@ impl Inbox {
         }
     }
 
-    pub(super) fn take(&self) -> Vec<Post> {
+    #[inline]
+    pub(super) fn has_posts(&self) -> bool {
         // Relaxed: a post that this misses is followed by an unpark, which makes it visible.
-        if !self.has_posts.load(Relaxed) {
-            return Vec::new();
-        }
+        self.has_posts.load(Relaxed)
+    }
+
+    pub(super) fn take(&self) -> Vec<Post> {
         let mut contents = lock(&self.contents);
         self.has_posts.store(false, Relaxed);
         match &mut *contents {

@@ -87,6 +87,7 @@ impl<T> JoinHandle<T> {
         self.task.details()?.stats()
     }
 
+    #[inline]
     fn take_result(&mut self) -> Option<Result<T, JoinError>> {
         let header = self.task.header();
         if !(self.is_finished() && header.has(RESULT_WANTED)) {
@@ -101,6 +102,7 @@ impl<T> JoinHandle<T> {
 impl<T> Future for JoinHandle<T> {
     type Output = Result<T, JoinError>;
 
+    #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         if !self.is_finished() {
             self.task.header().joiner.set(cx.waker());
@@ -116,6 +118,7 @@ impl<T> Future for JoinHandle<T> {
 }
 
 impl<T> Drop for JoinHandle<T> {
+    #[inline]
     fn drop(&mut self) {
         if let Some(result) = self.take_result() {
             contain_panic(|| drop(result));

@@ -5,6 +5,7 @@
 use core::cell::Cell;
 
 use super::task::Task;
+use crate::prefetch::prefetch;
 use crate::ready::ReadyList;
 
 /// Which ready task goes first: the one of the highest level, and within it the one that has waited
@@ -45,7 +46,8 @@ pub(super) const LEVELS: usize = 5;
 
 /// Whoever pops a task polls, parks or cancels it before anything can wake it.
 pub(super) struct Levels {
-    lists: [ReadyList<Task>; LEVELS],
+    /// One for each value of a header's bits for the level, so that a wake checks no index.
+    lists: [ReadyList<Task>; LEVELS.next_power_of_two()],
     /// The highest level that has an unfinished task, ready or not. Never below the default.
     top: Cell<Priority>,
     /// Kept only for the levels above the default.
@@ -55,7 +57,7 @@ pub(super) struct Levels {
 impl Levels {
     pub(super) fn new() -> Self {
         Self {
-            lists: [const { ReadyList::new() }; LEVELS],
+            lists: [const { ReadyList::new() }; _],
             top: Cell::default(),
             unfinished: Default::default(),
         }
@@ -74,12 +76,17 @@ impl Levels {
     /// The first task of the top level, which no wake could overtake.
     #[inline]
     pub(super) fn pop_top(&self) -> Option<Task> {
-        self.list(self.top.get()).pop()
+        let list = self.list(self.top.get());
+        let task = list.pop()?;
+        if let Some(next) = list.first() {
+            prefetch(next.as_ptr());
+        }
+        Some(task)
     }
 
     /// The first task of the highest level that has one.
     pub(super) fn pop(&self) -> Option<Task> {
-        self.lists.iter().rev().find_map(ReadyList::pop)
+        self.lists[..LEVELS].iter().rev().find_map(ReadyList::pop)
     }
 
     /// The level that [`pop`](Self::pop) would take from.

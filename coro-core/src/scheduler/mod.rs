@@ -5,7 +5,7 @@
 //!
 //! - `../ready.rs`: the linked list, which needs no `std`; `levels`: one for each priority.
 //! - `task`: a task's memory and states; `join`, `joiner` and `error`: its result.
-//! - `details` and `stats`: its name and statistics, if it has any.
+//! - `details` and `stats`: its name and statistics, if it has any; `hook`: news of its end.
 //! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
 //! - `inbox`: wakes from other threads; `relay`: a task that stands for a blocking closure.
 //! - `current`: the default scheduler behind the free functions.
@@ -15,6 +15,7 @@ pub(crate) mod current;
 mod details;
 pub(crate) mod error;
 mod home;
+mod hook;
 mod inbox;
 mod join;
 mod joiner;
@@ -28,11 +29,10 @@ mod stats;
 mod task;
 mod waker;
 
-use core::cell::{Cell, RefCell};
+use core::cell::Cell;
 use core::fmt;
 use core::pin::pin;
 use core::task::{Context, Poll};
-use std::rc::Rc;
 
 pub use current::{block_on, run, spawn};
 pub(crate) use details::{Details, Options};
@@ -43,16 +43,15 @@ pub use stats::{Measure, Stats, Timing};
 pub use task::TaskStatus;
 
 use crate::budget;
-use crate::driver::{Driver, Patience};
+use crate::driver::{Driver, Turn};
 use crate::shim::Arc;
 use home::{Home, StandIn};
+use hook::EndHook;
 use stats::Meter;
 use task::{ABORTED, Polled, Task};
 
 /// Polls between two looks at the outside world, so that busy tasks cannot shut it out.
 const BATCH: u32 = 64;
-
-type EndHook = Rc<dyn Fn(TaskStatus)>;
 
 /// Runs tasks on one thread, by [`Priority`] and then in the order in which they became ready.
 ///
@@ -70,7 +69,7 @@ pub struct Scheduler {
     pub(crate) driver: Driver,
     unfinished: Cell<usize>,
     left_in_batch: Cell<u32>,
-    end_hook: RefCell<Option<EndHook>>,
+    end_hook: EndHook,
     meter: Meter,
 }
 
@@ -83,7 +82,7 @@ impl Scheduler {
             driver,
             unfinished: Cell::new(0),
             left_in_batch: Cell::new(BATCH),
-            end_hook: RefCell::new(None),
+            end_hook: EndHook::default(),
             meter: Meter::default(),
         }
     }
@@ -154,15 +153,6 @@ impl Scheduler {
         })
     }
 
-    /// Sets the function to call as each task ends, in place of any earlier one.
-    ///
-    /// It is given [`TaskStatus::Fulfilled`] or [`TaskStatus::Rejected`], before whoever awaits the
-    /// task resumes. Tasks that are dropped with the scheduler are not reported. If it panics, so
-    /// does the `run` or `block_on` that called it.
-    pub fn on_task_end(&self, hook: impl Fn(TaskStatus) + 'static) {
-        self.end_hook.replace(Some(Rc::new(hook)));
-    }
-
     fn run_until_turn_of(&self, stand_in: &StandIn<'_>) {
         loop {
             let task = self.next_ready();
@@ -183,19 +173,21 @@ impl Scheduler {
             return task;
         }
         // A task below the top level comes this way too, since a higher one may be due.
-        self.start_batch()
+        self.look_outside()
     }
 
-    /// Lets in the wakes that do not come from our own tasks, and takes the batch's first task.
+    /// Lets in the wakes that do not come from our own tasks, and takes the first ready task.
     #[cold]
-    fn start_batch(&self) -> Task {
-        self.left_in_batch.set(BATCH - 1);
+    fn look_outside(&self) -> Task {
         loop {
             self.home.read_inbox();
-            self.driver.turn(match self.home.ready.highest_ready() {
-                Some(_) => Patience::None,
-                None => Patience::UntilWoken,
-            });
+            let (turn, left) = match (self.home.ready.highest_ready(), self.left_in_batch.get()) {
+                (None, _) => (Turn::Sleep, BATCH),
+                (Some(_), 0) => (Turn::Glance, BATCH),
+                (Some(_), left) => (Turn::TimersOnly, left),
+            };
+            self.left_in_batch.set(left - 1);
+            self.driver.turn(turn);
             // Again, since a post may be what ended the sleep.
             self.home.read_inbox();
             if let Some(task) = self.home.ready.pop() {
@@ -217,13 +209,10 @@ impl Scheduler {
         observer::suspended(&self.home);
     }
 
+    #[inline]
     fn report_end(&self, status: TaskStatus) {
         self.unfinished.update(|count| count - 1);
-        // A clone, because the hook may replace itself.
-        let hook = self.end_hook.borrow().clone();
-        if let Some(hook) = hook {
-            hook(status);
-        }
+        self.end_hook.call(status);
     }
 
     /// Runs `body` with `spawn` and its kin leading to this scheduler.

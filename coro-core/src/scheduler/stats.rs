@@ -65,19 +65,27 @@ impl Meter {
     /// Runs one turn of a task, which counts if it is a poll and not a cancellation.
     #[inline]
     pub(super) fn turn<R>(&self, is_poll: bool, turn: impl FnOnce() -> R) -> R {
-        self.polls.update(|polls| polls + u64::from(is_poll));
-        if self.measure() == Measure::Time && is_poll { self.time(turn) } else { turn() }
+        let start = if is_poll { self.begin_poll() } else { None };
+        let result = turn();
+        if let Some(start) = start {
+            self.add_time_since(start);
+        }
+        result
+    }
+
+    /// Counts a poll, and reads the clock if polls are timed.
+    #[inline]
+    fn begin_poll(&self) -> Option<Instant> {
+        self.polls.update(|polls| polls + 1);
+        (self.measure() == Measure::Time).then(Instant::now)
     }
 
     #[cold]
-    fn time<R>(&self, poll: impl FnOnce() -> R) -> R {
-        let start = Instant::now();
-        let result = poll();
+    fn add_time_since(&self, start: Instant) {
         let took = start.elapsed();
         let Timing { running, longest_poll } = self.timing.get().unwrap_or_default();
         let timing = Timing { running: running + took, longest_poll: longest_poll.max(took) };
         self.timing.set(Some(timing));
-        result
     }
 }
 

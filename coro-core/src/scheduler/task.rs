@@ -26,7 +26,7 @@ use core::cell::Cell;
 use core::future::Pending;
 use core::mem::{ManuallyDrop, offset_of};
 use core::pin::Pin;
-use core::ptr::NonNull;
+use core::ptr::{self, NonNull};
 use core::task::{Context, Poll};
 use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -139,7 +139,8 @@ impl Header {
 
 /// What depends on the type of the future: a vtable, written out so that task pointers are thin.
 pub(super) struct Kind {
-    advance: unsafe fn(&Task) -> Poll<()>,
+    /// Borrows the task by value, which saves each poll a trip through memory.
+    advance: unsafe fn(ManuallyDrop<Task>) -> Poll<()>,
     pub(super) layout: Layout,
     pub(super) body_offset: usize,
 }
@@ -191,6 +192,7 @@ pub(super) enum Polled {
 }
 
 impl Task {
+    #[inline]
     pub(super) fn new<F, X: Extra>(
         home: &Arc<Home>,
         future: F,
@@ -207,7 +209,7 @@ impl Task {
                 previous: Cell::new(None),
                 kind: &Kind {
                     // SAFETY: whoever calls a kind's `advance` makes the promise that this one needs.
-                    advance: |task| X::around(task, || unsafe { advance::<F>(task) }),
+                    advance: |task| X::around(&task, || unsafe { advance::<F, X>(&task) }),
                     layout: const { Layout::new::<Storage<F, X>>() },
                     body_offset: const { offset_of!(Storage<F, X>, body) },
                 },
@@ -244,12 +246,17 @@ impl Task {
     /// Polls the future once, or drops it if it was aborted. Never panics.
     #[inline]
     pub(super) fn poll(self) -> Polled {
-        self.header().state.set(State::Running);
-        // SAFETY: the kind is this task's own, and `end` consumes the task after `Ready`.
-        match unsafe { (self.header().kind.advance)(&self) } {
-            Poll::Pending if self.header().state.get() == State::Woken => Polled::Yielded(self),
-            Poll::Pending => Polled::Waiting(self),
-            Poll::Ready(()) => Polled::Ended(self.end()),
+        // No destructor, and so nothing to prepare for a panic that cannot come.
+        let task = ManuallyDrop::new(self);
+        task.header().state.set(State::Running);
+        // SAFETY: the copy is never dropped, the kind is this task's own, and `end` consumes the
+        // task after `Ready`.
+        let poll = unsafe { (task.header().kind.advance)(ptr::read(&task)) };
+        let task = ManuallyDrop::into_inner(task);
+        match poll {
+            Poll::Pending if task.header().state.get() == State::Woken => Polled::Yielded(task),
+            Poll::Pending => Polled::Waiting(task),
+            Poll::Ready(()) => Polled::Ended(task.end()),
         }
     }
 
@@ -286,12 +293,14 @@ unsafe impl Node for Task {
 ///
 /// # Safety
 ///
-/// `task` was made from an `F`, and is not polled again after `Ready`.
-unsafe fn advance<F: Future>(task: &Task) -> Poll<()> {
+/// `task` was made from an `F` and an `X`, and is not polled again after `Ready`.
+#[inline(always)]
+unsafe fn advance<F: Future, X>(task: &Task) -> Poll<()> {
     let header = task.header();
-    let future = task.0.body().cast::<F>();
+    // SAFETY: the offset is that of a field of the same allocation.
+    let future = unsafe { task.0.as_raw().byte_add(offset_of!(Storage<F, X>, body)) }.cast::<F>();
 
-    let mut result = if header.has(ABORTED) {
+    let result = if header.has(ABORTED) {
         Err(JoinError::cancelled())
     } else {
         let waker = task.0.lend_waker();
@@ -306,8 +315,23 @@ unsafe fn advance<F: Future>(task: &Task) -> Poll<()> {
             Err(payload) => Err(JoinError::panicked(payload)),
         }
     };
+    // SAFETY: task-means-future, and the caller polls it no more.
+    unsafe { finish(header, future, result) };
+    Poll::Ready(())
+}
 
-    // SAFETY: task-means-future, and this is its last use.
+/// Drops the future, and leaves the result in its place. Not inlined, since most polls do not end.
+///
+/// # Safety
+///
+/// `future` is that of the task with this header, and is not used again.
+#[inline(never)]
+unsafe fn finish<F: Future>(
+    header: &Header,
+    future: NonNull<F>,
+    mut result: Result<F::Output, JoinError>,
+) {
+    // SAFETY: the caller's promise.
     let dropped = catch_unwind(AssertUnwindSafe(|| unsafe { future.drop_in_place() }));
     if let Err(payload) = dropped {
         // The first panic is the one that explains the failure.
@@ -329,5 +353,4 @@ unsafe fn advance<F: Future>(task: &Task) -> Poll<()> {
     } else {
         contain_panic(|| drop(result));
     }
-    Poll::Ready(())
 }

@@ -102,14 +102,15 @@ impl TaskRef {
             // SAFETY: it is the task's own home, on its own thread.
             unsafe { self.home().wake(self) };
         } else {
-            self.post_wake();
+            Self::post_wake(ManuallyDrop::new(Self(self.0)));
         }
     }
 
+    /// Borrows `task` by value, so that the caller's pointer can stay in a register.
     #[cold]
-    fn post_wake(&self) {
-        if self.header().shared_refs.claim_wake() {
-            self.hold_home().post(Post::Wake(self.clone()));
+    fn post_wake(task: ManuallyDrop<Self>) {
+        if task.header().shared_refs.claim_wake() {
+            task.hold_home().post(Post::Wake(Self::clone(&task)));
         }
     }
 
@@ -142,6 +143,22 @@ impl TaskRef {
         true
     }
 
+    /// Not inlined, so that the common drop stays small.
+    ///
+    /// # Safety
+    ///
+    /// This is the task's own thread, and its scheduler is alive.
+    #[inline(never)]
+    unsafe fn release_last_at_home(self) {
+        let home = self.header().home;
+        // SAFETY: at home we are the one-keeper, and the scheduler still holds `home`.
+        unsafe {
+            if self.release() {
+                (*home).note_freed();
+            }
+        }
+    }
+
     #[cold]
     fn release_abroad(self) {
         if self.header().shared_refs.try_take() {
@@ -168,15 +185,14 @@ impl Clone for TaskRef {
 impl Drop for TaskRef {
     #[inline]
     fn drop(&mut self) {
+        let header = self.header();
         if !self.home().is_here() {
-            return Self(self.0).release_abroad();
-        }
-        let home = self.header().home;
-        // SAFETY: at home we are the one-keeper, and the scheduler still holds `home`.
-        unsafe {
-            if Self(self.0).release() {
-                (*home).note_freed();
-            }
+            Self(self.0).release_abroad();
+        } else if header.local_refs.get() > 1 {
+            header.local_refs.set(header.local_refs.get() - 1);
+        } else {
+            // SAFETY: `is_here` has just said so.
+            unsafe { Self(self.0).release_last_at_home() };
         }
     }
 }

@@ -41,6 +41,12 @@ impl Line {
         Self { waiters: Slab::new(), first: None, last: None }
     }
 
+    /// Whether nobody waits.
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.first.is_none()
+    }
+
     pub(super) fn join(&mut self, waker: Waker) -> Place {
         let waiter = Waiter { status: Status::Waiting(waker), ahead: self.last, behind: None };
         let place = Place(self.waiters.insert(waiter));

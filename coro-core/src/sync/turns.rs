@@ -52,20 +52,24 @@ impl Turns {
 
     #[inline]
     pub(super) fn give_back(&self) {
-        let next = self.line.borrow_mut().call_next(Status::Served);
-        if next.is_none() {
+        if self.line.borrow().is_empty() {
             self.free.update(|free| free + 1);
+        } else {
+            self.call_next(Status::Served);
         }
-        wake(next);
     }
 
     /// Fails every wait, those to come included.
     pub(super) fn close(&self) {
         self.is_closed.set(true);
-        let dismiss_next = || self.line.borrow_mut().call_next(Status::Dismissed);
-        while let waker @ Some(_) = dismiss_next() {
-            wake(waker);
+        while !self.line.borrow().is_empty() {
+            self.call_next(Status::Dismissed);
         }
+    }
+
+    fn call_next(&self, outcome: Status) {
+        let waker = self.line.borrow_mut().call_next(outcome);
+        wake(waker);
     }
 
     #[inline]

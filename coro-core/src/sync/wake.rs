@@ -2,16 +2,16 @@
 
 use core::cell::Cell;
 use core::task::{Context, Poll, Waker};
-use std::panic::catch_unwind;
 
 use crate::budget;
+use crate::scheduler::error::contain_panic;
 
 /// A waker's panic goes no further, or it would cost the caller its message and other waiters their
 /// wakes.
 #[inline]
 pub(super) fn wake(waker: Option<Waker>) {
     if let Some(waker) = waker {
-        _ = catch_unwind(|| waker.wake());
+        contain_panic(|| waker.wake());
     }
 }
 
