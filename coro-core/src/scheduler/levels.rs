@@ -3,6 +3,7 @@
 //! While no task has a priority, `top` stays at the default level and only that list is used.
 
 use core::cell::Cell;
+use core::hint::cold_path;
 
 use super::task::Task;
 use crate::prefetch::prefetch;
@@ -70,18 +71,30 @@ impl Levels {
 
     #[inline]
     pub(super) fn push(&self, task: Task) {
-        self.lists[task.header().level()].push(task);
+        self.with_list(task.header().level(), |list| list.push(task));
     }
 
     /// The first task of the top level, which no wake could overtake.
     #[inline]
     pub(super) fn pop_top(&self) -> Option<Task> {
-        let list = self.list(self.top.get());
-        let task = list.pop()?;
-        if let Some(next) = list.first() {
-            prefetch(next.as_ptr());
+        self.with_list(self.top.get() as usize, |list| {
+            let task = list.pop()?;
+            if let Some(next) = list.first() {
+                prefetch(next.as_ptr());
+            }
+            Some(task)
+        })
+    }
+
+    /// Both arms do the same. The processor guesses a branch, where it would wait for an index.
+    #[inline(always)]
+    fn with_list<R>(&self, level: usize, body: impl FnOnce(&ReadyList<Task>) -> R) -> R {
+        if level == Priority::Normal as usize {
+            body(self.list(Priority::Normal))
+        } else {
+            cold_path();
+            body(&self.lists[level])
         }
-        Some(task)
     }
 
     /// The first task of the highest level that has one.

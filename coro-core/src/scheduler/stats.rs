@@ -1,6 +1,7 @@
 //! Counting and timing polls, for a task or for a whole scheduler.
 
 use core::cell::Cell;
+use core::hint::cold_path;
 use core::time::Duration;
 use std::time::Instant;
 
@@ -65,19 +66,19 @@ impl Meter {
     /// Runs one turn of a task, which counts if it is a poll and not a cancellation.
     #[inline]
     pub(super) fn turn<R>(&self, is_poll: bool, turn: impl FnOnce() -> R) -> R {
-        let start = if is_poll { self.begin_poll() } else { None };
-        let result = turn();
-        if let Some(start) = start {
-            self.add_time_since(start);
+        if is_poll {
+            self.polls.update(|polls| polls + 1);
+            if self.measure() == Measure::Time {
+                cold_path();
+                let start = Instant::now();
+                let result = turn();
+                self.add_time_since(start);
+                return result;
+            }
+        } else {
+            cold_path();
         }
-        result
-    }
-
-    /// Counts a poll, and reads the clock if polls are timed.
-    #[inline]
-    fn begin_poll(&self) -> Option<Instant> {
-        self.polls.update(|polls| polls + 1);
-        (self.measure() == Measure::Time).then(Instant::now)
+        turn()
     }
 
     #[cold]
