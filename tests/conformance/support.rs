@@ -106,6 +106,10 @@ pub fn poll_then_drop<F: Future<Output: Debug>>(future: F, limit: usize) -> bool
 }
 
 fn poll_while<F: Future<Output: Debug>>(future: F, go_on: impl Fn(usize) -> bool) -> bool {
+    // `tests/bench` asks for these, to compare the two builds.
+    if std::env::var_os("CORO_FRAME_SIZES").is_some() {
+        eprintln!("frame: {}", size_of::<F>());
+    }
     let mut future = Box::pin(future);
     for _ in (0..).take_while(|&polls| go_on(polls)) {
         if let Poll::Ready(value) = poll_once(future.as_mut()) {

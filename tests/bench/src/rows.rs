@@ -1,0 +1,152 @@
+//! What is measured, against whom, and to what target.
+
+pub struct Row {
+    /// What picks the row on the command line.
+    pub name: String,
+    pub title: String,
+    pub unit: Unit,
+    pub source: Source,
+    pub rounds: usize,
+    pub ours: &'static [&'static str],
+    pub peers: &'static [&'static str],
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Nanoseconds,
+    Bytes,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Program { program: Program, work: &'static str, size: u64 },
+    ColdBuild,
+}
+
+/// One of `bin/`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Program {
+    pub name: &'static str,
+    pub features: &'static str,
+}
+
+/// Our cost is to be at most this share of the cheapest of these peers'.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub at_most: f64,
+    pub of: &'static [&'static str],
+}
+
+const RESUME: Program = Program { name: "resume", features: "" };
+const TASKS: Program = Program { name: "tasks", features: "" };
+const HEAP: Program = Program { name: "heap", features: "" };
+const POOL: Program = Program { name: "pool", features: "io" };
+const ECHO: Program = Program { name: "echo", features: "io" };
+
+const NATIVE: &[&str] = &["native"];
+const TOKIO: &[&str] = &["tokio"];
+const WITH_HANDLES: &[&str] = &["tokio", "async-executor", "monoio"];
+const SERVERS: &[&str] = &["tokio", "monoio"];
+
+impl Program {
+    fn on(self, work: &'static str, size: u64) -> Source {
+        Source::Program { program: self, work, size }
+    }
+}
+
+impl Row {
+    fn new(name: &str, title: &str, source: Source, peers: &'static [&'static str]) -> Self {
+        let (name, title, unit) = (name.to_owned(), title.to_owned(), Unit::Nanoseconds);
+        Self { name, title, unit, source, rounds: 7, ours: &["coro"], peers, target: None }
+    }
+
+    fn target(self, at_most: f64, of: &'static [&'static str]) -> Self {
+        Self { target: Some(Target { at_most, of }), ..self }
+    }
+
+    /// Sizes are the same every time.
+    fn in_bytes(self) -> Self {
+        Self { unit: Unit::Bytes, rounds: 1, ..self }
+    }
+
+    fn ten_times(&self) -> Self {
+        let Source::Program { program, work, size } = self.source else {
+            unreachable!("only a program has a size")
+        };
+        Self {
+            name: format!("{}-x10", self.name),
+            title: format!("{}, ten times as many", self.title.split(',').next().unwrap()),
+            source: program.on(work, size * 10),
+            rounds: self.rounds.min(3),
+            target: None,
+            ..*self
+        }
+    }
+}
+
+fn machines() -> Vec<Row> {
+    let resume = |work, title| {
+        Row::new(&format!("resume-{work}"), title, RESUME.on(work, 1_000_000), &["native", "C"])
+            .target(1.1, NATIVE)
+    };
+    let frame = |name, work, title| {
+        Row::new(name, title, RESUME.on(work, 1), NATIVE).in_bytes().target(1.0, NATIVE)
+    };
+    vec![
+        resume("count", "Resume a counting loop"),
+        resume("large", "Resume a loop that holds 4 KiB"),
+        resume("nested", "Resume under 4 nested awaits"),
+        frame("frame-count", "count-frame", "Frame of the counting loop"),
+        frame("frame-large", "large-frame", "Frame of the loop that holds 4 KiB"),
+        frame("frame-nested", "nested-frame", "Frame of the 4 nested awaits"),
+    ]
+}
+
+fn schedulers() -> Vec<Row> {
+    let row = |work, size, title, peers| Row::new(work, title, TASKS.on(work, size), peers);
+    let yielding = &["embassy", "tokio", "async-executor"];
+    let with_channels = &["tokio", "async-executor", "monoio", "embassy"];
+    vec![
+        row("switch", 1000, "Task switch, 1,000 tasks yielding 1,000 times", yielding)
+            .target(0.5, &["embassy"]),
+        row("spawn", 100_000, "Spawn and join a task, 100,000 at once", WITH_HANDLES)
+            .target(0.4, TOKIO),
+        row("channel", 100_000, "Round trip, 100,000 over two channels of 1", with_channels)
+            .target(0.33, TOKIO),
+        row("timer", 100_000, "CPU a timer, 100,000 sleeps of 1 to 20 ms", WITH_HANDLES)
+            .target(0.5, TOKIO),
+        Row::new(
+            "heap",
+            "Heap a parked task, a million parked",
+            HEAP.on("park", 1_000_000),
+            WITH_HANDLES,
+        )
+        .in_bytes()
+        .target(0.9, &["async-executor"]),
+    ]
+}
+
+fn threads_and_sockets() -> Vec<Row> {
+    let echo = |name, length, connections, title| Row {
+        ours: &["coro-epoll", "coro-uring"],
+        ..Row::new(name, title, ECHO.on(length, connections), SERVERS)
+    };
+    let pool =
+        |work, size, title| Row::new(&format!("pool-{work}"), title, POOL.on(work, size), TOKIO);
+    vec![
+        echo("echo-small", "64", 64, "Echo, 64 connections of 64 bytes").target(1.05, SERVERS),
+        echo("echo-many", "64", 1000, "Echo, 1,000 connections of 64 bytes"),
+        echo("echo-large", "16384", 64, "Echo, 64 connections of 16 KiB"),
+        pool("switch", 1000, "Two workers: task switch"),
+        pool("spawn", 100_000, "Two workers: spawn and join a task"),
+        pool("compute", 2000, "Two workers: a task of 50,000 additions"),
+    ]
+}
+
+pub fn all() -> Vec<Row> {
+    let larger: Vec<_> = schedulers().iter().map(Row::ten_times).collect();
+    let build = Row::new("build", "Cold build of the README's example", Source::ColdBuild, TOKIO);
+    let build = vec![Row { rounds: 2, ..build }];
+    [machines(), schedulers(), threads_and_sockets(), larger, build].into_iter().flatten().collect()
+}
