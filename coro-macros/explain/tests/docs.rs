@@ -1,14 +1,14 @@
-//! Keeps the code blocks of every Markdown page equal to the files that they come from.
-//! `docs/testing.md` describes the markers.
+//! Keeps the code blocks of every Markdown page equal to the files that they come from, and its
+//! links whole. `docs/testing.md` describes the markers.
 
 #[path = "../../lower/tests/expansion/source.rs"]
 mod source;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use expect_test::expect_file;
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::source::{Function, read};
@@ -119,8 +119,45 @@ fn fence_language<'a>(event: &'a Event) -> Option<&'a str> {
     }
 }
 
-#[test]
-fn every_page_shows_its_sources_as_they_are() {
+/// The fragments that GitHub gives to a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let mut anchors = Vec::new();
+    let mut text = String::new();
+    for event in Parser::new(page) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => text.clear(),
+            Event::Text(part) | Event::Code(part) => text += &part,
+            Event::End(TagEnd::Heading(_)) => {
+                text.retain(|c| c.is_alphanumeric() || " -_".contains(c));
+                anchors.push(text.to_lowercase().replace(' ', "-"));
+            }
+            _ => {}
+        }
+    }
+    anchors
+}
+
+/// The relative links of a page in `folder` whose file or heading does not exist.
+fn broken_links(page: &str, folder: &Path) -> Vec<String> {
+    let resolves = |link: &str| match link.split_once('#') {
+        None => folder.join(link).exists(),
+        Some(("", heading)) => anchors(page).contains(&heading.to_owned()),
+        Some((file, heading)) => {
+            read(&folder.join(file)).is_ok_and(|page| anchors(&page).contains(&heading.to_owned()))
+        }
+    };
+    Parser::new_ext(page, Options::ENABLE_TABLES)
+        .filter_map(|event| match event {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Some(dest_url.into_string())
+            }
+            _ => None,
+        })
+        .filter(|link| !link.contains("://") && !resolves(link))
+        .collect()
+}
+
+fn pages() -> Vec<PathBuf> {
     let is_ours = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
@@ -132,7 +169,32 @@ fn every_page_shows_its_sources_as_they_are() {
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .collect();
     assert!(pages.contains(&root().join("README.md")), "found only {pages:?}");
-    for path in pages {
+    pages
+}
+
+#[test]
+fn every_relative_link_resolves() {
+    let mut broken = Vec::new();
+    for path in pages() {
+        for link in broken_links(&read(&path).unwrap(), path.parent().unwrap()) {
+            broken.push(format!("{}: {link}", path.display()));
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn a_link_to_a_missing_file_or_heading_is_found() {
+    let page = "# The `select!` macro\n\n\
+        [a](#the-select-macro) [b](README.md#limits) [c](docs) [d](https://example.com/gone)\n\
+        [e](#gone) [f](README.md#gone) [g](gone.md#limits) ![h](gone.png)\n";
+    let expected = ["#gone", "README.md#gone", "gone.md#limits", "gone.png"];
+    assert_eq!(broken_links(page, root()), expected);
+}
+
+#[test]
+fn every_page_shows_its_sources_as_they_are() {
+    for path in pages() {
         let fresh = refreshed(&read(&path).unwrap())
             .unwrap_or_else(|error| panic!("{}:{error}", path.display()));
         expect_file![path].assert_eq(&fresh.replace("\r\n", "\n"));
