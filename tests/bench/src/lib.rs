@@ -58,7 +58,29 @@ pub fn sum_below(count: u64) -> u64 {
 
 /// The oracle's `yield_now!()` awaits `crate::support::later(())`.
 pub mod support {
-    pub fn later((): ()) -> futures_lite::future::YieldNow {
-        futures_lite::future::yield_now()
+    use std::pin::Pin;
+    use std::task::{Context, Poll};
+
+    /// A yield that can be inlined, as ours is. A library's would cost the peers a call.
+    pub struct Yield {
+        has_yielded: bool,
+    }
+
+    #[inline]
+    pub fn later((): ()) -> Yield {
+        Yield { has_yielded: false }
+    }
+
+    impl Future for Yield {
+        type Output = ();
+
+        #[inline]
+        fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+            if std::mem::replace(&mut self.has_yielded, true) {
+                return Poll::Ready(());
+            }
+            cx.waker().wake_by_ref();
+            Poll::Pending
+        }
     }
 }
