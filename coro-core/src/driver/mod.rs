@@ -32,6 +32,8 @@ pub(crate) use parker::{Parker, Unparker};
 pub(crate) use reactor::Reactor;
 #[cfg(feature = "net")]
 pub(crate) use readiness::{Direction, Readiness, Seat, Sighting};
+#[cfg(all(feature = "uring", target_os = "linux"))]
+pub(crate) use ring::Completions;
 #[cfg(feature = "threads")]
 pub(crate) use shared_timers::SharedTimers;
 pub(crate) use timers::Timer;
@@ -90,6 +92,12 @@ impl Driver {
     /// Lends the driver that this thread has entered, if any.
     pub(crate) fn with_current<R>(body: impl FnOnce(&Self) -> R) -> Option<R> {
         CURRENT.is_set().then(|| CURRENT.with(body))
+    }
+
+    /// Whether this thread has entered a driver that shares its timers, as a pool's workers do.
+    #[cfg(feature = "threads")]
+    pub(crate) fn is_in_pool() -> bool {
+        Self::with_current(|driver| driver.timers.shared.is_some()) == Some(true)
     }
 
     /// Wakes whatever is due. It may return without having woken anything.

@@ -1,14 +1,23 @@
 //! The driver's side of `uring`: its ring is set up for the first socket, and closed with it.
 
+use core::any::Any;
 use core::cell::OnceCell;
+use core::time::Duration;
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::Driver;
-use crate::uring::Ring;
+use super::{Driver, Reactor};
+
+/// All that the driver knows of a ring.
+pub(crate) trait Completions: Any {
+    fn sleep(&self, reactor: &Arc<Reactor>, limit: Option<Duration>);
+    fn glance(&self) -> bool;
+    fn close(&self);
+}
 
 #[derive(Default)]
-pub(super) struct LazyRing(OnceCell<Rc<Ring>>);
+pub(super) struct LazyRing(OnceCell<Rc<dyn Completions>>);
 
 impl Drop for LazyRing {
     fn drop(&mut self) {
@@ -20,9 +29,10 @@ impl Drop for LazyRing {
 }
 
 impl Driver {
-    pub(crate) fn ring(&self) -> io::Result<Rc<Ring>> {
+    pub(crate) fn ring<R: Completions>(&self, set_up: fn() -> io::Result<R>) -> io::Result<Rc<R>> {
         if let Some(ring) = self.ring.0.get() {
-            return Ok(Rc::clone(ring));
+            let ring: Rc<dyn Any> = Rc::<dyn Completions>::clone(ring);
+            return Ok(ring.downcast().expect("there is one type of ring"));
         }
         // Only this thread may submit to the ring, so others wake it through the reactor.
         self.reactor()?;
@@ -31,11 +41,12 @@ impl Driver {
                 "a pool's tasks cannot use io_uring: use `coro_core::net`",
             ));
         }
-        let ring = Ring::new()?;
-        Ok(Rc::clone(self.ring.0.get_or_init(|| Rc::new(ring))))
+        let ring = Rc::new(set_up()?);
+        self.ring.0.get_or_init(|| Rc::<R>::clone(&ring));
+        Ok(ring)
     }
 
-    pub(crate) fn ring_in_use(&self) -> Option<&Ring> {
+    pub(crate) fn ring_in_use(&self) -> Option<&dyn Completions> {
         self.ring.0.get().map(Rc::as_ref)
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn set<R>(scheduler: &Scheduler, body: impl FnOnce() -> R) -> R {
 pub(crate) fn assert_none_running() {
     #[cfg(feature = "threads")]
     assert!(
-        !crate::threads::is_worker(),
+        !crate::driver::Driver::is_in_pool(),
         "cannot call `block_on` or `run` in a pool's task: it would take a worker from the pool; \
          await the future instead"
     );
@@ -57,7 +57,7 @@ impl Scheduler {
         } else {
             #[cfg(feature = "threads")]
             assert!(
-                !crate::threads::is_worker(),
+                !crate::driver::Driver::is_in_pool(),
                 "a pool's task has no scheduler of its own for `coro_core::spawn`, \
                  `coro_core::spawn_blocking` or `time::pause`; to start a task or a closure \
                  there, use `threads::spawn` or `threads::spawn_blocking`"

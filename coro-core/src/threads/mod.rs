@@ -32,5 +32,3 @@ pub use blocking::{BlockingPool, spawn_blocking};
 pub use join::JoinHandle;
 #[cfg(feature = "threads")]
 pub use pool::{Handle, Pool, spawn};
-#[cfg(feature = "threads")]
-pub(crate) use worker::is_worker;

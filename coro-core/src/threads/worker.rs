@@ -30,7 +30,7 @@ pub(super) struct Worker {
 }
 
 /// Whether this thread belongs to a pool.
-pub(crate) fn is_worker() -> bool {
+fn is_worker() -> bool {
     CURRENT.is_set()
 }
 

@@ -47,5 +47,5 @@ mod stream;
 pub use buffer::Buffer;
 pub use file::File;
 pub use listener::TcpListener;
-pub(crate) use ring::Ring;
+use ring::Ring;
 pub use stream::TcpStream;

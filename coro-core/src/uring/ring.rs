@@ -14,11 +14,11 @@ use super::buffer::Pool;
 use super::error;
 use super::kernel::{Kernel, Key, Operation};
 use super::reply::Reply;
-use crate::driver::{Driver, Reactor};
+use crate::driver::{Completions, Driver, Reactor};
 
 const NO_WAIT: Option<Duration> = Some(Duration::ZERO);
 
-pub(crate) struct Ring {
+pub(super) struct Ring {
     /// `None` once the scheduler is gone. No waker is called while it is borrowed.
     kernel: RefCell<Option<Kernel>>,
     pub(super) pool: Rc<Pool>,
@@ -29,7 +29,7 @@ pub(crate) struct Ring {
 }
 
 impl Ring {
-    pub(crate) fn new() -> io::Result<Self> {
+    fn new() -> io::Result<Self> {
         let pool = Rc::<Pool>::default();
         let kernel = Kernel::new(Rc::clone(&pool)).map_err(error::explain_setup)?;
         let kernel = RefCell::new(Some(kernel));
@@ -38,12 +38,14 @@ impl Ring {
 
     /// The ring of the scheduler that is running, which is set up at the first call.
     pub(super) fn current() -> io::Result<Rc<Self>> {
-        Driver::with_current(Driver::ring).unwrap_or_else(|| Err(error::no_scheduler()))
+        Driver::with_current(|driver| driver.ring(Self::new))
+            .unwrap_or_else(|| Err(error::no_scheduler()))
     }
 
     /// Fails unless this ring's scheduler is the one that is running: no other would turn it.
     pub(super) fn check_running(&self) -> io::Result<()> {
-        let is_own = |driver: &Driver| driver.ring_in_use().is_some_and(|own| ptr::eq(own, self));
+        let is_own =
+            |driver: &Driver| driver.ring_in_use().is_some_and(|own| ptr::addr_eq(own, self));
         match Driver::with_current(is_own) {
             Some(true) => Ok(()),
             Some(false) | None => Err(error::other_scheduler()),
@@ -65,38 +67,6 @@ impl Ring {
         });
     }
 
-    /// Submits the round's operations, and sleeps until one completes, `reactor` has news, or
-    /// `limit` has passed.
-    pub(crate) fn sleep(&self, reactor: &Arc<Reactor>, limit: Option<Duration>) {
-        // Any call may have reaped the news, not only a sleep.
-        let mut news = self.reactor_news.take();
-        if news.is_none() && self.reactor_news.awaited().is_none() {
-            let (fd, reply) = (Arc::clone(reactor), self.reactor_news.share());
-            self.reactor_news.expect(self.start(Operation::Watch { fd, reply }));
-        }
-        self.exchange(if news.is_some() { NO_WAIT } else { limit });
-        news = news.or_else(|| self.reactor_news.take());
-        if news.is_some() {
-            reactor.turn(NO_WAIT);
-        }
-    }
-
-    /// Submits and reaps without sleeping, and says whether anything completed. With no operation
-    /// under way, it costs no system call.
-    pub(crate) fn glance(&self) -> bool {
-        let watches = usize::from(self.reactor_news.awaited().is_some());
-        let is_busy =
-            self.kernel.borrow().as_ref().is_some_and(|kernel| kernel.in_flight() > watches);
-        is_busy && self.exchange(NO_WAIT) > 0
-    }
-
-    /// Ends every operation, and closes the ring. Sockets that are left can only be dropped.
-    pub(crate) fn close(&self) {
-        // If this fails, dropping the kernel leaks what is in flight.
-        _ = self.with_kernel(Kernel::drain);
-        self.kernel.take();
-    }
-
     fn exchange(&self, limit: Option<Duration>) -> usize {
         self.with_kernel(|kernel, woken| kernel.exchange(limit, woken))
             .unwrap_or(Ok(0))
@@ -115,5 +85,39 @@ impl Ring {
         }
         self.woken.replace(woken);
         result
+    }
+}
+
+impl Completions for Ring {
+    /// Submits the round's operations, and sleeps until one completes, `reactor` has news, or
+    /// `limit` has passed.
+    fn sleep(&self, reactor: &Arc<Reactor>, limit: Option<Duration>) {
+        // Any call may have reaped the news, not only a sleep.
+        let mut news = self.reactor_news.take();
+        if news.is_none() && self.reactor_news.awaited().is_none() {
+            let (fd, reply) = (Arc::clone(reactor), self.reactor_news.share());
+            self.reactor_news.expect(self.start(Operation::Watch { fd, reply }));
+        }
+        self.exchange(if news.is_some() { NO_WAIT } else { limit });
+        news = news.or_else(|| self.reactor_news.take());
+        if news.is_some() {
+            reactor.turn(NO_WAIT);
+        }
+    }
+
+    /// Submits and reaps without sleeping, and says whether anything completed. With no operation
+    /// under way, it costs no system call.
+    fn glance(&self) -> bool {
+        let watches = usize::from(self.reactor_news.awaited().is_some());
+        let is_busy =
+            self.kernel.borrow().as_ref().is_some_and(|kernel| kernel.in_flight() > watches);
+        is_busy && self.exchange(NO_WAIT) > 0
+    }
+
+    /// Ends every operation, and closes the ring. Sockets that are left can only be dropped.
+    fn close(&self) {
+        // If this fails, dropping the kernel leaks what is in flight.
+        _ = self.with_kernel(Kernel::drain);
+        self.kernel.take();
     }
 }
