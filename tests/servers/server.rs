@@ -70,6 +70,7 @@ impl Server {
         if line.is_empty() && log.contains("the kernel refused io_uring") {
             // Written directly, since the harness hides what a passing test prints.
             let test = thread::current().name().unwrap_or_default().to_owned();
+            #[expect(clippy::explicit_write, reason = "the harness would hide `eprint!`")]
             write!(io::stderr(), "SKIPPED {test}: {log}").unwrap();
             return None;
         }
