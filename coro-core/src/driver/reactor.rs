@@ -8,7 +8,6 @@ use core::sync::atomic::Ordering::Relaxed;
 use core::task::Waker;
 use core::time::Duration;
 use std::io;
-use std::panic::catch_unwind;
 use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
@@ -142,6 +141,6 @@ impl std::os::fd::AsRawFd for Reactor {
 fn wake_all(due: &mut Vec<Waker>) {
     for waker in due.drain(..) {
         // One bad waker must not cost the rest their wakes.
-        _ = catch_unwind(|| waker.wake());
+        crate::contain::contain_panic(|| waker.wake());
     }
 }

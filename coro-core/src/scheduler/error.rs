@@ -3,7 +3,6 @@
 use core::any::Any;
 use core::fmt;
 use std::boxed::Box;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::string::String;
 use std::sync::{Mutex, PoisonError};
 
@@ -84,12 +83,3 @@ impl fmt::Debug for JoinError {
 }
 
 impl core::error::Error for JoinError {}
-
-/// Runs clean-up whose panic has no handle to go to. The panic hook has still reported it.
-#[inline]
-pub(crate) fn contain_panic(clean_up: impl FnOnce()) {
-    if let Err(payload) = catch_unwind(AssertUnwindSafe(clean_up)) {
-        // A payload's destructor can panic too. That payload is leaked, or there might be no end.
-        core::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))));
-    }
-}

@@ -5,12 +5,13 @@ use core::marker::PhantomData;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 
-use super::error::{JoinError, contain_panic};
+use super::error::JoinError;
 use super::levels::Priority;
 use super::stats::Stats;
 use super::task::{ABORTED, RESULT_WANTED, TaskStatus};
 use super::waker::TaskRef;
 use crate::budget;
+use crate::contain::contain_panic;
 
 /// A future of a task's result. It stays on the task's thread.
 ///

@@ -13,7 +13,7 @@
 
 pub(crate) mod current;
 mod details;
-pub(crate) mod error;
+mod error;
 mod home;
 mod hook;
 mod inbox;

@@ -32,7 +32,7 @@ use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::details::Details;
-use super::error::{JoinError, contain_panic};
+use super::error::JoinError;
 use super::home::Home;
 use super::inbox::SharedRefs;
 use super::join::JoinHandle;
@@ -40,6 +40,7 @@ use super::joiner::Joiner;
 use super::levels::Priority;
 use super::observer::Notes;
 use super::waker::TaskRef;
+use crate::contain::contain_panic;
 use crate::ready::{Link, Node};
 use crate::shim::{self, Arc, Tripwire};
 

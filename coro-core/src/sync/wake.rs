@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::task::{Context, Poll, Waker};
 
 use crate::budget;
-use crate::scheduler::error::contain_panic;
+use crate::contain::contain_panic;
 
 /// A waker's panic goes no further, or it would cost the caller its message and other waiters their
 /// wakes.

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use super::blocking::GLOBAL;
 use super::join::{JoinHandle, Joinable, Outcome};
+use crate::contain::contain_panic;
 use crate::driver::{ClockHold, lock};
-use crate::scheduler::error::contain_panic;
 use crate::scheduler::relay::Remote;
 use crate::{JoinError, Scheduler, async_fn, await_task};
 

@@ -5,8 +5,8 @@ use core::task::{Context, Poll, Waker, ready};
 use core::{fmt, mem};
 use std::sync::{Arc, Mutex};
 
+use crate::contain::contain_panic;
 use crate::driver::lock;
-use crate::scheduler::error::contain_panic;
 use crate::{JoinError, budget};
 
 /// A task or a blocking closure, as its handle sees it.

@@ -20,7 +20,7 @@ use super::join::{Joinable, Outcome};
 use super::roster::Place;
 use super::shared::Shared;
 use crate::JoinError;
-use crate::scheduler::error::contain_panic;
+use crate::contain::contain_panic;
 
 /// It is in a queue, or goes into one after the poll under way.
 const WOKEN: u8 = 1;

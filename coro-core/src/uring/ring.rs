@@ -5,7 +5,6 @@ use core::ptr;
 use core::task::Waker;
 use core::time::Duration;
 use std::io;
-use std::panic::catch_unwind;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::vec::Vec;
@@ -81,7 +80,7 @@ impl Ring {
         let result = self.kernel.borrow_mut().as_mut().map(|kernel| body(kernel, &mut woken));
         for waker in woken.drain(..) {
             // One bad waker must not cost the rest their wakes.
-            _ = catch_unwind(|| waker.wake());
+            crate::contain::contain_panic(|| waker.wake());
         }
         self.woken.replace(woken);
         result

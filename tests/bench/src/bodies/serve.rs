@@ -1,5 +1,4 @@
 #[async_fn]
-#[allow(clippy::unit_arg, reason = "only some handles give a `Result`")]
 pub fn serve(listener: std::net::TcpListener, connections: u64) {
     let listener = TcpListener::from_std(listener).unwrap();
     let mut handles = Vec::new();
