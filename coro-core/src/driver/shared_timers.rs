@@ -4,7 +4,6 @@ use core::sync::atomic::AtomicI64;
 use core::sync::atomic::Ordering::SeqCst;
 use core::time::Duration;
 use std::boxed::Box;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use super::calendar::Calendar;
@@ -61,7 +60,7 @@ impl SharedTimers {
     fn fire_until(&self, now: Moment) {
         let timers = Timers::on(Arc::clone(&self.calendar));
         // A waker's panic has been reported, and has no task to go to.
-        _ = catch_unwind(AssertUnwindSafe(|| timers.fire_until(now)));
+        crate::contain::contain_panic(|| timers.fire_until(now));
         if let Some(next) = timers.earliest() {
             self.note_deadline(next);
         }
