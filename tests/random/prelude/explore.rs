@@ -96,6 +96,9 @@ fn play(start: Start<'_>, script: u64, scenario: Scenario) -> Extent {
     log(format_args!("dropping the future"));
     catch(|| drop(task));
     log(format_args!("{lent:?}"));
+    for value in world::with(|world| std::mem::take(&mut world.remembered)) {
+        log(format_args!("remembered {value:?}"));
+    }
 
     world::with(|world| {
         world.trap = None;

@@ -4,13 +4,18 @@
 
 mod explore;
 mod futures;
+mod memory;
+mod namesakes;
 mod values;
 mod world;
 
 pub use explore::{Lent, explore};
 pub use futures::*;
+pub use memory::*;
+pub use namesakes::*;
 pub use std::fmt::Write;
-pub use std::future::ready;
+pub use std::future::{Future, ready};
 pub use std::pin::pin;
+pub use std::sync::atomic::AtomicU32;
 pub use values::*;
 pub use world::{flip, fuel, note};

@@ -20,6 +20,11 @@ pub fn loud(site: u32) -> Loud {
     Loud { site, serial: next_serial(), uses: Cell::new(0) }
 }
 
+/// A value for a constant.
+pub const fn fixed(site: u32) -> Loud {
+    Loud { site, serial: 0, uses: Cell::new(0) }
+}
+
 /// A value that is never dropped, to borrow from where no local is at hand.
 pub fn leaked() -> &'static mut Loud {
     Box::leak(Box::new(loud(0)))
@@ -65,6 +70,10 @@ impl Loud {
     pub fn guard(&self) -> Guard<'_> {
         self.used("guard");
         Guard(self)
+    }
+
+    pub fn span(&self) -> SpanGuard<'_> {
+        SpanGuard { span: Span { start: 1, end: 2 }, _owner: self.guard() }
     }
 
     /// A few new values, from an iterator that borrows `self` until it drops.
@@ -147,6 +156,36 @@ impl Deref for Guard<'_> {
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
         dropped(format_args!("{self:?}"));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A temporary with a destructor, to copy the base of a struct from.
+pub struct SpanGuard<'a> {
+    span: Span,
+    _owner: Guard<'a>,
+}
+
+impl Deref for SpanGuard<'_> {
+    type Target = Span;
+
+    fn deref(&self) -> &Span {
+        &self.span
+    }
+}
+
+/// Looks like a constant that could be promoted, but has a destructor.
+#[derive(Debug)]
+pub struct Marker;
+
+impl Drop for Marker {
+    fn drop(&mut self) {
+        dropped(format_args!("marker"));
     }
 }
 

@@ -1,7 +1,8 @@
 //! The state of one run: its log, its coin, its fuel and the panic that awaits it.
 
 use std::cell::RefCell;
-use std::fmt::{Arguments, Write};
+use std::collections::BTreeMap;
+use std::fmt::{Arguments, Debug, Write};
 
 /// How many rounds all the loops of one run may make together.
 const FUEL: u32 = 5;
@@ -22,6 +23,8 @@ pub struct World {
     pub calls: u32,
     pub drops: u32,
     pub trap: Option<Trap>,
+    pub remembered: Vec<&'static dyn Debug>,
+    pub submitted: BTreeMap<&'static str, *mut u32>,
     coin: u64,
     rounds: u32,
     serial: u32,

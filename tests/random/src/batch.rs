@@ -13,6 +13,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use crate::body::Body;
+use crate::edition::Edition;
 use crate::print::{self, Side};
 use crate::process::{self, Finished};
 use crate::toolchain::Toolchain;
@@ -93,6 +94,7 @@ fn without_names(message: &str) -> String {
 pub struct Batch<'a> {
     pub toolchain: &'a Toolchain,
     pub side: Side,
+    pub edition: Edition,
     pub drop_panics: bool,
 }
 
@@ -162,7 +164,7 @@ impl Batch<'_> {
         );
         source += "        _ => unreachable!(),\n    }\n}\n";
         fs::write(folder.path().join("main.rs"), source)?;
-        let mut rustc = self.toolchain.rustc();
+        let mut rustc = self.toolchain.rustc(self.edition);
         rustc.current_dir(folder).args([
             "main.rs",
             "--error-format=json",
@@ -175,6 +177,8 @@ impl Batch<'_> {
     fn run(&self, folder: &TempDir, index: usize) -> Result<Finished> {
         let mut program = Command::new(folder.path().join("main"));
         program.arg(index.to_string()).args((!self.drop_panics).then_some("--no-drop-panics"));
+        // Bodies leak on purpose. Without `--sanitize`, nothing reads this.
+        program.env("ASAN_OPTIONS", "detect_leaks=0:detect_stack_use_after_return=1");
         process::run(&mut program, folder.path(), RUN_PATIENCE)
     }
 }

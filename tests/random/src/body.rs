@@ -1,9 +1,13 @@
 //! A generated function, as a tree that can be printed and shrunk.
 
+use crate::edition::Edition;
+use crate::grammar::topics::Topic;
 use crate::ty::Ty;
 
 #[derive(Clone)]
 pub struct Body {
+    pub edition: Edition,
+    pub topics: Vec<&'static Topic>,
     pub parameters: Vec<Parameter>,
     pub returns: Ty,
     pub block: Node,

@@ -1,5 +1,6 @@
 //! Compares what the macro makes of a body with what native async does.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::thread;
 
@@ -12,7 +13,7 @@ use crate::process::Finished;
 use crate::toolchain::Toolchain;
 
 /// Large enough to spread the cost of starting rustc and linking.
-const MAX_BATCH: usize = 100;
+const MAX_BATCH: usize = 200;
 
 /// How many equal lines are shown before a difference.
 const CONTEXT: usize = 30;
@@ -77,26 +78,40 @@ impl Judge {
 
     /// One verdict for each body, in order.
     pub fn verdicts(&self, bodies: &[Body]) -> Result<Vec<Verdict>> {
-        let size = bodies.len().div_ceil(self.jobs).clamp(1, MAX_BATCH);
-        let mut results: Vec<_> = bodies.chunks(size).map(|_| Ok(Vec::new())).collect();
-        let queue = Mutex::new(bodies.chunks(size).zip(&mut results));
+        let batches = self.batches(bodies);
+        let mut results: Vec<_> = batches.iter().map(|_| Ok(Vec::new())).collect();
+        let queue = Mutex::new(batches.iter().zip(&mut results));
         let next = || queue.lock().unwrap().next();
         thread::scope(|scope| {
             for _ in 0..self.jobs {
                 scope.spawn(|| {
                     while let Some((batch, result)) = next() {
-                        *result = self.batch(batch);
+                        *result = self.batch(&Vec::from_iter(batch.iter().map(|&at| &bodies[at])));
                     }
                 });
             }
         });
-        Ok(results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let verdicts = results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        let by_index = BTreeMap::from_iter(batches.into_iter().flatten().zip(verdicts));
+        Ok(by_index.into_values().collect())
     }
 
-    fn batch(&self, bodies: &[Body]) -> Result<Vec<Verdict>> {
-        let bodies = Vec::from_iter(bodies);
-        let on = |side| Batch { toolchain: &self.toolchain, side, drop_panics: self.drop_panics };
-        let native = on(Side::Native).outcomes(&bodies)?;
+    /// The bodies' indices, in batches of one edition and of about the same size.
+    fn batches(&self, bodies: &[Body]) -> Vec<Vec<usize>> {
+        let mut indices = Vec::from_iter(0..bodies.len());
+        indices.sort_by_key(|&at| bodies[at].edition);
+        let editions = indices.chunk_by(|&a, &b| bodies[a].edition == bodies[b].edition);
+        let batches = editions.flat_map(|group| {
+            let count = group.len().div_ceil(MAX_BATCH).next_multiple_of(self.jobs);
+            group.chunks(group.len().div_ceil(count))
+        });
+        batches.map(<[usize]>::to_vec).collect()
+    }
+
+    fn batch(&self, bodies: &[&Body]) -> Result<Vec<Verdict>> {
+        let (toolchain, edition) = (&self.toolchain, bodies[0].edition);
+        let on = |side| Batch { toolchain, side, edition, drop_panics: self.drop_panics };
+        let native = on(Side::Native).outcomes(bodies)?;
         // Bodies that should fail go apart, so that the others can compile at the first try.
         let has_run = |outcome: &Outcome| matches!(outcome, Outcome::Ran(_));
         let lower = |valid: bool| {

@@ -2,8 +2,10 @@
 
 mod batch;
 mod body;
+mod edition;
 mod generate;
 mod grammar;
+mod items;
 mod judge;
 mod options;
 mod print;
@@ -19,13 +21,16 @@ use std::slice;
 
 use anyhow::{Result, ensure};
 
-use generate::generate;
+use generate::{Forced, generate};
 use judge::{Judge, Kind};
 use options::{Action, Options, USAGE};
 use print::Side;
 use shrink::{Judged, shrink};
 use tally::Tally;
-use toolchain::Toolchain;
+use toolchain::{Profile, Toolchain};
+
+/// From this many seeds on, an optimised macro saves more time than it takes to build.
+const LONG_RUN: u64 = 5000;
 
 fn main() -> ExitCode {
     let result = Options::from_command_line().and_then(|options| run(&options));
@@ -35,18 +40,22 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<()> {
+    let &Options { forced, inspect, sanitize, .. } = options;
+    let optimise_macro =
+        matches!(&options.action, Action::Judge(seeds) if seeds.end - seeds.start >= LONG_RUN);
     let judge = || -> Result<Judge> {
-        let toolchain = Toolchain::build(&options.project, options.inspect)?;
+        let toolchain =
+            Toolchain::build(&options.project, Profile { inspect, sanitize, optimise_macro })?;
         Ok(Judge { toolchain, jobs: options.jobs.get(), drop_panics: options.drop_panics })
     };
     match options.action {
         Action::Help => print!("{USAGE}"),
-        Action::Show(seed) => print!("{}", print::module(&generate(seed), Side::Macro)),
-        Action::Judge(ref seeds) => judge_all(&judge()?, seeds.clone())?,
-        Action::Explain(seed) => explain(&judge_one(&judge()?, seed)?)?,
+        Action::Show(seed) => print!("{}", print::module(&generate(seed, forced), Side::Macro)),
+        Action::Judge(ref seeds) => judge_all(&judge()?, seeds.clone(), forced)?,
+        Action::Explain(seed) => explain(&judge_one(&judge()?, seed, forced)?)?,
         Action::Shrink(seed) => {
             let judge = judge()?;
-            let start = judge_one(&judge, seed)?;
+            let start = judge_one(&judge, seed, forced)?;
             ensure!(start.verdict.class.kind != Kind::Same, "seed {seed} behaves as native does");
             explain(&shrink(&judge, start)?)?;
         }
@@ -54,14 +63,15 @@ fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn judge_all(judge: &Judge, mut seeds: Range<u64>) -> Result<()> {
+fn judge_all(judge: &Judge, mut seeds: Range<u64>, forced: Forced) -> Result<()> {
     let mut tally = Tally::default();
     while !seeds.is_empty() {
         // Several batches a job, so that little time is lost waiting for the last.
-        let round = Vec::from_iter(seeds.by_ref().take(judge.appetite() * 4));
-        let bodies = Vec::from_iter(round.iter().copied().map(generate));
-        for (seed, verdict) in round.into_iter().zip(judge.verdicts(&bodies)?) {
-            tally.add(seed, verdict.class);
+        let round = Vec::from_iter(seeds.by_ref().take(judge.appetite() * 5));
+        let bodies = Vec::from_iter(round.iter().map(|&seed| generate(seed, forced)));
+        for ((seed, body), verdict) in round.into_iter().zip(&bodies).zip(judge.verdicts(&bodies)?)
+        {
+            tally.add(seed, body, verdict.class);
         }
         eprintln!("{} judged, {} failed", tally.count(|_| true), tally.count(Kind::is_failure));
     }
@@ -73,8 +83,8 @@ fn judge_all(judge: &Judge, mut seeds: Range<u64>) -> Result<()> {
     Ok(())
 }
 
-fn judge_one(judge: &Judge, seed: u64) -> Result<Judged> {
-    let body = generate(seed);
+fn judge_one(judge: &Judge, seed: u64, forced: Forced) -> Result<Judged> {
+    let body = generate(seed, forced);
     let verdict = judge.verdicts(slice::from_ref(&body))?.remove(0);
     Ok(Judged { body, verdict })
 }

@@ -8,6 +8,9 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use lexopt::prelude::*;
 
+use crate::generate::Forced;
+use crate::grammar::topics::Topic;
+
 pub const USAGE: &str = "\
 Compares #[async_fn] with native async on random function bodies.
 
@@ -16,6 +19,11 @@ Compares #[async_fn] with native async on random function bodies.
   --explain SEED    print its source and its verdict in full
   --shrink SEED     reduce it to a small body with the same verdict
 
+  --edition YEAR    2018, 2021 or 2024 (default: chosen by the seed)
+  --topic NAME      plain, captures, macros, lookalikes, constants, pointers or moves
+                    (default: one or two, chosen by the seed)
+
+  --sanitize        build and run under AddressSanitizer
   --no-drop-panics  leave out the scenarios in which a destructor panics
   --inspect         build with the feature `inspect`
   --jobs N          compile N batches at a time (default: one for each core)
@@ -32,6 +40,8 @@ pub enum Action {
 
 pub struct Options {
     pub action: Action,
+    pub forced: Forced,
+    pub sanitize: bool,
     pub drop_panics: bool,
     pub inspect: bool,
     pub jobs: NonZero<usize>,
@@ -42,6 +52,8 @@ impl Options {
     pub fn from_command_line() -> Result<Options> {
         let mut options = Options {
             action: Action::Judge(0..300),
+            forced: Forced::default(),
+            sanitize: false,
             drop_panics: true,
             inspect: false,
             jobs: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
@@ -55,6 +67,11 @@ impl Options {
                 Long("explain") => options.action = Action::Explain(parser.value()?.parse()?),
                 Long("shrink") => options.action = Action::Shrink(parser.value()?.parse()?),
                 Long("help") | Short('h') => options.action = Action::Help,
+                Long("edition") => options.forced.edition = Some(parser.value()?.parse()?),
+                Long("topic") => {
+                    options.forced.topic = Some(parser.value()?.parse_with(Topic::named)?)
+                }
+                Long("sanitize") => options.sanitize = true,
                 Long("no-drop-panics") => options.drop_panics = false,
                 Long("inspect") => options.inspect = true,
                 Long("jobs") => options.jobs = parser.value()?.parse()?,

@@ -1,6 +1,7 @@
 //! Turns a body into source code, with few more parentheses than a person would write.
 
 use crate::body::{Body, Node, Part, Sort};
+use crate::items;
 use crate::ty::Ty;
 
 /// The two ways to compile a body.
@@ -40,15 +41,16 @@ pub fn function(body: &Body, side: Side) -> String {
     indent(&text)
 }
 
-/// The function, and a `main` that runs it in every scenario.
+/// The function, the items that it uses, and a `main` that runs it in every scenario.
 pub fn module(body: &Body, side: Side) -> String {
     let arguments: Vec<_> = body.parameters.iter().map(|parameter| parameter.argument).collect();
     let owner = if is_method(body) { "Host::" } else { "" };
     let call = format!("{owner}body({})", arguments.join(", "));
-    format!(
+    let source = format!(
         "{}\npub fn main() {{\n    explore(|lent| Box::pin({call}));\n}}\n",
         function(body, side)
-    )
+    );
+    format!("// Edition: {}\n{}", body.edition, items::define(&body.topics, source))
 }
 
 fn is_method(body: &Body) -> bool {

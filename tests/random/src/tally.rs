@@ -1,8 +1,9 @@
-//! Counts verdicts by kind and reason.
+//! Counts verdicts by kind and reason, and by what the bodies are about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
+use crate::body::Body;
 use crate::judge::{Class, Kind};
 
 /// How many seeds are named for each reason.
@@ -11,10 +12,16 @@ const EXAMPLES: usize = 6;
 #[derive(Default)]
 pub struct Tally {
     seeds: BTreeMap<Class, Vec<u64>>,
+    /// By edition and by topic. A body counts under each of its topics.
+    groups: BTreeMap<String, BTreeMap<Kind, usize>>,
 }
 
 impl Tally {
-    pub fn add(&mut self, seed: u64, class: Class) {
+    pub fn add(&mut self, seed: u64, body: &Body, class: Class) {
+        let topics = body.topics.iter().map(|topic| topic.name.to_owned());
+        for group in topics.chain([body.edition.to_string()]) {
+            *self.groups.entry(group).or_default().entry(class.kind).or_default() += 1;
+        }
         self.seeds.entry(class).or_default().push(seed);
     }
 
@@ -25,10 +32,8 @@ impl Tally {
             .map(|(_, seeds)| seeds.len())
             .sum()
     }
-}
 
-impl Display for Tally {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_reasons(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut rows = Vec::from_iter(&self.seeds);
         rows.sort_by_key(|(class, seeds)| (class.kind, std::cmp::Reverse(seeds.len())));
         for group in rows.chunk_by(|(a, _), (b, _)| a.kind == b.kind) {
@@ -40,5 +45,25 @@ impl Display for Tally {
             }
         }
         Ok(())
+    }
+
+    fn write_groups(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let kinds = BTreeSet::from_iter(self.seeds.keys().map(|class| class.kind));
+        write!(f, "\n{:12}", "")?;
+        kinds.iter().try_for_each(|kind| write!(f, "{:>10}", format!("{kind:?}")))?;
+        for (group, counts) in &self.groups {
+            write!(f, "\n{group:12}")?;
+            kinds
+                .iter()
+                .try_for_each(|kind| write!(f, "{:>10}", counts.get(kind).unwrap_or(&0)))?;
+        }
+        writeln!(f)
+    }
+}
+
+impl Display for Tally {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_reasons(f)?;
+        self.write_groups(f)
     }
 }

@@ -9,7 +9,21 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use tempfile::TempDir;
 
+use crate::edition::Edition;
+
+const SANITIZER: &str = "-Zsanitizer=address";
+
+/// How the libraries and the bodies are built.
+#[derive(Clone, Copy)]
+pub struct Profile {
+    pub inspect: bool,
+    pub sanitize: bool,
+    /// Whether the macro itself is optimised. The code that it writes never is.
+    pub optimise_macro: bool,
+}
+
 pub struct Toolchain {
+    profile: Profile,
     flags: Vec<OsString>,
     _prelude_folder: TempDir,
 }
@@ -20,40 +34,24 @@ struct Artifact {
     filenames: Vec<PathBuf>,
 }
 
+#[derive(Deserialize)]
+struct Metadata {
+    target_directory: PathBuf,
+}
+
 impl Toolchain {
     /// `project` is the workspace whose `coro-core` is under test.
-    pub fn build(project: &Path, inspect: bool) -> Result<Toolchain> {
-        let built = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-            .args([
-                "build",
-                "--quiet",
-                "-p",
-                "coro-core",
-                "--message-format=json-render-diagnostics",
-            ])
-            .args(inspect.then_some("--features=inspect"))
-            .current_dir(project)
-            .stderr(Stdio::inherit())
-            .output()
-            .with_context(|| format!("cannot run cargo in {}", project.display()))?;
-        ensure!(built.status.success(), "cannot build coro-core");
-        let files: Vec<_> = String::from_utf8(built.stdout)?
-            .lines()
-            .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
-            .flat_map(|artifact| artifact.filenames)
-            .collect();
+    pub fn build(project: &Path, profile: Profile) -> Result<Toolchain> {
+        let files = build_core(project, profile)?;
         let core = files.iter().find(|file| file.ends_with("libcoro_core.rlib"));
         let core = core.context("cargo did not build libcoro_core.rlib")?;
 
         let folder = TempDir::with_prefix("coro-random-")?;
         let prelude = folder.path().join("libprelude.rlib");
-        let status = rustc()
-            .args(["--crate-type=rlib", "--crate-name=prelude", "-Copt-level=1", "-o"])
-            .arg(&prelude)
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/prelude/lib.rs"))
-            .status()
-            .context("cannot run rustc")?;
-        ensure!(status.success(), "cannot build the prelude");
+        let mut rustc = rustc(profile, Edition::LATEST);
+        rustc.args(["--crate-type=rlib", "--crate-name=prelude", "-Copt-level=1", "-o"]);
+        rustc.arg(&prelude).arg(concat!(env!("CARGO_MANIFEST_DIR"), "/prelude/lib.rs"));
+        output(&mut rustc).context("cannot build the prelude")?;
 
         let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
         let mut flags =
@@ -62,18 +60,60 @@ impl Toolchain {
         folders.sort();
         folders.dedup();
         flags.extend(folders.into_iter().map(|folder| flag("-Ldependency=", folder)));
-        Ok(Toolchain { flags, _prelude_folder: folder })
+        Ok(Toolchain { profile, flags, _prelude_folder: folder })
     }
 
-    pub fn rustc(&self) -> Command {
-        let mut command = rustc();
+    pub fn rustc(&self, edition: Edition) -> Command {
+        let mut command = rustc(self.profile, edition);
         command.args(&self.flags);
         command
     }
 }
 
-fn rustc() -> Command {
+/// The files of `coro-core` and of all that it depends on.
+fn build_core(project: &Path, profile: Profile) -> Result<Vec<PathBuf>> {
+    let mut build = cargo(project);
+    build.args(["build", "--quiet", "-p", "coro-core", "--message-format=json-render-diagnostics"]);
+    build.args(profile.inspect.then_some("--features=inspect"));
+    if profile.optimise_macro {
+        build.arg("--config=profile.dev.build-override.opt-level=1");
+    }
+    if profile.sanitize {
+        // `--target` keeps the flag off proc-macros.
+        build.arg("--target=host-tuple").env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", SANITIZER);
+    }
+    if profile.sanitize || profile.optimise_macro {
+        // A folder of its own, so that this build and ordinary ones do not undo each other.
+        let metadata =
+            output(cargo(project).args(["metadata", "--no-deps", "--format-version=1"]))?;
+        let Metadata { target_directory } = serde_json::from_str(&metadata)?;
+        let name = if profile.sanitize { "random-sanitized" } else { "random-optimised" };
+        build.arg("--target-dir").arg(target_directory.join(name));
+    }
+    let messages = output(&mut build).context("cannot build coro-core")?;
+    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
+    Ok(artifacts.flat_map(|artifact| artifact.filenames).collect())
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{} failed", command.get_program().display());
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+fn cargo(project: &Path) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(project);
+    command
+}
+
+fn rustc(profile: Profile, edition: Edition) -> Command {
     let mut command = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    command.args(["--edition=2024", "--cap-lints=allow"]);
+    command.arg(format!("--edition={edition}")).arg("--cap-lints=allow");
+    if profile.sanitize {
+        // `RUSTC_BOOTSTRAP` lets a stable compiler take `-Z`.
+        command.arg(SANITIZER).env("RUSTC_BOOTSTRAP", "1");
+    }
     command
 }

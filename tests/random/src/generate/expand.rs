@@ -28,6 +28,8 @@ struct Expansion {
     /// The local that has a value again at the end.
     refilled: Option<usize>,
     label: Option<String>,
+    /// Whether the template's closure is `move`.
+    is_move: bool,
 }
 
 impl Expansion {
@@ -36,6 +38,11 @@ impl Expansion {
             Some(Part::Text(last)) => *last += text,
             _ => self.parts.push(Part::Text(text.to_owned())),
         }
+    }
+
+    fn name(&mut self, name: &str) {
+        self.write(name);
+        self.names.push(name.to_owned());
     }
 
     fn add(&mut self, node: Node) {
@@ -49,6 +56,7 @@ impl Generator {
         let outer = self.context.clone();
         let gives_borrow = sort != Sort::Statement && ty.borrows();
         let first_lingering = self.locals.lingering.len();
+        let first_taken = self.locals.taken.len();
         let mut expansion = Expansion {
             first_local: self.locals.all.len(),
             first_loan: self.locals.held.len(),
@@ -69,7 +77,12 @@ impl Generator {
         if let Some(index) = expansion.refilled {
             self.locals.all[index].is_usable = true;
         }
-        if pieces.contains(&Piece::Enclose) {
+        if expansion.is_move {
+            for index in self.locals.taken.split_off(first_taken) {
+                self.locals.all[index].is_usable = false;
+            }
+        }
+        if pieces.iter().any(|piece| matches!(piece, Piece::Enclose { .. })) {
             let captures = self.locals.captures.clone();
             self.locals.held.extend(captures);
             if !self.is_enclosed() {
@@ -100,6 +113,14 @@ impl Generator {
         match pieces[0] {
             Piece::Text(text) => to.write(text),
             Piece::Expression(ty) => to.add(self.expression(ty)),
+            Piece::Argument(ty) => {
+                let outer = self.context.clone();
+                self.quieten();
+                to.add(self.expression(ty));
+                self.context = outer;
+            }
+            Piece::OneOf(choices) => to.name(self.rng.choice(Vec::from_iter(choices.split('|')))?),
+            Piece::Name => to.name(&format!("local{}", self.number())),
             Piece::Spelling => to.write(wanted.spelling()?),
             Piece::Number => to.write(&self.number().to_string()),
             Piece::Statements => (0..self.rng.u32(..4)).for_each(|_| to.add(self.statement())),
@@ -182,14 +203,34 @@ impl Generator {
                 self.context.limits.unmovable = self.context.limits.frozen;
                 self.context.targets.clear();
             }
-            Piece::Enclose => {
-                let limits = &mut self.context.limits;
-                (limits.unmovable, limits.captured) = (count, Some(count));
-                self.context.targets.clear();
+            Piece::Move if self.chance(60) => {
+                to.write("move ");
+                to.is_move = true;
             }
+            Piece::Move => {}
+            Piece::Enclose { runs_once } => {
+                let limits = &mut self.context.limits;
+                limits.captured = Some(count);
+                if to.is_move {
+                    (limits.taken, limits.untakeable) = (count, limits.unmovable);
+                } else {
+                    limits.borrowed = count;
+                }
+                if !runs_once {
+                    limits.unmovable = count;
+                }
+                self.quieten();
+            }
+            Piece::Quiet => self.quieten(),
+            Piece::Since(edition) => (self.edition >= edition).then_some(())?,
             Piece::Returns(ty) => (ty == self.returns && !self.is_enclosed()).then_some(())?,
         }
         Some(())
+    }
+
+    fn quieten(&mut self) {
+        self.context.is_quiet = true;
+        self.context.targets.clear();
     }
 
     fn place(&mut self, to: &mut Expansion, access: Access, ty: Ty) -> Option<String> {

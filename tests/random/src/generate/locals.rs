@@ -37,6 +37,12 @@ pub struct Limits {
     pub frozen: usize,
     /// These are outside a closure, which captures them if it uses them.
     pub captured: Option<usize>,
+    /// These are outside a closure without `move`, which borrows them if it uses them.
+    pub borrowed: usize,
+    /// These are outside a `move` closure, which takes them if it uses them.
+    pub taken: usize,
+    /// These could not be moved where that closure starts.
+    pub untakeable: usize,
     /// Only these outlive the reference being built.
     pub lendable: Option<usize>,
 }
@@ -58,6 +64,8 @@ pub struct Locals {
     pub lingering: Vec<Loan>,
     /// Borrows by the closure being generated.
     pub captures: Vec<Loan>,
+    /// What the `move` closure being generated takes. It is usable until that closure ends.
+    pub taken: Vec<usize>,
 }
 
 impl Locals {
@@ -106,7 +114,8 @@ impl Locals {
             Access::Take | Access::Part => index >= limits.unmovable,
             Access::Away | Access::Reset => may_change && !is_captured,
         };
-        let conflicts = self.conflict(index, access);
+        let is_taken = self.is_taken(index, limits);
+        let conflicts = self.conflict(index, if is_taken { Access::Take } else { access });
         // A borrower can be given up, unless its destructor or a loop's next round will use it.
         let is_pinned = |(at, borrower): (usize, &Local)| {
             let lasts =
@@ -114,9 +123,14 @@ impl Locals {
             lasts && borrower.loans.iter().any(&conflicts)
         };
         fits && (local.is_usable || access == Access::Reset)
+            && !(is_taken && index < limits.untakeable)
             && limits.lendable.is_none_or(|lendable| index < lendable)
             && !self.held.iter().chain(&self.lingering).any(&conflicts)
             && !self.all.iter().enumerate().any(is_pinned)
+    }
+
+    fn is_taken(&self, index: usize, limits: Limits) -> bool {
+        index < limits.taken && !self.all[index].ty.is_copy()
     }
 
     fn is_exclusive(&self, index: usize, access: Access) -> bool {
@@ -129,14 +143,16 @@ impl Locals {
     }
 
     pub fn record(&mut self, index: usize, access: Access, limits: Limits) {
-        let conflicts = self.conflict(index, access);
+        let is_taken = self.is_taken(index, limits);
+        self.taken.extend(is_taken.then_some(index));
+        let conflicts = self.conflict(index, if is_taken { Access::Take } else { access });
         for borrower in &mut self.all {
             borrower.is_usable &= !borrower.loans.iter().any(&conflicts);
         }
         let loan = Loan { local: index, is_mut: self.is_exclusive(index, access) };
         let local = &mut self.all[index];
         if limits.captured.is_some_and(|outside| index < outside) {
-            self.captures.push(loan);
+            self.captures.extend((index < limits.borrowed).then_some(loan));
             self.captures.extend(&local.loans);
         }
         self.held.extend(&local.loans);

@@ -6,7 +6,9 @@ mod locals;
 use fastrand::Rng;
 
 use crate::body::{Body, Node, Parameter, Part, Sort};
+use crate::edition::Edition;
 use crate::grammar::template::{self, Piece, Types};
+use crate::grammar::topics::{self, Topic};
 use crate::grammar::{Rule, expressions, faults, signatures, statements};
 use crate::print;
 use crate::ty::Ty;
@@ -15,6 +17,13 @@ use locals::{Limits, Local, Locals};
 /// Deeper than this, only rules without further expressions are used.
 const MAX_DEPTH: u32 = 6;
 const ATTEMPTS: u32 = 12;
+
+/// What is given here is not left to the seed.
+#[derive(Clone, Copy, Default)]
+pub struct Forced {
+    pub edition: Option<Edition>,
+    pub topic: Option<&'static Topic>,
+}
 
 /// A deliberate mistake that a body has yet to make.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,12 +50,16 @@ struct Context {
     targets: Vec<Target>,
     /// Whether a jump without a label would reach the last of `targets`.
     may_omit_label: bool,
+    /// Whether `await_task!` and `yield_now!` are ruled out.
+    is_quiet: bool,
     /// Names that an unfinished template will use again, so nothing may shadow them.
     reserved: Vec<String>,
 }
 
 struct Generator {
     rng: Rng,
+    edition: Edition,
+    topics: Vec<&'static Topic>,
     returns: Ty,
     locals: Locals,
     context: Context,
@@ -58,14 +71,21 @@ struct Generator {
     last_number: u32,
 }
 
-pub fn generate(seed: u64) -> Body {
+pub fn generate(seed: u64, forced: Forced) -> Body {
     let mut rng = Rng::with_seed(seed);
+    // Drawn even if they are forced, so that forcing what a seed has anyway gives the same body.
+    let edition = Edition::ALL[rng.usize(..Edition::ALL.len())];
+    let mut topics = Vec::from_iter(topics::ALL);
+    rng.shuffle(&mut topics);
+    topics.truncate(if rng.u32(..4) == 0 { 2 } else { 1 });
     let mistake = match rng.u32(..100) {
         0..6 => Some(Mistake::Planted),
         6..13 => Some(Mistake::Careless),
         _ => None,
     };
     let generator = Generator {
+        edition: forced.edition.unwrap_or(edition),
+        topics: forced.topic.map_or(topics, |topic| vec![topic]),
         returns: *weighted(&mut rng, signatures::RETURNS),
         locals: Locals::default(),
         context: Context::default(),
@@ -99,12 +119,24 @@ impl Generator {
         if self.mistake == Some(Mistake::Planted) {
             parts.extend(self.fault().map(Part::Node));
         }
+        if let Some(rules) = self.topical(40, |topic| topic.endings) {
+            self.budget = self.rng.u32(1..4);
+            parts.extend(self.try_rule(Sort::Statement, Ty::Unit, rules).map(Part::Node));
+            self.context.is_quiet = true;
+        }
         if self.returns != Ty::Unit {
             self.budget = self.rng.u32(..5);
             parts.push(Part::Node(self.expression(self.returns)));
         }
         parts.push(Part::Text("\n}".into()));
-        Body { parameters, returns: self.returns, block: Node { sort: Sort::Statement, parts } }
+        let block = Node { sort: Sort::Statement, parts };
+        Body {
+            edition: self.edition,
+            topics: self.topics,
+            parameters,
+            returns: self.returns,
+            block,
+        }
     }
 
     fn parameters(&mut self) -> Vec<Parameter> {
@@ -138,7 +170,11 @@ impl Generator {
             return fault;
         }
         for _ in 0..ATTEMPTS {
-            let rules = if self.chance(50) {
+            // Most of a topic's statements are long, and hold further ones.
+            let share = if self.context.depth == 0 { 25 } else { 8 };
+            let rules = if let Some(rules) = self.topical(share, |topic| topic.statements) {
+                rules
+            } else if self.chance(50) {
                 statements::USES
             } else if !self.context.targets.is_empty() && self.chance(20) {
                 statements::EXITS
@@ -156,7 +192,8 @@ impl Generator {
     fn fault(&mut self) -> Option<Node> {
         self.mistake = None;
         self.budget += 1;
-        let fault = self.try_rule(Sort::Statement, Ty::Unit, faults::FAULTS);
+        let rules = self.topical(50, |topic| topic.faults).unwrap_or(faults::FAULTS);
+        let fault = self.try_rule(Sort::Statement, Ty::Unit, rules);
         self.mistake = fault.is_none().then_some(Mistake::Planted);
         fault
     }
@@ -166,8 +203,12 @@ impl Generator {
         for _ in 0..ATTEMPTS {
             // Two branches can have the same type only if it has a name.
             let is_named = ty.spelling().is_some();
+            // Closures and futures are rare, so those of a topic must be most of them.
+            let share = if ty.borrows_until_dropped() { 70 } else { 15 };
             let rules = if is_named && self.chance(self.suspension_rate) {
                 expressions::SUSPENDING
+            } else if let Some(rules) = self.topical(share, |topic| topic.expressions_of(ty)) {
+                rules
             } else if is_named && self.chance(10) {
                 expressions::BRANCHING
             } else if !ty.borrows() && self.chance(3) {
@@ -182,12 +223,22 @@ impl Generator {
         Node::simplest(ty, self.number())
     }
 
+    /// So many times in a hundred, a table of one of the body's topics, unless that is empty.
+    fn topical(
+        &mut self,
+        percent: u32,
+        table: impl Fn(&Topic) -> &'static [Rule],
+    ) -> Option<&'static [Rule]> {
+        let rules = table(self.rng.choice(&self.topics)?);
+        (!rules.is_empty() && self.chance(percent)).then_some(rules)
+    }
+
     /// Expands one of `rules`, unless it is too large or needs a local that is not there.
     fn try_rule(&mut self, sort: Sort, ty: Ty, rules: &[Rule]) -> Option<Node> {
         let rule = *weighted(&mut self.rng, rules);
         let suspends =
             ["await_task!", "yield_now!", "$pause"].iter().any(|word| rule.contains(word));
-        if suspends && self.is_enclosed() {
+        if suspends && self.context.is_quiet {
             return None;
         }
         let pieces = template::parse(rule, self.types(ty));
@@ -229,12 +280,13 @@ impl Generator {
 mod tests {
     use std::collections::HashSet;
 
-    use super::generate;
+    use super::{Forced, generate};
     use crate::print::{Side, function};
 
     #[test]
     fn a_seed_always_gives_the_same_body_and_no_other_seed_does() {
-        let sources = || (0..500).map(|seed| function(&generate(seed), Side::Macro));
+        let sources =
+            || (0..500).map(|seed| function(&generate(seed, Forced::default()), Side::Macro));
         assert!(sources().eq(sources()));
         assert_eq!(sources().collect::<HashSet<_>>().len(), 500);
     }

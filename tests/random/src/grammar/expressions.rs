@@ -18,7 +18,7 @@ pub const BRANCHING: &[Rule] = &[
     (4, "$block:T"),
     (6, "if $bool $fork $block:T else $or $block:T"),
     (2, "if let Some($let:loud) = $option $fork $in $block:T else $or $block:T"),
-    (1, "if let Some($let:loud) = $option $in && $bool $block:T else $or $block:T"),
+    (1, "$since2024 if let Some($let:loud) = $option $in && $bool $block:T else $or $block:T"),
     (2, "match $option $fork ${ Some($let:loud) $in => $T,\n$or None => $T, $}"),
     (2, "match $num % 3 $fork ${ 0 => $T,\n$or $let:num $in if $test => $T,\n$or _ => $T, $}"),
     (1, "match $result $fork ${ Ok($let:loud) $in => $T,\n$or Err(_) => $T, $}"),

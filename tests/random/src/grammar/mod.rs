@@ -5,6 +5,7 @@ pub mod faults;
 pub mod signatures;
 pub mod statements;
 pub mod template;
+pub mod topics;
 
 /// A template and how often it is chosen, relative to the others in its table.
 pub type Rule = (u32, &'static str);

@@ -148,9 +148,9 @@ const BRANCHES: &[Rule] = &[
     (1, "if let 0..=9 = $guard.peek() $block else $block"),
     (
         2,
-        "if let Some($let:loud) = $option $in && $bool && let Ok($let:loud) = $result $in $block else $or $block",
+        "$since2024 if let Some($let:loud) = $option $in && $bool && let Ok($let:loud) = $result $in $block else $or $block",
     ),
-    (1, "if $bool && let Some($var:ref) = maybe($loud).as_ref() $in $block"),
+    (1, "$since2024 if $bool && let Some($var:ref) = maybe($loud).as_ref() $in $block"),
     (
         3,
         "match $shape $fork ${ Shape::Empty => $block\n$or Shape::One($let:loud) $in if $test => $block\n\
@@ -190,12 +190,13 @@ const LOOPS: &[Rule] = &[
     ),
     (
         1,
-        "$label while $repeat let Some($var:ref) = supply($id).as_ref() $in && $bool $looping $block",
+        "$since2024 $label while $repeat let Some($var:ref) = supply($id).as_ref() $in && $bool $looping $block",
     ),
     (
         2,
-        "$label while $repeat let Some($let:loud) = $edit:list.pop() $in && fuel() $looping $block",
+        "$since2024 $label while $repeat let Some($let:loud) = $edit:list.pop() $in && fuel() $looping $block",
     ),
+    (1, "$label while $repeat let Some($var:ref) = supply($id).as_ref() $in $looping $block"),
     (4, "$label for $let:num in 0..$num % 3 $repeat $in $looping $block"),
     (3, "$label for $let:loud in $list $repeat $in $looping $block"),
     (1, "$label for _ in [$loud, $loud] $repeat $looping $block"),

@@ -3,6 +3,7 @@
 //! A directive's type is a name from `Ty::named`, or `T` for the type being generated, or `R` for
 //! the function's return type. A directive that prints nothing swallows the space after it.
 
+use crate::edition::Edition;
 use crate::ty::Ty;
 
 /// What a template does with a place.
@@ -29,6 +30,10 @@ pub enum Piece {
     Text(&'static str),
     /// `$ty`: an expression.
     Expression(Ty),
+    /// `$arg:ty`: an expression that neither suspends nor breaks out, for a macro's arguments.
+    Argument(Ty),
+    /// `$oneof[a|b]`: one of these texts.
+    OneOf(&'static str),
     /// `$type`: how `T` is written.
     Spelling,
     /// `$id`: a number that the body has not used yet.
@@ -50,7 +55,9 @@ pub enum Piece {
         ty: Ty,
         is_mut: bool,
     },
-    /// `$0`, `$1`: the first and second binding or place of this template, again.
+    /// `$name`: a new name, of any type, which never comes into the scope of other templates.
+    Name,
+    /// `$0`, `$1`: the first and second binding, name, place or choice of this template, again.
     Again(usize),
     /// `$in`: the bindings so far come into scope.
     In,
@@ -75,7 +82,16 @@ pub enum Piece {
     /// `$leaving`: the rest of the template returns, so its moves do not count afterwards.
     Leaving,
     /// `$enclose`: the rest is a closure or an async block, which captures and cannot suspend.
-    Enclose,
+    /// `$consume` is the same for one that runs once, and so may move what it captures.
+    Enclose {
+        runs_once: bool,
+    },
+    /// `$move`: perhaps `move`, for the `$enclose` or `$consume` that follows.
+    Move,
+    /// `$quiet`: the rest neither suspends nor breaks out.
+    Quiet,
+    /// `$since2021` and `$since2024`: the template applies only from that edition on.
+    Since(Edition),
     /// `$returns:ty`: the template applies only in a function of that type, outside closures.
     Returns(Ty),
 }
@@ -83,7 +99,8 @@ pub enum Piece {
 impl Piece {
     /// Whether the piece expands to further templates.
     pub fn recurses(self) -> bool {
-        matches!(self, Piece::Expression(_) | Piece::Statements | Piece::Test | Piece::Jump)
+        use Piece::*;
+        matches!(self, Expression(_) | Argument(_) | Statements | Test | Jump)
     }
 
     fn is_silent(self) -> bool {
@@ -99,7 +116,10 @@ impl Piece {
                 | Looping(_)
                 | Named(_)
                 | Leaving
-                | Enclose
+                | Enclose { .. }
+                | Move
+                | Quiet
+                | Since(_)
                 | Returns(_)
         )
     }
@@ -136,6 +156,12 @@ pub fn parse(template: &'static str, types: Types) -> Vec<Piece> {
             pieces.extend([Piece::Open, Piece::Statements]);
             pieces.extend(ty.map(Piece::Expression));
             pieces.push(Piece::Close);
+        } else if name == "oneof" {
+            let (choices, after) = rest[1..].split_once(']').expect("`$oneof[` is closed");
+            pieces.push(Piece::OneOf(choices));
+            rest = after;
+        } else if let Some(edition) = name.strip_prefix("since") {
+            pieces.push(Piece::Since(edition.parse().expect("`$since` names an edition")));
         } else {
             pieces.push(directive(name, ty, types));
         }
@@ -169,7 +195,12 @@ fn directive(name: &str, ty: Option<Ty>, types: Types) -> Piece {
         ("here", None) => Piece::Here,
         ("jump", None) => Piece::Jump,
         ("leaving", None) => Piece::Leaving,
-        ("enclose", None) => Piece::Enclose,
+        ("enclose", None) => Piece::Enclose { runs_once: false },
+        ("consume", None) => Piece::Enclose { runs_once: true },
+        ("move", None) => Piece::Move,
+        ("quiet", None) => Piece::Quiet,
+        ("name", None) => Piece::Name,
+        ("arg", Some(ty)) => Piece::Argument(ty),
         ("looping", value) => Piece::Looping(value),
         ("see", Some(ty)) => Piece::Place(Access::See, ty),
         ("edit", Some(ty)) => Piece::Place(Access::Edit, ty),
