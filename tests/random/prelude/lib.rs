@@ -6,6 +6,7 @@ mod explore;
 mod futures;
 mod memory;
 mod namesakes;
+mod proxy;
 mod values;
 mod world;
 
@@ -13,6 +14,7 @@ pub use explore::{Lent, explore};
 pub use futures::*;
 pub use memory::*;
 pub use namesakes::*;
+pub use proxy::*;
 pub use std::fmt::Write;
 pub use std::future::{Future, ready};
 pub use std::pin::pin;

@@ -31,7 +31,7 @@ unsafe impl GlobalAlloc for Scribbler {
 }
 
 /// Logs `value` once the future has been dropped.
-pub fn remember(value: &'static dyn Debug) {
+pub fn remember(value: &'static impl Debug) {
     world::with(|world| world.remembered.push(value));
 }
 

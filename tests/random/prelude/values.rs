@@ -189,6 +189,16 @@ impl Drop for Marker {
     }
 }
 
+/// Has a destructor, yet its constants can be patterns.
+#[derive(PartialEq)]
+pub struct Code(pub u32);
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        dropped(format_args!("code {}", self.0));
+    }
+}
+
 pub struct Offspring<'a> {
     _parent: Guard<'a>,
 }

@@ -30,13 +30,18 @@ pub enum Kind {
     Wrong,
     /// Only the macro's compiles.
     Unsound,
-    /// The macro, or rustc on its output, panicked or hung.
+    /// The macro, rustc on its output, or the program that they made crashed or hung.
     Crashed,
     /// Native async gave no answer, so the generator or rustc is at fault.
     Unjudged,
 }
 
 impl Kind {
+    pub const ALL: [Kind; 7] = {
+        use Kind::*;
+        [Same, Rejected, Refused, Wrong, Unsound, Crashed, Unjudged]
+    };
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Kind::Same | Kind::Rejected | Kind::Refused)
     }
@@ -164,11 +169,19 @@ fn compare_logs(native: &str, lowered: &Finished) -> Verdict {
     }
     if !lowered.succeeded() {
         detail += &format!("  macro: {}\n{}", lowered.ending(), lowered.stderr);
+        return Verdict::new(Kind::Crashed, format!("the program: {}", cause(lowered)), detail);
     }
     // "== script 2, cancelled after 3 polls" counts as "cancelled after N polls".
     let words =
         title.split(' ').skip(3).map(|word| if word.parse::<u32>().is_ok() { "N" } else { word });
     Verdict::new(Kind::Wrong, Vec::from_iter(words).join(" "), detail)
+}
+
+/// The sanitizer's name for the fault, or else how the program ended.
+fn cause(crashed: &Finished) -> String {
+    let report = crashed.stderr.split_once("SUMMARY: AddressSanitizer: ");
+    let fault = report.and_then(|(_, rest)| rest.split_whitespace().next());
+    fault.map_or_else(|| crashed.ending(), str::to_owned)
 }
 
 fn is_title(line: &str) -> bool {
@@ -204,9 +217,16 @@ mod tests {
     }
 
     #[test]
-    fn a_hang_after_the_right_log_is_wrong() {
+    fn a_hang_after_the_right_log_is_a_crash() {
         let hung = Finished { status: None, stdout: LOG.into(), stderr: String::new() };
-        assert_eq!(compare(ran(LOG), Outcome::Ran(hung)).class.kind, Kind::Wrong);
+        assert_eq!(compare(ran(LOG), Outcome::Ran(hung)).class.kind, Kind::Crashed);
+    }
+
+    #[test]
+    fn a_sanitizer_report_is_classed_by_its_fault() {
+        let stderr = "SUMMARY: AddressSanitizer: heap-use-after-free (main+0x1) in peek".into();
+        let crashed = Finished { status: None, stdout: String::new(), stderr };
+        assert_eq!(cause(&crashed), "heap-use-after-free");
     }
 
     #[test]

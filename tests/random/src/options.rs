@@ -20,7 +20,7 @@ Compares #[async_fn] with native async on random function bodies.
   --shrink SEED     reduce it to a small body with the same verdict
 
   --edition YEAR    2018, 2021 or 2024 (default: chosen by the seed)
-  --topic NAME      plain, captures, macros, lookalikes, constants, pointers or moves
+  --topic NAME      plain, captures, macros, lookalikes, constants, pointers, derefs or moves
                     (default: one or two, chosen by the seed)
 
   --sanitize        build and run under AddressSanitizer

@@ -1,6 +1,6 @@
 //! Counts verdicts by kind and reason, and by what the bodies are about.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use crate::body::Body;
@@ -48,7 +48,7 @@ impl Tally {
     }
 
     fn write_groups(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let kinds = BTreeSet::from_iter(self.seeds.keys().map(|class| class.kind));
+        let kinds = Kind::ALL;
         write!(f, "\n{:12}", "")?;
         kinds.iter().try_for_each(|kind| write!(f, "{:>10}", format!("{kind:?}")))?;
         for (group, counts) in &self.groups {
@@ -57,6 +57,8 @@ impl Tally {
                 .iter()
                 .try_for_each(|kind| write!(f, "{:>10}", counts.get(kind).unwrap_or(&0)))?;
         }
+        write!(f, "\n{:12}", "all")?;
+        kinds.iter().try_for_each(|&kind| write!(f, "{:>10}", self.count(|k| k == kind)))?;
         writeln!(f)
     }
 }

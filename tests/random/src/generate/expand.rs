@@ -222,6 +222,7 @@ impl Generator {
                 self.quieten();
             }
             Piece::Quiet => self.quieten(),
+            Piece::Rare => self.allows_rare.then_some(())?,
             Piece::Since(edition) => (self.edition >= edition).then_some(())?,
             Piece::Returns(ty) => (ty == self.returns && !self.is_enclosed()).then_some(())?,
         }

@@ -18,6 +18,17 @@ use locals::{Limits, Local, Locals};
 const MAX_DEPTH: u32 = 6;
 const ATTEMPTS: u32 = 12;
 
+/// One body in this many may use the templates marked `$rare`.
+const RARITY: u32 = 8;
+
+/// What a body may spend on its topics' shapes after the first: two for a statement, and one for an
+/// expression. With few shapes, a refusal seldom hides a fault; with many, they meet each other.
+const ALLOWANCES: &[(u32, u32)] = &[(5, 0), (7, 1), (5, 3), (2, 6), (1, 24)];
+
+/// How many statements a body has at its top level. Most are short, since the time to compile grows
+/// faster than the length.
+const LENGTHS: &[(u32, u32)] = &[(7, 2), (6, 3), (3, 4), (2, 5), (2, 7)];
+
 /// What is given here is not left to the seed.
 #[derive(Clone, Copy, Default)]
 pub struct Forced {
@@ -60,6 +71,10 @@ struct Generator {
     rng: Rng,
     edition: Edition,
     topics: Vec<&'static Topic>,
+    /// A refusal hides all else in a body, so the shapes that risk one are kept to a few bodies.
+    allows_rare: bool,
+    /// What is left to spend on the topics' shapes.
+    allowance: u32,
     returns: Ty,
     locals: Locals,
     context: Context,
@@ -86,6 +101,8 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
     let generator = Generator {
         edition: forced.edition.unwrap_or(edition),
         topics: forced.topic.map_or(topics, |topic| vec![topic]),
+        allows_rare: rng.u32(..RARITY) == 0,
+        allowance: *weighted(&mut rng, ALLOWANCES),
         returns: *weighted(&mut rng, signatures::RETURNS),
         locals: Locals::default(),
         context: Context::default(),
@@ -112,16 +129,19 @@ impl Generator {
     fn body(mut self) -> Body {
         let parameters = self.parameters();
         let mut parts = vec![Part::Text("{\n".into())];
-        for _ in 0..self.rng.u32(3..8) {
+        let length = *weighted(&mut self.rng, LENGTHS);
+        let featured = self.rng.u32(..length);
+        for at in 0..length {
             self.budget = self.rng.u32(1..9);
-            parts.push(Part::Node(self.statement()));
+            let statement = (at == featured).then(|| self.featured()).flatten();
+            parts.push(Part::Node(statement.unwrap_or_else(|| self.statement())));
         }
         if self.mistake == Some(Mistake::Planted) {
             parts.extend(self.fault().map(Part::Node));
         }
-        if let Some(rules) = self.topical(40, |topic| topic.endings) {
-            self.budget = self.rng.u32(1..4);
-            parts.extend(self.try_rule(Sort::Statement, Ty::Unit, rules).map(Part::Node));
+        self.budget = self.rng.u32(1..4);
+        if let Some(ending) = self.topical(50, Sort::Statement, Ty::Unit, |topic| topic.endings) {
+            parts.push(Part::Node(ending));
             self.context.is_quiet = true;
         }
         if self.returns != Ty::Unit {
@@ -155,11 +175,20 @@ impl Generator {
                 self.locals.all.iter().map(|local| local.name.clone()).collect();
             let mut pieces = template::parse(rule.template, self.types(Ty::Unit));
             pieces.push(Piece::In);
-            let node = self.expand(Sort::Statement, Ty::Unit, &pieces).expect("it uses no local");
+            let Some(node) = self.expand(Sort::Statement, Ty::Unit, &pieces) else { continue };
             parameters.push(Parameter { declaration: print::node(&node), argument: rule.argument });
         }
         self.context.reserved.clear();
         parameters
+    }
+
+    /// A statement of a topic, beyond the allowance, so that even a short body has one.
+    fn featured(&mut self) -> Option<Node> {
+        (0..ATTEMPTS).find_map(|_| {
+            let rules = self.rng.choice(&self.topics)?.statements;
+            let ty = *weighted(&mut self.rng, statements::TYPES);
+            if rules.is_empty() { None } else { self.try_rule(Sort::Statement, ty, rules) }
+        })
     }
 
     fn statement(&mut self) -> Node {
@@ -172,16 +201,17 @@ impl Generator {
         for _ in 0..ATTEMPTS {
             // Most of a topic's statements are long, and hold further ones.
             let share = if self.context.depth == 0 { 25 } else { 8 };
-            let rules = if let Some(rules) = self.topical(share, |topic| topic.statements) {
-                rules
-            } else if self.chance(50) {
+            let ty = *weighted(&mut self.rng, statements::TYPES);
+            if let Some(node) = self.topical(share, Sort::Statement, ty, |topic| topic.statements) {
+                return node;
+            }
+            let rules = if self.chance(50) {
                 statements::USES
             } else if !self.context.targets.is_empty() && self.chance(20) {
                 statements::EXITS
             } else {
                 weighted(&mut self.rng, statements::KINDS)
             };
-            let ty = *weighted(&mut self.rng, statements::TYPES);
             if let Some(node) = self.try_rule(Sort::Statement, ty, rules) {
                 return node;
             }
@@ -192,7 +222,8 @@ impl Generator {
     fn fault(&mut self) -> Option<Node> {
         self.mistake = None;
         self.budget += 1;
-        let rules = self.topical(50, |topic| topic.faults).unwrap_or(faults::FAULTS);
+        let own = self.rng.choice(&self.topics)?.faults;
+        let rules = if !own.is_empty() && self.chance(50) { own } else { faults::FAULTS };
         let fault = self.try_rule(Sort::Statement, Ty::Unit, rules);
         self.mistake = fault.is_none().then_some(Mistake::Planted);
         fault
@@ -205,10 +236,11 @@ impl Generator {
             let is_named = ty.spelling().is_some();
             // Closures and futures are rare, so those of a topic must be most of them.
             let share = if ty.borrows_until_dropped() { 70 } else { 15 };
+            if let Some(node) = self.topical(share, sort, ty, |topic| topic.expressions_of(ty)) {
+                return node;
+            }
             let rules = if is_named && self.chance(self.suspension_rate) {
                 expressions::SUSPENDING
-            } else if let Some(rules) = self.topical(share, |topic| topic.expressions_of(ty)) {
-                rules
             } else if is_named && self.chance(10) {
                 expressions::BRANCHING
             } else if !ty.borrows() && self.chance(3) {
@@ -223,14 +255,27 @@ impl Generator {
         Node::simplest(ty, self.number())
     }
 
-    /// So many times in a hundred, a table of one of the body's topics, unless that is empty.
+    /// So many times in a hundred, tries a rule from a table of one of the body's topics.
     fn topical(
         &mut self,
         percent: u32,
+        sort: Sort,
+        ty: Ty,
         table: impl Fn(&Topic) -> &'static [Rule],
-    ) -> Option<&'static [Rule]> {
+    ) -> Option<Node> {
         let rules = table(self.rng.choice(&self.topics)?);
-        (!rules.is_empty() && self.chance(percent)).then_some(rules)
+        let cost = match sort {
+            Sort::Statement => 2,
+            // Closures and futures are free, or they would seldom be nested.
+            Sort::Expression(_) => u32::from(!ty.borrows_until_dropped()),
+        };
+        if rules.is_empty() || self.allowance < cost || !self.chance(percent) {
+            return None;
+        }
+        self.allowance -= cost;
+        let node = self.try_rule(sort, ty, rules);
+        self.allowance += if node.is_none() { cost } else { 0 };
+        node
     }
 
     /// Expands one of `rules`, unless it is too large or needs a local that is not there.

@@ -30,7 +30,7 @@ pub const BRANCHING: &[Rule] = &[
 pub const BREAKING: &[Rule] = &[
     (2, "$label loop $repeat ${ if !fuel() ${ break $here $T; $}\n$looping:T $stmts $}"),
     (2, "$named:T ${ $stmts if $bool ${ break $here $T; $}\n$stmts $T $}"),
-    (1, "($T, $loud).0"),
+    (1, "$rare ($T, $loud).0"),
 ];
 
 pub fn of(ty: Ty) -> &'static [Rule] {
@@ -62,7 +62,7 @@ pub fn of(ty: Ty) -> &'static [Rule] {
             (5, "$take:pair"),
             (4, "Pair { left: $loud, right: $loud, count: $num }"),
             (2, "Pair { count: $num, right: $loud, left: $loud }"),
-            (1, "Pair { right: $loud, ..$pair }"),
+            (1, "$rare Pair { right: $loud, ..$pair }"),
         ],
         Ty::Tuple => &[(1, "$take:tuple"), (1, "($loud, $num)")],
         Ty::Shape => &[
@@ -155,14 +155,16 @@ const NUM: &[Rule] = &[
     (3, "edit($mut, $num)"),
     (1, "edit(&mut pass($loud), $num)"),
     (2, "edit($edit:mut, $num)"),
-    (2, "look(&$see:guard, $num)"),
+    (2, "$rare look(&$see:guard, $num)"),
+    (2, "look(&$see:guard, $arg:num)"),
     (2, "measure($str, $num)"),
     (2, "measure(&$see:text, $num)"),
     (1, "measure(&$text, $num)"),
     (3, "$see:loud.peek_with($num)"),
     (3, "pass($loud).peek_with($num)"),
     (2, "$view.peek_with($num)"),
-    (2, "$guard.peek_with($num)"),
+    (2, "$rare $guard.peek_with($num)"),
+    (2, "$guard.peek_with($id)"),
     (3, "$edit:loud.bump($num)"),
     (2, "$loud.finish()"),
     (1, "$pair.count"),
@@ -183,7 +185,7 @@ const NUM: &[Rule] = &[
     (8, "await_task!($take:future)"),
     (3, "await_task!(watch($view))"),
     (1, "await_task!(pass($loud).fetch($num))"),
-    (1, "await_task!($guard.fetch($num))"),
+    (1, "$rare await_task!($guard.fetch($num))"),
     (1, "await_task!(await_task!(later($future)))"),
 ];
 
@@ -209,14 +211,14 @@ const BOOL: &[Rule] = &[
 const LOUD: &[Rule] = &[
     (24, "$take:loud"),
     (10, "loud($id)"),
-    (1, "$part:loud"),
+    (1, "$rare $part:loud"),
     (4, "pass($loud)"),
     (3, "$loud.merge($loud)"),
     (2, "$loud + $loud"),
     (3, "Loud::clone($view)"),
     (2, "std::mem::replace($mut, $loud)"),
     (1, "*$boxed"),
-    (1, "Pair { left: $loud, right: $loud, count: 0 }.right"),
+    (1, "$rare Pair { left: $loud, right: $loud, count: 0 }.right"),
     (2, "$option.unwrap_or($loud)"),
     (1, "$option.unwrap_or_else(|| $enclose $loud)"),
     (1, "$option.unwrap()"),

@@ -43,7 +43,11 @@ pub const PARAMETERS: &[ParameterRule] = &[
     passing("(loud(111), loud(112), loud(113))", "($let:loud, _, $let:loud): (Loud, Loud, Loud)"),
     passing(
         "Pair { left: loud(114), right: loud(115), count: 2 }",
-        "Pair { right: $let:loud, count: $let:num, .. }: Pair",
+        "$rare Pair { right: $let:loud, count: $let:num, .. }: Pair",
+    ),
+    passing(
+        "Pair { left: loud(118), right: loud(119), count: 2 }",
+        "Pair { right: $let:loud, count: $let:num, left: $let:loud }: Pair",
     ),
     passing("loud(116)", "ref $var:ref: Loud"),
     passing("&lent.shared", "$let:ref: &Loud"),

@@ -68,7 +68,7 @@ const PATTERNS: &[Rule] = &[
     (3, "let ($let:loud, $let:loud) = ($loud, $loud);$in"),
     (2, "let (_, $let:loud, _) = ($loud, $loud, $loud);$in"),
     (3, "let Pair { right: $let:loud, left: $let:loud, count: $let:num } = $pair;$in"),
-    (2, "let Pair { left: $let:loud, .. } = $pair;$in"),
+    (2, "$rare let Pair { left: $let:loud, .. } = $pair;$in"),
     (3, "let Pair { left: $var:ref, count: _, .. } = &$see:pair;$in"),
     (3, "let Pair { right: $var:mut, count: $var:counter, .. } = &mut $edit:pair;$in"),
     (1, "let Pair { left: ref $var:ref, .. } = $see:pair;$in"),
@@ -153,8 +153,13 @@ const BRANCHES: &[Rule] = &[
     (1, "$since2024 if $bool && let Some($var:ref) = maybe($loud).as_ref() $in $block"),
     (
         3,
-        "match $shape $fork ${ Shape::Empty => $block\n$or Shape::One($let:loud) $in if $test => $block\n\
+        "$rare match $shape $fork ${ Shape::Empty => $block\n$or Shape::One($let:loud) $in if $test => $block\n\
          $or Shape::Two { first: $let:loud, .. } $in => $block\n$or _ => $block $}",
+    ),
+    (
+        2,
+        "match $shape $fork ${ Shape::One($let:loud) $in if $test => $block\n\
+         $or Shape::Two { second: $let:loud, first: $let:loud } $in => $block\n$or _ => $block $}",
     ),
     (
         2,

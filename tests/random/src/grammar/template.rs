@@ -90,6 +90,8 @@ pub enum Piece {
     Move,
     /// `$quiet`: the rest neither suspends nor breaks out.
     Quiet,
+    /// `$rare`: the macro may have to refuse the template, so only a few bodies use it.
+    Rare,
     /// `$since2021` and `$since2024`: the template applies only from that edition on.
     Since(Edition),
     /// `$returns:ty`: the template applies only in a function of that type, outside closures.
@@ -119,6 +121,7 @@ impl Piece {
                 | Enclose { .. }
                 | Move
                 | Quiet
+                | Rare
                 | Since(_)
                 | Returns(_)
         )
@@ -199,6 +202,7 @@ fn directive(name: &str, ty: Option<Ty>, types: Types) -> Piece {
         ("consume", None) => Piece::Enclose { runs_once: true },
         ("move", None) => Piece::Move,
         ("quiet", None) => Piece::Quiet,
+        ("rare", None) => Piece::Rare,
         ("name", None) => Piece::Name,
         ("arg", Some(ty)) => Piece::Argument(ty),
         ("looping", value) => Piece::Looping(value),

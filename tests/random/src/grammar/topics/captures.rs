@@ -57,7 +57,10 @@ const STATEMENTS: &[Rule] = &[
     (3, "let $name = $pair; $pause ${ let $name = move || $0.count; $stmts note($1()); $}\n$pause"),
     (2, "let $name = $tuple; let $name = move || $0.0.peek(); $pause $1(); $stmts"),
     (2, "let $name = $tuple; $pause ${ let $name = || eat($0.0); $stmts $}\n$pause"),
-    (1, "let $name = $pair; $pause await_task!(async move ${ pause().await; $0.left.peek() $});"),
+    (
+        12,
+        "$rare let $name = $pair; $pause await_task!(async move ${ pause().await; $0.left.peek() $});",
+    ),
     (
         3,
         "$since2021 let $name = $pair; let $name = &$0.left; $pause \

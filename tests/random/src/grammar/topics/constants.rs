@@ -13,7 +13,10 @@ pub const TOPIC: Topic = Topic {
         (Ty::Loud, &[(1, "$oneof[TOKEN|token|Token]")]),
         (Ty::View, &[(1, "&$oneof[TOKEN|token|Token]")]),
         (Ty::Option, &[(1, "NOTHING")]),
-        (Ty::Pair, &[(1, "Pair { count: $num, left: $loud, right: $loud, ..$pair }"), (1, "BOTH")]),
+        (
+            Ty::Pair,
+            &[(2, "$rare Pair { count: $num, left: $loud, right: $loud, ..$pair }"), (1, "BOTH")],
+        ),
     ],
     faults: FAULTS,
     items: ITEMS,
@@ -36,7 +39,7 @@ const STATEMENTS: &[Rule] = &[
     (3, "unsafe ${ $oneof[TOTAL|Total|total] = 1; note($0 + ${ $0 = 2; $pause $0 $}); $}"),
     (2, "unsafe ${ $oneof[TOTAL|Total|total] = 1; $0 += ${ $pause $0 = 5; $num $}; note($0); $}"),
     (3, "let $name = &$oneof[SHARED|Shared|shared]; $pause same_place($0, &$1); remember($0);"),
-    (3, "same_place(&$oneof[SHARED|Shared|shared], await_task!(later(&$0)));"),
+    (3, "same_address(address(&$oneof[SHARED|Shared|shared]), await_task!(later(&$0)));"),
     // Constants with destructors.
     (5, "let $var:ref = &$oneof[TOKEN|token|Token]; $pause$in"),
     (2, "let $var:mut = &mut $oneof[TOKEN|token|Token]; $pause $0.bump($num);$in"),
@@ -45,6 +48,16 @@ const STATEMENTS: &[Rule] = &[
     (2, "let $name = &const ${ fixed($id) $}; $pause $stmts"),
     (2, "let $name = &Marker; $pause $stmts"),
     (1, "let _ = $oneof[TOKEN|token|Token]; $pause"),
+    // Constants as patterns, which bind nothing and so move nothing.
+    (4, "match $num % 6 ${ $oneof[LIMIT|limit] => ${ $pause note($0); $}\n_ => $block $}"),
+    (2, "if let Some($oneof[LIMIT|limit]) = Some($num % 6) ${ $pause note($0); $} else $block"),
+    (2, "let $oneof[LIMIT|limit] = $num % 2 + 4 else ${ $jump; $}; $pause note($0);"),
+    (
+        4,
+        "let $name = Code($num % 2); $pause \
+         match $0 ${ $oneof[NO_CODE|no_code] => ${ $pause $}\n_ => $block $}\n$pause",
+    ),
+    (2, "let $name = Marker; $pause ${ let $oneof[Marker|marker] = $0; $pause $}\n$stmts"),
     // Promoted borrows, which `remember` reads once the future is gone.
     (
         6,
@@ -61,8 +74,8 @@ const STATEMENTS: &[Rule] = &[
     (3, "let $name = Span { end: $num, ..*$see:loud.span() }; $pause note($0.start);"),
     (2, "let $name = &Span { start: $num, ..*await_task!(later(pass($loud).span())) }; $stmts"),
     (
-        2,
-        "let $var:pair = $pair; let $var:pair = Pair { left: $loud, right: $loud, ..$0 }; $pause$in",
+        12,
+        "$rare let $var:pair = $pair; let $var:pair = Pair { left: $loud, right: $loud, ..$0 }; $pause$in",
     ),
     (2, "${ let $name = $pair; $pause $quiet drop(Pair { left: $loud, ..$0 }); $0.left.peek(); $}"),
     (1, "let $var:pair = Pair { left: $loud, ..BOTH }; $pause$in"),
@@ -102,5 +115,8 @@ const ITEMS: &[Item] = &[
     item("NOTHING", "const NOTHING: Option<Loud> = None;"),
     item("LIMIT", "const LIMIT: u32 = 4;"),
     item("limit", "const limit: u32 = 5;"),
+    item("NO_CODE", "const NO_CODE: Code = Code(0);"),
+    item("no_code", "const no_code: Code = Code(0);"),
+    item("marker", "use prelude::Marker as marker;"),
     item("Step", "struct Step { size: u32, next: fn(u32) -> u32 }"),
 ];

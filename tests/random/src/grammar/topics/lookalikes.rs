@@ -30,8 +30,8 @@ const STATEMENTS: &[Rule] = &[
     // Macros that return where std's panic.
     (6, "if $bool ${ $pause $oneof[own_todo|own_unreachable|debug_panic]!(); $}\n$pause"),
     (3, "let $name = $loud; let $name = &$0; $pause own_todo!(); $pause $1.peek();"),
-    (1, "own_assert!(await_task!(later(flip())), \"{}\", note($id));"),
-    (1, "own_vec![await_task!(later($loud))];"),
+    (12, "$rare own_assert!(await_task!(later(flip())), \"{}\", note($id));"),
+    (12, "$rare own_vec![await_task!(later($loud))];"),
     // A `drop` that keeps its argument, or only copies it.
     (6, "let $var:loud = own_drop($loud); $pause $0.peek();$in"),
     (4, "let $name = $loud; let $name = own_drop(&$0); $pause $1.peek();"),
@@ -54,6 +54,8 @@ const STATEMENTS: &[Rule] = &[
     (4, "let $name = Wrapper(&pass($loud), $num); $pause $0.0.peek();"),
     (8, "let $var:num = Weigh(&pass($loud), $num); $pause$in"),
     (4, "let $var:num = Weigh(&pass($loud), await_task!(later($num))); $pause$in"),
+    (5, "let $var:num = $oneof[own_Some|own_Ok](&pass($loud)); $pause$in"),
+    (3, "let $var:num = own_Some(&pass(await_task!(later($loud)))); $stmts$in"),
     // Whether a name in a pattern binds does not depend on its case.
     (3, "match $num % 2 ${ zero => $block\n_ => $block $}"),
     (3, "${ let Held = $loud; $pause Held.peek(); $}"),
@@ -125,6 +127,8 @@ const ITEMS: &[Item] = &[
         "struct String<'a>(&'a Loud);\n\
          impl<'a> String<'a> { fn from(x: &'a Loud) -> Self { String(x) } }",
     ),
+    hiding("Option", "own_Some", "fn Some(x: &Loud) -> u32 { x.peek() }"),
+    hiding("Result", "own_Ok", "fn Ok(x: &Loud) -> u32 { x.peek() }"),
     item("wrapper", "struct wrapper<'a>(&'a Loud, u32);"),
     item("Wrapper", "struct Wrapper<'a>(&'a Loud, u32);"),
     item("Weigh", "fn Weigh(x: &Loud, n: u32) -> u32 { look(x, n) }"),

@@ -1,7 +1,7 @@
 //! Macros of the user's own, which bind, move, borrow, jump or are places.
 //!
-//! Three shapes are rare, since `#[async_fn]` may have to refuse them: a suspension in the
-//! arguments, a hidden jump out of a loop that suspends, and a hidden `let` before a suspension.
+//! `#[async_fn]` may have to refuse a suspension in the arguments, a hidden jump out of a loop that
+//! suspends, and a hidden `let` before a suspension.
 
 use super::{Item, PLAIN, Rule, Topic, item};
 use crate::ty::Ty;
@@ -37,8 +37,8 @@ const STATEMENTS: &[Rule] = &[
     (4, "each!($let:loud in $arg:list => $in $quiet $block);"),
     (4, "${ declare!($var:T = $arg:T); $in $quiet $stmts $}"),
     (3, "${ hold!($arg:loud); $quiet $stmts $}"),
-    (1, "declare!($var:loud = $arg:loud); $pause $0.peek();$in"),
-    (1, "hold!($arg:loud); $pause"),
+    (12, "$rare declare!($var:loud = $arg:loud); $pause $0.peek();$in"),
+    (12, "$rare hold!($arg:loud); $pause"),
     // A name that is bound inside the macro hides a local that is borrowed across a suspension.
     (3, "let $var:num = $num; await_task!(later(&$0)); note(with!($0 = $arg:num => $0 + 1));$in"),
     (3, "let $var:num = $num; await_task!(later(&$0)); show!([3u32, 4].map(|$0| $0 + 1));$in"),
@@ -56,7 +56,10 @@ const STATEMENTS: &[Rule] = &[
          loop ${ eat(or_break!(supply($id))); $}\n$pause $1.peek();",
     ),
     (2, "$named:unit $quiet ${ $stmts leave_if!(flip(), $here); $stmts $}"),
-    (1, "while $repeat fuel() ${ eat($oneof[or_break|or_continue]!(maybe(loud($id)))); $pause $}"),
+    (
+        12,
+        "$rare while $repeat fuel() ${ eat($oneof[or_break|or_continue]!(maybe(loud($id)))); $pause $}",
+    ),
     // Places.
     (3, "place!($set:T) = $T;"),
     (3, "place!($set:num) += $num;"),
@@ -80,8 +83,8 @@ const NUM: &[Rule] = &[
     (6, "place!($see:loud).peek_with($num)"),
     (4, "place!($edit:loud).bump($num)"),
     (4, "look(&place!($see:loud), $num)"),
-    (4, "guarded!($see:loud).peek_with($num)"),
-    (1, "place!(await_task!(later($num)))"),
+    (12, "$rare guarded!($see:loud).peek_with($num)"),
+    (12, "$rare place!(await_task!(later($num)))"),
 ];
 
 const LOUD: &[Rule] = &[
@@ -141,15 +144,15 @@ const ITEMS: &[Item] = &[
     item("propagate", "macro_rules! propagate { ($x:expr) => { $x? }; }"),
     item(
         "or_return",
-        "macro_rules! or_return { ($x:expr, $r:expr) => { match $x { Some(x) => x, None => return $r } }; }",
+        "macro_rules! or_return { ($x:expr, $r:expr) => { match $x { Option::Some(x) => x, None => return $r } }; }",
     ),
     item(
         "or_break",
-        "macro_rules! or_break { ($x:expr) => { match $x { Some(x) => x, None => break } }; }",
+        "macro_rules! or_break { ($x:expr) => { match $x { Option::Some(x) => x, None => break } }; }",
     ),
     item(
         "or_continue",
-        "macro_rules! or_continue { ($x:expr) => { match $x { Some(x) => x, None => continue } }; }",
+        "macro_rules! or_continue { ($x:expr) => { match $x { Option::Some(x) => x, None => continue } }; }",
     ),
     item("place", "macro_rules! place { ($x:expr) => { $x }; }"),
     item("count_of", "macro_rules! count_of { ($pair:expr) => { $pair.count }; }"),

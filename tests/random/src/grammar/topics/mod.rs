@@ -1,10 +1,11 @@
 //! Shapes that a macro can get wrong because it sees neither types nor what a name means.
 //!
-//! A body takes only one or two topics. It then has several shapes of each, a refusal in one topic
-//! hides no fault in the others, and the tally shows which topic fails.
+//! A body takes only one or two topics, so a refusal in one hides no fault in the others, and the
+//! tally shows which topic fails.
 
 mod captures;
 mod constants;
+mod derefs;
 mod lookalikes;
 mod macros;
 mod moves;
@@ -55,6 +56,7 @@ pub const ALL: &[Topic] = &[
     lookalikes::TOPIC,
     constants::TOPIC,
     pointers::TOPIC,
+    derefs::TOPIC,
     moves::TOPIC,
 ];
 

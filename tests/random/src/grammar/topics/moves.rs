@@ -23,14 +23,14 @@ const STATEMENTS: &[Rule] = &[
     // A field of a struct moves, and the rest is dropped before the next suspension.
     (6, "${ let $name = $pair; await_task!(watch(&$0.right)); $quiet eat($0.left); $stmts $}"),
     (4, "${ let $name = $pair; $pause $quiet if $bool ${ eat($0.right); $}\n$0.left.peek(); $}"),
-    // Rare, since to drop the rest later needs the struct's list of fields.
-    (1, "let $name = $pair; let $var:loud = $0.left; $pause $0.right.peek();$in"),
-    (1, "let mut $name = $pair; eat($0.right); $pause $0.right = $loud; drop($0);"),
+    // To drop the rest later needs the struct's list of fields.
+    (12, "$rare let $name = $pair; let $var:loud = $0.left; $pause $0.right.peek();$in"),
+    (12, "$rare let mut $name = $pair; eat($0.right); $pause $0.right = $loud; drop($0);"),
     // One arm borrows across a suspension, and another moves.
     (
         6,
         "match $shape ${ Shape::One(ref $name) => ${ await_task!(watch($0)); $stmts $}\n\
-         Shape::Two { second: $name, .. } => ${ eat($1); $}\nShape::Empty => $block $}",
+         Shape::Two { second: $name, first: _first } => ${ eat($1); $}\nShape::Empty => $block $}",
     ),
     (
         5,
@@ -65,7 +65,7 @@ const STATEMENTS: &[Rule] = &[
         "let $name = $oneof[Lender|Spender]($loud); $0.settle_with(await_task!(later($num))); $pause",
     ),
     (3, "let $name = $oneof[Lender|Spender]($loud); await_task!(async ${ $0.settle() $}); $pause"),
-    (3, "let $name = ($oneof[Lender|Spender]($loud), $loud); $pause $0.0.settle(); $pause"),
+    (3, "$rare let $name = ($oneof[Lender|Spender]($loud), $loud); $pause $0.0.settle(); $pause"),
     (
         4,
         "let $name = Lender($loud); let $name = Spender($loud); $pause \
