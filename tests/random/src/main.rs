@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::slice;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use generate::{Forced, generate};
 use judge::{Judge, Kind};
@@ -33,7 +33,9 @@ use toolchain::{Profile, Toolchain};
 const LONG_RUN: u64 = 5000;
 
 fn main() -> ExitCode {
-    let result = Options::from_command_line().and_then(|options| run(&options));
+    // The parser puts the cause in its message, so the chain of causes would repeat it.
+    let options = Options::from_command_line().map_err(|error| anyhow!("{error}"));
+    let result = options.and_then(|options| run(&options));
     result
         .inspect_err(|error| eprintln!("error: {error:#}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
