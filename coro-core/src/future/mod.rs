@@ -33,7 +33,4 @@ pub mod parts {
 
     /// The end of a list.
     pub struct End;
-
-    /// Proves that a `join!` in an `#[async_fn]` is ours, and not another of that name.
-    pub struct Ours;
 }

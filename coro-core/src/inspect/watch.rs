@@ -12,7 +12,6 @@ use std::vec::Vec;
 
 use super::{Frame, Local};
 use crate::ResumePoint;
-use crate::machine::Child;
 
 /// Also what ends the `Debug` of a cycle, or of a huge collection.
 const LONGEST_VALUE: usize = 200;
@@ -105,7 +104,7 @@ impl Snapshot {
     }
 
     /// Names the child.
-    pub fn awaits<F, T>(&mut self, _child: &Child<F, T>) {
+    pub fn awaits<F>(&mut self, _child: *const F) {
         self.0.awaits = Some(type_name::<F>());
     }
 }

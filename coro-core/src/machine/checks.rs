@@ -2,7 +2,6 @@
 //! or stand in the never-run copy of a function.
 
 use core::marker::PhantomData;
-use core::ops::Deref;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
@@ -14,33 +13,49 @@ pub fn never() -> ! {
     unreachable!("code that is only there to be type-checked has run")
 }
 
-/// Gives rustc the function as it was written, and ties its result to that of the machine.
-pub fn check_borrows<F: Future>(_copy: impl FnOnce() -> F::Output) -> F {
-    never()
+/// Lets rustc infer the types of some slots from how they will be used.
+#[inline(always)]
+pub fn infer_from<T>(_later_use: impl FnOnce() -> T) -> PhantomData<fn() -> T> {
+    PhantomData
 }
 
-/// Ambiguous for a `Poll`.
-pub trait AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<Which> {}
-
-impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<()> for T {}
-impl<T> AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<u8> for Poll<T> {}
-
-/// A macro may hide `return Poll::Pending`, which must not fit both the function and its machine.
-pub fn check_not_poll<F: FnOnce() -> T, T, Which>(copy: F) -> F
-where
-    T: AFunctionThatReturnsPollCannotCallMacrosLikeReadySoWriteTheMatch<Which>,
-{
-    copy
+/// That later use, with the same type.
+#[inline(always)]
+pub fn same_type<T>(_inferred: PhantomData<fn() -> T>, value: T) -> T {
+    value
 }
 
-/// `await_task!` in the never-run copy.
+/// What the macro takes some names to mean. Beside a glob import of this module, importing one of
+/// them is ambiguous if the user's scope has another meaning for it.
+pub mod standard {
+    pub use crate::{await_task, join, select, try_join, yield_now};
+    #[cfg(feature = "alloc")]
+    pub use alloc::{format, vec};
+    pub use core::option::Option::{None, Some};
+    pub use core::pin::pin;
+    pub use core::ptr::{addr_of, addr_of_mut};
+    pub use core::result::Result::{Err, Ok};
+    pub use core::{
+        assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, format_args,
+        matches, todo, unimplemented, unreachable, write, writeln,
+    };
+    #[cfg(feature = "std")]
+    pub use std::{dbg, eprint, eprintln, print, println};
+}
+
+/// `yield_now!` in the never-run copy.
+pub fn yielded() -> core::future::Pending<()> {
+    core::future::pending()
+}
+
+/// `await_task!` in a function that was refused.
 pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
     never()
 }
 
-/// A stray `.await` in a function that was refused.
-#[doc(hidden)]
+/// A stray `.await` there.
 pub trait Awaited: IntoFuture + Sized {
+    /// As [`awaited`].
     fn awaited(self) -> Self::Output {
         never()
     }
@@ -49,7 +64,6 @@ pub trait Awaited: IntoFuture + Sized {
 impl<F: IntoFuture> Awaited for F {}
 
 /// The future of a function that was refused. It has every trait that its callers may expect.
-#[doc(hidden)]
 pub struct Refused<T>(pub PhantomData<fn() -> T>);
 
 impl<T> Future for Refused<T> {
@@ -72,9 +86,6 @@ impl<T> Clone for Refused<T> {
     }
 }
 
-/// `yield_now!` in the never-run copy.
-pub fn yielded() {}
-
 /// Stops the build unless `module` is the root of its crate, where `main` is the program's own.
 pub const fn check_main(module: &str) {
     let mut rest = module.as_bytes();
@@ -87,19 +98,36 @@ pub const fn check_main(module: &str) {
     }
 }
 
-/// Stops rustc from making a constant of a temporary that the machine keeps in a slot.
+/// In the copy, stops rustc from promoting or extending a temporary that the machine does not.
+#[inline(always)]
 pub fn temporary<T>(value: T) -> T {
     value
 }
 
-/// Proves that an argument leaves the receiver alone, so that the receiver may be read after it.
-pub fn unchanged<R: ?Sized, T>(_receiver: &R, argument: T) -> T {
-    argument
+/// Proves that a borrowed constant is promoted, or is a static.
+#[inline(always)]
+pub fn promoted<T: ?Sized>(constant: &'static T) -> &'static T {
+    constant
+}
+
+/// Proves that an operand leaves a place alone, so that the place may be read after it.
+#[inline(always)]
+pub fn unchanged<P: ?Sized, T>(_place: Unchanged<'_, P>, operand: T) -> T {
+    operand
+}
+
+/// A borrow that does not count for `Send`.
+pub struct Unchanged<'a, P: ?Sized>(PhantomData<fn() -> &'a P>);
+
+/// Borrows a place for [`unchanged`].
+#[inline(always)]
+pub fn hold<P: ?Sized>(_place: &P) -> Unchanged<'_, P> {
+    Unchanged(PhantomData)
 }
 
 /// A receiver that can be moved but not borrowed, since it may be misaligned.
 #[repr(Rust, packed)]
-pub struct ByValue<T> {
+pub struct Consumed<T> {
     /// The receiver.
     pub receiver: T,
 }
@@ -113,7 +141,7 @@ impl<T: ?Sized> BindThisBoxWithLetAndCallTheMethodAsAFunction<u8> for alloc::box
 
 /// Proves that the method called next consumes its receiver.
 #[inline(always)]
-pub fn by_value<T, Which>(receiver: T) -> ByValue<T>
+pub fn consumed<T, Which>(receiver: T) -> Consumed<T>
 where
     T: BindThisBoxWithLetAndCallTheMethodAsAFunction<Which>,
 {
@@ -123,23 +151,7 @@ where
             "cannot tell whether this method consumes its receiver; write it as `Type::method(x)`"
         );
     }
-    ByValue { receiver }
-}
-
-/// Proves that a boxed call has the type of the function that makes it.
-pub struct OwnType<F>(PhantomData<fn(F) -> F>);
-
-impl<F> OwnType<F> {
-    /// Leaves `F` to inference.
-    pub const UNKNOWN: Self = Self(PhantomData);
-
-    /// Requires a pointer to an `F`, in unreachable code so that lifetimes may differ.
-    pub fn is(&self, _: super::Never, _: &impl Deref<Target = F>) {}
-
-    /// Returned from the function, to make `F` its type.
-    pub fn value(&self) -> F {
-        never()
-    }
+    Consumed { receiver }
 }
 
 /// Ambiguous for a type that implements `Drop`.
@@ -151,54 +163,116 @@ impl<T: Drop> ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<u8> for 
 
 /// Proves that nothing of a value is left to drop once a pattern has bound all its fields.
 #[inline(always)]
-pub fn no_destructor<T, Which>(_value: T)
+pub fn destructured<T, Which>(value: T) -> T
+where
+    T: ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<Which>,
+{
+    value
+}
+
+/// As [`destructured`], for a part of a pattern.
+#[inline(always)]
+pub fn no_destructor<T, Which>(_part: &T)
 where
     T: ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<Which>,
 {
 }
 
-/// A binding that takes nothing away from the value that its pattern matched.
+/// A standard type whose methods do not keep its address.
 #[diagnostic::on_unimplemented(
-    message = "this moves a `{Self}` out of a value whose other parts are alive at a suspension",
-    label = "a state cannot hold half a value",
-    note = "give every other field a name, such as `_rest`, in place of `..`, `_` and `ref`"
+    message = "this was taken for a standard type by its spelling, but it is a `{Self}`",
+    note = "import it under another name"
 )]
-pub trait LeavesTheValueWhole<Which> {}
+pub trait Movable {}
 
-#[diagnostic::do_not_recommend]
-impl<T: Copy> LeavesTheValueWhole<()> for T {}
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized> LeavesTheValueWhole<u8> for &mut T {}
-
-/// Proves that a binding was copied or borrowed.
-#[inline(always)]
-pub fn not_moved<T: LeavesTheValueWhole<Which>, Which>(_binding: &T) {}
-
-/// A field of a temporary.
-#[diagnostic::on_unimplemented(
-    message = "this moves a `{Self}` out of a temporary whose other parts are alive at a suspension",
-    label = "a state cannot hold half a value",
-    note = "bind it with `let` first"
-)]
-pub trait LeavesTheTemporaryWhole {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Copy> LeavesTheTemporaryWhole for T {}
-
-/// Proves that a field of a temporary is copied.
-#[inline(always)]
-pub fn copied<T: LeavesTheTemporaryWhole>(field: T) -> T {
-    field
+macro_rules! movable {
+    ($([$($param:tt)*] $type:ty),* $(,)?) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($param)*> Movable for $type {}
+    )*};
 }
 
-/// Type-checks `_check` on the type of `value`, and passes the value on.
+movable! {
+    [] bool, [] char, [] f32, [] f64, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
+    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [T: ?Sized] &T,
+    [T] core::ops::Range<T>, [T] core::ops::RangeFrom<T>, [T] core::ops::RangeInclusive<T>,
+    [] core::str::Chars<'_>, [] core::str::Bytes<'_>,
+}
+#[cfg(feature = "alloc")]
+movable!([] alloc::string::String, [T] alloc::vec::Vec<T>);
+
+/// Proves that a local which is borrowed between suspensions may move at them.
 #[inline(always)]
-pub fn check_value<T>(value: T, _check: impl FnOnce(T)) -> T {
+pub fn movable<T: Movable>(value: T) -> T {
     value
 }
 
-/// Type-checks `_check` on the type of a place.
+/// Proves that a `move` closure which names a field of this captures all of it.
+#[diagnostic::on_unimplemented(
+    message = "this closure takes a field of a `{Self}` whose other parts are alive at a suspension",
+    note = "bind the field with `let` first, or start the closure with `let x = x;` to move it whole"
+)]
+pub trait Pointer {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Pointer for &T {}
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Pointer for &mut T {}
+#[diagnostic::do_not_recommend]
+impl<P> Pointer for Pin<P> {}
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Pointer for alloc::boxed::Box<T> {}
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Pointer for alloc::rc::Rc<T> {}
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Pointer for alloc::sync::Arc<T> {}
+
+/// Proves that a closure which names only a field of this captures all of it.
 #[inline(always)]
-pub fn check_place<T>(_: *const T, _check: impl FnOnce(T)) -> bool {
-    true
+pub fn pointer<T: Pointer>(pointer: T) -> T {
+    pointer
+}
+
+/// A type whose drop nobody can observe. `Choice` is as in [`Part`](super::Part).
+#[diagnostic::on_unimplemented(
+    message = "`..` leaves this `{Self}` behind, and it would have to outlive a suspension",
+    label = "this field is overridden",
+    note = "bind the struct with `let` first"
+)]
+pub trait DropsSilently<Choice> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> DropsSilently<i32> for T {}
+
+#[cfg(feature = "alloc")]
+mod silent {
+    use super::DropsSilently;
+    use alloc::{string::String, vec::Vec};
+
+    #[diagnostic::do_not_recommend]
+    impl DropsSilently<u8> for String {}
+    #[diagnostic::do_not_recommend]
+    impl DropsSilently<u8> for Option<String> {}
+    #[diagnostic::do_not_recommend]
+    impl DropsSilently<u16> for Vec<String> {}
+    #[diagnostic::do_not_recommend]
+    impl<T: Copy> DropsSilently<u8> for Vec<T> {}
+    #[cfg(feature = "std")]
+    #[diagnostic::do_not_recommend]
+    impl DropsSilently<u8> for std::path::PathBuf {}
+}
+
+/// Proves it of a field.
+pub fn drops_silently<T: DropsSilently<Choice>, Choice>(_field: *const T, _choice: Choice) {}
+
+/// A `..base` that drops at once, where Rust would keep what is left of it for longer.
+#[inline(always)]
+pub fn overridden<T, Which, Proofs>(base: T, _proofs: impl FnOnce(&T) -> Proofs) -> T
+where
+    T: ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<Which>,
+{
+    base
 }

@@ -19,6 +19,7 @@ enum Progress<F, T> {
 impl<F, T> Child<F, T> {
     /// Converts the operand, as `.await` does.
     #[inline(always)]
+    #[track_caller]
     pub fn new(operand: impl IntoFuture<IntoFuture = F, Output = T>) -> Self {
         Self(Progress::Running(operand.into_future()))
     }
@@ -52,6 +53,11 @@ impl<F, T> Child<F, T> {
         Self(Progress::Running(make(future)))
     }
 
+    /// Gives a snapshot the future's type.
+    pub fn future(&self) -> *const F {
+        core::ptr::null()
+    }
+
     /// The value of the `await_task!`.
     #[inline(always)]
     pub fn output(self) -> T {
@@ -68,40 +74,3 @@ unsafe impl<F: Send, T> Send for Child<F, T> {}
 unsafe impl<F: Sync, T> Sync for Child<F, T> {}
 impl<F: UnwindSafe, T> UnwindSafe for Child<F, T> {}
 impl<F: RefUnwindSafe, T> RefUnwindSafe for Child<F, T> {}
-
-#[cfg(feature = "alloc")]
-pub use recursion::Recursion;
-
-#[cfg(feature = "alloc")]
-mod recursion {
-    use super::{Context, Pin, Poll, RefUnwindSafe, UnwindSafe};
-    use alloc::boxed::Box;
-
-    /// A boxed call of a function to itself. A state cannot name its own type, so this hides it.
-    pub struct Recursion<'a, T>(Pin<Box<dyn Future<Output = T> + 'a>>);
-
-    impl<'a, T> Recursion<'a, T> {
-        /// # Safety
-        ///
-        /// The result may be stored only in a machine of type `F`.
-        pub unsafe fn new<F: Future<Output = T> + 'a>(call: Pin<Box<F>>) -> Self {
-            Self(call)
-        }
-    }
-
-    impl<T> Future for Recursion<'_, T> {
-        type Output = T;
-
-        fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
-            self.0.as_mut().poll(cx)
-        }
-    }
-
-    // SAFETY: the box holds the same type of machine as its owner, so it is `Send` if the rest of
-    // its owner is.
-    unsafe impl<T> Send for Recursion<'_, T> {}
-    // SAFETY: as for `Send`.
-    unsafe impl<T> Sync for Recursion<'_, T> {}
-    impl<T> UnwindSafe for Recursion<'_, T> {}
-    impl<T> RefUnwindSafe for Recursion<'_, T> {}
-}

@@ -1,14 +1,18 @@
 //! Lets rustc decide whether `x.finish()` borrows `x` or consumes it.
 //!
-//! A macro sees no types, so it writes the call both ways, and a third time in a closure that is
-//! never called. What that closure captures tells which way applies. The other way starts with a
-//! call that returns [`No`], which has no values, so the borrow checker skips it.
+//! A macro sees no types, so it writes the call both ways. What the closure of the first way
+//! captures tells which one applies. The other starts with a call that returns [`No`], which has no
+//! values, so the borrow checker skips it.
+//!
+//! ```text
+//! x.call(|it| ask(|| (it.moved(), it.0.finish())), |it| (*it.lent().0).finish())
+//! ```
 
 use core::cell::UnsafeCell;
 use core::marker::PhantomData;
 use core::panic::UnwindSafe;
 
-use super::Pinned;
+use super::{Route, RunsNoUserCode, Slot, never};
 
 /// This way of calling applies.
 pub struct Yes;
@@ -20,105 +24,207 @@ pub enum No {}
 pub trait Answer: Sized {
     /// `Some` for [`Yes`].
     const VALUE: Option<Self>;
+    /// `T` for [`Yes`], and nothing for [`No`].
+    type Only<T>;
+
+    /// Makes the value if the answer is [`Yes`].
+    fn only<T>(make: impl FnOnce() -> T) -> Self::Only<T>;
+
+    /// The value, given that the answer is [`Yes`].
+    fn get<T>(self, only: Self::Only<T>) -> T;
 }
 
 impl Answer for Yes {
     const VALUE: Option<Self> = Some(Yes);
+    type Only<T> = T;
+
+    #[inline(always)]
+    fn only<T>(make: impl FnOnce() -> T) -> T {
+        make()
+    }
+
+    #[inline(always)]
+    fn get<T>(self, only: T) -> T {
+        only
+    }
 }
 
 impl Answer for No {
     const VALUE: Option<Self> = None;
+    type Only<T> = ();
+
+    #[inline(always)]
+    fn only<T>(_: impl FnOnce() -> T) {}
+
+    fn get<T>(self, (): ()) -> T {
+        match self {}
+    }
 }
 
-/// Does not return if `A` is [`No`], and rustc knows it.
-#[inline(always)]
-pub fn given<A: Answer>(answer: A) -> A {
-    answer
-}
+/// A receiver, by value. It is `UnwindSafe`, and no reference to it is.
+pub struct Moved<T, Moves>(pub T, PhantomData<(UnsafeCell<()>, Moves)>);
 
-/// A receiver for the never-called closure. It is `UnwindSafe`, and no reference to it is.
-pub struct StandIn<T>(pub T, PhantomData<UnsafeCell<()>>);
+impl<T, Moves> UnwindSafe for Moved<T, Moves> {}
 
-impl<T> UnwindSafe for StandIn<T> {}
-
-impl<T> StandIn<T> {
+impl<T, Moves: Answer> Moved<T, Moves> {
     /// Makes a closure capture all of `self`, and not only its field.
-    pub fn whole(&self) {}
+    #[inline(always)]
+    pub fn moved(&self) -> Moves {
+        Moves::VALUE.unwrap_or_else(|| never())
+    }
 }
 
-/// Exactly one impl fits a closure: it owns its [`StandIn`], or can be called twice.
-pub trait Captures<Args, T, Consumes, Borrows> {}
+/// A receiver, where it lies.
+pub struct Lent<T, Borrows>(*mut T, Borrows);
 
-impl<F: FnOnce(Args) -> T + UnwindSafe, Args, T> Captures<Args, T, Yes, No> for F {}
-impl<F: FnMut(Args) -> T, Args, T> Captures<Args, T, No, Yes> for F {}
+impl<T, Borrows> Lent<T, Borrows> {
+    /// Its address.
+    #[inline(always)]
+    pub fn lent(self) -> (*mut T, Borrows) {
+        (self.0, self.1)
+    }
+}
 
-/// What [`ask`] found out.
-pub struct Verdict<Args, T, Consumes, Borrows>(PhantomData<(Args, T, Consumes, Borrows)>);
+/// Exactly one impl fits a closure: it owns its [`Moved`], or can be called twice.
+pub trait Captures<Args, R, Moves, Borrows> {}
 
-/// Reads the verdict off a closure's type.
-pub fn ask<F, Args, T, Consumes, Borrows>(_: F) -> Verdict<Args, T, Consumes, Borrows>
+impl<F: UnwindSafe, Args, R> Captures<Args, R, Yes, No> for F {}
+impl<F: FnMut() -> (No, R), R> Captures<(), R, No, Yes> for F {}
+impl<F: FnMut(A) -> (No, R), A, R> Captures<(A,), R, No, Yes> for F {}
+
+/// `FnOnce`. As a bound, that itself would stop the closure from being `FnMut`.
+pub trait Call<Args, R> {
+    /// Calls it.
+    fn call(self, args: Args) -> R;
+}
+
+impl<F: FnOnce() -> R, R> Call<(), R> for F {
+    #[inline(always)]
+    fn call(self, (): ()) -> R {
+        self()
+    }
+}
+
+impl<F: FnOnce(A) -> R, A, R> Call<(A,), R> for F {
+    #[inline(always)]
+    fn call(self, (args,): (A,)) -> R {
+        self(args)
+    }
+}
+
+/// The result of a call by value, and what [`ask`] found out.
+pub struct Verdict<R, Moves, Borrows>(R, PhantomData<(Moves, Borrows)>);
+
+/// Makes the call by value, and reads the verdict off the closure's type.
+#[inline(always)]
+pub fn ask<F, R, Moves, Borrows>(call: F) -> Verdict<R, Moves, Borrows>
 where
-    F: Captures<Args, T, Consumes, Borrows>,
+    F: Call<(), (Moves, R)> + Captures<(), R, Moves, Borrows>,
 {
-    Verdict(PhantomData)
+    Verdict(call.call(()).1, PhantomData)
+}
+
+/// As [`ask`], for arguments that cannot be written twice.
+#[inline(always)]
+pub fn ask_with<F, Args, R, Moves, Borrows>(args: Args, call: F) -> Verdict<R, Moves, Borrows>
+where
+    F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
+{
+    Verdict(call.call((args,)).1, PhantomData)
 }
 
 /// A call whose receiver has been evaluated, and whose arguments have not.
-pub struct Method<Receiver, Args, T, Consumes, Borrows, ByValue, InPlace> {
-    /// Owns the receiver if the call consumes it, so that it drops where native code would.
-    consumed: Option<Pinned<Receiver>>,
-    place: Place<Receiver>,
+pub struct Method<T, Args, Moves: Answer, Borrows, ByValue, InPlace> {
+    /// The receiver if the call consumes it, so that it drops where it would in native code.
+    moved: Moves::Only<T>,
+    place: *mut T,
     by_value: ByValue,
     in_place: InPlace,
-    _types: Signature<Args, (T, Consumes, Borrows)>,
+    _types: PhantomData<fn(Args) -> Borrows>,
 }
 
-type Signature<Args, T> = PhantomData<fn(Args) -> T>;
-
-struct Place<T>(*mut T);
-
-// SAFETY: it points into the machine that holds it, and the `Pinned` owner speaks for the value.
-unsafe impl<T> Send for Place<T> {}
-// SAFETY: as for `Send`.
-unsafe impl<T> Sync for Place<T> {}
-
-impl<Receiver> Pinned<Receiver> {
-    /// Starts a call that may consume the value.
-    #[inline(always)]
-    pub fn borrow_or_consume<Args, T, Consumes: Answer, Borrows: Answer, ByValue, InPlace>(
-        &self,
-        _probe: impl FnOnce(StandIn<Receiver>) -> Verdict<Args, T, Consumes, Borrows>,
-        by_value: ByValue,
-        in_place: InPlace,
-    ) -> Method<Receiver, Args, T, Consumes, Borrows, ByValue, InPlace>
-    where
-        ByValue: FnOnce(Consumes, Receiver, Args) -> T,
-        InPlace: FnOnce(Borrows, *mut Receiver, Args) -> T,
-    {
-        let place = Place(self.ptr());
-        let consumed = Consumes::VALUE.map(|_| self.hand_over());
-        Method { consumed, place, by_value, in_place, _types: PhantomData }
-    }
-}
-
-impl<Receiver, Args, T, Consumes: Answer, Borrows: Answer, ByValue, InPlace>
-    Method<Receiver, Args, T, Consumes, Borrows, ByValue, InPlace>
-where
-    ByValue: FnOnce(Consumes, Receiver, Args) -> T,
-    InPlace: FnOnce(Borrows, *mut Receiver, Args) -> T,
+impl<T, Args, Moves: Answer, Borrows: Answer, ByValue, InPlace>
+    Method<T, Args, Moves, Borrows, ByValue, InPlace>
 {
     /// Makes the call.
-    ///
-    /// # Safety
-    ///
-    /// The never-run copy of the function makes the same call on the plain local.
     #[inline(always)]
-    pub unsafe fn call(self, args: Args) -> T {
-        match (Consumes::VALUE, Borrows::VALUE, self.consumed) {
-            // SAFETY: the copy moves the local here, so the value is there.
-            (Some(yes), _, Some(owner)) => (self.by_value)(yes, unsafe { owner.take() }, args),
-            (_, Some(yes), _) => (self.in_place)(yes, self.place.0, args),
-            _ => unreachable!("a call either borrows or consumes"),
+    pub fn call<R>(self, args: Args) -> R
+    where
+        ByValue: FnOnce(Moved<T, Moves>, Args) -> Verdict<R, Moves, Borrows>,
+        InPlace: FnOnce(Lent<T, Borrows>, Args) -> R,
+    {
+        match (Moves::VALUE, Borrows::VALUE) {
+            (Some(yes), _) => (self.by_value)(Moved(yes.get(self.moved), PhantomData), args).0,
+            (_, Some(yes)) => (self.in_place)(Lent(self.place, yes), args),
+            _ => never(),
         }
     }
+}
+
+/// A temporary receiver. Its slot, of type `Kept`, takes no room if the call consumes it.
+pub struct Temporary<T, Kept>(T, Slot<Kept>);
+
+impl<Kept> Slot<Kept> {
+    /// Offers the slot to a temporary receiver.
+    #[inline(always)]
+    pub fn hold<T>(self, value: T) -> Temporary<T, Kept> {
+        Temporary(value, self)
+    }
+}
+
+macro_rules! receivers {
+    ($(impl<$($param:ident),*> $receiver:ty, [$($borrows:tt)*], |$this:ident| $split:expr;)*) => {$(
+        impl<$($param),*> $receiver {
+            /// Proves that the receiver runs none of the user's code on its way to the method.
+            #[inline(always)]
+            pub fn direct<End: RunsNoUserCode>(self, _: impl FnOnce(Route<T>) -> End) -> Self {
+                self
+            }
+
+            /// Calls a method that may consume the value.
+            ///
+            /// # Safety
+            ///
+            /// The never-run copy of the function makes the same call.
+            #[inline(always)]
+            pub unsafe fn call<R, Moves: Answer, Borrows: $($borrows)*>(
+                self,
+                by_value: impl FnOnce(Moved<T, Moves>) -> Verdict<R, Moves, Borrows>,
+                in_place: impl FnOnce(Lent<T, Borrows>) -> R,
+            ) -> R {
+                // SAFETY: the caller's promise is the same.
+                unsafe { self.method(|it, ()| by_value(it), |it, ()| in_place(it)) }.call(())
+            }
+
+            /// Starts such a call.
+            ///
+            /// # Safety
+            ///
+            /// As for `call`.
+            #[inline(always)]
+            pub unsafe fn method<Args, R, Moves: Answer, Borrows: $($borrows)*, ByValue, InPlace>(
+                self,
+                by_value: ByValue,
+                in_place: InPlace,
+            ) -> Method<T, Args, Moves, Borrows, ByValue, InPlace>
+            where
+                ByValue: FnOnce(Moved<T, Moves>, Args) -> Verdict<R, Moves, Borrows>,
+                InPlace: FnOnce(Lent<T, Borrows>, Args) -> R,
+            {
+                let $this = self;
+                // SAFETY: if the call consumes, the copy moves its receiver here.
+                let (moved, place) = unsafe { $split };
+                Method { moved, place, by_value, in_place, _types: PhantomData }
+            }
+        }
+    )*};
+}
+
+receivers! {
+    impl<T> Slot<T>, [Answer], |slot| (Moves::only(|| slot.take()), slot.ptr);
+    impl<T, Kept> Temporary<T, Kept>, [Answer<Only<T> = Kept>], |temporary| {
+        let (mut value, slot) = (Some(temporary.0), temporary.1);
+        let mut take = || value.take().unwrap_or_else(|| never());
+        (Moves::only(&mut take), slot.put(Borrows::only(take)).cast())
+    };
 }

@@ -5,44 +5,54 @@
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | `future.rs` | [`Machine`]: a state enum and a step function, as a `Future` |
-//! | `child.rs` | [`Child`]: an awaited future, polled where it lies |
-//! | `slot.rs` | [`Slot`] and [`Pinned`]: a fixed address for a borrowed local |
-//! | `frame.rs` | [`SlottedMachine`]: a machine that points into itself |
-//! | `point.rs` | [`ResumePoint`]: which state a machine is in |
-//! | `fork.rs` | Cloning a state, field by field |
-//! | `method.rs` | [`Method`]: lets rustc decide whether a call consumes its receiver |
-//! | `pointers.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
+//! | `point.rs` | [`States`] and [`ResumePoint`]: which state a machine is in |
+//! | `by_value.rs` | [`ByValue`]: a machine whose variants hold its locals |
+//! | `child.rs` | [`Child`]: a future that such a machine awaits |
+//! | `fork.rs` | Cloning its state, field by field |
+//! | `in_place.rs` | [`InPlace`]: a machine whose locals stay where they are |
+//! | `slot.rs` | [`Slot`]: a local's address and drop flag |
+//! | `layout.rs` | How slots lie beside and over each other |
+//! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
+//! | `part.rs` | Moving a part out of a slot |
+//! | `output.rs` | What a step returns, so that `?` works in it |
+//! | `route.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
-//! | `sugar.rs` | `?`, `+=` and `assert_eq!`, taken apart |
+//! | `sugar.rs` | `+=` and `assert_eq!`, taken apart |
 
+mod by_value;
 mod checks;
 mod child;
 mod fork;
-mod frame;
-mod future;
+mod in_place;
+mod layout;
 mod method;
+mod output;
+mod part;
 mod point;
-mod pointers;
+mod route;
 mod slot;
 mod sugar;
 
+pub use by_value::*;
 pub use checks::*;
 pub use child::*;
 pub use fork::*;
-pub use frame::*;
-pub use future::*;
+pub use in_place::*;
+pub use layout::*;
 pub use method::*;
-pub use point::{Resumable, ResumePoint};
-pub use pointers::*;
+pub use output::*;
+pub use part::*;
+pub use point::*;
+pub use route::*;
 pub use slot::*;
 pub use sugar::*;
 
+pub use crate::__view as view;
+pub use crate::attribute::lower_in_edition;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::watch::{Show, Snapshot, Watch, beside, readable};
 pub use Next::{Goto, Resume};
-pub use core::mem::ManuallyDrop;
+pub use core::pin::Pin;
 pub use core::task::Poll;
 // A module may give these names another meaning, so an expansion imports them too.
-#[doc(hidden)]
-pub use core::prelude::rust_2024::{Err, IntoIterator, Iterator, None, Ok, Some, drop};
+pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some, drop};

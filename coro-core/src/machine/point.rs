@@ -1,10 +1,7 @@
 //! Where a machine rests. It is read off the enum's tag, so it takes no room and no time.
 
 use core::fmt;
-use core::hash::{Hash, Hasher};
-use core::mem;
-
-use super::States;
+use core::mem::MaybeUninit;
 
 /// The place from which a machine will go on: our `__LINE__`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,30 +48,81 @@ pub trait Resumable {
     fn resume_point(&self) -> ResumePoint;
 }
 
-pub(super) fn of<State: States>(state: &State) -> ResumePoint {
-    let mut tag = Tag(0);
-    mem::discriminant(state).hash(&mut tag);
-    let (name, line) = match State::LINES.get(tag.0) {
-        Some(&waiting) => waiting,
-        None if tag.0 == State::LINES.len() => ("Finished", State::LINES[0].1),
-        None => ("Panicked", State::LINES[0].1),
-    };
-    ResumePoint { function: State::FUNCTION, state: name, file: State::FILE, line }
+/// A function's name and file, and the name and line of each variant but for the last two.
+pub struct Lines(pub &'static str, pub &'static str, pub &'static [(&'static str, u32)]);
+
+/// The enum of a function's resume points.
+///
+/// # Safety
+///
+/// Its variants are those of `LINES`, then `Finished` and `Panicked`, which have no fields. It is
+/// `#[repr(u8)]`, or `#[repr(u16)]` if that does not fit.
+pub unsafe trait States: Sized {
+    /// Where the variants are in the source.
+    const LINES: Lines;
+
+    /// Moves the locals out for one step. If the step panics, nothing is left to drop twice.
+    #[inline(always)]
+    fn take(&mut self) -> Self {
+        core::mem::replace(self, End::Panicked.state())
+    }
+
+    /// Which variant this is.
+    fn resume_point(&self) -> ResumePoint {
+        let Lines(function, file, lines) = Self::LINES;
+        let (state, line) = match tag(self).checked_sub(lines.len()) {
+            None => lines[tag(self)],
+            Some(0) => ("Finished", lines[0].1),
+            Some(_) => ("Panicked", lines[0].1),
+        };
+        ResumePoint { function, state, file, line }
+    }
 }
 
-/// A `Discriminant` gives its number away only to a hasher. That spares each expansion a `match`.
-struct Tag(usize);
+const fn is_wide<State: States>() -> bool {
+    State::LINES.2.len() + 2 > 1 << u8::BITS
+}
 
-impl Hasher for Tag {
-    fn write_isize(&mut self, number: isize) {
-        self.0 = number.cast_unsigned();
+#[inline(always)]
+pub(super) fn tag<State: States>(state: &State) -> usize {
+    let tag = core::ptr::from_ref(state);
+    // SAFETY: an enum with a primitive `repr` starts with its tag.
+    unsafe {
+        if is_wide::<State>() {
+            tag.cast::<u16>().read().into()
+        } else {
+            tag.cast::<u8>().read().into()
+        }
     }
+}
 
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("the discriminant of an enum without a `repr` is an `isize`")
-    }
+/// The last two variants of every state enum.
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    Finished,
+    Panicked,
+}
 
-    fn finish(&self) -> u64 {
-        self.0 as u64
+impl End {
+    #[inline(always)]
+    pub(super) fn state<State: States>(self) -> State {
+        let tag = State::LINES.2.len() + self as usize;
+        let mut state = MaybeUninit::<State>::uninit();
+        // SAFETY: these variants have no fields, so the tag is all there is to them.
+        unsafe {
+            if is_wide::<State>() {
+                state.as_mut_ptr().cast::<u16>().write(tag as u16);
+            } else {
+                state.as_mut_ptr().cast::<u8>().write(tag as u8);
+            }
+            state.assume_init()
+        }
     }
+}
+
+/// The arm of `Finished` and `Panicked`.
+#[cold]
+#[track_caller]
+pub fn polled_after_end(function: &str) -> ! {
+    panic!("`{function}` was polled after it finished or panicked")
 }

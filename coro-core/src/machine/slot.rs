@@ -1,231 +1,214 @@
-//! A fixed address for a local that is borrowed across a suspension.
+//! A local's fixed address in the frame, and the flag that says whether it has a value to drop.
 //!
-//! The value lies in a [`Slot`] of the pinned machine, and the state holds its owner, a [`Pinned`].
-//! Moving the owner moves nothing else, and dropping it drops the value, so drop order follows
-//! from ordinary ownership.
-//!
-//! Two invariants carry every `unsafe` here, and the macro upholds both:
-//!
-//! - **checked-by-the-copy**: generated code touches a slot only where the never-run copy of the
-//!   function touches the plain local in the same way. rustc has accepted that copy, so the value
-//!   is initialised and no borrow conflicts.
-//! - **one-tenant**: slots overlap only when their locals' scopes do not, and a `Pinned` never
-//!   leaves its machine, which does not move.
+//! rustc cannot follow a borrow through a slot. So what makes each call here safe is that rustc has
+//! accepted the never-run copy of the function, where the same thing is done to a plain local.
 
-use core::cell::Cell;
-use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
-use core::ptr;
+use core::task::{Context, Poll};
 
-/// Room for a `T` inside a machine, for the length of one poll.
-pub struct Slot<'poll, T>(*mut T, PhantomData<&'poll ()>);
+/// One bit of a frame's drop flags.
+#[derive(Clone, Copy)]
+pub struct DropFlag {
+    pub(super) flags: *mut u8,
+    /// Among the slots that are alive at once, a newer one has a higher index.
+    pub(super) index: usize,
+}
 
-impl<T> Clone for Slot<'_, T> {
+impl DropFlag {
+    #[inline(always)]
+    pub(super) fn offset(self, count: usize) -> Self {
+        Self { index: self.index + count, ..self }
+    }
+}
+
+/// Stands for a local. The expansion spells the local itself `*slot.ptr()`.
+pub struct Slot<T> {
+    pub(super) ptr: *mut T,
+    pub(super) flag: DropFlag,
+}
+
+impl<T> Copy for Slot<T> {}
+
+impl<T> Clone for Slot<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Slot<'_, T> {}
+// SAFETY: a closure holds a slot where its copy holds a reference, and the copy's bounds are checked.
+unsafe impl<T> Send for Slot<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T> Sync for Slot<T> {}
+impl<T> UnwindSafe for Slot<T> {}
+impl<T> RefUnwindSafe for Slot<T> {}
 
-/// Room for two locals that are in scope together.
-pub struct Both<A, B>(A, B);
-
-/// Room for two locals that never are.
-#[repr(C)]
-pub union Either<A, B> {
-    first: ManuallyDrop<A>,
-    second: ManuallyDrop<B>,
-}
-
-impl<'poll, A, B> Slot<'poll, Both<A, B>> {
-    /// Divides the room in two.
+#[expect(clippy::missing_safety_doc, reason = "the module's comment holds for every method")]
+impl<T> Slot<T> {
+    /// Where the value lies.
     #[inline(always)]
-    pub fn side_by_side(self) -> (Slot<'poll, A>, Slot<'poll, B>) {
-        // SAFETY: a slot points at room for its type, so both fields are in bounds.
-        unsafe { (Slot::at(&raw mut (*self.0).0), Slot::at(&raw mut (*self.0).1)) }
-    }
-}
-
-impl<'poll, A, B> Slot<'poll, Either<A, B>> {
-    /// Lets two locals take turns in the same room.
-    #[inline(always)]
-    pub fn overlapping(self) -> (Slot<'poll, A>, Slot<'poll, B>) {
-        (Slot::at(self.0.cast()), Slot::at(self.0.cast()))
-    }
-}
-
-impl<T> Slot<'_, T> {
-    #[inline(always)]
-    pub(super) fn at(room: *mut T) -> Self {
-        Self(room, PhantomData)
+    pub fn ptr(self) -> *mut T {
+        self.ptr
     }
 
-    /// Moves `value` in.
-    ///
-    /// # Safety
-    ///
-    /// One-tenant: the slot is vacant, and the result stays in this machine.
+    /// Returns whether it was set. A type with no destructor needs no flag.
     #[inline(always)]
-    pub unsafe fn pin(self, value: T) -> Pinned<T> {
-        // SAFETY: one-tenant.
-        unsafe { self.0.write(value) };
-        Pinned(Cell::new(self.0))
-    }
-
-    /// The owner of a local that has no value yet.
-    #[inline(always)]
-    pub fn vacant(self) -> Pinned<T> {
-        Pinned(Cell::new(ptr::null_mut()))
-    }
-
-    /// Takes up a local that a state kept as a [`Resting`].
-    #[inline(always)]
-    pub fn resume(self, _: Resting<T>) -> Pinned<T> {
-        Pinned(Cell::new(self.0))
-    }
-
-    /// The local, for the arguments of an unknown macro. A closure hidden in there captures the
-    /// slot and not the owner, so it cannot outlive the poll.
-    #[inline(always)]
-    pub fn ptr(&self) -> *mut T {
-        self.0
-    }
-}
-
-/// Stands in a state for a slot's value that has no destructor, and takes no room.
-pub struct Resting<T>(PhantomData<T>);
-
-/// Owns the value in a slot. The pointer is null while there is nothing to drop.
-pub struct Pinned<T>(Cell<*mut T>);
-
-impl<T> Pinned<T> {
-    /// Where the user wrote `x`, the machine has the place `*x.ptr()`. A raw pointer disturbs no
-    /// borrow that is still alive, as a fresh `&mut` would.
-    #[inline(always)]
-    pub fn ptr(&self) -> *mut T {
-        self.0.get()
-    }
-
-    /// With nothing to drop, the pointer is needed only by the next poll, whose [`Slot`] has it.
-    #[inline(always)]
-    pub fn rest(self) -> Resting<T> {
-        const { assert!(!mem::needs_drop::<T>(), "`#[async_fn]` took this type for a primitive one") }
-        Resting(PhantomData)
-    }
-
-    /// Moves, copies or reborrows the value. Only a move can concern a type with a destructor,
-    /// and any other value may stay where it is.
-    ///
-    /// # Safety
-    ///
-    /// Checked-by-the-copy.
-    #[inline(always)]
-    pub unsafe fn take(&self) -> T {
-        let value = self.0.get();
-        if mem::needs_drop::<T>() {
-            self.0.set(ptr::null_mut());
+    pub(super) unsafe fn set_flag(self, is_set: bool) -> bool {
+        if !mem::needs_drop::<T>() {
+            return false;
         }
-        // SAFETY: checked-by-the-copy; the value is there.
-        unsafe { value.read() }
+        // SAFETY: the frame has a bit for each of its slots.
+        let byte = unsafe { &mut *self.flag.flags.add(self.flag.index / 8) };
+        let (old, bit) = (*byte, 1 << (self.flag.index % 8));
+        *byte = if is_set { old | bit } else { old & !bit };
+        old & bit != 0
     }
 
-    /// Takes the value if a pattern that moves it matches.
-    ///
-    /// # Safety
-    ///
-    /// Checked-by-the-copy.
+    /// `let local = value;`
     #[inline(always)]
-    pub unsafe fn take_if(&self, matches: impl FnOnce(*mut T) -> bool) -> Option<T> {
-        // SAFETY: checked-by-the-copy.
-        matches(self.ptr()).then(|| unsafe { self.take() })
-    }
-
-    /// Assigns to a local that may have no value.
-    ///
-    /// # Safety
-    ///
-    /// Checked-by-the-copy, and `slot` is the one that made `self`.
-    #[inline(always)]
-    pub unsafe fn set(&self, slot: Slot<'_, T>, value: T) -> &Self {
-        if self.0.replace(slot.0).is_null() {
-            // SAFETY: one-tenant; the slot is vacant.
-            unsafe { slot.0.write(value) };
-        } else {
-            // SAFETY: checked-by-the-copy; the old value is there and nothing borrows it.
-            unsafe { *slot.0 = value };
+    pub unsafe fn init(self, value: T) {
+        // SAFETY: the local's scope starts here, so nothing else uses its memory.
+        unsafe {
+            self.write(value);
+            self.assume_init();
         }
-        self
     }
 
-    /// `pin!(value)`.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Pinned::set`], and nothing else touches the value.
+    /// Stores the value of a block. As in native code, it leaks if the block's locals panic as they
+    /// drop, before [`Slot::assume_init`].
     #[inline(always)]
-    pub unsafe fn set_pinned<'any>(&self, slot: Slot<'_, T>, value: T) -> Pin<&'any mut T> {
-        // SAFETY: one-tenant; the value stays in the slot until `self` drops it there.
-        unsafe { Pin::new_unchecked(&mut *self.set(slot, value).ptr()) }
+    pub unsafe fn write(self, value: T) {
+        // SAFETY: as in `init`.
+        unsafe { self.ptr.write(value) }
     }
 
-    /// What a closure captures from, as `**x`. No reference to the whole value is made, so the
-    /// closure borrows just the fields that it would have, shared or not as rustc decides.
-    ///
-    /// # Safety
-    ///
-    /// Checked-by-the-copy, and the result serves only to create a closure that is not `move`.
+    /// Makes the value that was written the slot's to drop.
     #[inline(always)]
-    pub unsafe fn for_closure<'any>(&self) -> &'any mut &'any mut T {
-        // SAFETY: checked-by-the-copy; the pointer is not null, so it is laid out as a reference.
-        unsafe { &mut *self.0.as_ptr().cast() }
+    pub unsafe fn assume_init(self) {
+        // SAFETY: the frame outlives its slots.
+        unsafe { self.set_flag(true) };
     }
 
-    /// Drops the value when the result drops.
-    ///
-    /// # Safety
-    ///
-    /// Checked-by-the-copy: the value is a temporary of the statement that holds the result.
+    /// Stores a temporary, and gives its address.
     #[inline(always)]
-    pub unsafe fn releasing(&self) -> impl Sized {
-        struct Releasing<'a, T>(&'a Pinned<T>);
+    pub unsafe fn put(self, value: T) -> *mut T {
+        // SAFETY: as in `init`.
+        unsafe { self.init(value) };
+        self.ptr
+    }
 
-        impl<T> Drop for Releasing<'_, T> {
-            fn drop(&mut self) {
-                drop(self.0.hand_over());
+    /// `&value`, in a form that passes an expected type on to the elements of an array.
+    #[inline(always)]
+    pub unsafe fn put_ref<'any>(self, value: T) -> &'any T {
+        // SAFETY: the copy borrows its temporary for as long.
+        unsafe { &*self.put(value) }
+    }
+
+    /// `local = value`. The new value is stored even if the old one's destructor panics.
+    #[inline(always)]
+    pub unsafe fn assign(self, value: T) {
+        // SAFETY: the flag says whether there is an old value.
+        unsafe { if self.set_flag(true) { *self.ptr = value } else { self.ptr.write(value) } }
+    }
+
+    /// Moves the value out, or copies it.
+    #[inline(always)]
+    pub unsafe fn take(self) -> T {
+        // SAFETY: the copy uses its local by value here, so there is a value.
+        unsafe {
+            self.set_flag(false);
+            self.ptr.read()
+        }
+    }
+
+    /// The end of the local's scope.
+    #[inline(always)]
+    pub unsafe fn end(self) {
+        // SAFETY: the flag says whether there is a value.
+        unsafe {
+            if self.set_flag(false) {
+                self.ptr.drop_in_place();
             }
         }
-
-        Releasing(self)
-    }
-
-    /// Gives the duty to drop the value to a new owner, and leaves the value where it is.
-    #[inline(always)]
-    pub(super) fn hand_over(&self) -> Self {
-        let value = self.0.get();
-        if mem::needs_drop::<T>() {
-            self.0.set(ptr::null_mut());
-        }
-        Self(Cell::new(value))
     }
 }
 
-impl<T> Drop for Pinned<T> {
+#[expect(clippy::missing_safety_doc, reason = "the module's comment holds for every method")]
+impl<F> Slot<F> {
+    /// Stores the operand of an `await_task!`, converted as `.await` does.
     #[inline(always)]
+    #[track_caller]
+    pub unsafe fn start(self, operand: impl IntoFuture<IntoFuture = F>) {
+        // SAFETY: as in `init`.
+        unsafe { self.init(operand.into_future()) }
+    }
+
+    /// Polls the child where it lies, and drops it there as soon as it is ready.
+    #[inline(always)]
+    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Poll<T>
+    where
+        F: Future<Output = T>,
+    {
+        // SAFETY: the frame is pinned, and a child is never moved out of its slot.
+        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.ptr) }.poll(cx) else {
+            return Poll::Pending;
+        };
+        // If the child's destructor panics, native async leaks the output, and so do we.
+        let output = ManuallyDrop::new(output);
+        // SAFETY: the child was just polled, so it is there.
+        unsafe {
+            self.set_flag(false);
+            self.ptr.drop_in_place();
+        }
+        Poll::Ready(ManuallyDrop::into_inner(output))
+    }
+}
+
+/// A boxed child whose type is hidden, since a frame cannot name its own type or its caller's.
+pub struct Boxed<T> {
+    /// The bytes of a `Pin<Box<_>>`.
+    pointer: *mut (),
+    poll: unsafe fn(*mut *mut (), &mut Context<'_>) -> Poll<T>,
+    drop: unsafe fn(*mut *mut ()),
+}
+
+impl<T> Boxed<T> {
+    /// # Safety
+    ///
+    /// The result is awaited at once, as `child` is in the copy.
+    pub unsafe fn new<P>(child: Pin<P>) -> Self
+    where
+        Pin<P>: Future<Output = T> + Unpin,
+    {
+        const {
+            assert!(
+                size_of::<P>() == size_of::<*mut ()>() && align_of::<P>() == align_of::<*mut ()>()
+            )
+        };
+        Self {
+            // SAFETY: the two have one layout.
+            pointer: unsafe { mem::transmute_copy(&ManuallyDrop::new(child)) },
+            // SAFETY: `at` is the address of `pointer`.
+            poll: |at, cx| Pin::new(unsafe { &mut *at.cast::<Pin<P>>() }).poll(cx),
+            // SAFETY: as for `poll`.
+            drop: |at| unsafe { at.cast::<Pin<P>>().drop_in_place() },
+        }
+    }
+}
+
+impl<T> Future for Boxed<T> {
+    type Output = T;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+        // SAFETY: `new` made the function for this pointer.
+        unsafe { (self.poll)(&raw mut self.pointer, cx) }
+    }
+}
+
+impl<T> Drop for Boxed<T> {
     fn drop(&mut self) {
-        let value = self.0.get();
-        if mem::needs_drop::<T>() && !value.is_null() {
-            // SAFETY: one-tenant; a pointer that is not null owns a value in a live slot.
-            unsafe { value.drop_in_place() };
-        }
+        // SAFETY: as in `poll`.
+        unsafe { (self.drop)(&raw mut self.pointer) }
     }
 }
-
-// SAFETY: a `Pinned<T>` owns its `T`, as a `Box` does.
-unsafe impl<T: Send> Send for Pinned<T> {}
-// SAFETY: the `Cell` changes only during a poll, which has the machine to itself.
-unsafe impl<T: Sync> Sync for Pinned<T> {}
-impl<T: UnwindSafe> UnwindSafe for Pinned<T> {}
-impl<T: RefUnwindSafe> RefUnwindSafe for Pinned<T> {}

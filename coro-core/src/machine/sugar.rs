@@ -1,111 +1,7 @@
-//! `?`, `+=` and `assert_eq!`, taken apart so that a suspension can stand inside them.
+//! `+=` and `assert_eq!`, taken apart so that a suspension can stand inside them.
 
-use core::convert::Infallible;
 use core::fmt;
 use core::marker::PhantomData;
-use core::ops::ControlFlow;
-use core::task::Poll;
-
-pub use core::ops::ControlFlow::{Break, Continue};
-
-/// The operand of `?`. This is `core::ops::Try`, which is not stable.
-#[diagnostic::on_unimplemented(
-    message = "the `?` operator can only be applied to values that implement `Try`",
-    label = "the `?` operator cannot be applied to type `{Self}`"
-)]
-pub trait Try {
-    /// The value of the `?` expression.
-    type Output;
-    /// What is returned early.
-    type Residual;
-    /// Decides between the two.
-    fn branch(self) -> ControlFlow<Self::Residual, Self::Output>;
-}
-
-/// The return type of a function that uses `?`.
-#[diagnostic::on_unimplemented(
-    message = "this `?` cannot return from a function that returns `{Self}`",
-    label = "it would return `{Residual}`"
-)]
-pub trait FromResidual<Residual> {
-    /// Makes the early result.
-    #[track_caller]
-    fn from_residual(residual: Residual) -> Self;
-}
-
-impl<T> Try for Option<T> {
-    type Output = T;
-    type Residual = Option<Infallible>;
-
-    #[inline(always)]
-    fn branch(self) -> ControlFlow<Self::Residual, T> {
-        self.map_or(Break(None), Continue)
-    }
-}
-
-impl<T, E> Try for Result<T, E> {
-    type Output = T;
-    type Residual = Result<Infallible, E>;
-
-    #[inline(always)]
-    fn branch(self) -> ControlFlow<Self::Residual, T> {
-        self.map_or_else(|error| Break(Err(error)), Continue)
-    }
-}
-
-impl<B, C> Try for ControlFlow<B, C> {
-    type Output = C;
-    type Residual = ControlFlow<B, Infallible>;
-
-    #[inline(always)]
-    fn branch(self) -> ControlFlow<Self::Residual, C> {
-        self.map_break(Break)
-    }
-}
-
-impl<T, E> Try for Poll<Result<T, E>> {
-    type Output = Poll<T>;
-    type Residual = Result<Infallible, E>;
-
-    #[inline(always)]
-    fn branch(self) -> ControlFlow<Self::Residual, Poll<T>> {
-        match self {
-            Poll::Ready(result) => Try::branch(result.map(Poll::Ready)),
-            Poll::Pending => Continue(Poll::Pending),
-        }
-    }
-}
-
-impl<T> FromResidual<Option<Infallible>> for Option<T> {
-    #[inline(always)]
-    fn from_residual(_: Option<Infallible>) -> Self {
-        None
-    }
-}
-
-impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
-    #[inline(always)]
-    fn from_residual(Err(error): Result<Infallible, E>) -> Self {
-        Err(F::from(error))
-    }
-}
-
-impl<B, C> FromResidual<ControlFlow<B, Infallible>> for ControlFlow<B, C> {
-    #[inline(always)]
-    fn from_residual(Break(value): ControlFlow<B, Infallible>) -> Self {
-        Break(value)
-    }
-}
-
-impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Poll<Result<T, F>> {
-    #[inline(always)]
-    fn from_residual(Err(error): Result<Infallible, E>) -> Self {
-        Poll::Ready(Err(F::from(error)))
-    }
-}
-
-/// The result of an `ensure!` that did not return. Nothing that a macro could return has this type.
-pub struct Passed(pub ());
 
 /// The order in which `+=` evaluates its sides, when the left is an `L`.
 pub struct Order<L: ?Sized>(PhantomData<fn() -> *const L>);
@@ -121,7 +17,7 @@ impl<L: ?Sized> Copy for Order<L> {}
 impl<L: ?Sized> Order<L> {
     /// Reads the type off a place that is never evaluated.
     #[inline(always)]
-    pub fn of(_place: Option<&L>) -> Self {
+    pub fn of(_place: impl FnOnce() -> *const L) -> Self {
         Self(PhantomData)
     }
 }
@@ -133,9 +29,6 @@ impl<L: Scalar> Order<L> {
     pub fn place_first(self) -> bool {
         false
     }
-
-    /// The place comes last anyway, so it may run any code.
-    pub fn allows<End>(self, _route: End) {}
 
     /// It is built in only if the value is a scalar too.
     #[inline(always)]
@@ -152,9 +45,6 @@ pub trait Overloaded: Sized {
         true
     }
 
-    /// The machine reaches the place later than Rust would.
-    fn allows(self, _route: impl super::RunsNoUserCode) {}
-
     /// Any value will do.
     #[inline(always)]
     fn value<R>(self, value: R) -> R {
@@ -164,7 +54,7 @@ pub trait Overloaded: Sized {
 
 impl<L: ?Sized> Overloaded for Order<L> {}
 
-/// The right side of a `+=` whose left side the machine can evaluate only afterwards.
+/// The right side of a `+=` whose left side suspends, and so has to come second.
 #[inline(always)]
 pub fn scalar<T: Scalar>(value: T) -> T {
     value

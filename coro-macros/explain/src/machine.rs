@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use coro_lower::{ArmInfo, ArmKind, Kept, SlotReason, Why};
+use coro_lower::{ArmInfo, ArmKind, Kept};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
@@ -19,20 +19,20 @@ const NATIVE_NOTE: &str =
 pub enum Pass {
     /// Every pass, in order
     All,
+    /// Sorts the macros
+    Desugar,
     /// Finds which binding each name means
     Resolve,
-    /// Splits conditions and guards that suspend
-    Split,
-    /// Finds last uses, and leaves no local half moved
+    /// Finds the last uses, which may be moves
     Moves,
-    /// Names the temporaries that are alive at a suspension
+    /// Marks the values that Rust keeps in temporaries
     Temporaries,
     /// Takes suspensions out of expressions
     #[value(alias = "normalize")]
     Normalise,
     /// Cuts the body into the arms of a match
     Cut,
-    /// Decides what each state keeps
+    /// Chooses the form, and what each state keeps
     Storage,
     /// Writes the enum and the match
     Emit,
@@ -182,13 +182,7 @@ pub fn waits_on(arm: &ArmInfo) -> String {
 }
 
 pub fn why_kept(kept: &Kept) -> String {
-    match &kept.slot {
-        Some(SlotReason::Borrowed) if kept.why == Why::Borrowed => {
-            format!("{}, so at a fixed address", kept.why)
-        }
-        Some(reason) => format!("{}; at a fixed address: {reason}", kept.why),
-        None => kept.why.to_string(),
-    }
+    kept.why.to_string()
 }
 
 /// Joins the lines of a piece of source, and spells out its control characters.

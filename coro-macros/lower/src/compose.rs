@@ -1,6 +1,6 @@
 //! `join!`, `try_join!` and `select!`, as one suspension and plain Rust around it.
 //!
-//! In native async they are macros of their own. In an `#[async_fn]` the resolver makes the same
+//! In native async they are macros of their own. In an `#[async_fn]` `desugar` makes the same
 //! rewrite, so the two cannot differ.
 //!
 //! ```text
@@ -14,8 +14,10 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Pat, Token};
 
-use crate::names::Names;
-use crate::patterns::blank;
+use crate::guesses::is_binding;
+use crate::ir::pattern::blank_where;
+use crate::prepare::check_depth;
+use crate::syntax::names::Names;
 
 /// A macro that waits for several futures.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,11 +28,6 @@ pub enum Composition {
     TryJoin,
     /// `select!`
     Select,
-}
-
-/// The argument by which an expansion asks a macro whether it is ours.
-pub(crate) fn probe() -> TokenStream {
-    quote!(@ours)
 }
 
 impl Composition {
@@ -45,11 +42,8 @@ impl Composition {
 
     /// Expands the macro where it stands in native async.
     pub fn expand(self, input: TokenStream) -> TokenStream {
-        if input.to_string() == probe().to_string() {
-            return quote!(::coro_core::future::parts::Ours);
-        }
         let mut names = Names::avoiding(input.clone());
-        crate::check_depth(input.clone())
+        check_depth(input.clone())
             .and_then(|()| self.rewrite(input, &mut names, &|future| quote!(#future.await)))
             .unwrap_or_else(syn::Error::into_compile_error)
     }
@@ -156,7 +150,7 @@ impl Select {
             arms.extend(quote!(::core::option::Option::Some(#pattern) => #handler,));
         }
         let list = self.branches.iter().zip(enabled).rfold(parts("End"), |rest, (one, enabled)| {
-            let (future, pattern) = (&one.future, blank(&one.pattern));
+            let (future, pattern) = (&one.future, blank_where(&one.pattern, is_binding));
             let accepts = match pattern {
                 Pat::Wild(_) => quote!(|_| true),
                 _ => quote!(|#output| ::core::matches!(*#output, #pattern)),

@@ -1,152 +1,145 @@
 //! The compiler behind `#[async_fn]`: rewrites a function into an explicit state machine.
 //!
-//! `compile` runs the passes in order, and each has a module that shows what it does:
+//! `compile.rs` runs the passes, and each has a folder with its number:
 //!
 //! | Pass | Job |
 //! | --- | --- |
-//! | `resolve` | Finds which binding each name means |
-//! | `split` | Splits conditions and guards that suspend |
-//! | `moves` | Finds last uses, and leaves no local half moved |
-//! | `temporaries` | Names the temporaries that are alive at a suspension |
-//! | `normalise` | Takes suspensions out of expressions |
-//! | `cut` | Cuts the body into the arms of a `match` |
-//! | `storage` | Decides what each state keeps, and what needs a fixed address |
-//! | `emit` | Writes the enum and the `match` |
+//! | 1 `desugar` | Turns macros into markers |
+//! | 2 `resolve` | Finds which binding each name means |
+//! | 3 `moves` | Finds the last uses, which may be moves |
+//! | 4 `temporaries` | Marks the values that Rust keeps in temporaries |
+//! | 5 `normalise` | Takes suspensions out of expressions |
+//! | 6 `cut` | Cuts the body into the arms of a `match` |
+//! | 7 `storage` | Chooses the form, and where each local lies |
+//! | 8 `respell` | Spells each local as its storage needs |
+//! | 9 `emit` | Writes the enum and the `match` |
+//!
+//! A pass imports only earlier passes, the tree in `ir`, and `guesses`.
 
+mod compile;
 mod compose;
-mod cut;
-mod emit;
 mod explain;
-mod flow;
-mod lints;
-mod methods;
-mod moves;
-mod names;
-mod normalise;
+mod guesses;
+mod ir;
 mod options;
-mod patterns;
+mod p1_desugar;
+mod p2_resolve;
+mod p3_moves;
+mod p4_temporaries;
+mod p5_normalise;
+mod p6_cut;
+mod p7_storage;
+mod p8_respell;
+mod p9_emit;
 mod prepare;
-mod resolve;
 mod signature;
-mod source;
-mod split;
-mod storage;
-mod temporaries;
-mod tree;
+mod stub;
+mod syntax;
 
 pub use compose::Composition;
-pub use explain::{ArmInfo, ArmKind, Explanation, Kept, Stage, explain, is_async_fn};
+pub use explain::{ArmInfo, ArmKind, Explanation, Kept, Stage, Why, explain, is_async_fn};
 pub use prepare::check_depth;
-pub use storage::{SlotReason, Why};
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
 
-use cut::Cut;
-use names::Names;
-use normalise::Step;
+use ir::Context;
 use options::Options;
-use prepare::Function;
+use prepare::{Editions, Function};
 use signature::Signature;
-use storage::Storage;
-use tree::{Body, Context};
+use syntax::names::Names;
 
 /// Expands `#[async_fn(arguments)] item`. What it cannot compile becomes a `compile_error!`.
+///
+/// It takes the function to be of edition 2024. See [`expand_in_crate`].
 pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expand_with(Options::default(), arguments, item)
+    expand_with(Options::default(), None, arguments, item)
 }
 
-/// As [`expand`], and the machine takes a snapshot of itself at each suspension.
-pub fn expand_inspected(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expand_with(Options { inspect: true, ..Options::default() }, arguments, item)
+/// As [`expand`], for the attribute itself: where the edition matters, the expansion asks rustc.
+///
+/// If `is_inspected`, the machine takes a snapshot of itself at each suspension.
+pub fn expand_in_crate(
+    arguments: TokenStream,
+    item: TokenStream,
+    is_inspected: bool,
+) -> TokenStream {
+    let options = Options { inspect: is_inspected, ..Options::default() };
+    expand_with(options, Some(Editions::default()), arguments, item)
 }
 
-fn expand_with(defaults: Options, arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let parsed = check_depth(item.clone()).and_then(|()| syn::parse2::<Function>(item.clone()));
-    let mut function = match parsed {
+/// Writes the body that [`expand_in_crate`] left open, given rustc's answer.
+pub fn expand_in_edition(input: TokenStream) -> TokenStream {
+    let parser = |input: ParseStream<'_>| Ok((input.parse()?, input.parse()?, input.parse()?));
+    match parser.parse2(input) {
+        Ok((editions, options, function)) => {
+            let (_, body) = lower(&function, options, Some(editions), Vec::new());
+            body.unwrap_or_else(|stub| stub)
+        }
+        Err(error) => error.into_compile_error(),
+    }
+}
+
+fn expand_with(
+    defaults: Options,
+    editions: Option<Editions>,
+    arguments: TokenStream,
+    item: TokenStream,
+) -> TokenStream {
+    let mut function = match check_depth(item.clone()).and_then(|()| syn::parse2::<Function>(item))
+    {
         Ok(function) => function,
         Err(error) => return error.into_compile_error(),
     };
-    let mut cx = Context::new(Names::avoiding(item), defaults);
-    let conflict = function.remove_conflicts();
-    match defaults.with_arguments(&arguments) {
-        Ok(options) => cx.options = options,
-        Err(error) => cx.errors.push(error),
-    }
-    if conflict.is_none() && cx.errors.is_empty() {
+    let options = defaults.with_arguments(&arguments);
+    let errors = Vec::from_iter(function.remove_conflicts().or(options.clone().err()));
+    let options = options.unwrap_or(defaults);
+    if errors.is_empty() {
         let entry_point = || prepare::as_entry_point(&function, Span::call_site());
-        let deferred = (!cx.options.future).then(entry_point).flatten();
+        let deferred = (!options.future).then(entry_point).flatten();
         if let Some(deferred) = deferred.or_else(|| prepare::split_on_cfg(&function, &arguments)) {
             return deferred;
         }
     }
-
-    let signature = Signature::new(&function, &mut cx);
-    let body = function.body.clone();
-    let compiled = body.and_then(|body| compile(&signature, body, &mut cx, &mut |_, _| {}));
-    // With `async` in front, each `.await` is a part of the same mistake.
-    let errors = conflict.map_or(cx.errors, |conflict| vec![conflict]);
-    match compiled {
-        Some(compiled) if errors.is_empty() => compiled.into_function(&function, &signature),
-        _ => {
-            let errors = errors.iter().map(syn::Error::to_compile_error);
-            let function = prepare::stand_in(&function, &signature);
-            quote!(#(#errors)* #function)
+    match lower(&function, options, editions, errors) {
+        (signature, Ok(body)) => function.with(signature.returning_future(false), body),
+        (signature, Err(errors)) if function.body.is_none() => {
+            let declaration = function.with(signature.returning_future(false), TokenStream::new());
+            quote!(#errors #declaration)
         }
+        (signature, Err(stub)) => function.with(signature.returning_future(true), stub),
     }
 }
 
-/// The function after a pass.
-enum After<'a> {
-    Resolve(&'a Body),
-    Split(&'a Body),
-    Moves(&'a Body),
-    Temporaries(&'a Body),
-    Normalise(&'a [Step]),
-    Cut(&'a Cut),
-    Storage(&'a Cut, &'a Storage),
-}
-
-struct Compiled {
-    cut: Cut,
-    storage: Storage,
-    statements: TokenStream,
-}
-
-impl Compiled {
-    fn into_function(self, function: &Function, signature: &Signature) -> TokenStream {
-        function.with(signature.returning_future(self.storage.is_checked_by_copy), self.statements)
+/// The new body, or else the errors and a stub. With no `editions`, all code is taken to be of 2024.
+fn lower(
+    function: &Function,
+    options: Options,
+    editions: Option<Editions>,
+    mut errors: Vec<syn::Error>,
+) -> (Signature, Result<TokenStream, TokenStream>) {
+    let mut names = Names::avoiding(function.to_token_stream());
+    let signature = Signature::new(function, options, &mut names);
+    let mut body = TokenStream::new();
+    if let Some(block) = function.body.clone().filter(|_| errors.is_empty()) {
+        let (is_asked, editions) = (editions.is_some(), editions.unwrap_or_default());
+        let mut cx = Context::new(names, options);
+        let compiled = compile::compile(&signature, block, &editions, &mut cx, &mut |_, _| {});
+        let bare = Function { attrs: Vec::new(), ..function.clone() };
+        match editions.ask_again(&quote!(#options #bare)).filter(|_| is_asked && compiled.is_some())
+        {
+            Some(question) => body = question,
+            None => body.extend(compiled.map(|compiled| compiled.statements)),
+        }
+        errors = cx.errors;
     }
-}
-
-/// `None` if there are errors, which are then in `cx`. `show` sees the work of each pass.
-fn compile(
-    signature: &Signature,
-    block: syn::Block,
-    cx: &mut Context,
-    show: &mut dyn FnMut(After<'_>, &mut Context),
-) -> Option<Compiled> {
-    let mut body = resolve::resolve(signature, block, cx);
-    show(After::Resolve(&body), cx);
-    split::split(&mut body, cx);
-    show(After::Split(&body), cx);
-    moves::settle_moves(&mut body, cx);
-    show(After::Moves(&body), cx);
-    let mut copy = body.clone();
-    normalise::guard_deferred_places(&mut copy.block, cx);
-    temporaries::name_temporaries(&mut body, cx);
-    show(After::Temporaries(&body), cx);
-    cx.errors.is_empty().then_some(())?;
-
-    let steps = normalise::normalise(body.block, signature.returns_unit, cx);
-    show(After::Normalise(&steps), cx);
-    let mut cut = cut::cut(&body.params, steps, cx);
-    show(After::Cut(&cut), cx);
-    let storage = storage::assign_storage(&mut cut, &copy, signature, cx);
-    show(After::Storage(&cut, &storage), cx);
-    cx.errors.is_empty().then_some(())?;
-
-    let parts = emit::Parts { signature, copy: &copy, arms: &cut.arms, storage: &storage };
-    let statements = emit::emit(&parts, cx);
-    Some(Compiled { cut, storage, statements })
+    if errors.is_empty() {
+        return (signature, Ok(body));
+    }
+    let (errors, stub) = (
+        errors.iter().map(syn::Error::to_compile_error),
+        function.body.as_ref().map(|_| stub::stub(function, &signature)),
+    );
+    (signature, Err(quote!(#(#errors)* #stub)))
 }

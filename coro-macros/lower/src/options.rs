@@ -1,4 +1,4 @@
-//! The arguments of the attribute.
+//! The arguments of the attribute, and what else a function is compiled for.
 
 use proc_macro2::TokenStream;
 use syn::parse::Parser;
@@ -29,5 +29,20 @@ impl Options {
             }
         }
         Ok(self)
+    }
+}
+
+/// For the way through `lower_in_edition!`.
+impl quote::ToTokens for Options {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { future, clone, inspect, .. } = self;
+        tokens.extend(quote::quote!(#future #clone #inspect));
+    }
+}
+
+impl syn::parse::Parse for Options {
+    fn parse(input: syn::parse::ParseStream<'_>) -> syn::Result<Self> {
+        let flag = || input.parse::<syn::LitBool>().map(|flag| flag.value);
+        Ok(Self { future: flag()?, clone: flag()?, inspect: flag()?, native: false })
     }
 }

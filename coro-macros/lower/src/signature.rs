@@ -8,9 +8,12 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Ident, Pat, ReceiverKind, ReturnType, Type, parse_quote};
 
-use crate::names::Names;
+use crate::guesses;
+use crate::options::Options;
 use crate::prepare::Function;
-use crate::tree::{Context, Source};
+use crate::syntax::names::{Names, respanned};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{count_word, first_span};
 
 pub struct Signature {
     pub name: Ident,
@@ -19,6 +22,7 @@ pub struct Signature {
     pub inferred_output: Type,
     pub returns_unit: bool,
     pub returns_result: bool,
+    pub returns_impl_trait: bool,
     /// How many different lifetimes the parameters show.
     pub lifetimes: usize,
     /// The line and text of its head.
@@ -32,20 +36,22 @@ pub struct Signature {
 pub struct Param {
     pub name: Ident,
     pub ty: Type,
-    pub mutable: bool,
+    pub is_mutable: bool,
+    /// It is `&self`.
+    pub is_shared_self: bool,
     /// Set if the parameter is more than a name.
     pub pattern: Option<Pat>,
 }
 
 impl Signature {
-    pub fn new(function: &Function, cx: &mut Context) -> Self {
+    pub fn new(function: &Function, options: Options, names: &mut Names) -> Self {
         let mut syntax = function.signature.clone();
         let source = Source::new(syntax.ident.span(), syntax.to_token_stream());
-        let resumable = (!cx.options.future && !function.may_be_overridden())
+        let resumable = (!options.future && !function.may_be_overridden())
             .then(|| quote!(+ ::coro_core::Resumable));
-        let clone = cx.options.clone.then(|| quote!(+ ::core::clone::Clone));
+        let clone = options.clone.then(|| quote!(+ ::core::clone::Clone));
         let params: Vec<_> =
-            syntax.inputs.iter_mut().map(|input| Param::take(input, &mut cx.names)).collect();
+            syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
         let output = match &syntax.output {
             ReturnType::Default => parse_quote!(()),
             ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
@@ -62,7 +68,8 @@ impl Signature {
             params,
             inferred_output,
             returns_unit: matches!(&output, Type::Tuple(tuple) if tuple.elems.is_empty()),
-            returns_result: matches!(&output, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Result")),
+            returns_result: guesses::is_result(&output),
+            returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
             lifetimes: lifetimes.named.len() + lifetimes.elided,
             source,
             syntax,
@@ -76,7 +83,7 @@ impl Signature {
         self.syntax.to_token_stream()
     }
 
-    /// `self` cannot be bound again, so the plain copy needs its `mut` to stay.
+    /// Only a stub changes its own `self`.
     pub fn returning_future(&self, keeps_mut_self: bool) -> TokenStream {
         let (mut syntax, output, bounds) = (self.syntax.clone(), &self.output, &self.bounds);
         if let Some(FnArg::Receiver(receiver)) = syntax.inputs.first_mut() {
@@ -104,7 +111,9 @@ impl Param {
                     _ => parse_quote!(Self),
                 };
                 let name = Ident::new("self", receiver.self_token.span);
-                return Self { name, ty, mutable: receiver.mutability.is_some(), pattern: None };
+                let is_mutable = receiver.mutability.is_some();
+                let is_shared_self = matches!(receiver.kind, ReceiverKind::Reference(_, _, None));
+                return Self { name, ty, is_mutable, is_shared_self, pattern: None };
             }
         };
         let ty = (*typed.ty).clone();
@@ -115,18 +124,17 @@ impl Param {
             return Self {
                 name: plain.ident.clone(),
                 ty,
-                mutable: plain.mutability.take().is_some(),
+                is_mutable: plain.mutability.take().is_some(),
+                is_shared_self: false,
                 pattern: None,
             };
         }
-        let name = names.fresh("argument");
+        // With the user's hygiene, it is the same name when the body is compiled again for its edition.
+        let name = respanned(&names.fresh("_argument"), first_span(&typed.pat));
         let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));
-        let mut borrows = false;
-        crate::patterns::map_bindings(&pattern, &mut |binding| {
-            borrows |= binding.by_ref.is_some();
-            true
-        });
-        Self { name, ty, mutable: borrows, pattern: Some(pattern) }
+        let is_mutable = count_word(pattern.to_token_stream(), "ref") > 0
+            && count_word(pattern.to_token_stream(), "mut") > 0;
+        Self { name, ty, is_mutable, is_shared_self: false, pattern: Some(pattern) }
     }
 }
 

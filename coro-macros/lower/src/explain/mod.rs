@@ -1,21 +1,24 @@
 //! What the passes find out about a function, for `coro-explain`.
 
 mod stages;
+mod why;
 
 pub use stages::Stage;
+pub use why::Why;
 
 use proc_macro2::TokenStream;
-use syn::{Attribute, Meta};
+use syn::visit::{self, Visit};
+use syn::{Attribute, Expr, Meta};
 
-use crate::cut::Point;
-use crate::emit::arm_names;
-use crate::names::Names;
+use crate::compile::{Compiled, compile};
+use crate::ir::{Context, Node};
 use crate::options::Options;
-use crate::prepare::{self, Function};
+use crate::p5_normalise::PointKind;
+use crate::p7_storage::Form;
+use crate::prepare::{self, Editions, Function};
 use crate::signature::Signature;
-use crate::storage::{SlotReason, Why};
-use crate::tree::*;
-use crate::{Compiled, compile};
+use crate::syntax::names::Names;
+use crate::syntax::source::Source;
 
 /// The machine of one function.
 pub struct Explanation {
@@ -23,6 +26,8 @@ pub struct Explanation {
     pub name: String,
     /// It is an `async fn`, so this is the equivalent machine and not rustc's own.
     pub is_native: bool,
+    /// Why its locals are in place. `None` if they are by value.
+    pub in_place_because: Option<String>,
     /// What had to be assumed.
     pub notes: Vec<String>,
     /// In source order, from `Start`. `Finished` and `Panicked` are not listed.
@@ -35,7 +40,7 @@ pub struct Explanation {
 
 /// One arm of the machine's `match`.
 pub struct ArmInfo {
-    /// Its variant: of `Label` for an [`ArmKind::Label`], and otherwise of `State`.
+    /// Its variant of `State`, or of `Label` for an [`ArmKind::Label`] of a machine by value.
     pub name: String,
     /// How the machine gets here.
     pub kind: ArmKind,
@@ -43,7 +48,7 @@ pub struct ArmInfo {
     pub line: usize,
     /// The source at that place, on one line.
     pub text: String,
-    /// The variant's fields, oldest first.
+    /// The locals that the machine holds here, oldest first.
     pub kept: Vec<Kept>,
     /// The indices of the arms that this one leads to.
     pub next: Vec<usize>,
@@ -67,14 +72,12 @@ pub enum ArmKind {
     Label,
 }
 
-/// A field of a variant.
+/// A field of a variant, or a slot that may have a value.
 pub struct Kept {
     /// As in the expansion.
     pub name: String,
     /// Why it is there.
     pub why: Why,
-    /// Set if the field only owns a value that lies at a fixed address.
-    pub slot: Option<SlotReason>,
 }
 
 /// Whether the attribute is `#[async_fn]`, by any path.
@@ -107,12 +110,14 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
         return Err(syn::Error::new(function.signature.ident.span(), "this has no body"));
     };
 
-    let start = || {
-        let mut cx = Context::new(Names::avoiding(item.clone()), options);
-        (Signature::new(&function, &mut cx), cx)
+    let mut names = Names::avoiding(item);
+    let signature = Signature::new(&function, options, &mut names);
+    let (mut cx, mut stages) = (Context::new(names, options), Vec::new());
+    let mut show = |after: crate::compile::After<'_>, cx: &Context| {
+        stages.push(cx.names.without_importing(|| Stage::new(after, &signature, cx)));
     };
-    let (signature, mut cx) = start();
-    let Some(compiled) = compile(&signature, block.clone(), &mut cx, &mut |_, _| {}) else {
+    let Some(compiled) = compile(&signature, block, &Editions::default(), &mut cx, &mut show)
+    else {
         let combine = |mut all: syn::Error, next| {
             all.combine(next);
             all
@@ -121,75 +126,104 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
     let arms = describe_arms(&compiled, &signature, &cx);
-    let expansion = compiled.into_function(&function, &signature);
-
-    // Printing a stage takes up names, so the stages come from a run of their own.
-    let (signature, mut cx) = start();
-    let mut stages = Vec::new();
-    compile(&signature, block, &mut cx, &mut |after, cx| {
-        stages.push(Stage::new(after, &signature, cx));
-    });
+    let expansion = function.with(signature.returning_future(false), compiled.statements);
     stages.push(Stage::emitted(expansion.clone()));
-
+    let in_place_because = match compiled.storage.form {
+        Form::InPlace { reason, .. } => Some(reason),
+        Form::ByValue { .. } => None,
+    };
     let name = syn::ext::IdentExt::unraw(&signature.name).to_string();
-    Ok(Explanation { name, is_native: options.native, notes, arms, expansion, stages })
+    Ok(Explanation {
+        name,
+        is_native: options.native,
+        in_place_because,
+        notes,
+        arms,
+        expansion,
+        stages,
+    })
 }
 
 fn describe_arms(compiled: &Compiled, signature: &Signature, cx: &Context) -> Vec<ArmInfo> {
-    let locals = &cx.locals;
-    let Compiled { cut, storage, .. } = compiled;
+    let Compiled { cut, storage, vocabulary, .. } = compiled;
     let mut described: Vec<ArmInfo> = Vec::new();
-    for (index, (arm, name)) in cut.arms.iter().zip(arm_names(&cut.arms)).enumerate() {
-        let (kind, source) = match &arm.point {
-            Point::Start => {
+    for (index, arm) in cut.arms.iter().enumerate() {
+        let mut finder = Finder {
+            cx,
+            targets: Vec::new(),
+            returns: false,
+            lines: Vec::new(),
+            may_fail: signature.returns_result,
+        };
+        arm.stmts.iter().for_each(|stmt| finder.visit_stmt(stmt));
+        let (kind, Source { line, text }) = match &arm.point.kind {
+            PointKind::Start => {
                 let Source { line, text } = &signature.source;
                 let keyword = if cx.options.native { "async " } else { "" };
                 (ArmKind::Start, Source { line: *line, text: format!("{keyword}{text}") })
             }
-            Point::Resume(wait) if wait.child.is_none() => (ArmKind::Yield, wait.source.clone()),
-            Point::Resume(wait) => {
+            PointKind::Yield(wait) => (ArmKind::Yield, wait.source.clone()),
+            PointKind::Await { wait, .. } => {
                 (ArmKind::Await { child: wait.awaited.clone() }, wait.source.clone())
             }
-            Point::LoopHead(source) | Point::AfterLoop(source) => (ArmKind::Label, source.clone()),
-            Point::Join => {
+            PointKind::LoopHead(source) | PointKind::AfterLoop(source) => {
+                (ArmKind::Label, source.clone())
+            }
+            PointKind::Join => {
                 let earlier = described.last().map_or(0, |previous| previous.line);
-                let line = first_line(&arm.body, earlier).unwrap_or(earlier);
+                let line = finder
+                    .lines
+                    .into_iter()
+                    .filter(|&line| line >= earlier)
+                    .min()
+                    .unwrap_or(earlier);
                 (ArmKind::Label, Source { line, text: String::new() })
             }
         };
-        let kept = storage.kept[index].iter().map(|&id| Kept {
-            name: storage.name(id, locals).to_string(),
-            why: Why::of(&locals[id], storage.status[index].get(&id).copied()),
-            slot: storage.slot_reasons.get(&id).copied().filter(|_| index > 0),
+        let kept = storage.entries[index].held.iter().map(|&local| Kept {
+            name: storage.name(local, cx).to_string(),
+            why: Why::of(local, index, storage, cx),
         });
-        let (mut next, mut returns) = (Vec::new(), false);
-        arm.body.for_each_child(&mut |expr, _| find_exits(expr, &mut next, &mut returns));
+        let mut next =
+            Vec::from_iter(finder.targets.into_iter().map(|target| cut.index_of(target)));
         next.sort_unstable();
         next.dedup();
-        let Source { line, text } = source;
-        let (name, kept) = (name.to_string(), kept.collect());
-        described.push(ArmInfo { name, kind, line, text, kept, next, returns });
+        let (name, kept) = (vocabulary.variants[index].to_string(), kept.collect());
+        described.push(ArmInfo { name, kind, line, text, kept, next, returns: finder.returns });
     }
     described
 }
 
-fn find_exits(expr: &Expr, next: &mut Vec<usize>, returns: &mut bool) {
-    match &expr.kind {
-        Kind::Transition(point) => next.push(point.0),
-        Kind::Return(_) | Kind::Try(_) => *returns = true,
-        Kind::UnknownMacro(unknown) => *returns |= unknown.returns_error,
-        _ => {}
-    }
-    expr.for_each_child(&mut |child, _| find_exits(child, next, returns));
+/// Where an arm leads, and which lines it is from.
+struct Finder<'a> {
+    cx: &'a Context,
+    targets: Vec<crate::ir::Target>,
+    returns: bool,
+    lines: Vec<usize>,
+    /// The function returns a `Result`.
+    may_fail: bool,
 }
 
-/// The first line of the user's in `block` that is not before line `earliest`.
-fn first_line(block: &Block, earliest: usize) -> Option<usize> {
-    fn lines(expr: &Expr, found: &mut Vec<usize>) {
-        found.push(expr.span.start().line);
-        expr.for_each_child(&mut |child, _| lines(child, found));
+impl Visit<'_> for Finder<'_> {
+    fn visit_expr(&mut self, expr: &Expr) {
+        match (self.cx.node(expr), expr) {
+            (Some(Node::Goto { target, .. }), _) => self.targets.push(*target),
+            (Some(Node::Unknown(unknown)), _) => {
+                self.returns |= self.may_fail
+                    && ["bail", "ensure"].iter().any(|name| {
+                        unknown.call.path.segments.last().is_some_and(|last| last.ident == name)
+                    })
+            }
+            (_, Expr::Return(_) | Expr::Try(_)) => self.returns = true,
+            (_, Expr::Async(_) | Expr::Closure(_)) => return,
+            _ => {}
+        }
+        visit::visit_expr(self, expr);
     }
-    let mut found = Vec::new();
-    block.for_each_child(&mut |expr, _| lines(expr, &mut found));
-    found.into_iter().filter(|&line| line >= earliest).min()
+
+    fn visit_ident(&mut self, ident: &syn::Ident) {
+        self.lines.push(ident.span().start().line);
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
 }

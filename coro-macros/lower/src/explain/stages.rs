@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Ident, Lifetime};
+use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
-use crate::After;
-use crate::cut::Cut;
-use crate::emit::{arm_names, print_plainly};
-use crate::normalise::{Step, Wait};
+use crate::compile::After;
+use crate::ir::{self, Access, Context, LocalId, Node, Target, Usage, Walk};
+use crate::p5_normalise::{Normalised, PointKind, Sink, Step};
+use crate::p6_cut::Cut;
+use crate::p7_storage::{Form, Storage};
+use crate::p8_respell::{restore_block, variant_names};
 use crate::signature::Signature;
-use crate::storage::{Storage, Why};
-use crate::tree::*;
 
 /// The function after one pass.
 pub struct Stage {
@@ -27,197 +27,221 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub(super) fn new(after: After<'_>, signature: &Signature, cx: &mut Context) -> Self {
-        let mut lister = Lister { signature, cx, arms: Vec::new(), labels: BTreeMap::new() };
-        let (pass, job, code) = match after {
+    pub(super) fn new(after: After<'_>, signature: &Signature, cx: &Context) -> Self {
+        let mut lister = Lister {
+            cx,
+            names: numbered_names(cx),
+            targets: BTreeMap::new(),
+            shows_moves: false,
+            shows_temporaries: false,
+        };
+        let (pass, job, body) = match after {
+            After::Desugar(body) => (
+                "desugar",
+                "Sorts the macros. Ours become `suspend`, and a few others plain Rust.",
+                body.clone(),
+            ),
             After::Resolve(body) => (
                 "resolve",
                 "Finds which binding each name means. A name that is bound again gets a number.",
-                lister.function(body.block.clone()),
+                body.clone(),
             ),
-            After::Split(body) => (
-                "split",
-                "Splits conditions and guards that suspend.",
-                lister.function(body.block.clone()),
-            ),
-            After::Moves(body) => (
-                "moves",
-                "Finds each `last_use`, which may be a move, and leaves no local half moved.",
-                lister.function(with_last_uses(body.block.clone())),
-            ),
-            After::Temporaries(body) => (
-                "temporaries",
-                "Names the temporaries that are alive at a suspension, as `named(temp, value)`.",
-                lister.function(body.block.clone()),
-            ),
-            After::Normalise(steps) => {
-                let block = lister.steps(steps);
+            After::Moves(body) => {
+                lister.shows_moves = true;
+                ("moves", "Finds each `last_use`, which may be a move.", body.clone())
+            }
+            After::Temporaries(body) => {
+                lister.shows_temporaries = true;
                 (
-                    "normalise",
-                    "Takes suspensions out of expressions, so that each `suspend!` stands alone. \
-                     A loop is now a labelled block that ends in a `continue`.",
-                    lister.function(block),
+                    "temporaries",
+                    "Marks each value that Rust keeps in a `temporary`, or in an `extended` one.",
+                    body.clone(),
                 )
             }
+            After::Normalise(steps, normalised) => (
+                "normalise",
+                "Takes suspensions out of expressions, so that each `suspend` stands alone. The control flow around them is now `label` and `goto`.",
+                lister.steps(steps, normalised),
+            ),
             After::Cut(cut) => (
                 "cut",
-                "Cuts the body into arms, which lead to each other by `goto!`.",
-                lister.arms(cut),
+                "Cuts the body into arms, one for each suspension and label. `end` is the end of a scope.",
+                lister.arms(cut, None),
             ),
             After::Storage(cut, storage) => (
                 "storage",
-                "Decides what each arm is given, as a plain `Field` or in a `Slot` that never moves.",
-                kept(cut, storage, &lister.cx.locals),
+                "Chooses the form, and lists the locals that the machine holds at each arm.",
+                lister.arms(cut, Some(storage)),
             ),
         };
-        Self { pass, job, code }
+        let (signature, mut body) = (signature.as_plain_function(), body);
+        lister.block(&mut body);
+        restore_block(&mut body, &lister.names, cx);
+        Self { pass, job, code: quote!(#signature #body) }
     }
 
     pub(super) fn emitted(code: TokenStream) -> Self {
-        Self { pass: "emit", job: "Writes the enum and the `match`.", code }
+        Self {
+            pass: "emit",
+            job: "Spells each local as its storage needs, and writes the enum and the `match`.",
+            code,
+        }
     }
+}
+
+fn numbered_names(cx: &Context) -> BTreeMap<LocalId, Ident> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    let names = cx.local_ids().filter_map(|local| {
+        let name = cx[local].name.unraw().to_string();
+        let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let is_keyword = syn::parse_str::<Ident>(&name).is_err() && !cx[local].origin.is_written();
+        (is_keyword || (count > 1 && cx[local].origin != ir::Origin::Output))
+            .then(|| (local, format_ident!("{name}_{count}")))
+    });
+    names.collect()
 }
 
 struct Lister<'a> {
-    signature: &'a Signature,
-    cx: &'a mut Context,
-    arms: Vec<Ident>,
-    labels: BTreeMap<TargetId, Lifetime>,
+    cx: &'a Context,
+    names: BTreeMap<LocalId, Ident>,
+    targets: BTreeMap<Target, Ident>,
+    shows_moves: bool,
+    shows_temporaries: bool,
 }
 
 impl Lister<'_> {
-    fn function(&mut self, block: Block) -> TokenStream {
-        let statements = self.statements(block);
-        self.around(statements)
+    fn name(&self, local: LocalId) -> Ident {
+        self.names.get(&local).unwrap_or(&self.cx[local].name).clone()
     }
 
-    fn around(&self, statements: TokenStream) -> TokenStream {
-        let head = self.signature.as_plain_function();
-        quote!(#head { #statements })
+    fn target(&self, target: Target) -> Ident {
+        self.targets.get(&target).cloned().unwrap_or_else(|| format_ident!("point{}", target.0))
     }
 
-    fn statements(&mut self, mut block: Block) -> TokenStream {
-        block.for_each_child_mut(&mut |expr, _| expr.rewrite(&mut |inner| self.spell_out(inner)));
-        print_plainly(&block, numbered_namesakes(&self.cx.locals), self.signature, self.cx)
+    fn ends(&self, locals: &[LocalId]) -> Option<Stmt> {
+        let names = locals
+            .iter()
+            .rev()
+            .filter(|local| self.cx[**local].origin != ir::Origin::Output)
+            .map(|local| self.name(*local));
+        Some(Vec::from_iter(names))
+            .filter(|names| !names.is_empty())
+            .map(|names| parse_quote!(end(#(#names),*);))
     }
 
-    fn spell_out(&self, expr: &mut Expr) {
-        let hole = hole(0);
-        let around = |template, inner: Expr| {
-            Expr::form(Role::Transparent, template, vec![Operand::value(inner)])
-        };
-        match &mut expr.kind {
-            Kind::Suspend(suspension) => {
-                *expr = match suspension.operand.take() {
-                    Some(operand) => around(quote!(await_task!(#hole)), operand),
-                    None => Expr::literal(quote!(yield_now!())),
+    fn resume(&self, kind: &PointKind, word: &str) -> Option<Stmt> {
+        let word = Ident::new(word, Span::call_site());
+        let PointKind::Await { child, output, .. } = kind else { return None };
+        let (child, output) =
+            (self.name(*child), output.map(|output| self.name(output)).into_iter());
+        Some(parse_quote!(#(let #output =)* #word(#child);))
+    }
+
+    fn steps(&self, steps: &[Step], normalised: &Normalised) -> Block {
+        let mut stmts = Vec::new();
+        for step in steps {
+            match step {
+                Step::Run(stmt) => stmts.push(stmt.clone()),
+                Step::Scope(_, steps) => stmts.extend(self.steps(steps, normalised).stmts),
+                Step::Suspend(target) => stmts.push(
+                    self.resume(&normalised.points[target.0].kind, "suspend")
+                        .unwrap_or_else(|| parse_quote!(suspend();)),
+                ),
+                Step::Label(target) => {
+                    let name = self.target(*target);
+                    stmts.push(parse_quote!(label(#name);));
                 }
+                Step::If { condition, then: steps, .. } => {
+                    let then = self.steps(steps, normalised);
+                    stmts.push(Stmt::Expr(ir::if_expr(condition.clone(), then), None));
+                }
+                Step::Match(scrutinee, arms) => {
+                    let arms = arms.iter().map(|(pat, steps)| {
+                        (pat.clone(), ir::block_expr(self.steps(steps, normalised)))
+                    });
+                    stmts.push(Stmt::Expr(ir::match_expr(scrutinee.clone(), arms), None));
+                }
+                Step::Tail { value, sink: Sink::Return, .. } => {
+                    stmts.push(parse_quote!(return #value;))
+                }
+                Step::Tail { value, .. } => stmts.push(ir::statement(value.clone())),
             }
-            Kind::Temporary { local, value } => {
-                let name = &self.cx.locals[*local].name;
-                *expr = around(quote!(named(#name, #hole)), value.take());
-            }
-            Kind::Transition(point) => {
-                let name = &self.arms[point.0];
-                *expr = Expr::literal(quote!(goto!(#name)));
-            }
-            Kind::Jump(jump) if let Some(label) = self.labels.get(&jump.target) => {
-                jump.tokens =
-                    if jump.is_break { quote!(break #label) } else { quote!(continue #label) };
-            }
-            Kind::Form(form) if matches!(form.role, Role::StartCall { .. }) => {
-                (form.role, form.template) = (Role::Transparent, quote!(borrow_or_consume(#hole)));
-            }
-            _ => {}
         }
+        ir::block(stmts)
     }
 
-    fn steps(&mut self, steps: &[Step]) -> Block {
-        Block::of(steps.iter().map(|step| self.step(step)).collect(), None)
-    }
-
-    fn step(&mut self, step: &Step) -> Stmt {
-        let expr = match step {
-            Step::Run(stmt) => return stmt.clone(),
-            Step::Suspend(Wait { child, .. }) => {
-                let child = child.map(|child| &self.cx.locals[child].name);
-                return Stmt::semi(Expr::literal(quote!(suspend!(#child))));
-            }
-            Step::Scope(steps) => Expr::block(self.steps(steps)),
-            Step::If { links, then, otherwise } => {
-                let (links, then) = (links.clone(), self.steps(then));
-                let otherwise = (!otherwise.is_empty()).then(|| Expr::block(self.steps(otherwise)));
-                Expr::generated(Kind::If(Box::new(If { links, then, otherwise })))
-            }
-            Step::Match { scrutinee, arms } => {
-                let arms = arms.iter().map(|(arm, steps)| MatchArm {
-                    body: Expr::block(self.steps(steps)),
-                    ..arm.clone()
-                });
-                Expr::matching(scrutinee.clone(), arms.collect())
-            }
-            Step::LetElse { binding, otherwise } => {
-                let otherwise = Some(self.steps(otherwise));
-                return Stmt::Let(Box::new(Let { otherwise, ..(**binding).clone() }));
-            }
-            Step::Target { target, body, .. } => {
-                let label = format!("'target{}", self.labels.len() + 1);
-                let label = Lifetime::new(&label, Span::call_site());
-                self.labels.insert(*target, label.clone());
-                let (keyword, block) = (quote!(#label:), self.steps(body));
-                Expr::generated(Kind::Block { keyword, target: None, block })
-            }
-        };
-        Stmt::unit(expr)
-    }
-
-    fn arms(&mut self, cut: &Cut) -> TokenStream {
-        self.arms = arm_names(&cut.arms);
-        let bodies = Vec::from_iter(cut.arms.iter().map(|arm| self.statements(arm.body.clone())));
-        let names = &self.arms;
-        self.around(quote!(match resume_point { #(#names => { #bodies })* }))
-    }
-}
-
-fn with_last_uses(mut block: Block) -> Block {
-    fn mark(expr: &mut Expr, access: Access) {
-        match &expr.kind {
-            Kind::Local(mention) if mention.last && access != Access::Assign => {
-                *expr = Expr::call(quote!(last_use), expr.take());
-            }
-            _ => expr.for_each_child_mut(&mut mark),
-        }
-    }
-    block.for_each_child_mut(&mut mark);
-    block
-}
-
-fn numbered_namesakes(locals: &Locals) -> BTreeMap<LocalId, Ident> {
-    let mut counts = BTreeMap::<String, usize>::new();
-    let mut renamed = BTreeMap::new();
-    for id in locals.ids().filter(|&id| locals[id].origin == Origin::User) {
-        let name = locals[id].name.unraw();
-        let count = counts.entry(name.to_string()).or_default();
-        *count += 1;
-        if *count > 1 {
-            renamed.insert(id, format_ident!("{name}_{count}"));
-        }
-    }
-    renamed
-}
-
-fn kept(cut: &Cut, storage: &Storage, locals: &Locals) -> TokenStream {
-    let variants = arm_names(&cut.arms).into_iter().enumerate().map(|(index, variant)| {
-        let fields = storage.kept[index].iter().map(|&id| {
-            let why = Why::of(&locals[id], storage.status[index].get(&id).copied());
-            let name = storage.name(id, locals);
-            let (doc, place) = match storage.slot_reasons.get(&id).filter(|_| index > 0) {
-                Some(reason) => (format!(" {why}; it {reason}"), quote!(Slot)),
-                None => (format!(" {why}"), quote!(Field)),
-            };
-            quote!(#[doc = #doc] #name: #place)
+    fn arms(&mut self, cut: &Cut, storage: Option<&Storage>) -> Block {
+        self.targets = cut.arms.iter().map(|arm| arm.target).zip(variant_names(cut)).collect();
+        let arms = cut.arms.iter().enumerate().map(|(index, arm)| {
+            let first =
+                self.ends(&arm.ends).into_iter().chain(self.resume(&arm.point.kind, "output_of"));
+            let (name, body) = (
+                self.target(arm.target),
+                ir::block(first.chain(arm.stmts.iter().cloned()).collect()),
+            );
+            let held = Vec::from_iter(
+                storage
+                    .into_iter()
+                    .flat_map(|storage| &storage.entries[index].held)
+                    .map(|local| self.name(*local)),
+            );
+            (
+                if held.is_empty() { parse_quote!(#name) } else { parse_quote!(#name(#(#held),*)) },
+                ir::block_expr(body),
+            )
         });
-        quote!(#variant { #(#fields),* })
-    });
-    quote!(enum Kept { #(#variants),* })
+        let state = match storage.map(|storage| &storage.form) {
+            None => parse_quote!(state),
+            Some(Form::ByValue { .. }) => parse_quote!(by_value(state)),
+            Some(Form::InPlace { .. }) => parse_quote!(in_place(state)),
+        };
+        ir::block(vec![Stmt::Expr(ir::match_expr(state, arms), None)])
+    }
+}
+
+impl Walk for Lister<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, _: Access) {
+        let node = self.cx.node(expr);
+        if !matches!(node, Some(Node::Unknown(_))) {
+            ir::walk_expr(self, expr);
+        }
+        let named = |local: &LocalId| ir::path(self.name(*local));
+        let (function, first) = match node {
+            Some(Node::Local(mention)) if self.shows_moves && mention.usage != Usage::Again => {
+                return *expr = ir::call(quote!(last_use), [ir::take(expr)]);
+            }
+            Some(Node::Wait(_)) => (quote!(suspend), None),
+            Some(Node::Temporary(ir::Temporary { local: Some(local), .. })) => {
+                (quote!(keep), Some(named(local)))
+            }
+            Some(Node::Temporary(temporary)) if self.shows_temporaries => {
+                (if temporary.is_extended { quote!(extended) } else { quote!(temporary) }, None)
+            }
+            Some(Node::Value) => return *expr = ir::take_operands(expr).remove(0),
+            Some(Node::Write(local)) => {
+                let (name, value) = (self.name(*local), ir::take_operands(expr).remove(0));
+                return *expr = parse_quote!(#name = #value);
+            }
+            Some(Node::AssumeInit(_)) => return *expr = ir::unit(),
+            Some(Node::Start(child)) => (quote!(start), Some(named(child))),
+            Some(Node::Receiver) => (quote!(receiver_of), None),
+            Some(Node::View) => (quote!(in_place), None),
+            Some(Node::End(locals) | Node::EndWithBlock(locals)) => {
+                return *expr = ir::spliced(Vec::from_iter(self.ends(locals)));
+            }
+            Some(Node::Jump { target, .. }) => (quote!(goto), Some(ir::path(self.target(*target)))),
+            Some(Node::Goto { target, ends }) => {
+                let name = self.target(*target);
+                return *expr = ir::spliced(
+                    self.ends(ends).into_iter().chain([parse_quote!(goto(#name);)]).collect(),
+                );
+            }
+            _ => return,
+        };
+        *expr = ir::call(function, first.into_iter().chain(ir::take_operands(expr)));
+    }
 }

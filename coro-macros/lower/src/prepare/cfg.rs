@@ -26,7 +26,7 @@ pub fn split_on_cfg(function: &Function, arguments: &TokenStream) -> Option<Toke
 pub fn assume_cfg(function: &mut Function) -> Vec<String> {
     let mut notes = Vec::new();
     while let Some(attribute) = first_cfg(function) {
-        let text = crate::source::text_of(attribute.to_token_stream());
+        let text = crate::syntax::source::text_of(attribute.to_token_stream());
         let holds =
             !attribute.parse_args::<syn::Meta>().is_ok_and(|meta| meta.path().is_ident("not"));
         let note = format!("`{text}` is taken {}.", if holds { "to hold" } else { "not to hold" });

@@ -1,14 +1,14 @@
-//! What happens before the passes: limits, parsing, `#[cfg]`, and functions that must block.
+//! What happens before the passes: limits, parsing, `#[cfg]`, the edition, and functions that must block.
 
 mod cfg;
 mod depth;
+mod edition;
 mod entry;
-mod stand_in;
 
 pub use cfg::{assume_cfg, split_on_cfg};
 pub use depth::check_depth;
+pub use edition::{Edition, Editions};
 pub use entry::as_entry_point;
-pub use stand_in::stand_in;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;

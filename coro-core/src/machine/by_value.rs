@@ -1,0 +1,90 @@
+//! The machine that tutorials draw: each variant of an enum holds the locals that are alive there.
+
+use core::marker::{PhantomData, PhantomPinned};
+use core::mem;
+use core::pin::Pin;
+use core::task::{Context, Poll};
+
+use super::point::End;
+use super::{Resumable, ResumePoint, States, StepOutput};
+
+/// Which arm of the `match` runs next.
+pub enum Next<State, Label> {
+    /// Carry on from a suspension.
+    Resume(State),
+    /// Jump to a loop head or a join, within one poll.
+    Goto(Label),
+}
+
+/// The future of an `#[async_fn]` whose locals may move from one state to the next.
+#[must_use = "futures do nothing unless you await or poll them"]
+pub struct ByValue<State, Step, T, Fork = ()> {
+    state: State,
+    step: Step,
+    /// Clones the state, under `#[async_fn(clone)]`. Like `step`, it takes no room.
+    fork: Fork,
+    /// An awaited child lies in `state` and may point into itself.
+    _pinned: PhantomData<(PhantomPinned, fn() -> T)>,
+}
+
+impl<State, Step, T> ByValue<State, Step, T> {
+    /// Runs nothing yet. Each poll calls `step` once.
+    #[inline]
+    pub fn new<Output: StepOutput<T>>(start: State, step: Step) -> Self
+    where
+        Step: Fn(&mut State, &mut Context<'_>) -> Output,
+    {
+        Self { state: start, step, fork: (), _pinned: PhantomData }
+    }
+
+    /// Makes the machine `Clone`.
+    #[inline]
+    pub fn cloned_by<Fork: Fn(&State) -> State>(self, fork: Fork) -> ByValue<State, Step, T, Fork> {
+        ByValue { state: self.state, step: self.step, fork, _pinned: PhantomData }
+    }
+}
+
+impl<State, Step: Copy, T, Fork: Copy + Fn(&State) -> State> Clone
+    for ByValue<State, Step, T, Fork>
+{
+    fn clone(&self) -> Self {
+        Self { state: (self.fork)(&self.state), ..*self }
+    }
+}
+
+impl<State: States, Step, T, Fork> Resumable for ByValue<State, Step, T, Fork> {
+    fn resume_point(&self) -> ResumePoint {
+        self.state.resume_point()
+    }
+}
+
+impl<State: States, Step, T, Fork, Output: StepOutput<T>> Future for ByValue<State, Step, T, Fork>
+where
+    Step: Fn(&mut State, &mut Context<'_>) -> Output,
+{
+    type Output = T;
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+        // SAFETY: only a child in `state` relies on the pin, and whoever calls `Child::is_pending`
+        // promises not to move it.
+        let this = unsafe { self.get_unchecked_mut() };
+        let guard = Poison(&mut this.state);
+        let poll = (this.step)(guard.0, cx).into_poll();
+        mem::forget(guard);
+        if poll.is_ready() {
+            // The step took the locals, so what is overwritten is empty.
+            mem::forget(mem::replace(&mut this.state, End::Finished.state()));
+        }
+        poll
+    }
+}
+
+/// When a child panics, its parent's locals drop in the same poll, as in native async.
+struct Poison<'a, State: States>(&'a mut State);
+
+impl<State: States> Drop for Poison<'_, State> {
+    fn drop(&mut self) {
+        *self.0 = End::Panicked.state();
+    }
+}

@@ -1,0 +1,117 @@
+//! What a step returns.
+//!
+//! Usually that is a `Poll<T>`. But `?` and macros such as `bail!` return from the step as they
+//! would from the function. For them a `Poll<Result<T, E>>` is turned inside out, so that
+//! `return Err(..)` means what it says. No other `return` that a macro hides can compile, since
+//! nobody else makes a [`Sealed`].
+
+use core::ops::ControlFlow;
+use core::task::Poll;
+
+/// The result of a step of a function that returns `T`.
+pub trait StepOutput<T> {
+    /// The result of the poll.
+    fn into_poll(self) -> Poll<T>;
+}
+
+impl<T> StepOutput<T> for Poll<T> {
+    #[inline(always)]
+    fn into_poll(self) -> Poll<T> {
+        self
+    }
+}
+
+/// A `Poll` that only the machine can write.
+pub struct Sealed<T>(Poll<T>);
+
+/// Wraps the result of a function that calls macros which we do not know.
+#[inline(always)]
+pub fn seal<T>(poll: Poll<T>) -> Sealed<T> {
+    Sealed(poll)
+}
+
+impl<T> StepOutput<T> for Sealed<T> {
+    #[inline(always)]
+    fn into_poll(self) -> Poll<T> {
+        self.0
+    }
+}
+
+/// A return type that `?` works with.
+#[diagnostic::on_unimplemented(
+    message = "the `?` operator can only be used in a function that returns `Result` or `Option`",
+    label = "this function returns `{Self}`"
+)]
+pub trait Fallible: Sized {
+    /// `Poll<Self>`, with the failure outermost.
+    type Transposed: StepOutput<Self>;
+
+    #[doc(hidden)]
+    fn transpose(poll: Poll<Self>) -> Self::Transposed;
+}
+
+/// Wraps the result of a function that may fail early.
+#[inline(always)]
+pub fn transpose<T: Fallible>(poll: Poll<T>) -> T::Transposed {
+    T::transpose(poll)
+}
+
+macro_rules! fallible {
+    ($([$($param:ident),*] $output:ty => $transposed:ty, $success:path, $($failure:tt)::+ $(($error:ident))?;)*) => {$(
+        impl<$($param),*> Fallible for $output {
+            type Transposed = $transposed;
+
+            #[inline(always)]
+            fn transpose(poll: Poll<Self>) -> $transposed {
+                match poll {
+                    Poll::Pending => $success(Sealed(Poll::Pending)),
+                    Poll::Ready($success(value)) => $success(Sealed(Poll::Ready(value))),
+                    Poll::Ready($($failure)::+ $(($error))?) => $($failure)::+ $(($error))?,
+                }
+            }
+        }
+
+        impl<$($param),*> StepOutput<$output> for $transposed {
+            #[inline(always)]
+            fn into_poll(self) -> Poll<$output> {
+                match self {
+                    $success(Sealed(poll)) => poll.map($success),
+                    $($failure)::+ $(($error))? => Poll::Ready($($failure)::+ $(($error))?),
+                }
+            }
+        }
+    )*};
+}
+
+fallible! {
+    [T, E] Result<T, E> => Result<Sealed<T>, E>, Ok, Err(error);
+    [T] Option<T> => Option<Sealed<T>>, Some, None;
+    [T, B] ControlFlow<B, T> => ControlFlow<B, Sealed<T>>, ControlFlow::Continue, ControlFlow::Break(value);
+}
+
+impl<T, E> Fallible for Poll<Result<T, E>> {
+    type Transposed = Result<Sealed<Self>, E>;
+
+    fn transpose(poll: Poll<Self>) -> Self::Transposed {
+        Ok(Sealed(poll))
+    }
+}
+
+impl<T, E> StepOutput<Poll<Result<T, E>>> for Result<Sealed<Poll<Result<T, E>>>, E> {
+    fn into_poll(self) -> Poll<Poll<Result<T, E>>> {
+        self.map_or_else(|error| Poll::Ready(Poll::Ready(Err(error))), |Sealed(poll)| poll)
+    }
+}
+
+/// The type `!`, which stable Rust does not let us write after `Output =`.
+pub type Never = <fn() -> ! as Returns>::Output;
+
+/// Names the result of a function.
+pub trait Returns {
+    /// The result.
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}

@@ -1,0 +1,202 @@
+//! Moving a part out of a slot, while the rest stays where it is.
+//!
+//! To drop the rest of a half-moved value takes the list of its fields, which a macro does not
+//! have. So either an empty value takes the part's place, or a pattern lists what is left over.
+
+use core::mem;
+
+use super::Slot;
+
+/// Gives a name to a place, and neither moves nor borrows it: a binding that is seen from a guard
+/// is the matched place itself. The guard never ends, so the binding never takes effect.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __view {
+    ($place:expr, $pattern:pat if $guard:expr => $value:expr) => {
+        'view: {
+            match $place {
+                $pattern if $guard && (break 'view $crate::machine::Some($value)) => {
+                    $crate::machine::never()
+                }
+                _ => $crate::machine::None,
+            }
+        }
+    };
+    ($place:expr, $pattern:pat => $value:expr) => {
+        'view: {
+            match $place {
+                $pattern if (break 'view $value) => $crate::machine::never(),
+                _ => $crate::machine::never(),
+            }
+        }
+    };
+}
+
+/// A value that can be taken from a place and leave it fit to drop.
+///
+/// `Choice` is the type of an integer literal. Where more than one impl fits, the literal falls
+/// back to `i32`. rustc settles that last, when it knows every type.
+#[diagnostic::on_unimplemented(
+    message = "cannot move this `{Self}` out of a value whose other parts are alive at a suspension",
+    label = "only `Copy` types and the standard containers can be moved from here",
+    note = "take the whole value apart with a `let` that names every field, or use `mem::take`"
+)]
+pub trait Part<Choice>: Sized {
+    /// What takes its place, if it has a destructor.
+    #[inline(always)]
+    fn replacement() -> Option<Self> {
+        None
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> Part<i32> for T {}
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Part<u16> for &mut T {}
+
+/// Types with an empty value that nobody can observe being made or dropped.
+macro_rules! containers {
+    ($([$($param:tt)*] $container:ty),* $(,)?) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($param)*> Part<u8> for $container {
+            #[inline(always)]
+            fn replacement() -> Option<Self> {
+                Some(Self::default())
+            }
+        }
+    )*};
+}
+
+containers!([T] Option<T>);
+#[cfg(feature = "alloc")]
+containers! {
+    [] alloc::string::String,
+    [] alloc::boxed::Box<str>,
+    [T] alloc::boxed::Box<[T]>,
+    [T] alloc::vec::Vec<T>,
+    [T] alloc::collections::VecDeque<T>,
+    [T] alloc::collections::LinkedList<T>,
+    [T] alloc::collections::BTreeSet<T>,
+    [T: Ord] alloc::collections::BinaryHeap<T>,
+    [K, V] alloc::collections::BTreeMap<K, V>,
+}
+#[cfg(feature = "std")]
+containers! {
+    [] std::path::PathBuf,
+    [] std::ffi::OsString,
+    [T] std::collections::HashSet<T>,
+    [K, V] std::collections::HashMap<K, V>,
+}
+
+/// Uses a field by value. It may be that of a packed struct.
+///
+/// # Safety
+///
+/// The never-run copy of the function uses the same place by value.
+#[inline(always)]
+pub unsafe fn take_part<T: Part<Choice>, Choice>(place: *const T, _choice: Choice) -> T {
+    // SAFETY: a container is not `Copy`, so the copy moves it, and so the function owns the place.
+    unsafe {
+        let value = place.read_unaligned();
+        if let Some(replacement) = T::replacement() {
+            place.cast_mut().write_unaligned(replacement);
+        }
+        value
+    }
+}
+
+/// A part that a pattern has left in a value that it moved from.
+pub struct Leftover<T>(*mut T);
+
+impl<T> Drop for Leftover<T> {
+    fn drop(&mut self) {
+        // SAFETY: `Slot::split` keeps this only once the whole is no longer dropped.
+        unsafe { self.0.drop_in_place() }
+    }
+}
+
+/// A binding, for the length of a guard that suspends.
+pub enum Alias<T> {
+    /// A reference that the pattern made, which is no part of the scrutinee.
+    Made(mem::ManuallyDrop<T>),
+    /// A part of the scrutinee.
+    Part(*const T),
+}
+
+impl<T> Alias<T> {
+    /// # Safety
+    ///
+    /// [`view!`](super::view) shows `binding`, of the pattern that it has matched with `scrutinee`.
+    pub unsafe fn new<S: ?Sized>(scrutinee: &S, binding: &T) -> Self {
+        let address = core::ptr::from_ref(binding);
+        if address.addr().wrapping_sub(core::ptr::from_ref(scrutinee).addr())
+            < size_of_val(scrutinee)
+        {
+            return Self::Part(address);
+        }
+        // SAFETY: what is not in the scrutinee is bound by reference or is `Copy`.
+        Self::Made(mem::ManuallyDrop::new(unsafe { address.read() }))
+    }
+
+    /// What the guard sees.
+    pub fn get(&self) -> *const T {
+        match self {
+            Self::Made(reference) => &raw const **reference,
+            Self::Part(address) => *address,
+        }
+    }
+}
+
+/// A bitwise copy of a binding that [`view!`](super::view) shows.
+///
+/// # Safety
+///
+/// It is a reference, or [`Slot::split`] follows.
+#[inline(always)]
+pub unsafe fn read_binding<T>(binding: &T) -> T {
+    // SAFETY: the value is not dropped through its old place.
+    unsafe { core::ptr::read(binding) }
+}
+
+#[expect(clippy::missing_safety_doc, reason = "the comment of `slot.rs` holds for these too")]
+impl<T> Slot<T> {
+    /// The same address, with the slot's right to write. A binding that is no part of the value is
+    /// a reference, and is never written to.
+    #[inline(always)]
+    fn address_of<P>(self, binding: &P) -> *mut P {
+        let address = core::ptr::from_ref(binding);
+        if mem::needs_drop::<P>() {
+            self.ptr.with_addr(address.addr()).cast()
+        } else {
+            address.cast_mut()
+        }
+    }
+
+    /// The value of a binding that [`view!`](super::view) shows.
+    #[inline(always)]
+    pub unsafe fn take_binding<P: Part<Choice>, Choice>(self, binding: &P, choice: Choice) -> P {
+        // SAFETY: the copy binds this part by value.
+        unsafe { take_part(self.address_of(binding), choice) }
+    }
+
+    /// Stands for a part that [`view!`](super::view) shows, and that the pattern does not take.
+    #[inline(always)]
+    pub unsafe fn leftover<P>(self, binding: &P) -> Leftover<P> {
+        Leftover(self.address_of(binding))
+    }
+
+    /// If `taken` has a destructor then the value was moved from, and only `leftovers` still drop.
+    #[inline(always)]
+    pub unsafe fn split<Taken, L>(self, taken: Taken, leftovers: L, remainder: Slot<L>) -> Taken {
+        if mem::needs_drop::<Taken>() {
+            // SAFETY: the pattern lists every part, so each is now owned once.
+            unsafe {
+                self.set_flag(false);
+                remainder.init(leftovers);
+            }
+        } else {
+            mem::forget(leftovers);
+        }
+        taken
+    }
+}

@@ -1,0 +1,117 @@
+//! Proves that reaching a place runs none of the user's code.
+//!
+//! In `guard.push(await_task!(..))` Rust calls `deref_mut` before the argument, and the machine can
+//! only call it after. For the standard pointers nobody can tell. Any other `Deref` or `Index` is
+//! refused. Each method here is inherent for some types, and falls back to [`Plain`] for the rest.
+
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// Stands for a place of type `T`.
+pub struct Route<T: ?Sized>(PhantomData<T>);
+
+impl<T: ?Sized> Route<T> {
+    /// Reads the type off a place, in code that never runs.
+    pub fn to(_place: &T) -> Self {
+        Self(PhantomData)
+    }
+
+    /// The place is about to be indexed.
+    pub fn indexed(self)
+    where
+        T: StandardIndex,
+    {
+    }
+}
+
+impl<T: StandardPointer + ?Sized> Route<T> {
+    /// Looks through one standard pointer.
+    pub fn follow(self) -> Route<T::Target> {
+        Route(PhantomData)
+    }
+}
+
+impl<T: Deref + ?Sized> Route<T> {
+    /// What is left has a `Deref` that we do not know.
+    pub fn end(self) -> CustomDeref {
+        CustomDeref
+    }
+}
+
+/// The methods of a [`Route`] that is not at a pointer.
+pub trait Plain: Sized {
+    /// There is nothing to look through.
+    fn follow(self) -> Self {
+        self
+    }
+
+    /// No user code runs.
+    fn end(self) {}
+}
+
+impl<T: ?Sized> Plain for Route<T> {}
+
+/// A route that may run the user's code.
+pub struct CustomDeref;
+
+/// What a [`Route`] must end in.
+#[diagnostic::on_unimplemented(
+    message = "this goes through a custom `Deref`, which would run after the operands that follow",
+    label = "a suspension is within reach of this place",
+    note = "bind the other operands with `let` first"
+)]
+pub trait RunsNoUserCode {}
+
+#[diagnostic::do_not_recommend]
+impl RunsNoUserCode for () {}
+
+/// Rejects a route that may run the user's code.
+pub fn reached_freely(_end: impl RunsNoUserCode) {}
+
+/// A `Deref` that only finds an address.
+pub trait StandardPointer: Deref {}
+
+impl<T: ?Sized> StandardPointer for &T {}
+impl<T: ?Sized> StandardPointer for &mut T {}
+impl<T: ?Sized> StandardPointer for core::cell::Ref<'_, T> {}
+impl<T: ?Sized> StandardPointer for core::cell::RefMut<'_, T> {}
+impl<T: ?Sized> StandardPointer for core::mem::ManuallyDrop<T> {}
+impl<P: StandardPointer> StandardPointer for core::pin::Pin<P> {}
+
+/// An `Index` that only checks bounds.
+#[diagnostic::on_unimplemented(
+    message = "indexing `{Self}` would run after the operands that follow",
+    label = "a suspension is within reach of this place",
+    note = "bind the other operands with `let` first"
+)]
+pub trait StandardIndex {}
+
+impl<T> StandardIndex for [T] {}
+impl<T, const N: usize> StandardIndex for [T; N] {}
+impl StandardIndex for str {}
+
+#[cfg(feature = "alloc")]
+mod with_alloc {
+    use super::{StandardIndex, StandardPointer};
+
+    impl<T: ?Sized> StandardPointer for alloc::boxed::Box<T> {}
+    impl<T: ?Sized> StandardPointer for alloc::rc::Rc<T> {}
+    #[cfg(target_has_atomic = "ptr")]
+    impl<T: ?Sized> StandardPointer for alloc::sync::Arc<T> {}
+    impl<T> StandardPointer for alloc::vec::Vec<T> {}
+    impl StandardPointer for alloc::string::String {}
+    impl StandardPointer for alloc::borrow::Cow<'_, str> {}
+    impl<T: Clone> StandardPointer for alloc::borrow::Cow<'_, [T]> {}
+    impl<T> StandardIndex for alloc::collections::VecDeque<T> {}
+}
+
+#[cfg(feature = "std")]
+mod with_std {
+    use super::StandardPointer;
+
+    impl<T: ?Sized> StandardPointer for std::sync::MutexGuard<'_, T> {}
+    impl<T: ?Sized> StandardPointer for std::sync::RwLockReadGuard<'_, T> {}
+    impl<T: ?Sized> StandardPointer for std::sync::RwLockWriteGuard<'_, T> {}
+    impl StandardPointer for std::path::PathBuf {}
+    impl StandardPointer for std::ffi::OsString {}
+}

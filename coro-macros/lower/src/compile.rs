@@ -1,0 +1,112 @@
+//! Runs the passes in order.
+
+use proc_macro2::TokenStream;
+use syn::{Block, Expr};
+
+use crate::ir::{Context, MARKER_PREFIX};
+use crate::p5_normalise::{Normalised, Step};
+use crate::p6_cut::Cut;
+use crate::p7_storage::{Form, Storage};
+use crate::p8_respell::{self, Machine, Vocabulary};
+use crate::p9_emit::Respelled;
+use crate::prepare::Editions;
+use crate::signature::Signature;
+use crate::{
+    p1_desugar, p2_resolve, p3_moves, p4_temporaries, p5_normalise, p6_cut, p7_storage, p9_emit,
+};
+
+/// The function after a pass.
+pub enum After<'a> {
+    Desugar(&'a Block),
+    Resolve(&'a Block),
+    Moves(&'a Block),
+    Temporaries(&'a Block),
+    Normalise(&'a [Step], &'a Normalised),
+    Cut(&'a Cut),
+    Storage(&'a Cut, &'a Storage),
+}
+
+pub struct Compiled {
+    pub cut: Cut,
+    pub storage: Storage,
+    pub vocabulary: Vocabulary,
+    pub statements: TokenStream,
+}
+
+/// `None` if there are errors, which are then in `cx`. `show` sees the work of each pass.
+pub fn compile(
+    signature: &Signature,
+    body: Block,
+    editions: &Editions,
+    cx: &mut Context,
+    show: &mut dyn FnMut(After<'_>, &Context),
+) -> Option<Compiled> {
+    if cx.names.is_written(|word| word.starts_with(MARKER_PREFIX)) {
+        cx.error(
+            signature.name.span(),
+            format!("names that start with `{MARKER_PREFIX}` are reserved"),
+        );
+        return None;
+    }
+    let mut desugared = p1_desugar::desugar(body, cx);
+    show(After::Desugar(&desugared.block), cx);
+    let body = Block { stmts: std::mem::take(&mut desugared.block.stmts), ..desugared.block };
+    let mut resolved = p2_resolve::resolve(signature, body, &desugared.items, cx);
+    show(After::Resolve(&resolved.block), cx);
+    cx.errors.is_empty().then_some(())?;
+    p3_moves::mark_last_uses(&mut resolved.block, cx);
+    show(After::Moves(&resolved.block), cx);
+    p4_temporaries::mark_temporaries(&mut resolved.block, cx);
+    show(After::Temporaries(&resolved.block), cx);
+
+    let mut normalised = p5_normalise::normalise(
+        &resolved.params,
+        resolved.block.clone(),
+        signature.returns_unit,
+        editions,
+        cx,
+    );
+    let steps = std::mem::take(&mut normalised.steps);
+    show(After::Normalise(&steps, &normalised), cx);
+    let mut cut = p6_cut::cut(steps, &normalised, cx);
+    show(After::Cut(&cut), cx);
+    let storage = p7_storage::assign_storage(&mut cut, &normalised, &resolved, signature, cx);
+    show(After::Storage(&cut, &storage), cx);
+    cx.errors.is_empty().then_some(())?;
+
+    let vocabulary = Vocabulary::new(&cut, signature, has_question_mark(&resolved.block), cx);
+    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary };
+    p8_respell::trust_standard_macros(&cut, cx);
+    let respelled = match &storage.form {
+        Form::ByValue { movable } => {
+            Respelled { arms: p8_respell::respell_by_value(&machine, movable, cx), copy: None }
+        }
+        Form::InPlace { remainders, .. } => Respelled {
+            arms: p8_respell::respell_in_place(&machine, remainders, cx),
+            copy: Some(p8_respell::respell_copy(resolved.block.clone(), &machine, cx)),
+        },
+    };
+    cx.errors.is_empty().then_some(())?;
+    let statements = p9_emit::emit(&machine, respelled, &desugared, &resolved, signature, cx);
+    Some(Compiled { cut, storage, vocabulary, statements })
+}
+
+/// Whether a `?` returns from the function itself.
+fn has_question_mark(body: &Block) -> bool {
+    struct Finder(bool);
+
+    impl syn::visit::Visit<'_> for Finder {
+        fn visit_expr(&mut self, expr: &Expr) {
+            self.0 |= matches!(expr, Expr::Try(_));
+            if !matches!(expr, Expr::Async(_) | Expr::Closure(_)) {
+                syn::visit::visit_expr(self, expr);
+            }
+        }
+
+        fn visit_item(&mut self, _: &syn::Item) {}
+    }
+
+    let mut finder = Finder(false);
+    syn::visit::Visit::visit_block(&mut finder, body);
+    finder.0
+}

@@ -1,0 +1,84 @@
+//! Locals, and what the source says of their types.
+
+use syn::Ident;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LocalId(pub(super) usize);
+
+pub struct Local {
+    pub name: Ident,
+    pub origin: Origin,
+    pub is_mutable: bool,
+    pub hint: TypeHint,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Parameter,
+    /// `&self`. It never changes and has no destructor, so the step captures it under its own name.
+    SharedSelf,
+    /// A binding in the body.
+    Binding,
+    /// That of a `for` loop.
+    Iterator,
+    /// A part of an expression that was evaluated before a suspension.
+    Operand,
+    /// A value that Rust would keep to the end of its statement or block.
+    Temporary,
+    /// An awaited future.
+    Child,
+    /// What a pattern left of another local.
+    Remainder,
+    /// A value on its way from one generated statement to the next.
+    Output,
+}
+
+impl Origin {
+    pub fn is_written(self) -> bool {
+        matches!(self, Self::Parameter | Self::SharedSelf | Self::Binding)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TypeHint {
+    Unknown,
+    /// Certainly `&T`.
+    SharedRef,
+    /// Certainly `&mut T`.
+    MutRef,
+    /// Certainly a number, a `bool` or a `char`.
+    Scalar,
+    /// Spelled like one.
+    LikeScalar,
+    /// Spelled like a `String`, a `Vec`, a range or `chars()`.
+    LikeContainer,
+    /// Spelled like another type of a few words.
+    LikeSmall,
+}
+
+impl TypeHint {
+    pub fn is_reference(self) -> bool {
+        matches!(self, Self::SharedRef | Self::MutRef)
+    }
+
+    pub fn is_copy(self) -> bool {
+        matches!(self, Self::SharedRef | Self::Scalar)
+    }
+}
+
+/// One appearance of a local's name.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub local: LocalId,
+    /// For a binding, that of the place which its pattern is matched with.
+    pub usage: Usage,
+}
+
+/// Whether the named place is needed afterwards. If it is, this use cannot be a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Again,
+    /// Unless a call or a macro in between never returns.
+    MaybeLast,
+    Last,
+}

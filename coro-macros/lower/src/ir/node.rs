@@ -1,0 +1,124 @@
+//! What a marker stands for.
+
+use proc_macro2::{Span, TokenStream};
+use syn::Ident;
+
+use super::{LocalId, Mention};
+use crate::syntax::source::Source;
+
+#[derive(Clone)]
+pub enum Node {
+    // Made by `desugar`.
+    /// `await_task!(operand)`, or with no operand `yield_now!()`.
+    Wait(Wait),
+    /// A standard macro. Its operands are its arguments, with `&` before those that it borrows.
+    Standard(StandardMacro),
+    /// Any other macro. Its operands borrow each local that it names.
+    Unknown(UnknownMacro),
+    /// Its operand as a value, even if that is a place.
+    Value,
+
+    // Made by `resolve`.
+    Local(Mention),
+
+    // Made by `temporaries`.
+    /// A value that is used as a place.
+    Temporary(Temporary),
+
+    // Made by `normalise`.
+    /// Leaves the scopes of `in_scope` that `target` is not in.
+    Jump {
+        target: Target,
+        in_scope: Vec<LocalId>,
+    },
+    /// Stores the value of a block or a branch.
+    Write(LocalId),
+    /// The value that was written is now the local's to drop.
+    AssumeInit(LocalId),
+    /// Stores the operand of an `await_task!`.
+    Start(LocalId),
+    /// The receiver of its operand, a call, evaluated ahead of the arguments.
+    Receiver,
+    /// A closure around its operand. It is never called, and only there for rustc to infer types from.
+    NeverRun,
+    /// As the guard of a `match`'s only arm: the bindings name parts of the scrutinee, in place.
+    View,
+    /// Cannot be reached.
+    Never,
+    /// The scopes of these locals end. They are listed oldest first.
+    End(Vec<LocalId>),
+
+    // Made by `cut`.
+    /// The scopes of `ends` end first.
+    Goto {
+        target: Target,
+        ends: Vec<LocalId>,
+    },
+    /// As the first statement of a block: the scopes of these locals end with it, however it is left.
+    EndWithBlock(Vec<LocalId>),
+}
+
+/// A place that `normalise` jumps to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target(pub usize);
+
+#[derive(Clone)]
+pub struct Wait {
+    pub source: Source,
+    /// The source of the operand.
+    pub awaited: String,
+    /// The word that best says what is awaited: `read` for `socket.read(&mut buf)`.
+    pub subject: String,
+    pub span: Span,
+    /// Where the function goes on afterwards. Set by `normalise`.
+    pub resume: Option<Target>,
+}
+
+#[derive(Clone)]
+pub struct StandardMacro {
+    /// Without its arguments.
+    pub call: syn::Macro,
+    pub arguments: Vec<Argument>,
+    /// The temporaries of its arguments drop inside it.
+    pub is_temporary_scope: bool,
+    /// It may leave some arguments unevaluated.
+    pub is_conditional: bool,
+    /// `assert!` quotes its condition, so it needs this once that is spelled differently.
+    pub default_message: Option<String>,
+}
+
+#[derive(Clone)]
+pub enum Argument {
+    /// Not an operand, such as a format string.
+    Verbatim(TokenStream),
+    Value,
+    /// The length in `vec![value; length]`.
+    Length,
+    /// With its name, if it has one.
+    Borrowed(Option<Ident>),
+    /// A name in the format string.
+    Captured(Ident),
+    /// A name in a message that is a format string only from edition 2021 on.
+    MaybeCaptured(Ident),
+    /// The value of `pin!`, which its operand borrows.
+    Pinned,
+}
+
+#[derive(Clone)]
+pub struct UnknownMacro {
+    pub call: syn::Macro,
+    /// The name that each operand has in its tokens.
+    pub names: Vec<Ident>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Temporary {
+    /// A `let` extends its life to the end of the block.
+    pub is_extended: bool,
+    /// Set by `normalise` if it may be alive at a suspension.
+    pub local: Option<LocalId>,
+    /// It is a `..base`, of which only the overridden fields are left. Set by `normalise`.
+    pub is_kept_base: bool,
+    /// It is a scrutinee, and drops as soon as its `match` ends.
+    pub ends_with_match: bool,
+}

@@ -1,0 +1,216 @@
+//! A visitor that knows how each expression is used.
+
+use syn::{Block, Expr, Pat, Stmt};
+
+use super::{Access, Context, Mention, Node, Operand, Place, base_of, operands, pattern};
+
+pub trait Walk: Sized {
+    fn cx(&self) -> &Context;
+
+    fn expr(&mut self, expr: &mut Expr, access: Access);
+
+    fn pat(&mut self, _: &mut Pat) {}
+
+    fn block(&mut self, block: &mut Block) {
+        block.stmts.iter_mut().for_each(|stmt| self.stmt(stmt));
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        walk_stmt(self, stmt);
+    }
+}
+
+/// How a `let` uses its value.
+pub fn access_of(pat: &Pat) -> Access {
+    if pattern::plain_binding(pat).is_some() { Access::Value } else { Access::Parts }
+}
+
+pub fn walk_stmt(walker: &mut impl Walk, stmt: &mut Stmt) {
+    match stmt {
+        Stmt::Local(local) => {
+            if let Some(init) = &mut local.init {
+                walker.expr(&mut init.expr, access_of(&local.pat));
+                init.diverge
+                    .iter_mut()
+                    .for_each(|(_, otherwise)| walker.expr(otherwise, Access::Value));
+            }
+            walker.pat(&mut local.pat);
+        }
+        Stmt::Expr(expr, _) => walker.expr(expr, Access::Value),
+        Stmt::Item(_) | Stmt::Macro(_) => {}
+    }
+}
+
+/// Visits the parts of `expr`, in source order.
+pub fn walk_expr(walker: &mut impl Walk, expr: &mut Expr) {
+    use Access::{Parts, Value};
+    if let Some(operands) = operands(expr, walker.cx()) {
+        return operands.into_iter().for_each(|Operand { expr, access }| walker.expr(expr, access));
+    }
+    match expr {
+        Expr::Async(syn::ExprAsync { block, .. })
+        | Expr::Block(syn::ExprBlock { block, .. })
+        | Expr::Loop(syn::ExprLoop { body: block, .. })
+        | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => walker.block(block),
+        Expr::Binary(lazy) => {
+            walker.expr(&mut lazy.left, Value);
+            walker.expr(&mut lazy.right, Value);
+        }
+        Expr::Closure(closure) => {
+            closure.inputs.iter_mut().for_each(|input| walker.pat(input));
+            walker.expr(&mut closure.body, Value);
+        }
+        Expr::ForLoop(looping) => {
+            walker.expr(&mut looping.expr, Value);
+            walker.pat(&mut looping.pat);
+            walker.block(&mut looping.body);
+        }
+        Expr::If(branch) => {
+            walker.expr(&mut branch.cond, Value);
+            walker.block(&mut branch.then_branch);
+            branch.else_branch.iter_mut().for_each(|(_, other)| walker.expr(other, Value));
+        }
+        Expr::Let(link) => {
+            walker.expr(&mut link.expr, Parts);
+            walker.pat(&mut link.pat);
+        }
+        Expr::Match(branch) => {
+            walker.expr(&mut branch.expr, Parts);
+            branch.arms.iter_mut().for_each(|arm| walk_arm(walker, arm));
+        }
+        Expr::While(looping) => {
+            walker.expr(&mut looping.cond, Value);
+            walker.block(&mut looping.body);
+        }
+        _ => {}
+    }
+}
+
+pub fn walk_arm(walker: &mut impl Walk, arm: &mut syn::Arm) {
+    walker.pat(&mut arm.pat);
+    if let Pat::Guard(guarded) = &mut arm.pat {
+        walker.expr(&mut guarded.guard, Access::Value);
+    }
+    walker.expr(&mut arm.body, Access::Value);
+}
+
+/// Visits the indices in a place.
+pub fn walk_indices(walker: &mut impl Walk, place: &mut Expr) {
+    if base_of(place).is_some() {
+        let mut operands = operands(place, walker.cx()).unwrap_or_default().into_iter();
+        operands.next().into_iter().for_each(|base| walk_indices(walker, base.expr));
+        operands.for_each(|index| walker.expr(index.expr, index.access));
+    }
+}
+
+/// How a local is used at one of its mentions.
+#[derive(Clone)]
+pub struct Use {
+    pub mention: Mention,
+    pub access: Access,
+    pub is_whole: bool,
+    /// The method that it is the receiver of.
+    pub method: Option<syn::Ident>,
+    /// Set if it is borrowed without a `&` in the source.
+    pub lent_to: Option<Borrower>,
+    /// It is in a closure or an `async` block.
+    pub is_captured: bool,
+    /// One of those around it is `move`.
+    pub is_captured_by_move: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Borrower {
+    /// An operator or a formatting macro, which keeps nothing of it.
+    Brief,
+    UnknownMacro,
+}
+
+/// The uses of locals in what `walk` visits.
+pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
+    let mut finder =
+        UseFinder { cx, found: Vec::new(), is_captured: false, is_captured_by_move: false };
+    walk(&mut finder);
+    finder.found
+}
+
+pub struct UseFinder<'a> {
+    cx: &'a Context,
+    found: Vec<Use>,
+    is_captured: bool,
+    is_captured_by_move: bool,
+}
+
+impl UseFinder<'_> {
+    fn place(
+        &mut self,
+        expr: &mut Expr,
+        access: Access,
+        method: Option<syn::Ident>,
+        lent_to: Option<Borrower>,
+    ) {
+        let place = Place::of(expr);
+        let Some(mention) = self.cx.mentioned(place.root) else { return self.parts(expr) };
+        let (is_whole, is_captured, is_captured_by_move) =
+            (place.is_whole(), self.is_captured, self.is_captured_by_move);
+        self.found.push(Use {
+            mention,
+            access,
+            is_whole,
+            method,
+            lent_to,
+            is_captured,
+            is_captured_by_move,
+        });
+        walk_indices(self, expr);
+    }
+
+    fn parts(&mut self, expr: &mut Expr) {
+        let lent_to = match self.cx.node(expr) {
+            Some(Node::Standard(standard)) if standard.is_temporary_scope => Some(Borrower::Brief),
+            Some(Node::Unknown(_)) => Some(Borrower::UnknownMacro),
+            _ => None,
+        };
+        match expr {
+            Expr::Call(call) if lent_to.is_some() => {
+                call.args.iter_mut().for_each(|arg| match arg {
+                    Expr::Reference(borrow) if borrow.mutability.is_none() => {
+                        self.place(&mut borrow.expr, Access::Borrow, None, lent_to)
+                    }
+                    _ => self.expr(arg, Access::Value),
+                })
+            }
+            Expr::Binary(compared) if super::is_comparison(&compared.op) => {
+                for side in [&mut compared.left, &mut compared.right] {
+                    self.place(side, Access::Borrow, None, Some(Borrower::Brief));
+                }
+            }
+            Expr::Binary(compound) if super::is_compound(&compound.op) => {
+                self.place(&mut compound.left, Access::BorrowMut, None, Some(Borrower::Brief));
+                self.expr(&mut compound.right, Access::Value);
+            }
+            Expr::MethodCall(call) if self.cx.node(&call.method).is_none() => {
+                self.place(&mut call.receiver, Access::Receiver, Some(call.method.clone()), None);
+                call.args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
+            }
+            Expr::Async(syn::ExprAsync { capture, .. })
+            | Expr::Closure(syn::ExprClosure { capture, .. }) => {
+                let outer = (self.is_captured, self.is_captured_by_move);
+                (self.is_captured, self.is_captured_by_move) = (true, outer.1 || capture.is_some());
+                walk_expr(self, expr);
+                (self.is_captured, self.is_captured_by_move) = outer;
+            }
+            _ => walk_expr(self, expr),
+        }
+    }
+}
+
+impl Walk for UseFinder<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, access: Access) {
+        self.place(expr, access, None, None);
+    }
+}

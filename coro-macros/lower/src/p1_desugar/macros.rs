@@ -1,0 +1,364 @@
+//! Sorts macro calls into ours, the standard ones, and all others.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::visit_mut::VisitMut;
+use syn::{Expr, Ident, Macro};
+
+use super::sugar::{self, Written, arguments};
+use super::{Desugarer, Enclosure};
+use crate::compose::Composition;
+use crate::guesses;
+use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro, Wait};
+use crate::syntax::format_string::captured_names;
+use crate::syntax::names::respanned;
+use crate::syntax::source::{Source, text_of};
+use crate::syntax::tokens::{
+    count_word, find_macro, first_span, for_each_token, is_punct, last_name, replace_words,
+};
+
+impl Desugarer<'_> {
+    pub(super) fn macro_call(&mut self, call: Macro) -> Expr {
+        let name = last_name(&call.path);
+        if matches!(name.as_str(), "await_task" | "yield_now") {
+            return self.suspension(&call, &name);
+        }
+        let is_local = self
+            .local_macros
+            .iter()
+            .any(|local| local.ident.as_ref().is_some_and(|local| call.path.is_ident(local)));
+        if let Some(composed) = (!is_local).then(|| self.composition(&call, &name)).flatten() {
+            return composed;
+        }
+        // We could not tell which arguments a `#[cfg]` leaves.
+        let has_attribute = call.tokens.clone().into_iter().any(|token| is_punct(&token, '#'));
+        let is_standard = guesses::may_be_standard(&call) && !is_local && !has_attribute;
+        // Arguments that do not parse mean another macro of the same name, or an error of its own.
+        match is_standard.then(|| self.standard_macro(&call, &name)) {
+            Some(Ok(Some(expr))) => expr,
+            _ => self.unknown_macro(call),
+        }
+    }
+
+    fn refuse(&mut self, span: Span, message: impl std::fmt::Display) -> Expr {
+        self.cx.error(span, message);
+        ir::unit()
+    }
+
+    fn desugared(&mut self, mut expr: Expr) -> Expr {
+        self.visit_expr_mut(&mut expr);
+        expr
+    }
+
+    fn suspension(&mut self, call: &Macro, name: &str) -> Expr {
+        let span = first_span(&call.path);
+        self.macro_paths.push(call.path.clone());
+        let operand = match (self.enclosure, name, arguments(call).as_deref()) {
+            (Some(Enclosure::Closure), ..) => {
+                let advice = "await the value first and pass it in, or use a loop";
+                return self.refuse(span, format!("cannot suspend inside a closure; {advice}"));
+            }
+            (Some(Enclosure::AsyncBlock), ..) => {
+                return self
+                    .refuse(span, "an `async` block is native async; write `.await` inside it");
+            }
+            (_, "yield_now", Ok([])) => None,
+            (_, "yield_now", _) => return self.refuse(span, "`yield_now!()` takes no arguments"),
+            (.., Ok([Written { name: None, value }])) => Some(value.clone()),
+            (.., Ok(_)) => return self.refuse(span, "`await_task!` takes one future"),
+            (.., Err(error)) => return self.refuse(error.span(), error),
+        };
+        let wait = wait(span, call.to_token_stream(), operand.as_ref());
+        let operand = operand.map(|operand| self.desugared(operand));
+        self.cx.call(Node::Wait(wait), span, operand)
+    }
+
+    /// `join!`, `try_join!` and `select!`. An explanation takes tokio's for ours too.
+    fn composition(&mut self, call: &Macro, name: &str) -> Option<Expr> {
+        let composition = Composition::named(name).filter(|_| self.enclosure.is_none())?;
+        let (span, is_native) = (first_span(&call.path), self.cx.options.native);
+        if call.path.get_ident().is_none()
+            && call.path.segments[0].ident != "coro_core"
+            && !is_native
+        {
+            return None;
+        }
+        let source = Source::new(span, call.to_token_stream());
+        let wait = Wait {
+            awaited: source.text.clone(),
+            source,
+            subject: name.to_owned(),
+            span,
+            resume: None,
+        };
+        let marker = self.cx.marker(Node::Wait(wait), span);
+        let rewritten = composition.rewrite(
+            call.tokens.clone(),
+            &mut self.cx.names,
+            &|future| quote!(#marker(#future)),
+        );
+        if !is_native {
+            self.trust(call);
+        }
+        Some(match rewritten.and_then(syn::parse2) {
+            Ok(rewritten) => self.desugared(rewritten),
+            Err(error) => self.refuse(error.span(), error),
+        })
+    }
+
+    /// For a macro that is rewritten to other syntax.
+    fn trust(&mut self, call: &Macro) {
+        self.cx.standard_names.extend(call.path.get_ident().map(Ident::to_string));
+    }
+
+    fn standard_macro(&mut self, call: &Macro, name: &str) -> syn::Result<Option<Expr>> {
+        let (span, suspends) = (first_span(&call.path), sugar::may_suspend(call.tokens.clone()));
+        let rewritten = match name {
+            "matches" => Some(sugar::matches(call)?),
+            "dbg" => Some(sugar::dbg(call, &arguments(call)?, &mut self.cx.names)),
+            "addr_of" | "addr_of_mut" => Some(sugar::address(call, name)?),
+            _ if guesses::is_constant_macro(name) => {
+                return Ok(Some(Expr::Verbatim(call.to_token_stream())));
+            }
+            _ if is_assertion(name) && suspends => {
+                sugar::assertion(call, name, &arguments(call)?, &mut self.cx.names)
+            }
+            _ => None,
+        };
+        if let Some(rewritten) = rewritten {
+            self.trust(call);
+            return Ok(Some(self.desugared(rewritten)));
+        }
+
+        let mut built = Built::default();
+        match name {
+            "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" | "todo"
+            | "unimplemented" => {
+                built.format(&arguments(call)?, Argument::Captured);
+            }
+            // `core` and `std` each have a `panic!`, so there is no one meaning to prove.
+            "panic" if !suspends => return Ok(None),
+            "panic" | "unreachable" => built.message(&arguments(call)?),
+            "write" | "writeln" => {
+                let written = arguments(call)?;
+                let Some((first, rest)) = written.split_first() else { return Ok(None) };
+                built.push(Argument::Value, first.value.clone());
+                built.format(rest, Argument::Captured);
+            }
+            "assert" | "debug_assert" => {
+                let written = arguments(call)?;
+                let Some((first, rest)) = written.split_first() else { return Ok(None) };
+                built.push(Argument::Value, first.value.clone());
+                built.message(rest);
+                let text = || format!("assertion failed: {}", text_of(first.to_token_stream()));
+                built.default_message = rest.is_empty().then(text);
+            }
+            _ if is_assertion(name) => {
+                let written = arguments(call)?;
+                let Some((sides, rest)) = written.split_at_checked(2) else { return Ok(None) };
+                sides.iter().for_each(|side| built.borrow(None, &side.value));
+                built.format(rest, Argument::Captured);
+            }
+            "vec" => built.list(call)?,
+            "pin" => {
+                let [Written { name: None, value }] = &arguments(call)?[..] else {
+                    return Ok(None);
+                };
+                let value = self.cx.call(Node::Value, span, [value.clone()]);
+                built.push(Argument::Pinned, ir::reference(value, true));
+            }
+            _ => return Ok(None),
+        }
+        for argument in &built.arguments {
+            if let Argument::Verbatim(tokens) = argument {
+                self.refuse_hidden_suspension(tokens.clone(), "in a format string");
+            }
+        }
+        if suspends && name != "panic" {
+            self.trust(call);
+        }
+        let node = Node::Standard(StandardMacro {
+            call: Macro { tokens: TokenStream::new(), ..call.clone() },
+            arguments: built.arguments,
+            is_temporary_scope: !matches!(
+                name,
+                "vec" | "pin" | "write" | "writeln" | "format_args"
+            ),
+            is_conditional: is_assertion(name),
+            default_message: built.default_message,
+        });
+        let mut operands =
+            Vec::from_iter(built.operands.into_iter().map(|operand| self.desugared(operand)));
+        if !name.starts_with("write") {
+            return Ok(Some(self.cx.call(node, span, operands)));
+        }
+        let marker = self.cx.marker(node, span).to_string();
+        Ok(Some(ir::method_call(operands.remove(0), &marker, span, operands)))
+    }
+
+    fn unknown_macro(&mut self, call: Macro) -> Expr {
+        let (name, span) = (last_name(&call.path), first_span(&call.path));
+        self.refuse_hidden_suspension(
+            call.tokens.clone(),
+            &format!("inside `{name}!`, whose meaning is not known"),
+        );
+        if self.enclosure.is_none() && hides_await(&call, self.cx.options.native) {
+            let advice = "use `coro_core`'s, or put it in `await_task!(async { .. })`";
+            self.cx.error(span, format!("`{name}!` hides an `.await`; {advice}"));
+        }
+        let mut names = Vec::new();
+        // A macro of the function's own may name locals in its definition.
+        let is_called = |local: &&syn::ItemMacro| {
+            local
+                .ident
+                .as_ref()
+                .is_some_and(|local| count_word(call.to_token_stream(), &local.to_string()) > 0)
+        };
+        let definitions = self.local_macros.iter().filter(is_called).map(|local| &local.mac.tokens);
+        for tokens in definitions.chain([&call.tokens]) {
+            replace_words(tokens.clone(), &mut |word| {
+                let is_key = guesses::is_log_macro(&call) && sugar::is_field_name(&word);
+                names.extend((!is_key).then(|| word.ident.clone()));
+                None
+            });
+            for_each_token(tokens.clone(), &mut |token| {
+                if let TokenTree::Literal(literal) = token {
+                    names.extend(captures(literal));
+                }
+            });
+        }
+        self.cx.names.has_unknown_macro |= name != "panic";
+        let operands =
+            Vec::from_iter(names.iter().map(|name| ir::reference(ir::path(name.clone()), false)));
+        self.cx.call(Node::Unknown(UnknownMacro { call, names }), span, operands)
+    }
+
+    pub(super) fn refuse_hidden_suspension(&mut self, tokens: TokenStream, place: &str) {
+        if let Some(span) = find_macro(tokens, &["await_task", "yield_now"]) {
+            let advice = "await the value first, with `let value = await_task!(..);`";
+            self.cx.error(span, format!("cannot suspend {place}; {advice}"));
+        }
+    }
+}
+
+fn is_assertion(name: &str) -> bool {
+    matches!(name.strip_prefix("debug_").unwrap_or(name), "assert" | "assert_eq" | "assert_ne")
+}
+
+/// Under the macro, rustc finds any other hidden `.await`. An explanation has to suspect it.
+fn hides_await(call: &Macro, is_explained: bool) -> bool {
+    let name = last_name(&call.path);
+    let is_foreign = ["tokio", "futures"].iter().any(|root| call.path.segments[0].ident == root);
+    let has = |word| count_word(call.tokens.clone(), word) > 0;
+    (is_foreign && (name.starts_with("select") || name.ends_with("join")))
+        || (is_explained
+            && (matches!(name.as_str(), "select_biased" | "pending" | "poll")
+                || (has("await") && !has("async"))))
+}
+
+fn captures(literal: &proc_macro2::Literal) -> Vec<Ident> {
+    let ident = |name: String| {
+        let raw = || syn::parse_str::<Ident>(&format!("r#{name}")).ok();
+        let plain = (name == "self").then(|| Ident::new("self", literal.span()));
+        plain
+            .or_else(|| syn::parse_str(&name).ok())
+            .or_else(raw)
+            .map(|name| respanned(&name, literal.span()))
+    };
+    captured_names(literal).into_iter().filter_map(ident).collect()
+}
+
+/// A standard macro, as its arguments are read.
+#[derive(Default)]
+struct Built {
+    arguments: Vec<Argument>,
+    operands: Vec<Expr>,
+    default_message: Option<String>,
+}
+
+impl Built {
+    fn push(&mut self, argument: Argument, operand: Expr) {
+        self.arguments.push(argument);
+        self.operands.push(operand);
+    }
+
+    fn borrow(&mut self, name: Option<Ident>, value: &Expr) {
+        self.push(Argument::Borrowed(name), ir::reference(value.clone(), false));
+    }
+
+    /// A format string and its arguments.
+    fn format(&mut self, written: &[Written], captured: fn(Ident) -> Argument) {
+        let Some((string, rest)) = written.split_first() else { return };
+        self.arguments.push(Argument::Verbatim(string.to_token_stream()));
+        rest.iter().for_each(|argument| self.borrow(argument.name.clone(), &argument.value));
+        if let Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(string), .. }) =
+            sugar::ungroup(string.value.clone())
+        {
+            for name in captures(&string.token()) {
+                if !rest.iter().any(|given| {
+                    given.name.as_ref().is_some_and(|given| given.unraw() == name.unraw())
+                }) {
+                    self.push(captured(name.clone()), ir::reference(ir::path(name), false));
+                }
+            }
+        }
+    }
+
+    /// That of a panic. Before edition 2021, one that stands alone is a value of any type.
+    fn message(&mut self, written: &[Written]) {
+        match written {
+            [only]
+                if matches!(sugar::ungroup(only.value.clone()), Expr::Lit(_) | Expr::Macro(_)) =>
+            {
+                self.format(written, Argument::MaybeCaptured);
+            }
+            [only] => self.push(Argument::Value, only.value.clone()),
+            _ => self.format(written, Argument::Captured),
+        }
+    }
+
+    fn list(&mut self, call: &Macro) -> syn::Result<()> {
+        let tokens = &call.tokens;
+        match syn::parse2(quote!([#tokens]))? {
+            Expr::Repeat(repeat) => {
+                self.push(Argument::Value, *repeat.expr);
+                self.push(Argument::Length, *repeat.len);
+            }
+            Expr::Array(array) => {
+                array.elems.into_iter().for_each(|elem| self.push(Argument::Value, elem))
+            }
+            other => return Err(syn::Error::new_spanned(other, "expected a list")),
+        }
+        Ok(())
+    }
+}
+
+pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
+    Wait {
+        source: Source::new(span, written),
+        awaited: Source::new(span, operand.to_token_stream()).text,
+        subject: operand.map(subject).unwrap_or_default(),
+        span,
+        resume: None,
+    }
+}
+
+/// The word that best says what a value is: `read` for `socket.read(&mut buf)`.
+pub fn subject(value: &Expr) -> String {
+    match value {
+        Expr::Call(call) => subject(guesses::boxed_call(value).unwrap_or(&call.func)),
+        Expr::MethodCall(call) => call.method.unraw().to_string(),
+        Expr::Path(syn::ExprPath { path, .. })
+        | Expr::Macro(syn::ExprMacro { mac: Macro { path, .. }, .. })
+        | Expr::Struct(syn::ExprStruct { path, .. }) => last_name(path),
+        Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
+            name.unraw().to_string()
+        }
+        Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Try(syn::ExprTry { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. }) => subject(expr),
+        _ => "future".to_owned(),
+    }
+}

@@ -1,0 +1,200 @@
+//! Pass 1: turns macros into markers, and a few pieces of syntax into simpler ones.
+//!
+//! ```text
+//! println!("{} {x}", await_task!(f()))  →  println(&wait(f()), &x)
+//! (a, b) = pair                         →  { let (assigned, assigned_2) = pair; a = assigned; .. }
+//! ```
+
+mod items;
+mod macros;
+mod sugar;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Item, Stmt};
+
+use crate::guesses;
+use crate::ir::{self, Context, Node};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{count_word, first_span};
+
+pub struct Desugared {
+    pub block: Block,
+    /// The items that every arm has to see.
+    pub items: Vec<Item>,
+    /// The paths of our macros. Their imports would be unused once the calls are gone.
+    pub macro_paths: Vec<syn::Path>,
+}
+
+pub fn desugar(mut block: Block, cx: &mut Context) -> Desugared {
+    let mut desugarer = Desugarer {
+        cx,
+        body: block.to_token_stream(),
+        enclosure: None,
+        depth: 0,
+        local_macros: Vec::new(),
+        items: Vec::new(),
+        macro_paths: Vec::new(),
+    };
+    desugarer.visit_block_mut(&mut block);
+    Desugared { block, items: desugarer.items, macro_paths: desugarer.macro_paths }
+}
+
+struct Desugarer<'a> {
+    cx: &'a mut Context,
+    body: TokenStream,
+    enclosure: Option<Enclosure>,
+    /// How many blocks we are in.
+    depth: usize,
+    local_macros: Vec<syn::ItemMacro>,
+    items: Vec<Item>,
+    macro_paths: Vec<syn::Path>,
+}
+
+/// Code that runs at another time than the function around it.
+#[derive(Clone, Copy)]
+enum Enclosure {
+    Closure,
+    AsyncBlock,
+}
+
+impl Desugarer<'_> {
+    fn enclosed(&mut self, enclosure: Enclosure, expr: &mut Expr) {
+        let outer = self.enclosure.replace(enclosure);
+        visit_mut::visit_expr_mut(self, expr);
+        self.enclosure = outer;
+    }
+
+    /// For the comment on its variant, while it still reads as it was written.
+    fn remember_loop_head(&mut self, looping: &Expr) {
+        let head = match looping {
+            Expr::ForLoop(syn::ExprForLoop { for_token, pat, in_token, expr, .. }) => {
+                quote!(#for_token #pat #in_token #expr)
+            }
+            Expr::While(syn::ExprWhile { while_token, cond, .. }) => quote!(#while_token #cond),
+            Expr::Loop(syn::ExprLoop { loop_token, .. }) => quote!(#loop_token),
+            _ => return,
+        };
+        let span = first_span(&head);
+        self.cx.loop_heads.insert(span.start(), Source::new(span, head));
+    }
+
+    fn macro_statement(&mut self, stmt: syn::StmtMacro) -> Vec<Stmt> {
+        let syn::StmtMacro { attrs, mac, semi_token } = stmt;
+        if guesses::declares_items(&mac) {
+            return vec![Stmt::Item(Item::Macro(syn::ItemMacro {
+                attrs,
+                ident: None,
+                mac,
+                semi_token,
+            }))];
+        }
+        let pinned = semi_token.and_then(|_| sugar::pin_statement(&mac));
+        let expr = Expr::Macro(syn::ExprMacro { attrs, mac });
+        pinned.unwrap_or_else(|| vec![Stmt::Expr(expr, semi_token)])
+    }
+}
+
+impl VisitMut for Desugarer<'_> {
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        let (tokens, macros) = (block.to_token_stream(), self.local_macros.len());
+        let stmts = std::mem::take(&mut block.stmts).into_iter();
+        block.stmts = Vec::from_iter(stmts.flat_map(|stmt| match stmt {
+            Stmt::Macro(stmt) => self.macro_statement(stmt),
+            stmt => vec![stmt],
+        }));
+        self.depth += 1;
+        let count = block.stmts.len();
+        for (index, stmt) in block.stmts.iter_mut().enumerate() {
+            self.visit_stmt_mut(stmt);
+            // A macro in braces needs no `;`, and the marker that replaces it does.
+            if let Stmt::Expr(Expr::Call(_) | Expr::MethodCall(_) | Expr::Paren(_), semicolon) =
+                stmt
+                && index + 1 < count
+            {
+                semicolon.get_or_insert_default();
+            }
+        }
+        self.hoist_items(block, &tokens);
+        self.depth -= 1;
+        self.local_macros.truncate(macros);
+    }
+
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        if let Item::Macro(definition @ syn::ItemMacro { ident: Some(_), .. }) = item {
+            self.refuse_hidden_suspension(
+                definition.mac.tokens.clone(),
+                "inside a macro's definition",
+            );
+            self.local_macros.push(definition.clone());
+        }
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Group(group) => *expr = sugar::ungroup(ir::take(&mut group.expr)),
+            Expr::Assign(assign) if sugar::destructures(&assign.left) => {
+                *expr = sugar::destructuring(assign.clone(), &mut self.cx.names);
+            }
+            Expr::Macro(syn::ExprMacro { attrs, mac }) => {
+                self.visit_attributes_mut(attrs);
+                let attrs = std::mem::take(attrs);
+                *expr = self.macro_call(mac.clone());
+                if let Expr::Call(call) = expr {
+                    call.attrs = attrs;
+                }
+                return;
+            }
+            Expr::Await(native) if self.enclosure.is_none() => {
+                let span = native.await_token.span;
+                if !self.cx.options.native {
+                    self.cx.error(
+                        span,
+                        "in an `#[async_fn]`, write `await_task!(future)` for `future.await`",
+                    );
+                }
+                let wait = macros::wait(span, native.to_token_stream(), Some(&native.base));
+                self.visit_expr_mut(&mut native.base);
+                *expr = self.cx.call(Node::Wait(wait), span, [ir::take(&mut native.base)]);
+                return;
+            }
+            Expr::Async(_) | Expr::Closure(syn::ExprClosure { asyncness: Some(_), .. }) => {
+                return self.enclosed(Enclosure::AsyncBlock, expr);
+            }
+            Expr::Closure(_) => return self.enclosed(Enclosure::Closure, expr),
+            Expr::Const(_) => return,
+            Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {
+                self.remember_loop_head(expr);
+                return visit_mut::visit_expr_mut(self, expr);
+            }
+            Expr::TryBlock(_) | Expr::Yield(_) => {
+                return self
+                    .cx
+                    .error(first_span(expr), "`#[async_fn]` does not know this unstable syntax");
+            }
+            _ => return visit_mut::visit_expr_mut(self, expr),
+        }
+        self.visit_expr_mut(expr);
+    }
+
+    fn visit_expr_repeat_mut(&mut self, repeat: &mut syn::ExprRepeat) {
+        self.visit_expr_mut(&mut repeat.expr);
+    }
+
+    fn visit_pat_mut(&mut self, pat: &mut syn::Pat) {
+        if let syn::Pat::Guard(guarded) = pat {
+            self.visit_expr_mut(&mut guarded.guard);
+        }
+    }
+
+    fn visit_attribute_mut(&mut self, attr: &mut syn::Attribute) {
+        if attr.path().is_ident("cfg_attr") && count_word(attr.to_token_stream(), "cfg") > 0 {
+            self.cx.error(attr.pound_token.span, "write this as a plain `#[cfg]`");
+        }
+    }
+
+    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
+
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+}

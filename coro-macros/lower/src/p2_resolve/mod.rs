@@ -1,0 +1,303 @@
+//! Pass 2: finds which binding each name means, and makes a marker of both.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Ident, Item, Pat, Stmt, parse_quote};
+
+use crate::guesses;
+use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
+use crate::signature::Signature;
+use crate::syntax::tokens::{first_span, replace_words};
+
+pub struct Resolved {
+    pub params: Vec<LocalId>,
+    /// It starts by taking apart the parameters that are patterns.
+    pub block: Block,
+    /// The single names that are no locals. A slot or a field of that name would hide them.
+    pub free_names: BTreeSet<String>,
+    /// The names in patterns that were taken for constants.
+    pub constants: Vec<Ident>,
+}
+
+pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Context) -> Resolved {
+    let mut resolver = Resolver {
+        cx,
+        scope: BTreeMap::new(),
+        declared: Vec::new(),
+        free_names: BTreeSet::new(),
+        constants: Vec::new(),
+    };
+    let params = Vec::from_iter(signature.params.iter().map(|param| {
+        let origin = if param.is_shared_self { Origin::SharedSelf } else { Origin::Parameter };
+        let (name, hint) = (param.name.clone(), guesses::hint_of_type(&param.ty));
+        resolver.declare(Local { name, origin, is_mutable: param.is_mutable, hint })
+    }));
+    let mut block = with_patterns(signature, body);
+    resolver.refuse_items_that_hide_locals(items.iter());
+    resolver.visit_block_mut(&mut block);
+    Resolved { params, block, free_names: resolver.free_names, constants: resolver.constants }
+}
+
+/// As rustc does, moves each parameter into the body and then takes it apart, so that its bindings
+/// drop next to it.
+fn with_patterns(signature: &Signature, body: Block) -> Block {
+    let moved = signature.params.iter().skip_while(|param| param.pattern.is_none());
+    let mut stmts: Vec<Stmt> = Vec::new();
+    for (index, param) in moved.enumerate() {
+        let (name, mutability) = (&param.name, param.is_mutable.then(<syn::Token![mut]>::default));
+        stmts.extend((index > 0).then(|| parse_quote!(let #mutability #name = #name;)));
+        stmts.extend(
+            param.pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
+        );
+    }
+    if stmts.is_empty() {
+        return body;
+    }
+    let expr = Some(Box::new(ir::block_expr(body)));
+    stmts.push(ir::statement(Expr::Return(syn::ExprReturn {
+        attrs: Vec::new(),
+        return_token: Default::default(),
+        expr,
+    })));
+    ir::block(stmts)
+}
+
+struct Resolver<'a> {
+    cx: &'a mut Context,
+    /// The locals in scope of each name, oldest first.
+    scope: BTreeMap<String, Vec<LocalId>>,
+    declared: Vec<String>,
+    free_names: BTreeSet<String>,
+    constants: Vec<Ident>,
+}
+
+impl Resolver<'_> {
+    fn declare(&mut self, local: Local) -> LocalId {
+        let text = local.name.unraw().to_string();
+        let id = self.cx.add_local(local);
+        self.scope.entry(text.clone()).or_default().push(id);
+        self.declared.push(text);
+        id
+    }
+
+    fn lookup(&self, name: &Ident) -> Option<LocalId> {
+        let same_text = self.scope.get(&name.unraw().to_string())?;
+        same_text.iter().rev().copied().find(|&id| guesses::is_same_name(&self.cx[id].name, name))
+    }
+
+    fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
+        let depth = self.declared.len();
+        walk(self);
+        for name in self.declared.split_off(depth) {
+            self.scope.entry(name).or_default().pop();
+        }
+    }
+
+    /// `hint` is that of the whole value.
+    fn bind(&mut self, pat: &mut Pat, hint: TypeHint) {
+        let hint = match pat {
+            Pat::Type(typed) if matches!(*typed.pat, Pat::Ident(_)) => {
+                guesses::hint_of_type(&typed.ty)
+            }
+            Pat::Ident(_) => hint,
+            _ => TypeHint::Unknown,
+        };
+        let mut bound: Vec<LocalId> = Vec::new();
+        *pat = ir::pattern::map(pat, &mut |part| match part {
+            Pat::Ident(name) if guesses::is_binding(name) => {
+                // Each alternative of an or-pattern binds the same locals.
+                let same = bound
+                    .iter()
+                    .copied()
+                    .find(|&id| guesses::is_same_name(&self.cx[id].name, &name.ident));
+                let local = same.unwrap_or_else(|| {
+                    let (is_mutable, hint) = match (name.by_ref, name.mutability) {
+                        (Some(_), Some(_)) => (false, TypeHint::MutRef),
+                        (Some(_), None) => (false, TypeHint::SharedRef),
+                        (None, mutability) => (mutability.is_some(), hint),
+                    };
+                    self.declare(Local {
+                        name: name.ident.clone(),
+                        origin: Origin::Binding,
+                        is_mutable,
+                        hint,
+                    })
+                });
+                bound.push(local);
+                let mention = Mention { local, usage: Usage::Last };
+                name.ident = self.cx.marker(Node::Local(mention), name.ident.span());
+            }
+            Pat::Ident(name) => self.constants.push(name.ident.clone()),
+            Pat::Macro(call) if !call.mac.tokens.is_empty() && self.may_bind(&call.mac) => {
+                let message = "a macro in a pattern may bind names that cannot be seen; write the pattern out";
+                self.cx.error(first_span(&call.mac.path), message);
+            }
+            _ => {}
+        });
+    }
+
+    /// For code that is not looked into.
+    fn note_words(&mut self, code: &impl ToTokens) {
+        replace_words(code.to_token_stream(), &mut |word| {
+            self.free_names.insert(word.ident.unraw().to_string());
+            None
+        });
+    }
+
+    fn may_bind(&self, call: &syn::Macro) -> bool {
+        let mut has_name = false;
+        replace_words(call.tokens.clone(), &mut |word| {
+            has_name |= word.ident.to_string().starts_with(char::is_lowercase);
+            None
+        });
+        has_name
+    }
+
+    /// In rustc an item hides the locals of outer blocks. We resolve names without looking at items.
+    fn refuse_items_that_hide_locals<'a>(&mut self, items: impl Iterator<Item = &'a Item>) {
+        for item in items {
+            let name = match item {
+                Item::Fn(item) => &item.sig.ident,
+                Item::Const(item) => &item.ident,
+                Item::Static(item) => &item.ident,
+                _ => continue,
+            };
+            if self.lookup(name).is_some() {
+                self.cx.error(
+                    name.span(),
+                    format!("the item `{name}` hides a local; rename one of them"),
+                );
+            }
+        }
+    }
+
+    /// Drops the operands of a macro that turned out to be no locals.
+    fn drop_free_names(&mut self, expr: &mut Expr) {
+        let Some(mut node) = self.cx.node(expr).cloned() else { return };
+        let has_receiver = matches!(expr, Expr::MethodCall(_));
+        let (Expr::Call(syn::ExprCall { args, .. })
+        | Expr::MethodCall(syn::ExprMethodCall { args, .. })) = expr
+        else {
+            return;
+        };
+        let local_of = |operand: &Expr| ir::borrowed_local(operand, self.cx);
+        let mut operands = std::mem::take(args).into_iter();
+        match &mut node {
+            Node::Unknown(unknown) => {
+                let mut seen = BTreeSet::new();
+                unknown.names.retain(|_| {
+                    let operand = operands.next().filter(|operand| {
+                        local_of(operand).is_some_and(|local| seen.insert(local))
+                    });
+                    operand.map(|operand| args.push(operand)).is_some()
+                });
+            }
+            Node::Standard(standard) => {
+                let mut is_receiver = has_receiver;
+                standard.arguments.retain(|argument| {
+                    if std::mem::take(&mut is_receiver) || matches!(argument, Argument::Verbatim(_))
+                    {
+                        return true;
+                    }
+                    let is_captured =
+                        matches!(argument, Argument::Captured(_) | Argument::MaybeCaptured(_));
+                    let operand = operands
+                        .next()
+                        .filter(|operand| !is_captured || local_of(operand).is_some());
+                    operand.map(|operand| args.push(operand)).is_some()
+                });
+            }
+            _ => args.extend(operands),
+        }
+        self.cx.node_mut(expr).into_iter().zip([node]).for_each(|(old, new)| *old = new);
+    }
+}
+
+impl VisitMut for Resolver<'_> {
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        self.refuse_items_that_hide_locals(block.stmts.iter().filter_map(|stmt| match stmt {
+            Stmt::Item(item) => Some(item),
+            _ => None,
+        }));
+        self.scoped(|this| visit_mut::visit_block_mut(this, block));
+    }
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        let mut hint = TypeHint::Unknown;
+        if let Some(init) = &mut local.init {
+            self.visit_local_init_mut(init);
+            hint = guesses::hint_of_value(&init.expr, self.cx);
+        }
+        self.bind(&mut local.pat, hint);
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        self.scoped(|this| {
+            this.bind(&mut arm.pat, TypeHint::Unknown);
+            if let Pat::Guard(guarded) = &mut arm.pat {
+                this.visit_expr_mut(&mut guarded.guard);
+            }
+            this.visit_expr_mut(&mut arm.body);
+        });
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Path(path) => {
+                if path.qself.is_some() || path.path.segments.len() > 1 {
+                    return;
+                }
+                let name = &path.path.segments[0].ident;
+                match path.path.get_ident().and_then(|name| self.lookup(name)) {
+                    Some(local) => {
+                        let node = Node::Local(Mention { local, usage: Usage::Again });
+                        path.path = self.cx.marker(node, name.span()).into();
+                    }
+                    None => drop(self.free_names.insert(name.unraw().to_string())),
+                }
+            }
+            Expr::Let(link) => {
+                self.visit_expr_mut(&mut link.expr);
+                self.bind(&mut link.pat, TypeHint::Unknown);
+            }
+            Expr::If(branch) => {
+                self.scoped(|this| {
+                    this.visit_expr_mut(&mut branch.cond);
+                    this.visit_block_mut(&mut branch.then_branch);
+                });
+                branch.else_branch.iter_mut().for_each(|(_, other)| self.visit_expr_mut(other));
+            }
+            Expr::While(_) => self.scoped(|this| visit_mut::visit_expr_mut(this, expr)),
+            Expr::ForLoop(looping) => self.scoped(|this| {
+                this.visit_expr_mut(&mut looping.expr);
+                this.bind(&mut looping.pat, guesses::hint_of_item(&looping.expr, this.cx));
+                this.visit_block_mut(&mut looping.body);
+            }),
+            Expr::Closure(closure) => self.scoped(|this| {
+                closure.inputs.iter_mut().for_each(|input| this.bind(input, TypeHint::Unknown));
+                this.visit_expr_mut(&mut closure.body);
+            }),
+            Expr::Const(_) | Expr::Verbatim(_) => self.note_words(expr),
+            _ => {
+                visit_mut::visit_expr_mut(self, expr);
+                self.drop_free_names(expr);
+            }
+        }
+    }
+
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        field.colon_token.get_or_insert_default();
+        self.visit_expr_mut(&mut field.expr);
+    }
+
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        self.note_words(item);
+    }
+
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+}

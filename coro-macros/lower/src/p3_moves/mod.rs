@@ -1,0 +1,297 @@
+//! Pass 3: finds the last use of each local, and of each of its fields. Only that can be a move.
+//!
+//! It walks the body backwards, with the set of places that are still to be used. Nothing is dropped
+//! on its word: a place that looks dead only gets code that is ready for a move.
+
+use std::collections::BTreeSet;
+
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Lifetime, Pat, Stmt};
+
+use crate::guesses;
+use crate::ir::{self, Access, Context, LocalId, Node, Operand, Place, Usage};
+
+pub fn mark_last_uses(block: &mut Block, cx: &mut Context) {
+    for verdict in [Usage::MaybeLast, Usage::Last] {
+        let mut walker = Walker {
+            cx,
+            verdict,
+            live: Live::new(),
+            heads: Vec::new(),
+            loops: 0,
+            exits: Vec::new(),
+            is_final: false,
+        };
+        // What a loop's next round needs is known only from the walk before.
+        loop {
+            let before = walker.heads.clone();
+            walker.body(block);
+            if walker.heads == before {
+                break;
+            }
+        }
+        walker.is_final = true;
+        walker.body(block);
+    }
+}
+
+/// A local, or a field of it.
+type Path = (LocalId, Vec<String>);
+type Live = BTreeSet<Path>;
+
+/// Where `break` and `continue` lead.
+struct Exit {
+    label: Option<Lifetime>,
+    after: Live,
+    /// `None` for a block.
+    head: Option<Live>,
+}
+
+struct Walker<'a> {
+    cx: &'a mut Context,
+    /// What a use is called if the place is not live after it.
+    verdict: Usage,
+    live: Live,
+    /// What is live at the head of each loop.
+    heads: Vec<Live>,
+    loops: usize,
+    exits: Vec<Exit>,
+    is_final: bool,
+}
+
+impl Walker<'_> {
+    fn body(&mut self, block: &mut Block) {
+        (self.live, self.loops) = (Live::new(), 0);
+        self.block(block);
+    }
+
+    fn path_of(&self, expr: &Expr) -> Option<Path> {
+        let place = Place::of(expr);
+        let fields = place.fields.iter().map(|field| field.to_token_stream().to_string());
+        Some((self.cx.mentioned(place.root)?.local, fields.collect()))
+    }
+
+    fn is_live(&self, (local, fields): &Path) -> bool {
+        let mut same_local =
+            self.live.range((*local, Vec::new())..).take_while(|(other, _)| other == local);
+        same_local.any(|(_, other)| other.starts_with(fields) || fields.starts_with(other))
+    }
+
+    fn set_usage(&mut self, marker: &impl ir::Marked, is_live: bool) {
+        if let Some(Node::Local(mention)) = self.cx.node_mut(marker).filter(|_| self.is_final) {
+            mention.usage = match (is_live, self.verdict) {
+                (false, verdict) => verdict,
+                (true, Usage::MaybeLast) => Usage::Again,
+                (true, _) => mention.usage,
+            };
+        }
+    }
+
+    fn block(&mut self, block: &mut Block) {
+        if let Some(Stmt::Expr(last, _)) = block.stmts.last()
+            && self.verdict == Usage::MaybeLast
+            && guesses::may_diverge(last, self.cx)
+        {
+            self.live.clear();
+        }
+        for stmt in block.stmts.iter_mut().rev() {
+            match stmt {
+                Stmt::Local(syn::Local { pat, init: None, .. }) => self.bind(pat, None),
+                Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
+                    self.bind(pat, Some(&init.expr));
+                    if let Some((_, otherwise)) = &mut init.diverge {
+                        self.either(Live::new(), |this| this.expr(otherwise));
+                    }
+                    if !(matches!(pat, Pat::Wild(_)) && self.cx.mentioned(&*init.expr).is_some()) {
+                        self.expr(&mut init.expr);
+                    }
+                }
+                Stmt::Expr(expr, _) => self.expr(expr),
+                Stmt::Item(_) | Stmt::Macro(_) => {}
+            }
+        }
+    }
+
+    fn bind(&mut self, pat: &Pat, scrutinee: Option<&Expr>) {
+        let is_live =
+            scrutinee.and_then(|place| self.path_of(place)).is_some_and(|path| self.is_live(&path));
+        ir::pattern::for_each_binding(pat, &mut |binding| {
+            self.set_usage(&binding.ident, is_live);
+            let local = self.cx.mentioned(&binding.ident).map(|mention| mention.local);
+            self.live.retain(|(other, _)| Some(*other) != local);
+        });
+    }
+
+    /// Adds what another branch needs, after which `after` is live.
+    fn either(&mut self, after: Live, walk: impl FnOnce(&mut Self)) {
+        let first = std::mem::replace(&mut self.live, after);
+        walk(self);
+        self.live.extend(first);
+    }
+
+    /// `otherwise` is live if a link fails.
+    fn condition(&mut self, condition: &mut Expr, otherwise: &Live) {
+        for link in ir::links(condition).into_iter().rev() {
+            let value = match link {
+                Expr::Let(link) => {
+                    self.bind(&link.pat, Some(&link.expr));
+                    &mut link.expr
+                }
+                _ => link,
+            };
+            self.live.extend(otherwise.iter().cloned());
+            self.expr(value);
+        }
+    }
+
+    /// `round` goes from the end of the body back to the head, and is given what follows the loop.
+    fn looping(&mut self, label: &Option<syn::Label>, round: impl FnOnce(&mut Self, &Live)) {
+        let index = self.loops;
+        self.loops += 1;
+        self.heads.resize(self.heads.len().max(self.loops), Live::new());
+        let after = std::mem::replace(&mut self.live, self.heads[index].clone());
+        let label = label.as_ref().map(|label| label.name.clone());
+        self.exits.push(Exit { label, after: after.clone(), head: Some(self.live.clone()) });
+        round(self, &after);
+        self.exits.pop();
+        self.heads[index].clone_from(&self.live);
+    }
+
+    fn exit(&self, label: &Option<Lifetime>) -> Option<&Exit> {
+        self.exits
+            .iter()
+            .rfind(|exit| if label.is_some() { exit.label == *label } else { exit.head.is_some() })
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        self.operand(Operand { expr, access: Access::Value });
+    }
+
+    fn operand(&mut self, Operand { expr, access }: Operand<'_>) {
+        match expr {
+            Expr::Return(_) => self.live.clear(),
+            Expr::Break(jump) => {
+                self.live =
+                    self.exit(&jump.label).map(|exit| exit.after.clone()).unwrap_or_default()
+            }
+            Expr::Continue(jump) => {
+                self.live =
+                    self.exit(&jump.label).and_then(|exit| exit.head.clone()).unwrap_or_default()
+            }
+            _ => {}
+        }
+        if let Some(path) = self.path_of(expr) {
+            return self.place(expr, path, access);
+        }
+        match ir::operands(expr, self.cx) {
+            Some(operands) => operands.into_iter().rev().for_each(|operand| self.operand(operand)),
+            None => self.control_flow(expr),
+        }
+    }
+
+    fn place(&mut self, mut expr: &mut Expr, (local, fields): Path, access: Access) {
+        let is_assigned = access == Access::Assign && !Place::of(expr).is_indirect;
+        while ir::base_of(expr).is_some() {
+            let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
+            operands.drain(1..).for_each(|index| self.operand(index));
+            expr = operands.remove(0).expr;
+        }
+        self.set_usage(expr, self.is_live(&(local, fields.clone())));
+        if !is_assigned {
+            self.live.insert((local, fields));
+            return;
+        }
+        self.live.retain(|(other, part)| *other != local || !part.starts_with(&fields));
+        // To assign to a field needs the local, but none of its fields.
+        self.live.extend((!fields.is_empty()).then(|| (local, vec![String::new()])));
+    }
+
+    fn control_flow(&mut self, expr: &mut Expr) {
+        let after = self.live.clone();
+        match expr {
+            Expr::Block(syn::ExprBlock { label: Some(label), block, .. }) => {
+                self.exits.push(Exit { label: Some(label.name.clone()), after, head: None });
+                self.block(block);
+                self.exits.pop();
+            }
+            Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => self.block(block),
+            Expr::Binary(lazy) => {
+                self.either(after, |this| this.expr(&mut lazy.right));
+                self.expr(&mut lazy.left);
+            }
+            Expr::If(branch) => {
+                branch.else_branch.iter_mut().for_each(|(_, other)| self.expr(other));
+                let otherwise = std::mem::replace(&mut self.live, after);
+                self.block(&mut branch.then_branch);
+                self.condition(&mut branch.cond, &otherwise);
+            }
+            Expr::Match(branch) => {
+                self.live.clear();
+                for arm in branch.arms.iter_mut().rev() {
+                    let later_arms = self.live.clone();
+                    self.either(after.clone(), |this| {
+                        if this.verdict == Usage::MaybeLast
+                            && guesses::may_diverge(&arm.body, this.cx)
+                        {
+                            this.live.clear();
+                        }
+                        this.expr(&mut arm.body);
+                        this.bind(&arm.pat, Some(&branch.expr));
+                        if let Pat::Guard(guarded) = &mut arm.pat {
+                            this.condition(&mut guarded.guard, &later_arms);
+                            let bound = this.cx.bindings(&guarded.pat);
+                            this.live.retain(|(local, _)| {
+                                bound.iter().all(|binding| binding.local != *local)
+                            });
+                        }
+                    });
+                }
+                self.expr(&mut branch.expr);
+            }
+            Expr::Loop(looping) => {
+                self.looping(&looping.label, |this, _| this.block(&mut looping.body))
+            }
+            Expr::While(looping) => self.looping(&looping.label, |this, after| {
+                this.block(&mut looping.body);
+                this.condition(&mut looping.cond, after);
+            }),
+            Expr::ForLoop(looping) => {
+                self.looping(&looping.label, |this, after| {
+                    this.block(&mut looping.body);
+                    this.bind(&looping.pat, None);
+                    this.live.extend(after.iter().cloned());
+                });
+                self.expr(&mut looping.expr);
+            }
+            _ => {
+                let mut captures =
+                    Captures { free: self.cx.free_locals(expr), walker: self, used: Live::new() };
+                captures.visit_expr_mut(expr);
+                let used = captures.used;
+                self.live.extend(used);
+            }
+        }
+    }
+}
+
+/// A closure uses all that it captures at once, when it is made.
+struct Captures<'a, 'b> {
+    walker: &'a mut Walker<'b>,
+    free: BTreeSet<LocalId>,
+    used: Live,
+}
+
+impl VisitMut for Captures<'_, '_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let path = self.walker.path_of(expr).filter(|(local, _)| self.free.contains(local));
+        match path.filter(|_| !Place::of(expr).is_indirect) {
+            Some(path) => {
+                self.walker.set_usage(ir::root_mut(expr), self.walker.is_live(&path));
+                self.used.insert(path);
+            }
+            None => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! Blocks and their statements.
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::{Block, Expr, Pat, Stmt};
+
+use super::branches::Case;
+use super::jumps::Breakable;
+use super::{Destination, Normaliser, PointKind, ScopeKind, Sink, Step};
+use crate::guesses;
+use crate::ir::{self, LocalId, Node, Origin};
+use crate::prepare::Edition;
+
+impl Normaliser<'_> {
+    /// As [`Self::store`], for an expression that is a temporary scope.
+    pub(super) fn store_scoped(&mut self, expr: Expr, to: Destination) {
+        self.scoped(ScopeKind::Temporary, |this| {
+            this.store(expr, Destination { ends_scope: true, ..to })
+        });
+    }
+
+    /// Evaluates `expr`, and sends its value to `to`.
+    pub(super) fn store(&mut self, expr: Expr, to: Destination) {
+        let has_items =
+            |block: &Block| block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)));
+        match expr {
+            Expr::Paren(paren) if self.cx.suspends(&paren.expr) => self.store(*paren.expr, to),
+            // The braces of a branch would only be in the way.
+            Expr::Block(block)
+                if block.label.is_none() && to.ends_scope && !has_items(&block.block) =>
+            {
+                self.block(block.block, to)
+            }
+            // In each branch, the constructor passes on the type that is expected of it.
+            Expr::Call(mut call) if self.wraps_branches(&call) => {
+                let value = call.args.pop().map_or_else(ir::unit, |arg| arg);
+                self.cx.standard_names.insert(call.func.to_token_stream().to_string());
+                self.constructors.push((call, to.constructor));
+                self.store(
+                    value,
+                    Destination { constructor: Some(self.constructors.len() - 1), ..to },
+                );
+            }
+            _ if !self.is_cut(&expr) => {
+                let value = self.value(expr);
+                self.finish(value, to);
+            }
+            Expr::Block(syn::ExprBlock { label: None, block, .. }) => self.block(block, to),
+            Expr::Block(syn::ExprBlock { label: Some(label), block, .. }) => {
+                self.joining(to, PointKind::Join, |this, exit| {
+                    this.breakables.push(Breakable { label: Some(label.name), exit, head: None });
+                    this.block(block, to);
+                    this.breakables.pop();
+                })
+            }
+            Expr::Unsafe(block) => {
+                self.result.needs_copy.get_or_insert(block.unsafe_token.span);
+                self.unsafe_depth += 1;
+                self.block(block.block, to);
+                self.unsafe_depth -= 1;
+            }
+            _ => self.branching(expr, to),
+        }
+    }
+
+    fn wraps_branches(&self, call: &syn::ExprCall) -> bool {
+        let is_standard =
+            guesses::is_standard_constructor(&call.func.to_token_stream().to_string());
+        is_standard
+            && call.args.len() == 1
+            && (self.is_cut(&call.args[0])
+                || matches!(&call.args[0], Expr::Call(inner) if self.wraps_branches(inner)))
+    }
+
+    /// `value`, inside the constructors that `to` still has to apply.
+    pub(super) fn constructed(&self, value: Expr, to: Destination) -> Expr {
+        let Some((call, outer)) = to.constructor.map(|index| self.constructors[index].clone())
+        else {
+            return value;
+        };
+        let wrapped = Expr::Call(syn::ExprCall { args: [value].into_iter().collect(), ..call });
+        self.constructed(wrapped, Destination { constructor: outer, ..to })
+    }
+
+    /// Sends a value whose suspensions have been taken out.
+    pub(super) fn finish(&mut self, mut value: Expr, to: Destination) {
+        let locals = self.outlived_locals();
+        if !to.ends_scope {
+            self.keep_temporaries(&mut value);
+        } else if !locals.is_empty() && self.has_temporaries(&mut value) {
+            self.declare_sink(to.sink);
+            self.note_jumps(|finder| finder.visit_expr(&value));
+            let value = self.constructed(value, to);
+            self.push(Step::Tail { locals, braces: self.old_braces, value, sink: to.sink });
+            return self
+                .finish(ir::unit(), Destination { sink: Sink::Unit, constructor: None, ..to });
+        }
+        self.deliver(value, to).into_iter().for_each(|stmt| self.run(stmt));
+    }
+
+    pub(super) fn block(&mut self, block: Block, to: Destination) {
+        let Block { brace_token, mut stmts } = block;
+        let needs_value = to.constructor.is_some()
+            || (to.sink != Sink::Unit && !(to.sink == Sink::Return && self.returns_unit));
+        let tail = match stmts.pop() {
+            Some(Stmt::Expr(tail, None)) => Some(tail),
+            // Only rustc knows whether the last statement diverges, or the block's value is `()`.
+            Some(Stmt::Expr(last, semicolon))
+                if needs_value
+                    && !self.cx.suspends(&last)
+                    && !ir::diverges(&last, self.cx)
+                    && !matches!(last, Expr::Break(_) | Expr::Continue(_)) =>
+            {
+                let mut last =
+                    ir::block_expr(Block { brace_token, stmts: vec![Stmt::Expr(last, semicolon)] });
+                self.retarget(&mut last);
+                Some(ir::parenthesised(last, Span::mixed_site()))
+            }
+            last => {
+                stmts.extend(last);
+                None
+            }
+        };
+        let tail_suspends = tail.as_ref().is_some_and(|tail| self.cx.suspends(tail));
+        let last_suspension =
+            stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
+        self.scoped(ScopeKind::Block, |this| {
+            for (index, stmt) in stmts.into_iter().enumerate() {
+                this.statement(
+                    stmt,
+                    tail_suspends || last_suspension.is_some_and(|last| index <= last),
+                );
+            }
+            let Some(mut tail) = tail else { return this.finish(ir::unit(), to) };
+            let is_affected = (!to.ends_scope || !this.outlived_locals().is_empty())
+                && this.has_temporaries(&mut tail);
+            if is_affected && this.editions.at(brace_token.span.open()) < Edition::E2024 {
+                this.old_braces = brace_token;
+                this.store(tail, to);
+            } else {
+                this.store_scoped(tail, to);
+            }
+        });
+    }
+
+    /// `is_cut_off` says that the block suspends in or after the statement.
+    fn statement(&mut self, stmt: Stmt, is_cut_off: bool) {
+        match stmt {
+            Stmt::Local(local) => self.let_statement(local, is_cut_off),
+            Stmt::Expr(mut expr, semicolon) if !self.cx.suspends(&expr) => {
+                self.retarget(&mut expr);
+                // A `let` that the macro hides would end with the arm. In an expression it is an error.
+                if is_cut_off && matches!(self.cx.node(&expr), Some(Node::Unknown(_))) {
+                    expr = ir::parenthesised(expr, Span::mixed_site());
+                }
+                self.run(Stmt::Expr(expr, semicolon));
+            }
+            Stmt::Expr(expr, semicolon) => self.scoped(ScopeKind::Temporary, |this| {
+                if matches!(this.cx.node(&expr), Some(Node::Wait(_))) {
+                    this.wait(expr, false);
+                } else if semicolon.is_some() && this.is_cut(&expr) && may_have_value(&expr) {
+                    this.stored_operand(expr);
+                } else {
+                    this.store(expr, Destination::of(Sink::Unit));
+                }
+            }),
+            Stmt::Item(_) | Stmt::Macro(_) => self.run(stmt),
+        }
+    }
+
+    /// Evaluates a block or a branch into a new local.
+    pub(super) fn stored_operand(&mut self, expr: Expr) -> Expr {
+        let local = self.cx.generated_local("value", Origin::Operand);
+        self.store_in(local, self.scopes.len() - 1, expr, false);
+        self.cx.moved(local, Span::mixed_site())
+    }
+
+    fn store_in(&mut self, local: LocalId, home: usize, expr: Expr, ends_scope: bool) {
+        self.homes.insert(local, home);
+        self.store(expr, Destination { ends_scope, ..Destination::of(Sink::Local(local)) });
+        self.declare_sink(Sink::Local(local));
+        let assume_init = self.cx.call(Node::AssumeInit(local), Span::mixed_site(), []);
+        self.run(ir::statement(assume_init));
+    }
+
+    fn let_statement(&mut self, mut local: syn::Local, is_cut_off: bool) {
+        let block = self.scopes.len() - 1;
+        let bindings = self.cx.bindings(&local.pat);
+        let declare = |this: &mut Self| {
+            bindings.iter().for_each(|binding| this.declare_in(block, binding.local))
+        };
+        let Some(mut init) = local.init.take() else {
+            declare(self);
+            return self.run(Stmt::Local(local));
+        };
+        if is_cut_off {
+            self.keep_extended(&mut init.expr, block);
+        }
+        self.scoped(ScopeKind::Temporary, |this| {
+            if let Some((_, otherwise)) =
+                init.diverge.take_if(|(_, otherwise)| this.cx.suspends(otherwise))
+            {
+                return this.let_else(local.pat, *init.expr, *otherwise, declare);
+            }
+            if let [binding] = bindings[..]
+                && ir::pattern::plain_binding(&local.pat).is_some()
+                && (this.is_cut(&init.expr)
+                    || matches!(&*init.expr, Expr::Call(call) if this.wraps_branches(call)))
+            {
+                this.run(Stmt::Local(local));
+                // The value counts as the local's before the statement's temporaries drop.
+                return this.store_in(binding.local, block, *init.expr, false);
+            }
+            *init.expr = this.value(ir::take(&mut init.expr));
+            if let Some((_, otherwise)) = &mut init.diverge {
+                this.retarget(otherwise);
+                let temporaries = Vec::from_iter(this.scope().all());
+                if let (Expr::Block(otherwise), false) = (&mut **otherwise, temporaries.is_empty())
+                {
+                    let end = this.cx.call(Node::End(temporaries), Span::mixed_site(), []);
+                    otherwise.block.stmts.insert(0, ir::statement(end));
+                }
+            }
+            this.run(Stmt::Local(syn::Local { init: Some(init), ..local }));
+            declare(this);
+        });
+    }
+
+    /// `let pattern = value else { suspends };` is `if let pattern = value { goto after } suspends`.
+    fn let_else(
+        &mut self,
+        pat: Pat,
+        value: Expr,
+        otherwise: Expr,
+        declare: impl FnOnce(&mut Self),
+    ) {
+        self.result.needs_copy.get_or_insert(crate::syntax::tokens::first_span(&otherwise));
+        let (pat, value) = match pat {
+            Pat::Type(syn::PatType { pat, ty, .. }) => {
+                let temporary = self.cx.runtime("temporary");
+                (*pat, ir::call(quote::quote!(#temporary::<#ty>), [value]))
+            }
+            pat => (pat, value),
+        };
+        let after = self.new_point(PointKind::Join);
+        self.scoped(ScopeKind::Temporary, |this| {
+            let value = this.scrutinee(value, &[Case { pat: &pat, suspends: false }], false);
+            let (steps, ()) = this.nested(ScopeKind::Block, |this| {
+                this.declare_leftover();
+                declare(this);
+                let jump = this.jump(after);
+                this.run(jump);
+            });
+            this.push_if(ir::let_expr(pat, value), steps);
+        });
+        self.store_scoped(otherwise, Destination::of(Sink::Unit));
+        self.run_never();
+        self.place(after);
+    }
+
+    /// Ends steps that rustc knows, from the copy, to be unreachable.
+    pub(super) fn run_never(&mut self) {
+        let never = self.cx.call(Node::Never, Span::mixed_site(), []);
+        self.run(ir::statement(never));
+    }
+}
+
+/// Whether a statement's value may be more than `()`.
+fn may_have_value(expr: &Expr) -> bool {
+    let of_block = |block: &Block| matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if may_have_value(tail));
+    match expr {
+        Expr::Assign(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) => false,
+        Expr::ForLoop(_) | Expr::While(_) => false,
+        Expr::If(branch) => branch
+            .else_branch
+            .as_ref()
+            .is_some_and(|(_, other)| of_block(&branch.then_branch) || may_have_value(other)),
+        Expr::Match(branch) => branch.arms.iter().any(|arm| may_have_value(&arm.body)),
+        Expr::Block(syn::ExprBlock { label: None, block, .. })
+        | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => of_block(block),
+        _ => true,
+    }
+}

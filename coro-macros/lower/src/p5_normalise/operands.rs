@@ -1,0 +1,417 @@
+//! Expressions with a suspension in an operand. What comes before that operand is evaluated into
+//! locals, so that it happens first.
+
+use proc_macro2::Span;
+use quote::quote;
+use syn::{BinOp, Expr, parse_quote};
+
+use super::{Destination, Normaliser, PointKind, ScopeKind, Sink, Step};
+use crate::guesses::{self, ReceiverUse};
+use crate::ir::{self, Access, LocalId, Node, Operand, Origin, Place, TypeHint, Usage};
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+
+/// What has become of a receiver whose arguments suspend.
+enum Receiver {
+    /// It is a value in an operand.
+    Evaluated,
+    /// This local holds the first half of the call.
+    Method(LocalId),
+}
+
+impl Normaliser<'_> {
+    /// Takes the suspensions out of `expr`. What is left has to be evaluated next.
+    pub(super) fn value(&mut self, mut expr: Expr) -> Expr {
+        if !self.cx.suspends(&expr) {
+            self.retarget(&mut expr);
+            return expr;
+        }
+        if self.is_cut(&expr) {
+            return self.stored_operand(expr);
+        }
+        if let Some(Node::Wait(_)) = self.cx.node(&expr) {
+            return self.wait(expr, true);
+        }
+        match &mut expr {
+            Expr::Match(branch) => {
+                let scrutinee = self.value(ir::take(&mut branch.expr));
+                self.retarget(&mut expr);
+                if let Expr::Match(branch) = &mut expr {
+                    *branch.expr = scrutinee;
+                }
+            }
+            Expr::If(branch) => {
+                let first = match ir::links(&mut branch.cond).remove(0) {
+                    Expr::Let(link) => self.value(ir::take(&mut link.expr)),
+                    link => self.condition(ir::take(link)),
+                };
+                self.retarget(&mut expr);
+                let Expr::If(branch) = &mut expr else { unreachable!("matched above") };
+                match ir::links(&mut branch.cond).remove(0) {
+                    Expr::Let(link) => *link.expr = first,
+                    link => *link = first,
+                }
+            }
+            Expr::Binary(lazy) if matches!(lazy.op, BinOp::And(_) | BinOp::Or(_)) => {
+                *lazy.left = self.condition(ir::take(&mut lazy.left));
+                self.retarget(&mut lazy.right);
+            }
+            Expr::Binary(compound) if ir::is_compound(&compound.op) => self.compound(compound),
+            Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => {
+                return self.leave(ir::take(value), Some(Destination::of(Sink::Return)));
+            }
+            Expr::Break(syn::ExprBreak { label, expr: Some(value), .. }) => {
+                let exit = self
+                    .breakable(label)
+                    .map(|outer| Destination { ends_scope: true, ..outer.exit });
+                return self.leave(ir::take(value), exit);
+            }
+            Expr::Let(link) => self.cx.error(link.let_token.span, "`let` is not an expression"),
+            _ => self.operands(&mut expr),
+        }
+        expr
+    }
+
+    fn leave(&mut self, value: Expr, to: Option<Destination>) -> Expr {
+        match to {
+            Some(to) => self.store(value, to),
+            None => self.cx.error(first_span(&value), "this `break` is outside of any loop"),
+        }
+        ir::unit()
+    }
+
+    pub(super) fn wait(&mut self, mut expr: Expr, has_output: bool) -> Expr {
+        let marker = expr.clone();
+        let Some(Node::Wait(wait)) = self.cx.node(&expr).cloned() else {
+            unreachable!("the caller looked")
+        };
+        let (target, output) = match ir::take_operands(&mut expr).pop() {
+            None => {
+                let target = self.new_point(PointKind::Yield(wait));
+                self.place(target);
+                (target, None)
+            }
+            Some(operand) => {
+                let mut operand = self.value(operand);
+                if guesses::boxed_call(&operand).is_some() {
+                    self.result.needs_copy.get_or_insert(wait.span);
+                }
+                self.keep_temporaries(&mut operand);
+                let child = self.cx.generated_local(&wait.subject.to_lowercase(), Origin::Child);
+                let output = has_output.then(|| self.cx.generated_local("output", Origin::Output));
+                let start = self.cx.call(Node::Start(child), wait.span, [operand]);
+                let target = self.new_point(PointKind::Await { wait, child, output });
+                self.scoped(ScopeKind::Temporary, |this| {
+                    this.run(ir::statement(start));
+                    this.declare(child);
+                    this.place(target);
+                });
+                (target, output)
+            }
+        };
+        let span = first_span(&marker);
+        if let Some(Node::Wait(wait)) = self.cx.node_mut(&marker) {
+            wait.resume = Some(target);
+        }
+        output.map_or_else(ir::unit, |output| self.cx.moved(output, span))
+    }
+
+    fn operands(&mut self, expr: &mut Expr) {
+        let is_macro = self.cx.node(expr).is_some();
+        let owns_temporaries = matches!(self.cx.node(expr), Some(Node::Standard(standard)) if standard.is_temporary_scope);
+        if owns_temporaries && self.has_temporaries_in_operands(expr) {
+            return self.macro_in_own_scope(expr);
+        }
+        let expects_types = !is_macro
+            && matches!(
+                expr,
+                Expr::Assign(_) | Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_)
+            );
+        let method = self.evaluate_receiver(expr);
+        let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
+        operands.drain(..usize::from(method.is_some()));
+        let last = operands.iter().rposition(|operand| self.cx.suspends(operand.expr)).unwrap_or(0);
+        // A stored operand has lost the type that its parameter expects, so we name the call first.
+        let needs_types = expects_types
+            && !self.cx.options.clone
+            && operands.iter().enumerate().take(last + 1).any(|(index, operand)| {
+                let is_stored = if index < last {
+                    !self.needs_no_coercion(operand.expr)
+                } else {
+                    self.is_cut(operand.expr)
+                };
+                operand.access == Access::Value && is_stored
+            })
+            && operands
+                .iter()
+                .skip(last)
+                .all(|operand| operand.access == Access::Value || !self.cx.suspends(operand.expr));
+        let mut types_at = self.scope().steps.len();
+        for (index, Operand { expr, access }) in operands.into_iter().enumerate() {
+            match access {
+                Access::Value if index < last || needs_types => self.spill(expr),
+                _ if index >= last => *expr = self.value(ir::take(expr)),
+                _ => {
+                    self.evaluate_place(expr, access != Access::Borrow);
+                    types_at = self.scope().steps.len();
+                }
+            }
+        }
+        if let Some(Receiver::Method(method)) = method {
+            *expr = self.call_through(method, ir::take(expr));
+        }
+        if needs_types {
+            self.infer_operands_from(expr, types_at);
+        }
+    }
+
+    /// Puts a never-run copy of `expr` at `index` among the steps, and gives both the same type.
+    fn infer_operands_from(&mut self, expr: &mut Expr, index: usize) {
+        let mut stmt = self.never_run(expr.clone());
+        let has_closure = ir::operands(expr, self.cx)
+            .into_iter()
+            .flatten()
+            .any(|operand| matches!(operand.expr, Expr::Closure(_)));
+        if let (syn::Stmt::Expr(inferred, _), false) =
+            (&mut stmt, has_closure || matches!(expr, Expr::Assign(_)))
+        {
+            let typed = self.cx.generated_local("typed", Origin::Operand);
+            stmt = self.cx.bind(typed, ir::take(inferred));
+            self.declare(typed);
+            *expr = ir::call(
+                self.cx.runtime("same_type"),
+                [self.cx.moved(typed, Span::mixed_site()), ir::take(expr)],
+            );
+        }
+        self.scope().steps.insert(index, Step::Run(stmt));
+    }
+
+    /// Whether it may as well be evaluated later. A closure then still gets its parameters' types.
+    fn is_constant(&self, operand: &mut Expr) -> bool {
+        let is_settled = |used: &ir::Use| {
+            used.mention.usage == Usage::Again
+                && !(used.is_captured_by_move && self.cx[used.mention.local].is_mutable)
+        };
+        let free = matches!(operand, Expr::Closure(_)).then(|| self.cx.free_locals(operand));
+        matches!(operand, Expr::Lit(_))
+            || free.is_some_and(|free| {
+                let uses =
+                    ir::uses(self.cx, |finder| ir::Walk::expr(finder, operand, Access::Value));
+                let may_move = |used: &ir::Use| {
+                    used.is_captured_by_move || matches!(used.access, Access::Value | Access::Parts)
+                };
+                uses.iter().all(|used| {
+                    !free.contains(&used.mention.local) || is_settled(used) || !may_move(used)
+                })
+            })
+    }
+
+    fn needs_no_coercion(&self, operand: &Expr) -> bool {
+        matches!(operand, Expr::Lit(_) | Expr::Closure(_))
+            || guesses::hint_of_value(operand, self.cx) == TypeHint::Scalar
+    }
+
+    /// `println!` and the like drop the temporaries of their arguments themselves.
+    fn macro_in_own_scope(&mut self, expr: &mut Expr) {
+        let result = self.cx.generated_local("value", Origin::Operand);
+        let home = self.scopes.len() - 1;
+        self.scoped(ScopeKind::Temporary, |this| {
+            let mut operands = ir::operands(expr, this.cx).unwrap_or_default();
+            let last =
+                operands.iter().rposition(|operand| this.cx.suspends(operand.expr)).unwrap_or(0);
+            operands.drain(..last).for_each(|operand| this.spill(operand.expr));
+            operands
+                .into_iter()
+                .for_each(|operand| *operand.expr = this.value(ir::take(operand.expr)));
+            let stmt = this.cx.bind(result, ir::take(expr));
+            this.run(stmt);
+            this.declare_in(home, result);
+        });
+        *expr = self.cx.moved(result, Span::mixed_site());
+    }
+
+    /// Evaluates an operand into a new local.
+    pub(super) fn spill(&mut self, operand: &mut Expr) {
+        if self.is_constant(operand) {
+            return;
+        }
+        let is_stored = self.is_cut(operand);
+        *operand = self.value(ir::take(operand));
+        if !is_stored {
+            self.keep_temporaries(operand);
+            let span = first_span(operand);
+            let local = self.store_operand("operand", ir::take(operand));
+            *operand = self.cx.moved(local, span);
+        }
+    }
+
+    fn store_operand(&mut self, name: &str, value: Expr) -> LocalId {
+        let local = self.cx.generated_local(name, Origin::Operand);
+        let stmt = self.cx.bind(local, value);
+        self.run(stmt);
+        self.declare(local);
+        local
+    }
+
+    /// A receiver that the call may consume is moved before the arguments are evaluated.
+    fn evaluate_receiver(&mut self, call: &mut Expr) -> Option<Receiver> {
+        let is_marker = self.cx.node(call).is_some();
+        let (receiver, method, args) =
+            ir::call_parts(call).filter(|_| !is_marker && !self.cx.options.clone)?;
+        let is_item = method.is_none()
+            && matches!(receiver, Expr::Path(_))
+            && self.cx.mentioned(receiver).is_none();
+        if is_item
+            || !args.iter().any(|arg| self.cx.suspends(arg))
+            || !Place::of(receiver).is_whole()
+        {
+            return None;
+        }
+        self.evaluate_place(receiver, false);
+        let owner = guesses::movable_receiver(receiver, self.cx)?;
+        match guesses::receiver_use(method, args.iter(), self.cx[owner].origin == Origin::Temporary)
+        {
+            ReceiverUse::Borrowed => return None,
+            ReceiverUse::Consumed => {
+                let (at, value) = (
+                    first_span(receiver),
+                    self.cx.call(Node::Value, Span::mixed_site(), [ir::take(receiver)]),
+                );
+                *receiver = ir::consumed(value, at, self.cx);
+                let Expr::Field(packed) = receiver else { return None };
+                let local = self.store_operand("receiver", ir::take(&mut packed.base));
+                *packed.base = self.cx.moved(local, at);
+                return Some(Receiver::Evaluated);
+            }
+            ReceiverUse::Unknown => self.check_route(receiver, false),
+        }
+        let mut outline = call.clone();
+        ir::call_parts(&mut outline)?.2.iter_mut().for_each(|arg| *arg = ir::unit());
+        let receiver = self.cx.call(Node::Receiver, Span::mixed_site(), [outline]);
+        Some(Receiver::Method(self.store_operand("method", receiver)))
+    }
+
+    fn call_through(&mut self, method: LocalId, mut call: Expr) -> Expr {
+        let args =
+            ir::call_parts(&mut call).map(|(.., args)| std::mem::take(args)).unwrap_or_default();
+        let method = self.cx.moved(method, Span::mixed_site());
+        ir::method_call(method, "call", Span::mixed_site(), [ir::tuple(args)])
+    }
+
+    /// Evaluates the temporary and the indices of a place. The place itself is reached later than
+    /// in Rust, which nobody can tell unless a `Deref` or an `Index` of the user's is on the way.
+    pub(super) fn evaluate_place(&mut self, place: &mut Expr, is_dereferenced: bool) {
+        match place {
+            Expr::Paren(paren) => return self.evaluate_place(&mut paren.expr, is_dereferenced),
+            Expr::Field(field) => self.evaluate_place(&mut field.base, true),
+            Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(star), expr, .. }) => {
+                self.refuse_if_unsafe(star.span);
+                self.evaluate_place(expr, true);
+            }
+            Expr::Index(index) => {
+                self.evaluate_place(&mut index.expr, false);
+                self.check_route(&index.expr, true);
+                self.spill(&mut index.index);
+                // Cloned, since the bounds are checked now and the element is found later.
+                if let Some(stored) =
+                    ir::operand_of(&index.index).and_then(|stored| self.cx.mentioned(stored))
+                {
+                    let borrowed =
+                        ir::reference(self.cx.mention(stored.local, Usage::Again), false);
+                    *index.index = ir::call(quote!(::core::clone::Clone::clone), [borrowed]);
+                }
+                self.run(parse_quote!(_ = &#place;));
+            }
+            Expr::Lit(_) | Expr::Verbatim(_) => return,
+            _ => match self.cx.node(place) {
+                Some(Node::Temporary(_)) => self.evaluate_temporary(place),
+                Some(Node::Local(_)) => {}
+                _ if matches!(place, Expr::Path(_)) => {}
+                _ => self.spill(place),
+            },
+        }
+        if is_dereferenced {
+            self.check_route(place, false);
+        }
+    }
+
+    /// What a raw pointer or a `static mut` holds may change while the function is suspended.
+    pub(super) fn refuse_if_unsafe(&mut self, span: Span) {
+        if self.unsafe_depth > 0 {
+            let message = "in an `unsafe` block, this place could change before the operands after \
+                           it have been awaited; bind those with `let` first";
+            self.cx.error(span, message);
+        }
+    }
+
+    fn check_route(&mut self, place: &Expr, is_indexed: bool) {
+        if guesses::hint_of_value(place, self.cx) == TypeHint::Scalar {
+            return;
+        }
+        self.cx.names.import_trait("Plain");
+        let [route, reached_freely] = ["Route", "reached_freely"].map(|item| self.cx.runtime(item));
+        let at = first_span(place);
+        let followed = quote!(#route::to(&#place).follow().follow().follow());
+        let check = if is_indexed {
+            quote!(#followed.indexed())
+        } else {
+            quote!(#reached_freely(#followed.end()))
+        };
+        let check = locate(check, at);
+        let stmt = self.never_run(parse_quote!(#check));
+        self.run(stmt);
+    }
+
+    pub(super) fn never_run(&mut self, expr: Expr) -> syn::Stmt {
+        let closure = self.cx.call(Node::NeverRun, Span::mixed_site(), [expr]);
+        ir::statement(ir::call(self.cx.runtime("infer_from"), [closure]))
+    }
+
+    /// `+=` evaluates its value first if it is built in, and otherwise its place.
+    fn compound(&mut self, compound: &mut syn::ExprBinary) {
+        let syn::ExprBinary { left: place, right: value, .. } = compound;
+        let span = Span::mixed_site();
+        if self.cx.suspends(place) {
+            let is_unaffected = matches!(**value, Expr::Lit(_))
+                || self
+                    .cx
+                    .mentioned(&**value)
+                    .is_some_and(|mention| !self.cx.locals_in(place).contains(&mention.local));
+            if is_unaffected {
+                **place = self.value(ir::take(place));
+                return;
+            }
+            self.spill(value);
+            **value = ir::call(self.cx.runtime("scalar"), [ir::take(value)]);
+            let borrowed = ir::reference(self.value(ir::take(place)), true);
+            **place = ir::deref(ir::call(self.cx.runtime("scalar_place"), [borrowed]), span);
+            return;
+        }
+        if self.cx.mentioned(&**place).is_some() {
+            **value = self.value(ir::take(value));
+            return;
+        }
+        if self.cx.options.clone {
+            self.evaluate_place(place, false);
+            **value = self.value(ir::take(value));
+            return;
+        }
+        self.retarget(place);
+        self.keep_temporaries(place);
+        self.cx.names.import_trait("Overloaded");
+        let order_type = self.cx.runtime("Order");
+        let typed = self.cx.call(Node::NeverRun, span, [parse_quote!(&raw const #place)]);
+        let order = self.store_operand("order", ir::call(quote!(#order_type::of), [typed]));
+        let address = self.cx.generated_local("place", Origin::Operand);
+        self.declare(address);
+        let (order, write) =
+            (self.cx.mention(order, Usage::Again), self.cx.marker(Node::Write(address), span));
+        let order = self.cx.call(Node::Value, span, [order]);
+        self.run(parse_quote!(if #order.place_first() { #write(&raw mut #place); }));
+        self.spill(value);
+        self.run(parse_quote!(if !#order.place_first() { #write(&raw mut #place); }));
+        **value = ir::method_call(order, "value", span, [ir::take(value)]);
+        let at = first_span(place);
+        **place = ir::deref(self.cx.mention(address, Usage::Again), at);
+    }
+}

@@ -1,0 +1,155 @@
+//! Whether a function can be by value. In doubt it is not.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Entry, Status};
+use crate::guesses;
+use crate::ir::{Access, Borrower, Context, LocalId, Node, Origin, TypeHint, Use};
+use crate::p5_normalise::Normalised;
+use crate::p6_cut::Cut;
+use crate::signature::Signature;
+
+/// `State` has a type parameter for each child, and rustc's time grows with the square of those.
+const MOST_ARMS: usize = 16;
+
+/// Why the function has to be in place. Under `clone` it never is, and rustc judges the rest.
+pub fn obstacle(
+    cut: &Cut,
+    entries: &[Entry],
+    uses: &[Use],
+    normalised: &Normalised,
+    signature: &Signature,
+    cx: &mut Context,
+) -> Option<String> {
+    if cx.options.clone {
+        if let Some(span) = normalised.needs_copy {
+            cx.error(
+                span,
+                "a function that suspends here keeps its locals in place, so it cannot be cloned",
+            );
+        }
+        return None;
+    }
+    let mut has_markers = false;
+    cx.for_each_node(
+        |finder| {
+            cut.arms.iter().flat_map(|arm| &arm.stmts).for_each(|stmt| finder.visit_stmt(stmt))
+        },
+        &mut |node| {
+            has_markers |= matches!(node, Node::NeverRun | Node::Receiver | Node::EndWithBlock(_));
+        },
+    );
+    let suspends = cut.arms.len() > 1;
+    let mut by_local = BTreeMap::<LocalId, Vec<&Use>>::new();
+    uses.iter().for_each(|used| by_local.entry(used.mention.local).or_default().push(used));
+    let of_locals = cx.local_ids().find_map(|local| {
+        let uses = by_local.get(&local).map_or(&[][..], Vec::as_slice);
+        let name = &cx[local].name;
+        let problem = hides_warning(local, uses, cx).or_else(|| {
+            cut.kept.contains(&local).then(|| of_kept(local, uses, cut, entries, normalised, cx))?
+        })?;
+        Some(format!("`{name}` {problem}"))
+    });
+    of_locals.or_else(|| {
+        let reason = match () {
+            () if normalised.needs_copy.is_some() || has_markers => {
+                "a suspension is in the middle of an expression"
+            }
+            () if cut.arms.len() > MOST_ARMS => "it has many resume points",
+            () if suspends && cx.names.has_unknown_macro => {
+                "it calls a macro whose meaning is not known"
+            }
+            () if suspends && signature.lifetimes > 1 => "its parameters have several lifetimes",
+            () => return None,
+        };
+        Some(reason.to_owned())
+    })
+}
+
+/// Each arm binds its locals again, so a machine by value has to allow what rustc would warn of.
+fn hides_warning(local: LocalId, uses: &[&Use], cx: &Context) -> Option<&'static str> {
+    let local = &cx[local];
+    if !local.origin.is_written() || local.name == "self" || local.name.to_string().starts_with('_')
+    {
+        return None;
+    }
+    let changes =
+        |used: &&Use| matches!(used.access, Access::Assign | Access::BorrowMut | Access::Receiver);
+    if uses.iter().all(|used| used.access == Access::Assign && used.is_whole) {
+        Some("is never read")
+    } else {
+        (local.is_mutable && !uses.iter().any(changes)).then_some("need not be `mut`")
+    }
+}
+
+fn of_kept(
+    local: LocalId,
+    uses: &[&Use],
+    cut: &Cut,
+    entries: &[Entry],
+    normalised: &Normalised,
+    cx: &Context,
+) -> Option<&'static str> {
+    let (origin, hint) = (cx[local].origin, cx[local].hint);
+    match origin {
+        Origin::Child | Origin::Output | Origin::SharedSelf => return None,
+        Origin::Temporary => return Some("is a temporary that outlives a suspension"),
+        _ => {}
+    }
+    if origin != Origin::Iterator && uses.iter().any(|used| is_lent(used, hint)) {
+        return Some("is borrowed");
+    }
+    let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
+    for (arm, entry) in
+        cut.arms.iter().zip(entries).skip(1).filter(|(arm, _)| arm.point.in_scope.contains(&local))
+    {
+        let status = entry.status.get(&local).copied();
+        if !entry.held.contains(&local) {
+            if status.is_none() && !normalised.written.contains(&local) {
+                return Some("is given its value later");
+            }
+        } else if status
+            .is_some_and(|status| status.is_unset || (status != Status::VALUE && !is_scalar))
+        {
+            return Some("may have been moved");
+        } else if !arm.point.kind.is_label() && matches!(hint, TypeHint::Unknown | TypeHint::MutRef)
+        {
+            return Some("may be large, or borrowed from");
+        }
+    }
+    None
+}
+
+/// Whether something may learn the local's address.
+fn is_lent(used: &Use, hint: TypeHint) -> bool {
+    let is_standard = matches!(
+        hint,
+        TypeHint::SharedRef | TypeHint::Scalar | TypeHint::LikeScalar | TypeHint::LikeContainer
+    );
+    match used.access {
+        Access::Value | Access::Assign if used.is_whole => false,
+        _ if hint == TypeHint::SharedRef && !used.is_whole => false,
+        Access::Receiver => {
+            !is_standard
+                || !used.method.as_ref().is_some_and(|method| {
+                    guesses::is_brief_method(method)
+                        || (hint == TypeHint::SharedRef && guesses::iterates_text(method))
+                })
+        }
+        Access::Parts => !hint.is_copy() && hint != TypeHint::LikeScalar,
+        _ => !is_standard || !used.is_whole || used.lent_to != Some(Borrower::Brief),
+    }
+}
+
+/// The kept locals that are borrowed between suspensions, and are only spelled like standard types.
+pub fn needing_proof(cut: &Cut, uses: &[Use], cx: &Context) -> BTreeSet<LocalId> {
+    let borrowed = uses
+        .iter()
+        .filter(|used| !matches!(used.access, Access::Value | Access::Assign))
+        .map(|used| used.mention.local);
+    let is_guessed =
+        |local: &LocalId| matches!(cx[*local].hint, TypeHint::LikeScalar | TypeHint::LikeContainer);
+    borrowed
+        .filter(|local| !cx.options.clone && cut.kept.contains(local) && is_guessed(local))
+        .collect()
+}

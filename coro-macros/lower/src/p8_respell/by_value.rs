@@ -1,0 +1,202 @@
+//! The arms of a machine by value. A local stays a local, and moves into the next variant.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quote::quote;
+use syn::{Block, Expr, Pat, Stmt, Type, parse_quote};
+
+use super::{Machine, restore_block};
+use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, Walk, pattern, spliced};
+use crate::p5_normalise::PointKind;
+use crate::syntax::source::as_written;
+use crate::syntax::tokens::first_span;
+
+pub fn respell_by_value(
+    machine: &Machine<'_>,
+    movable: &BTreeSet<LocalId>,
+    cx: &mut Context,
+) -> Vec<Block> {
+    let mut speller = Speller {
+        machine,
+        movable,
+        cx,
+        types: BTreeMap::new(),
+        assigned: BTreeSet::new(),
+        closure_depth: 0,
+    };
+    let arms = machine.cut.arms.iter().zip(&machine.storage.entries).map(|(arm, entry)| {
+        let mut block = ir::block(arm.stmts.clone());
+        speller.block(&mut block);
+        // What has no value here is not in the variant, and has to be declared again.
+        let assigned = std::mem::take(&mut speller.assigned);
+        let missing = assigned.into_iter().filter(|local| !entry.held.contains(local));
+        let declarations = Vec::from_iter(
+            missing.flat_map(|local| speller.declare(local, &arm.point.in_scope, &entry.held)),
+        );
+        block.stmts.splice(..0, declarations);
+        machine.vocabulary.finish_arm(&mut block);
+        restore_block(&mut block, &machine.storage.names, speller.cx);
+        block
+    });
+    arms.collect()
+}
+
+struct Speller<'a> {
+    machine: &'a Machine<'a>,
+    movable: &'a BTreeSet<LocalId>,
+    cx: &'a mut Context,
+    /// The types of the locals that are declared without a value.
+    types: BTreeMap<LocalId, Type>,
+    /// The kept locals that the current arm assigns, and does not bind itself.
+    assigned: BTreeSet<LocalId>,
+    closure_depth: usize,
+}
+
+impl Speller<'_> {
+    fn name(&self, local: LocalId) -> syn::Ident {
+        self.machine.storage.name(local, self.cx)
+    }
+
+    /// Newer locals are bound again after it, so that they still drop first.
+    fn declare(&self, local: LocalId, in_scope: &[LocalId], held: &[LocalId]) -> Vec<Stmt> {
+        let (name, ty) = (self.name(local), self.types.get(&local).into_iter());
+        let mutability = self.cx[local].is_mutable.then(|| quote!(mut));
+        let newer = in_scope
+            .iter()
+            .skip_while(|other| **other != local)
+            .filter(|other| held.contains(other) && self.cx.options.clone);
+        let newer = newer
+            .filter(|other| self.cx[**other].origin != Origin::Child)
+            .map(|other| self.rebind(*other));
+        [parse_quote!(let #mutability #name #(: #ty)*;)].into_iter().chain(newer).collect()
+    }
+
+    fn rebind(&self, local: LocalId) -> Stmt {
+        let name = self.name(local);
+        parse_quote!(let mut #name = #name;)
+    }
+
+    fn proved(&self, local: LocalId, value: Expr) -> Expr {
+        if self.movable.contains(&local) {
+            ir::call(self.cx.runtime("movable"), [value])
+        } else {
+            value
+        }
+    }
+
+    fn assign(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
+        self.assigned.insert(local);
+        let (name, value) =
+            (self.name(local), self.proved(local, ir::take_operands(marker).remove(0)));
+        let mut assignment: syn::ExprAssign = parse_quote!(#name = ());
+        *assignment.right = value;
+        Expr::Assign(assignment)
+    }
+
+    fn goto(&self, target: Target) -> Expr {
+        let Machine { cut, storage, vocabulary } = self.machine;
+        let index = cut.index_of(target);
+        let (kind, variant) = (self.machine.kind(target), &vocabulary.variants[index]);
+        let fields = storage.entries[index].held.iter().rev().map(|local| self.name(*local));
+        let fields = (fields.len() > 0).then(|| quote!({ #(#fields),* }));
+        let super::Vocabulary { state, next, state_type, label_type, .. } = vocabulary;
+        let change = if kind.is_label() {
+            let goto = self.cx.runtime("Goto");
+            parse_quote!(#next = #goto(#label_type::#variant #fields);)
+        } else {
+            parse_quote!(*#state = #state_type::#variant #fields;)
+        };
+        let has_labels = cut.arms.iter().any(|arm| arm.point.kind.is_label());
+        let poll = &vocabulary.poll;
+        let leave = match kind {
+            PointKind::Await { .. } if has_labels => vec![parse_quote!(continue #poll;)],
+            _ => vocabulary.leave(kind, self.cx),
+        };
+        spliced([change].into_iter().chain(leave).collect())
+    }
+}
+
+impl Walk for Speller<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, access: Access) {
+        let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
+        self.closure_depth += usize::from(is_closure);
+        ir::walk_expr(self, expr);
+        self.closure_depth -= usize::from(is_closure);
+        *expr = match self.cx.node(expr).cloned() {
+            Some(Node::Local(mention))
+                if access == Access::Assign && self.types.contains_key(&mention.local) =>
+            {
+                self.assigned.insert(mention.local);
+                return;
+            }
+            Some(Node::Write(local)) => self.assign(local, expr),
+            Some(Node::Temporary(ir::Temporary { local: Some(local), .. })) => {
+                let (assignment, name) = (self.assign(local, expr), self.name(local));
+                parse_quote!((*{ #assignment; &mut #name }))
+            }
+            Some(Node::AssumeInit(_)) => ir::unit(),
+            Some(Node::End(locals)) => {
+                let drop = self.cx.runtime("drop");
+                let dropped = locals
+                    .iter()
+                    .rev()
+                    .filter(|local| !self.cx[**local].hint.is_copy())
+                    .map(|local| self.name(*local));
+                spliced(dropped.map(|name| parse_quote!(#drop(#name);)).collect())
+            }
+            Some(Node::EndWithBlock(locals)) => {
+                spliced(locals.iter().map(|local| self.rebind(*local)).collect())
+            }
+            Some(Node::Goto { target, .. }) => self.goto(target),
+            _ => {
+                if let (Expr::Return(exit), 0) = (expr, self.closure_depth) {
+                    exit.expr = Some(self.machine.vocabulary.ready(exit.expr.take(), self.cx));
+                }
+                return;
+            }
+        };
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        ir::walk_stmt(self, stmt);
+        match stmt {
+            Stmt::Expr(expr, _) => {
+                let Some(&Node::Start(child)) = self.cx.node(expr) else { return };
+                let (name, child_type) = (self.name(child), self.cx.runtime("Child"));
+                let new = as_written(quote!(#child_type::new), first_span(expr));
+                *stmt = ir::let_statement(
+                    pattern::binding(name, None),
+                    ir::call(new, ir::take_operands(expr)),
+                );
+            }
+            Stmt::Local(syn::Local { pat, init, .. }) => {
+                let Some(local) = pattern::plain_binding(pat)
+                    .and_then(|binding| self.cx.mentioned(&binding.ident))
+                    .map(|binding| binding.local)
+                else {
+                    return;
+                };
+                match init {
+                    Some(init) => *init.expr = self.proved(local, ir::take(&mut init.expr)),
+                    None if self.machine.cut.kept.contains(&local) => {
+                        self.types.insert(
+                            local,
+                            if let Pat::Type(typed) = pat {
+                                (*typed.ty).clone()
+                            } else {
+                                parse_quote!(_)
+                            },
+                        );
+                        *stmt = ir::statement(ir::unit());
+                    }
+                    None => {}
+                }
+            }
+            Stmt::Item(_) | Stmt::Macro(_) => {}
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The never-run copy: the function as native async, for rustc to check.
+//!
+//! It is the user's code, but for the few places where the machine does less than Rust would. There
+//! the copy does the same, so that rustc judges the program that runs.
+
+use std::collections::BTreeMap;
+
+use syn::{Block, Expr, Ident, Stmt, parse_quote};
+
+use super::{Machine, restore_block};
+use crate::guesses::{self, MacroUse};
+use crate::ir::{self, Access, Context, LocalId, Node, Place, Walk};
+use crate::p4_temporaries::extending_leaves;
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+
+pub fn respell_copy(mut body: Block, machine: &Machine<'_>, cx: &mut Context) -> Block {
+    let is_self = |local: &LocalId| cx[*local].name == "self";
+    let names = BTreeMap::from_iter(
+        machine
+            .storage
+            .names
+            .iter()
+            .filter(|(local, _)| is_self(local))
+            .map(|(local, name)| (*local, name.clone())),
+    );
+    let it = cx.names.fresh("it");
+    Speller { machine, cx, names: &names, it, closure_depth: 0 }.block(&mut body);
+    restore_block(&mut body, &names, cx);
+    body
+}
+
+struct Speller<'a> {
+    machine: &'a Machine<'a>,
+    cx: &'a mut Context,
+    names: &'a BTreeMap<LocalId, Ident>,
+    it: Ident,
+    closure_depth: usize,
+}
+
+impl Speller<'_> {
+    fn wait(&mut self, wait: &ir::Wait, operand: Option<Expr>) -> Expr {
+        let mut future = operand.unwrap_or_else(|| ir::call(self.cx.runtime("yielded"), []));
+        let Machine { cut, storage, .. } = self.machine;
+        let entry = cut
+            .arms
+            .iter()
+            .position(|arm| Some(arm.target) == wait.resume)
+            .map(|index| &storage.entries[index]);
+        let read = Vec::from_iter(
+            entry.into_iter().flat_map(|entry| &entry.shown).filter(|shown| shown.is_read),
+        );
+        if !read.is_empty() {
+            let (beside, readable) = (self.cx.runtime("beside"), self.cx.runtime("readable"));
+            let names = read
+                .iter()
+                .map(|shown| self.names.get(&shown.local).unwrap_or(&self.cx[shown.local].name));
+            future = ir::call(beside, [future, parse_quote!(|| { #(#readable(&#names, 0);)* })]);
+        }
+        let (dot_token, await_token) = (syn::Token![.](wait.span), syn::Token![await](wait.span));
+        Expr::Await(syn::ExprAwait {
+            attrs: Vec::new(),
+            base: Box::new(future),
+            dot_token,
+            await_token,
+        })
+    }
+
+    /// The machine reads a place only after the operands that follow it.
+    fn guard_places(&mut self, expr: &mut Expr) {
+        if matches!(expr, Expr::Binary(binary) if ir::is_compound(&binary.op)) {
+            return;
+        }
+        let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
+        let Some((first, later)) =
+            operands.split_first_mut().filter(|(first, _)| first.access != Access::Value)
+        else {
+            return;
+        };
+        let place = Place::of(first.expr);
+        let Some(root) = self
+            .cx
+            .mentioned(place.root)
+            .filter(|_| later.iter().any(|operand| self.cx.suspends(operand.expr)))
+        else {
+            return;
+        };
+        // An index has been evaluated by then, and must not be written twice.
+        let mut held = &*first.expr;
+        while self.cx.contains(
+            held,
+            |node| !matches!(node, Node::Local(mention) if mention.local == root.local),
+        ) || matches!(held, Expr::Index(_))
+        {
+            held = ir::base_of(held).unwrap_or(place.root);
+        }
+        let [unchanged, hold] = ["unchanged", "hold"].map(|item| self.cx.runtime(item));
+        for operand in
+            later.iter_mut().filter(|operand| self.cx.locals_in(operand.expr).contains(&root.local))
+        {
+            let held = ir::call(hold.clone(), [ir::reference(held.clone(), false)]);
+            *operand.expr = ir::call(unchanged.clone(), [held, ir::take(operand.expr)]);
+        }
+    }
+
+    /// Whether rustc might promote it, and so let a borrow of it outlive the machine's slot.
+    fn may_be_promoted(&self, value: &Expr) -> bool {
+        !matches!(value, Expr::MethodCall(_))
+            && self.cx.free_locals(value).is_empty()
+            && !self.cx.contains(value, |node| {
+                matches!(
+                    node,
+                    Node::Wait(_)
+                        | Node::Standard(_)
+                        | Node::Temporary(ir::Temporary { local: Some(_), .. })
+                )
+            })
+    }
+
+    fn unknown_macro(&mut self, expr: &mut Expr, unknown: &ir::UnknownMacro) {
+        let Expr::Call(call) = expr else { return };
+        let mut lent = Vec::new();
+        for (operand, written) in call.args.iter_mut().zip(&unknown.names) {
+            let Some(local) = ir::borrowed_local(operand, self.cx)
+                .filter(|local| self.machine.storage.is_slot(*local))
+            else {
+                continue;
+            };
+            if guesses::macro_use(&unknown.call, written, &self.cx[local]) == MacroUse::Exclusive {
+                let name = self.names.get(&local).unwrap_or(&self.cx[local].name).clone();
+                *operand = parse_quote!(&(*#name));
+                lent.push(name);
+            }
+        }
+        for name in lent {
+            *expr = super::lend_to_macro(
+                &name,
+                ir::path(name.clone()),
+                MacroUse::Exclusive,
+                ir::take(expr),
+                self.cx,
+            );
+        }
+    }
+}
+
+impl Walk for Speller<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, _: Access) {
+        self.guard_places(expr);
+        let node = self.cx.node(expr).cloned();
+        let is_promotable =
+            matches!(node, Some(Node::Temporary(ir::Temporary { local: Some(_), .. })))
+                && ir::operand_of(expr).is_some_and(|value| self.may_be_promoted(value));
+        let is_dropped_base = matches!(expr, Expr::Struct(literal) if self.closure_depth == 0 && super::is_dropped_base(literal, self.machine.storage, self.cx));
+        let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
+        self.closure_depth += usize::from(is_closure);
+        ir::walk_expr(self, expr);
+        self.closure_depth -= usize::from(is_closure);
+        match (node, &mut *expr) {
+            (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, ir::take_operands(expr).pop()),
+            (Some(Node::Unknown(unknown)), _) => self.unknown_macro(expr, &unknown),
+            (None, Expr::Call(call))
+                if ir::operand_of(&call.func)
+                    .is_some_and(|callee| matches!(callee, Expr::Await(_))) =>
+            {
+                *call.func =
+                    ir::parenthesised(ir::take(&mut call.func), call.paren_token.span.open());
+            }
+            (_, Expr::Call(marker)) if is_promotable => {
+                let temporary = locate(self.cx.runtime("temporary"), first_span(&marker.args[0]));
+                marker.args[0] = ir::call(temporary, [ir::take(&mut marker.args[0])]);
+            }
+            (_, Expr::Struct(syn::ExprStruct { fields, rest: Some(base), .. }))
+                if is_dropped_base =>
+            {
+                let members = Vec::from_iter(fields.iter().map(|field| field.member.clone()));
+                **base = super::overridden(ir::take(base), &members, &self.it, self.cx);
+            }
+            _ => {}
+        }
+    }
+
+    /// A call that was not taken for a constructor extends no temporary in the machine.
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        if let Stmt::Local(syn::Local { init: Some(init), .. }) = stmt {
+            let is_kept = |node: &Node| {
+                matches!(
+                    node,
+                    Node::Temporary(ir::Temporary { local: Some(_), is_extended: false, .. })
+                )
+            };
+            for leaf in extending_leaves(&mut init.expr, self.cx) {
+                if matches!(leaf, Expr::Call(_))
+                    && self.cx.node(leaf).is_none()
+                    && self.cx.contains(leaf, is_kept)
+                {
+                    *leaf = ir::call(self.cx.runtime("temporary"), [ir::take(leaf)]);
+                }
+            }
+        }
+        ir::walk_stmt(self, stmt);
+    }
+}

@@ -1,0 +1,173 @@
+//! Calls that may consume a receiver in a slot. See `machine/method.rs` in `coro-core`.
+
+use proc_macro2::Span;
+use quote::quote;
+use syn::visit::{self, Visit};
+use syn::{Expr, parse_quote};
+
+use super::Speller;
+use crate::guesses::{self, ReceiverUse};
+use crate::ir::{self, Access, Context, LocalId, Node, Walk};
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+
+impl Speller<'_> {
+    pub(super) fn call(&mut self, call: &mut Expr) {
+        let Some((receiver, method, args)) = ir::call_parts(call) else { return };
+        let owner = guesses::movable_receiver(receiver, self.cx)
+            .filter(|owner| self.is_slot(*owner) && self.closure_depth == 0);
+        let usage = guesses::receiver_use(method, args.iter(), false);
+        let is_consumed = usage == ReceiverUse::Consumed
+            || (owner.is_none() && method.is_some_and(guesses::consumes_receiver));
+        if is_consumed
+            && (self.is_movable_field(receiver)
+                || (owner.is_some() && self.cx.mentioned(&*receiver).is_some()))
+        {
+            let at = first_span(receiver);
+            self.expr(receiver, Access::Value);
+            *receiver = ir::consumed(ir::take(receiver), at, self.cx);
+            return args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
+        }
+        let Some(owner) = owner.filter(|_| usage == ReceiverUse::Unknown) else {
+            return ir::walk_expr(self, call);
+        };
+        let mut slot = self.receiver_slot(owner, receiver);
+        let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
+        let can_repeat = args.iter().all(|arg| self.can_repeat(arg));
+        args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
+        let at = method.map_or_else(|| first_span(&slot), |method| method.span());
+        if can_repeat && self.probes == probes {
+            *call = ir::method_call(slot, "call", at, self.both_ways(call, None));
+            return;
+        }
+        if is_computed {
+            self.cx.names.import_trait("Plain");
+            let it = &self.it;
+            let route = locate(quote!(|#it| #it.follow().follow().follow().end()), at);
+            slot = ir::method_call(slot, "direct", at, [parse_quote!(#route)]);
+        }
+        let args = ir::tuple(args.iter().cloned());
+        *call = ir::method_call(self.method(slot, call), "call", at, [args]);
+    }
+
+    /// The first half of a call whose arguments suspend.
+    pub(super) fn receiver(&mut self, mut call: Expr) -> Expr {
+        let Some((receiver, ..)) = ir::call_parts(&mut call) else { return call };
+        let Some(owner) = guesses::movable_receiver(receiver, self.cx) else { return call };
+        let slot = self.receiver_slot(owner, receiver);
+        self.method(slot, &mut call)
+    }
+
+    fn receiver_slot(&mut self, owner: LocalId, receiver: &mut Expr) -> Expr {
+        let root = ir::root_mut(receiver);
+        let at = ir::Marked::marker(root).map_or_else(Span::mixed_site, syn::Ident::span);
+        if self.cx.mentioned(root).is_some() {
+            return self.slot(owner, at);
+        }
+        ir::walk_expr(self, root);
+        self.on_slot(owner, "hold", at, ir::take_operands(root))
+    }
+
+    /// The arguments come later, as a tuple.
+    fn method(&mut self, slot: Expr, call: &mut Expr) -> Expr {
+        let mut names = Vec::new();
+        for (index, arg) in ir::call_parts(call).into_iter().flat_map(|(.., args)| args).enumerate()
+        {
+            *arg = ir::path(self.shared_name(&if index == 0 {
+                "a".to_owned()
+            } else {
+                format!("a{}", index + 1)
+            }));
+            names.push(arg.clone());
+        }
+        ir::method_call(
+            slot,
+            "method",
+            Span::mixed_site(),
+            self.both_ways(call, Some(ir::tuple(names))),
+        )
+    }
+
+    fn both_ways(&mut self, call: &Expr, args: Option<Expr>) -> [Expr; 2] {
+        self.probes += 1;
+        let it = self.it.clone();
+        let on = |receiver: Expr| {
+            let mut call = call.clone();
+            if let Some((old, method, _)) = ir::call_parts(&mut call) {
+                // Parentheses that count as the user's keep the call on their line.
+                let at = method.map_or_else(|| first_span(old), |method| method.span());
+                *old = if method.is_some() && matches!(receiver, Expr::Field(_)) {
+                    receiver
+                } else {
+                    ir::parenthesised(receiver, at)
+                };
+            }
+            call
+        };
+        let (by_value, in_place) = (on(parse_quote!(#it.0)), on(parse_quote!(*#it.lent().0)));
+        match args {
+            None => {
+                let ask = self.cx.runtime("ask");
+                [
+                    parse_quote!(|#it| #ask(|| (#it.moved(), #by_value))),
+                    parse_quote!(|#it| #in_place),
+                ]
+            }
+            Some(args) => {
+                let (ask, all) = (self.cx.runtime("ask_with"), self.shared_name("args"));
+                [
+                    parse_quote!(|#it, #all| #ask(#all, |#args| (#it.moved(), #by_value))),
+                    parse_quote!(|#it, #args| #in_place),
+                ]
+            }
+        }
+    }
+
+    /// Whether an argument means the same in each of two closures.
+    fn can_repeat(&self, arg: &Expr) -> bool {
+        struct Finder(bool);
+
+        impl Visit<'_> for Finder {
+            fn visit_expr(&mut self, expr: &Expr) {
+                self.0 |= matches!(
+                    expr,
+                    Expr::Async(_)
+                        | Expr::Break(_)
+                        | Expr::Closure(_)
+                        | Expr::Continue(_)
+                        | Expr::Return(_)
+                        | Expr::Try(_)
+                );
+                visit::visit_expr(self, expr);
+            }
+        }
+
+        let mut finder = Finder(false);
+        finder.visit_expr(arg);
+        !finder.0
+            && !self.cx.contains(arg, |node| match node {
+                Node::Local(mention) => !self.is_slot(mention.local),
+                Node::Temporary(temporary) => temporary.local.is_none(),
+                Node::Standard(standard) => {
+                    !standard.is_temporary_scope && standard.call.path.is_ident("format_args")
+                }
+                Node::Value => false,
+                _ => true,
+            })
+    }
+}
+
+/// Whether evaluating it may run code of the user's.
+fn runs_code(arg: &Expr, cx: &Context) -> bool {
+    match arg {
+        Expr::Async(_) | Expr::Closure(_) | Expr::Lit(_) | Expr::Path(_) => false,
+        Expr::Field(syn::ExprField { base: expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. }) => runs_code(expr, cx),
+        Expr::Tuple(tuple) => tuple.elems.iter().any(|elem| runs_code(elem, cx)),
+        _ if matches!(cx.node(arg), Some(Node::Value | Node::Temporary(_))) => {
+            ir::operand_of(arg).is_some_and(|value| runs_code(value, cx))
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,440 @@
+//! The arms of a machine in place. A kept local is reached through its slot.
+//!
+//! | Written | Spelled |
+//! | --- | --- |
+//! | `let x = value;` | `x.init(value);` |
+//! | `x = value` | `x.assign(value)` |
+//! | `x`, as a place or a copy | `*x.ptr()` |
+//! | `x`, where it may move | `x.take()` |
+//! | The end of its scope | `x.end();` |
+
+mod calls;
+mod captures;
+mod patterns;
+
+use std::collections::BTreeMap;
+
+use proc_macro2::Span;
+use quote::quote;
+use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
+
+use super::{Machine, restore_block};
+use crate::guesses;
+use crate::ir::{
+    self, Access, Argument, Context, LocalId, Mention, Node, Place, Target, Usage, Walk, pattern,
+    spliced,
+};
+use crate::p7_storage::{Layout, Remainders};
+use crate::syntax::names::respanned;
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+use captures::Binding;
+
+pub fn respell_in_place(
+    machine: &Machine<'_>,
+    remainders: &Remainders,
+    cx: &mut Context,
+) -> Vec<Block> {
+    let it = cx.names.fresh("it");
+    let mut speller = Speller {
+        machine,
+        remainders,
+        cx,
+        it,
+        on_stack: BTreeMap::new(),
+        closure_depth: 0,
+        is_never_run: false,
+        bindings: Vec::new(),
+        declarations: Vec::new(),
+        generated: BTreeMap::new(),
+        probes: 0,
+    };
+    let arms = machine.cut.arms.iter().map(|arm| {
+        let mut block = ir::block(arm.stmts.clone());
+        speller.block(&mut block);
+        block.stmts.insert(0, ir::statement(speller.end(&arm.ends)));
+        machine.vocabulary.finish_arm(&mut block);
+        restore_block(&mut block, &machine.storage.names, speller.cx);
+        block
+    });
+    arms.collect()
+}
+
+/// The slots as a pattern or an expression.
+pub fn spell_layout(
+    layout: &Layout,
+    name: &dyn Fn(LocalId) -> Ident,
+    cx: &Context,
+) -> proc_macro2::TokenStream {
+    match layout {
+        Layout::Tuple(locals) => {
+            let tuple = ir::tuple(locals.iter().map(|local| ir::path(name(*local))));
+            quote!(#tuple)
+        }
+        Layout::And(first, second) | Layout::Or(first, second) => {
+            let kind = cx.runtime(if matches!(layout, Layout::And(..)) { "And" } else { "Or" });
+            let (first, second) = (spell_layout(first, name, cx), spell_layout(second, name, cx));
+            quote!(#kind(#first, #second))
+        }
+    }
+}
+
+struct Speller<'a> {
+    machine: &'a Machine<'a>,
+    remainders: &'a Remainders,
+    cx: &'a mut Context,
+    /// The parameter of a generated closure.
+    it: Ident,
+    /// Kept locals that are ordinary ones here, under these names: in a guard or a closure.
+    on_stack: BTreeMap<LocalId, Ident>,
+    /// In a closure nothing leaves a slot, since that would have to happen when the closure is made.
+    closure_depth: usize,
+    is_never_run: bool,
+    /// What the macros in the current temporary scope need bound around it.
+    bindings: Vec<Binding>,
+    /// What has to be declared ahead of the current statement.
+    declarations: Vec<Stmt>,
+    /// Names by their hints, where one name can serve many times.
+    generated: BTreeMap<String, Ident>,
+    /// How many calls have been written both ways.
+    probes: usize,
+}
+
+impl Speller<'_> {
+    fn is_slot(&self, local: LocalId) -> bool {
+        self.machine.storage.is_slot(local) && !self.on_stack.contains_key(&local)
+    }
+
+    fn shared_name(&mut self, hint: &str) -> Ident {
+        self.generated.entry(hint.to_owned()).or_insert_with(|| self.cx.names.fresh(hint)).clone()
+    }
+
+    fn slot(&self, local: LocalId, at: Span) -> Expr {
+        let name = self.machine.storage.name(local, self.cx);
+        ir::path(respanned(&name, name.span().located_at(at)))
+    }
+
+    fn on_slot(
+        &self,
+        local: LocalId,
+        method: &str,
+        at: Span,
+        args: impl IntoIterator<Item = Expr>,
+    ) -> Expr {
+        ir::method_call(self.slot(local, at), method, at, args)
+    }
+
+    /// It starts and ends with tokens that count as the user's, so that a panic names their line.
+    fn place(&self, pointer: Expr, access: Access, at: Span) -> Expr {
+        let place = ir::deref(pointer, at);
+        if matches!(access, Access::Base | Access::Receiver) {
+            ir::parenthesised(place, at)
+        } else {
+            place
+        }
+    }
+
+    fn may_move(&self, mention: Mention) -> bool {
+        mention.usage != Usage::Again
+            && self.closure_depth == 0
+            && !self.cx[mention.local].hint.is_copy()
+    }
+
+    fn mention(&self, mention: Mention, access: Access, at: Span) -> Option<Expr> {
+        if let Some(name) = self.on_stack.get(&mention.local) {
+            return Some(ir::path(respanned(name, name.span().located_at(at))));
+        }
+        self.is_slot(mention.local).then(|| match access {
+            Access::Value if self.may_move(mention) => self.on_slot(mention.local, "take", at, []),
+            _ => self.place(self.on_slot(mention.local, "ptr", at, []), access, at),
+        })
+    }
+
+    /// Whether `expr` is a field that may be moved out of a slot.
+    fn is_movable_field(&self, expr: &Expr) -> bool {
+        let place = Place::of(expr);
+        !place.fields.is_empty()
+            && guesses::may_own(&place, self.cx)
+            && match self.cx.node(place.root) {
+                Some(Node::Local(mention)) => {
+                    self.is_slot(mention.local) && self.may_move(*mention)
+                }
+                Some(Node::Temporary(temporary)) => temporary.local.is_some(),
+                _ => false,
+            }
+    }
+
+    fn take_part(&mut self, field: &mut Expr) {
+        let at = first_span(field);
+        self.expr(field, Access::Borrow);
+        let take_part = self.cx.runtime("take_part");
+        let (take_part, choice) = (locate(take_part, at), locate(quote!(0), at));
+        *field = ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)]);
+    }
+
+    fn with_remainders(&self, locals: &[LocalId]) -> Vec<LocalId> {
+        let left_of = |owner| {
+            self.remainders
+                .values()
+                .filter(move |remainder| remainder.owner == owner)
+                .map(|remainder| remainder.slot)
+        };
+        let slots = locals.iter().copied().filter(|&local| self.machine.storage.is_slot(local));
+        slots.flat_map(|local| [local].into_iter().chain(left_of(local))).collect()
+    }
+
+    fn end(&self, locals: &[LocalId]) -> Expr {
+        match &self.with_remainders(locals)[..] {
+            [] => spliced(Vec::new()),
+            [only] => self.on_slot(*only, "end", Span::mixed_site(), []),
+            all => {
+                let slots = spell_layout(
+                    &Layout::flat(all),
+                    &|local| self.machine.storage.name(local, self.cx),
+                    self.cx,
+                );
+                ir::call(self.cx.runtime("end"), [parse_quote!(#slots)])
+            }
+        }
+    }
+
+    fn goto(&self, target: Target, ends: &[LocalId]) -> Expr {
+        let Machine { cut, vocabulary, .. } = self.machine;
+        let (state, owner, variant) =
+            (&vocabulary.state, &vocabulary.state_type, &vocabulary.variants[cut.index_of(target)]);
+        let change = [ir::statement(self.end(ends)), parse_quote!(*#state = #owner::#variant;)];
+        spliced(
+            change
+                .into_iter()
+                .chain(vocabulary.leave(self.machine.kind(target), self.cx))
+                .collect(),
+        )
+    }
+
+    fn node(&mut self, expr: &mut Expr, node: Node, access: Access) {
+        let at = ir::Marked::marker(expr).map_or_else(Span::mixed_site, Ident::span);
+        match &node {
+            Node::Local(mention) => {
+                if let Some(spelled) = self.mention(*mention, access, at) {
+                    *expr = spelled;
+                }
+                return;
+            }
+            Node::Unknown(unknown) => return self.unknown_macro(expr, unknown),
+            Node::Receiver => return *expr = self.receiver(ir::take_operands(expr).remove(0)),
+            Node::NeverRun => {
+                let outer = std::mem::replace(&mut self.is_never_run, true);
+                self.scoped(|this| {
+                    ir::operands(expr, this.cx)
+                        .into_iter()
+                        .flatten()
+                        .next()
+                        .map(|operand| operand.expr)
+                });
+                self.is_never_run = outer;
+                return;
+            }
+            _ => {}
+        }
+        let is_pinned = matches!(&node, Node::Standard(standard) if matches!(standard.arguments[..], [Argument::Pinned]))
+            && ir::operand_of(expr).is_some_and(|borrow| !matches!(borrow, Expr::Reference(borrow) if matches!(self.cx.node(&*borrow.expr), Some(Node::Temporary(ir::Temporary { local: None, .. })))));
+        if let Node::Standard(standard) = &node {
+            self.bind_lone_captures(expr, standard);
+        }
+        let is_boxed = matches!(node, Node::Start(_))
+            && ir::operand_of(expr).and_then(guesses::boxed_call).is_some();
+        ir::walk_expr(self, expr);
+        *expr = match node {
+            Node::Standard(standard) if is_pinned => {
+                self.cx.standard_names.extend(standard.call.path.get_ident().map(Ident::to_string));
+                let pin = self.cx.runtime("Pin");
+                ir::call(quote!(#pin::new_unchecked), ir::take_operands(expr))
+            }
+            Node::Temporary(ir::Temporary { local: Some(local), .. }) => {
+                self.place(self.on_slot(local, "put", at, ir::take_operands(expr)), access, at)
+            }
+            Node::Write(local) => self.on_slot(local, "write", at, ir::take_operands(expr)),
+            Node::AssumeInit(local) => self.on_slot(local, "assume_init", at, []),
+            Node::Start(child) if is_boxed => {
+                let boxed = self.cx.runtime("Boxed");
+                self.on_slot(
+                    child,
+                    "start",
+                    at,
+                    [ir::call(quote!(#boxed::new), ir::take_operands(expr))],
+                )
+            }
+            Node::Start(child) => self.on_slot(child, "start", at, ir::take_operands(expr)),
+            Node::End(locals) => self.end(&locals),
+            Node::Goto { target, ends } => self.goto(target, &ends),
+            Node::EndWithBlock(locals) => {
+                let (guard, state) = (self.shared_name("_scope"), &self.machine.vocabulary.state);
+                let oldest = self
+                    .with_remainders(&locals)
+                    .first()
+                    .map(|oldest| self.slot(*oldest, at))
+                    .into_iter();
+                spliced(
+                    oldest
+                        .map(|oldest| parse_quote!(let #guard = #state.scope(#oldest);))
+                        .collect(),
+                )
+            }
+            _ => return,
+        };
+    }
+
+    /// Respells the expression that `find` gives, which is a temporary scope.
+    fn scoped<'e>(&mut self, find: impl FnOnce(&Self) -> Option<&'e mut Expr>) {
+        if let Some(expr) = find(self) {
+            self.scope(expr, Access::Value);
+        }
+    }
+
+    fn scope(&mut self, expr: &mut Expr, access: Access) {
+        let outer = std::mem::take(&mut self.bindings);
+        self.expr(expr, access);
+        for binding in std::mem::replace(&mut self.bindings, outer) {
+            *expr = self.bind_around(binding, ir::take(expr));
+        }
+    }
+
+    fn assignment(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
+        let place = Place::of(&assign.left);
+        let local = self
+            .cx
+            .mentioned(place.root)
+            .filter(|mention| place.is_whole() && self.is_slot(mention.local))?
+            .local;
+        let at = first_span(&assign.left);
+        self.expr(&mut assign.right, Access::Value);
+        let mut value = ir::take(&mut assign.right);
+        let left = &self.with_remainders(&[local])[1..];
+        if !left.is_empty() {
+            let end = self.end(left);
+            value = parse_quote!((#value, #end).0);
+        }
+        Some(self.on_slot(local, "assign", at, [value]))
+    }
+
+    fn struct_base(&mut self, literal: &mut syn::ExprStruct) {
+        literal.fields.iter_mut().for_each(|field| self.expr(&mut field.expr, Access::Value));
+        let is_dropped = self.closure_depth == 0
+            && super::is_dropped_base(literal, self.machine.storage, self.cx);
+        let members = Vec::from_iter(literal.fields.iter().map(|field| field.member.clone()));
+        let Some(base) = &mut literal.rest else { return };
+        self.expr(base, if is_dropped { Access::Value } else { Access::Parts });
+        if is_dropped {
+            **base = super::overridden(ir::take(base), &members, &self.it, self.cx);
+        }
+    }
+
+    fn let_statement(&mut self, mut stmt: syn::Local) -> Stmt {
+        let plain = pattern::plain_binding(&stmt.pat).and_then(|binding| {
+            Some((self.cx.mentioned(&binding.ident)?.local, binding.ident.span()))
+        });
+        let Some((local, at)) = plain.filter(|(local, _)| self.is_slot(*local)) else {
+            return if plain.is_some() {
+                stmt.init.iter_mut().for_each(|init| self.scope(&mut init.expr, Access::Value));
+                Stmt::Local(stmt)
+            } else {
+                self.let_pattern(stmt)
+            };
+        };
+        let (slot, slot_type) = (
+            self.slot(local, at),
+            matches!(stmt.pat, Pat::Type(_)).then(|| self.cx.runtime("Slot")),
+        );
+        let value = stmt.init.map(|mut init| {
+            self.scope(&mut init.expr, Access::Value);
+            *init.expr
+        });
+        match (stmt.pat, value) {
+            (Pat::Type(syn::PatType { ty, .. }), Some(value)) => {
+                ir::statement(ir::call(quote!(#slot_type::<#ty>::init), [slot, value]))
+            }
+            (Pat::Type(syn::PatType { ty, .. }), None) => {
+                parse_quote!(let _: #slot_type<#ty> = #slot;)
+            }
+            (_, Some(value)) => ir::statement(self.on_slot(local, "init", at, [value])),
+            (_, None) => ir::statement(ir::unit()),
+        }
+    }
+}
+
+impl Walk for Speller<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, access: Access) {
+        if access == Access::Value && self.is_movable_field(expr) {
+            return self.take_part(expr);
+        }
+        if let Some(node) = self.cx.node(expr).cloned() {
+            return self.node(expr, node, access);
+        }
+        match expr {
+            Expr::Paren(paren) if access == Access::Value => self.expr(&mut paren.expr, access),
+            Expr::Assign(assign) => match self.assignment(assign) {
+                Some(assignment) => *expr = assignment,
+                None => ir::walk_expr(self, expr),
+            },
+            Expr::Reference(syn::ExprReference { mutability: None, expr: place, .. })
+                if matches!(ir::operand_of(place), Some(Expr::Array(_))) =>
+            {
+                let Some(&Node::Temporary(ir::Temporary { local: Some(local), .. })) =
+                    self.cx.node(&**place)
+                else {
+                    return ir::walk_expr(self, expr);
+                };
+                ir::walk_expr(self, place);
+                *expr = self.on_slot(local, "put_ref", first_span(place), ir::take_operands(place));
+            }
+            Expr::Call(_) | Expr::MethodCall(_) => self.call(expr),
+            Expr::Struct(literal) => self.struct_base(literal),
+            Expr::Async(_) | Expr::Closure(_) => self.closure(expr),
+            Expr::Match(branch) => *expr = self.matching(branch),
+            Expr::If(branch) => {
+                self.condition(&mut branch.cond, &mut branch.then_branch);
+                branch
+                    .else_branch
+                    .iter_mut()
+                    .for_each(|(_, other)| self.scope(other, Access::Value));
+            }
+            Expr::While(looping) => self.condition(&mut looping.cond, &mut looping.body),
+            Expr::Binary(lazy) if matches!(lazy.op, syn::BinOp::And(_) | syn::BinOp::Or(_)) => {
+                self.scope(&mut lazy.left, Access::Value);
+                self.scope(&mut lazy.right, Access::Value);
+            }
+            Expr::Return(exit) => {
+                exit.expr.iter_mut().for_each(|value| self.expr(value, Access::Value));
+                if self.closure_depth == 0 {
+                    exit.expr = Some(self.machine.vocabulary.ready(exit.expr.take(), self.cx));
+                }
+            }
+            _ => ir::walk_expr(self, expr),
+        }
+    }
+
+    fn block(&mut self, block: &mut Block) {
+        let outer = std::mem::take(&mut self.declarations);
+        let mut stmts = Vec::new();
+        let count = block.stmts.len();
+        for (index, stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {
+            let stmt = match stmt {
+                Stmt::Local(local) => self.let_statement(local),
+                Stmt::Expr(mut expr, mut semicolon) => {
+                    self.scope(&mut expr, Access::Value);
+                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) && index + 1 < count {
+                        semicolon.get_or_insert_default();
+                    }
+                    Stmt::Expr(expr, semicolon)
+                }
+                Stmt::Item(_) | Stmt::Macro(_) => stmt,
+            };
+            stmts.extend(self.declarations.drain(..).chain([stmt]));
+        }
+        (block.stmts, self.declarations) = (stmts, outer);
+    }
+}

@@ -1,0 +1,389 @@
+//! Patterns that bind a local in a slot, or are matched with one.
+//!
+//! A binding cannot be a slot, so it is an ordinary local that is moved there at once. And nothing
+//! can be moved out of `*x.ptr()`. So an arm that may move is first chosen with no bindings, and then
+//! takes what it binds:
+//!
+//! ```text
+//! Data(data) => ..  →  Data(_) => { let Data(new_data) = x.take() else { never() }; data.init(new_data); .. }
+//! ```
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::Span;
+use quote::quote;
+use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
+
+use super::Speller;
+use crate::guesses;
+use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+
+/// A slot that a pattern may move out of.
+#[derive(Clone, Copy)]
+struct Owner {
+    local: LocalId,
+    /// It is a temporary that drops with the arm anyway.
+    ends_with_match: bool,
+}
+
+impl Speller<'_> {
+    /// Respells a scrutinee, and gives its slot if the patterns still have to take from it.
+    fn scrutinee(
+        &mut self,
+        expr: &mut Expr,
+        patterns: &[&Pat],
+        is_exhaustive: bool,
+    ) -> Option<Owner> {
+        let moves = |pat: &&Pat| pattern::may_move(pat) && self.usage(pat) != Usage::Again;
+        let local = guesses::whole_owner(expr, self.cx)
+            .filter(|local| self.is_slot(*local) && self.closure_depth == 0);
+        let Some(local) = local.filter(|_| patterns.iter().any(moves)) else {
+            let is_some = |pat: &&Pat| {
+                pattern::empties_option(pat)
+                    || pattern::constructor(pat).is_some_and(|name| name == "None")
+                    || matches!(pat, Pat::Wild(_))
+            };
+            if self.is_movable_field(expr)
+                && patterns.iter().any(moves)
+                && patterns.iter().all(is_some)
+            {
+                self.cx.standard_names.insert("Some".to_owned());
+                self.take_part(expr);
+            } else {
+                self.expr(expr, Access::Parts);
+            }
+            return None;
+        };
+        let takes_all = |pat: &&Pat| {
+            guesses::leaves_nothing(pat)
+                && !matches!(pat, Pat::Guard(_))
+                && self.usage(pat) == Usage::Last
+        };
+        if is_exhaustive
+            && self.cx.mentioned(expr).is_some_and(|mention| mention.usage == Usage::Last)
+            && patterns.iter().all(takes_all)
+        {
+            *expr = self.take_whole(local, patterns, first_span(expr));
+            return None;
+        }
+        let ends_with_match = matches!(self.cx.node(expr), Some(Node::Temporary(temporary)) if temporary.ends_with_match);
+        self.expr(expr, Access::Parts);
+        Some(Owner { local, ends_with_match })
+    }
+
+    /// Whether the scrutinee is needed after this pattern has matched.
+    fn usage(&self, pat: &Pat) -> Usage {
+        self.cx.bindings(pat).first().map_or(Usage::Last, |binding| binding.usage)
+    }
+
+    fn take_whole(&mut self, owner: LocalId, patterns: &[&Pat], at: Span) -> Expr {
+        let value = self.on_slot(owner, "take", at, []);
+        if !guesses::prove_nothing_is_left(patterns, self.cx) {
+            return value;
+        }
+        ir::call(locate(self.cx.runtime("destructured"), first_span(patterns[0])), [value])
+    }
+
+    /// The names that the kept bindings of `pat` have until they are moved to their slots.
+    fn names_on_stack(&mut self, pat: &Pat) -> BTreeMap<LocalId, Ident> {
+        let kept = Vec::from_iter(
+            self.cx
+                .bindings(pat)
+                .into_iter()
+                .map(|binding| binding.local)
+                .filter(|local| self.is_slot(*local)),
+        );
+        let hint = |local| format!("new_{}", self.machine.storage.name(local, self.cx));
+        let hints = Vec::from_iter(kept.into_iter().map(|local| (local, hint(local))));
+        hints.into_iter().map(|(local, hint)| (local, self.shared_name(&hint))).collect()
+    }
+
+    /// Respells `pat` with its guard, and gives the statements that have to follow a match.
+    fn pattern(&mut self, pat: &mut Pat, owner: Option<Owner>) -> Vec<Stmt> {
+        let (written, mut guard) = pattern::split_guard(pat.clone());
+        let names = self.names_on_stack(&written);
+        let outer = self.on_stack.clone();
+        self.on_stack.extend(names.clone());
+        let mut body = ir::block(Vec::new());
+        guard.iter_mut().for_each(|guard| self.condition(guard, &mut body));
+        self.on_stack = outer;
+        let renamed = self.renamed(&written, &names);
+        let inits = Vec::from_iter(self.cx.bindings(&written).into_iter().filter_map(|binding| {
+            let value = ir::path(names.get(&binding.local)?.clone());
+            Some(ir::statement(self.on_slot(binding.local, "init", Span::mixed_site(), [value])))
+        }));
+        let Some(owner) =
+            owner.filter(|_| pattern::may_move(&written) && self.usage(&written) != Usage::Again)
+        else {
+            *pat = pattern::with_guard(renamed, guard);
+            return body.stmts.into_iter().chain(inits).collect();
+        };
+        let mut taken = Vec::new();
+        if let Some(guard) = &mut guard {
+            if ir::links(guard).iter().any(|link| matches!(link, Expr::Let(_))) {
+                let message = "this arm moves out of a local that is kept across a suspension, so its guard can have no `let`";
+                self.cx.error(first_span(&written), message);
+            }
+            if pattern::may_match_twice(&written) {
+                // Only the guard knows which alternative binds.
+                let (targets, values) = self.read_bindings(&written, &names, owner.local, false);
+                let view = self.view(
+                    owner.local,
+                    &pattern::with_guard(renamed, Some(ir::take(guard))),
+                    values,
+                );
+                let chosen = self.cx.names.fresh("chosen");
+                self.declarations
+                    .push(parse_quote!(let mut #chosen = ::core::option::Option::None;));
+                *guard = parse_quote!({ #chosen = #view; #chosen.is_some() });
+                taken.push(ir::let_statement(targets, parse_quote!(#chosen.take().unwrap())));
+            } else {
+                *guard = self.view(owner.local, &renamed, ir::take(guard));
+            }
+        }
+        if taken.is_empty() {
+            taken = self.take_bindings(&written, &names, owner);
+        }
+        *pat = pattern::with_guard(pattern::blank(&written), guard);
+        taken.into_iter().chain(inits).collect()
+    }
+
+    fn renamed(&self, pat: &Pat, names: &BTreeMap<LocalId, Ident>) -> Pat {
+        pattern::map(pat, &mut |part| {
+            if let Pat::Ident(binding) = part
+                && let Some(name) =
+                    self.cx.mentioned(&binding.ident).and_then(|mention| names.get(&mention.local))
+            {
+                binding.ident = name.clone();
+            }
+        })
+    }
+
+    fn view(&self, owner: LocalId, pat: &Pat, value: Expr) -> Expr {
+        let place =
+            ir::deref(self.on_slot(owner, "ptr", Span::mixed_site(), []), Span::mixed_site());
+        self.view_of(place, pat.clone(), value)
+    }
+
+    fn view_of(&self, place: Expr, pat: Pat, value: Expr) -> Expr {
+        let pat = if let Pat::Type(typed) = pat { *typed.pat } else { pat };
+        let mut whole = ir::match_expr(place, [(pat, value)]);
+        self.restore(&mut whole);
+        let Expr::Match(syn::ExprMatch { expr: place, arms, .. }) = &whole else { return whole };
+        let (view, pat, value) = (self.cx.runtime("view"), &arms[0].pat, &arms[0].body);
+        parse_quote!(#view!(#place, #pat => #value))
+    }
+
+    /// `pat` is known to match what is in the slot.
+    fn take_bindings(
+        &mut self,
+        pat: &Pat,
+        names: &BTreeMap<LocalId, Ident>,
+        owner: Owner,
+    ) -> Vec<Stmt> {
+        let (renamed, at) = (self.renamed(pat, names), first_span(pat));
+        let never = self.cx.runtime("never");
+        let whole = if let Pat::Or(_) = renamed { quote!((#renamed)) } else { quote!(#renamed) };
+        let bind = |value: Expr| -> Stmt { parse_quote!(let #whole = #value else { #never() };) };
+        if owner.ends_with_match && names.is_empty() {
+            let (whole, value) =
+                (self.shared_name("matched"), self.on_slot(owner.local, "take", at, []));
+            return vec![parse_quote!(let mut #whole = #value;), bind(ir::path(whole))];
+        }
+        let bindings = self.cx.bindings(pat);
+        let remainder = self.remainders.get(&bindings[0].local).copied();
+        let mut stmts = Vec::new();
+        if pattern::takes_all(pat) || remainder.is_some() {
+            stmts.extend(self.prove_inner_constructors(pat, owner.local));
+        }
+        if pattern::takes_all(pat) && remainder.is_none() {
+            stmts.push(bind(self.take_whole(owner.local, &[pat], at)));
+            return stmts;
+        }
+        let (targets, values) = self.read_bindings(pat, names, owner.local, remainder.is_some());
+        let mut taken = self.view(owner.local, &renamed, values);
+        if let Some(remainder) = remainder {
+            let leftovers = self.leftovers(pat, owner.local);
+            taken = self.on_slot(
+                owner.local,
+                "split",
+                at,
+                [taken, leftovers, self.slot(remainder.slot, at)],
+            );
+        }
+        stmts.push(ir::let_statement(targets, taken));
+        stmts
+    }
+
+    /// A tuple pattern of the bindings, and the tuple of their values as a `view!` can give them.
+    fn read_bindings(
+        &self,
+        pat: &Pat,
+        names: &BTreeMap<LocalId, Ident>,
+        owner: LocalId,
+        is_split: bool,
+    ) -> (Pat, Expr) {
+        let (mut seen, mut targets, mut values) = (BTreeSet::new(), Vec::new(), Vec::new());
+        pattern::for_each_binding(pat, &mut |binding| {
+            let Some(mention) =
+                self.cx.mentioned(&binding.ident).filter(|mention| seen.insert(mention.local))
+            else {
+                return;
+            };
+            let (name, at) =
+                (names.get(&mention.local).unwrap_or(&binding.ident).clone(), binding.ident.span());
+            let (shown, choice) =
+                (ir::reference(ir::path(name.clone()), false), locate(quote!(0), at));
+            values.push(match is_split {
+                true => ir::call(self.cx.runtime("read_binding"), [shown]),
+                false => self.on_slot(owner, "take_binding", at, [shown, parse_quote!(#choice)]),
+            });
+            targets.push(pattern::binding(
+                name,
+                binding.mutability.filter(|_| binding.by_ref.is_none()),
+            ));
+        });
+        (parse_quote!((#(#targets,)*)), ir::tuple(values))
+    }
+
+    /// A tuple of the parts that `pat` leaves in the slot.
+    fn leftovers(&mut self, pat: &Pat, owner: LocalId) -> Expr {
+        let mut listed = pat.clone();
+        let mut values = Vec::new();
+        pattern::for_each_owned_part(&mut listed, &mut |part| {
+            if pattern::is_leftover(part) {
+                let name = self.shared_name(&format!("left{}", values.len() + 1));
+                values.push(self.on_slot(
+                    owner,
+                    "leftover",
+                    Span::mixed_site(),
+                    [parse_quote!(&#name)],
+                ));
+                *part = pattern::binding(name, None);
+            }
+        });
+        if values.is_empty() {
+            ir::unit()
+        } else {
+            self.view(owner, &pattern::blank(&listed), ir::tuple(values))
+        }
+    }
+
+    /// If a type in the pattern had a destructor, to bind its fields would not account for it.
+    fn prove_inner_constructors(&mut self, pat: &Pat, owner: LocalId) -> Vec<Stmt> {
+        guesses::prove_nothing_is_left(&[pat], self.cx);
+        let part = self.shared_name("part");
+        let inner = pattern::inner_constructors(pat).into_iter();
+        let unknown = inner.filter(|inner| {
+            !pattern::constructor(inner).is_some_and(|name| guesses::is_standard_constructor(&name))
+        });
+        let proofs = unknown.map(|inner| {
+            let (infer_from, no_destructor) =
+                (self.cx.runtime("infer_from"), self.cx.runtime("no_destructor"));
+            let proof = locate(quote!(#no_destructor(&#part)), first_span(inner));
+            let view = self.view(owner, &pattern::naming(pat, inner, &part), parse_quote!(#proof));
+            parse_quote!(#infer_from(|| #view);)
+        });
+        proofs.collect()
+    }
+
+    pub(super) fn matching(&mut self, branch: &mut syn::ExprMatch) -> Expr {
+        if self.cx.is_view(branch) {
+            let syn::Arm { pat, mut body, .. } = branch.arms.remove(0);
+            let (pat, outer) = (pattern::split_guard(pat).0, self.on_stack.clone());
+            self.expr(&mut branch.expr, Access::Parts);
+            let names = self.names_on_stack(&pat);
+            self.on_stack.extend(names.clone());
+            self.expr(&mut body, Access::Value);
+            self.on_stack = outer;
+            return self.view_of(ir::take(&mut branch.expr), self.renamed(&pat, &names), *body);
+        }
+        let patterns = Vec::from_iter(branch.arms.iter().map(|arm| &arm.pat));
+        let owner = self.scrutinee(&mut branch.expr, &patterns, true);
+        for arm in &mut branch.arms {
+            let first = self.pattern(&mut arm.pat, owner);
+            self.scope(&mut arm.body, Access::Value);
+            match &mut *arm.body {
+                _ if first.is_empty() => {}
+                Expr::Block(body) if body.label.is_none() && body.attrs.is_empty() => {
+                    drop(body.block.stmts.splice(..0, first))
+                }
+                body => {
+                    *body = ir::block_expr(ir::block(
+                        first.into_iter().chain([Stmt::Expr(ir::take(body), None)]).collect(),
+                    ))
+                }
+            }
+            arm.comma.get_or_insert_default();
+        }
+        let arms = std::mem::take(&mut branch.arms);
+        Expr::Match(syn::ExprMatch {
+            arms,
+            expr: Box::new(ir::take(&mut branch.expr)),
+            ..branch.clone()
+        })
+    }
+
+    /// That of an `if`, a `while` or a guard. `body` follows if it holds.
+    pub(super) fn condition(&mut self, condition: &mut Expr, body: &mut Block) {
+        let mut links = ir::links(condition);
+        let (count, mut first) = (links.len(), Vec::new());
+        for (index, link) in links.iter_mut().enumerate() {
+            let Expr::Let(binding) = link else {
+                self.scope(link, Access::Value);
+                continue;
+            };
+            let owner = self.scrutinee(&mut binding.expr, &[&binding.pat], false);
+            first = self.pattern(
+                &mut binding.pat,
+                owner.map(|owner| Owner { ends_with_match: false, ..owner }),
+            );
+            // The later links may need the bindings.
+            for stmt in first.drain(..if index + 1 < count { first.len() } else { 0 }) {
+                let next = match stmt {
+                    Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
+                        ir::let_expr(pat, *init.expr)
+                    }
+                    stmt => parse_quote!({ #stmt true }),
+                };
+                let (left, op, right) =
+                    (Box::new(ir::take(link)), parse_quote!(&&), Box::new(next));
+                **link = Expr::Binary(syn::ExprBinary { attrs: Vec::new(), left, op, right });
+            }
+        }
+        self.block(body);
+        body.stmts.splice(..0, first);
+    }
+
+    pub(super) fn let_pattern(&mut self, mut stmt: syn::Local) -> Stmt {
+        let Some(init) = &mut stmt.init else {
+            // The slots only need their types.
+            let names = self.names_on_stack(&stmt.pat);
+            stmt.pat = self.renamed(&stmt.pat, &names);
+            let is_typed = matches!(stmt.pat, Pat::Type(_));
+            let infer_from = self.cx.runtime("infer_from");
+            let (pat, never) = (&stmt.pat, self.cx.runtime("never"));
+            let inits = names.iter().map(|(local, name)| {
+                self.on_slot(*local, "init", Span::mixed_site(), [ir::path(name.clone())])
+            });
+            return match (names.is_empty(), is_typed) {
+                (true, _) => Stmt::Local(stmt),
+                (_, true) => parse_quote!(#infer_from(|| { let #pat = #never(); #(#inits;)* });),
+                _ => ir::statement(ir::unit()),
+            };
+        };
+        let outer = std::mem::take(&mut self.bindings);
+        let owner = self.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
+        for binding in std::mem::replace(&mut self.bindings, outer) {
+            *init.expr = self.bind_around(binding, ir::take(&mut init.expr));
+        }
+        init.diverge.iter_mut().for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
+        if init.diverge.is_some() && matches!(*init.expr, Expr::Block(_)) {
+            *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::mixed_site());
+        }
+        let after = self.pattern(&mut stmt.pat, owner);
+        ir::statement(spliced([Stmt::Local(stmt)].into_iter().chain(after).collect()))
+    }
+}

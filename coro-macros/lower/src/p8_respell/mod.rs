@@ -1,0 +1,262 @@
+//! Pass 8: turns the markers back into Rust, each local as its storage spells it.
+//!
+//! The machine's arms and the never-run copy come from one tree. Each is first rewritten for what
+//! is particular to it, and `restore` then does the rest for both.
+
+mod by_value;
+mod copy;
+mod in_place;
+mod restore;
+
+pub use by_value::respell_by_value;
+pub use copy::respell_copy;
+pub use in_place::{respell_in_place, spell_layout};
+pub use restore::restore_block;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
+
+use crate::guesses::MacroUse;
+use crate::ir::{self, Context, Node, Target};
+use crate::p5_normalise::PointKind;
+use crate::p6_cut::Cut;
+use crate::p7_storage::Storage;
+use crate::signature::Signature;
+use crate::syntax::names::camel_case;
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+
+/// The names that the arms share with the code around them.
+pub struct Vocabulary {
+    pub state_type: Ident,
+    pub label_type: Ident,
+    /// One for each arm.
+    pub variants: Vec<Ident>,
+    pub state: Ident,
+    pub next: Ident,
+    pub cx: Ident,
+    /// Set if the step returns something other than a `Poll`. See `machine/output.rs` in `coro-core`.
+    pub wrapper: Option<Wrapper>,
+    /// The label of the `loop`, if a plain `continue` would not do.
+    pub resume: Option<Lifetime>,
+    /// By value, the label of the loop that polls a child.
+    pub poll: Lifetime,
+    /// With the feature `inspect`, the label of the block that a suspension leaves.
+    pub suspended: Option<Lifetime>,
+    pub watch: Ident,
+}
+
+pub struct Wrapper {
+    pub local: Ident,
+    /// `transpose` or `seal`.
+    pub function: &'static str,
+}
+
+impl Vocabulary {
+    pub fn new(
+        cut: &Cut,
+        signature: &Signature,
+        has_question_mark: bool,
+        cx: &mut Context,
+    ) -> Self {
+        let function = match (has_question_mark, cx.names.has_unknown_macro) {
+            (true, _) => Some("transpose"),
+            (_, true) => Some(if signature.returns_result { "transpose" } else { "seal" }),
+            _ => None,
+        };
+        let mut label =
+            |hint: &str| Lifetime::new(&format!("'{}", cx.names.fresh(hint)), Span::mixed_site());
+        let (resume, poll, suspended) = (label("resume"), label("poll"), label("suspended"));
+        Self {
+            variants: variant_names(cut),
+            poll,
+            resume: (cx.names.has_unknown_macro || jumps_from_inner_loop(cut, cx))
+                .then_some(resume),
+            suspended: (cx.options.inspect && cut.arms.len() > 1).then_some(suspended),
+            wrapper: function.map(|function| Wrapper { local: cx.names.fresh("wrap"), function }),
+            state_type: cx.names.fresh_item("State"),
+            label_type: cx.names.fresh_item("Label"),
+            state: cx.names.fresh("state"),
+            next: cx.names.fresh("next"),
+            cx: cx.names.fresh("cx"),
+            watch: cx.names.fresh("watch"),
+        }
+    }
+
+    /// What the step returns for `poll`.
+    pub fn wrapped(&self, poll: Expr) -> Expr {
+        match &self.wrapper {
+            Some(Wrapper { local, .. }) => ir::call(quote!(#local), [poll]),
+            None => poll,
+        }
+    }
+
+    pub fn ready(&self, value: Option<Box<Expr>>, cx: &Context) -> Box<Expr> {
+        let poll = cx.runtime("Poll");
+        Box::new(
+            self.wrapped(ir::call(
+                quote!(#poll::Ready),
+                [value.map_or_else(ir::unit, |value| *value)],
+            )),
+        )
+    }
+
+    /// Ends the poll with `Pending`.
+    pub fn pending(&self, cx: &Context) -> TokenStream {
+        if let Some(label) = &self.suspended {
+            return quote!(break #label);
+        }
+        let poll = cx.runtime("Poll");
+        let pending = self.wrapped(parse_quote!(#poll::Pending));
+        quote!(return #pending)
+    }
+
+    /// An arm's last `continue` goes without saying.
+    fn finish_arm(&self, arm: &mut syn::Block) {
+        ir::flatten(&mut arm.stmts);
+        arm.stmts.pop_if(
+            |last| matches!(last, Stmt::Expr(Expr::Continue(jump), _) if jump.label == self.resume),
+        );
+    }
+
+    /// What follows the change of state, on the way to an arm of this kind.
+    fn leave(&self, kind: &PointKind, cx: &Context) -> Vec<Stmt> {
+        let (context, label) = (&self.cx, &self.resume);
+        if !matches!(kind, PointKind::Yield(_)) {
+            return vec![parse_quote!(continue #label;)];
+        }
+        let pending = self.pending(cx);
+        vec![parse_quote!(#context.waker().wake_by_ref();), parse_quote!(#pending;)]
+    }
+}
+
+/// The variant of each arm.
+pub fn variant_names(cut: &Cut) -> Vec<Ident> {
+    let mut taken = std::collections::BTreeSet::new();
+    let names = cut.arms.iter().map(|arm| {
+        let name = variant_name(&arm.point.kind);
+        let numbered = (2..).map(|number| format!("{name}{number}"));
+        let unique =
+            [name.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
+        Ident::new(&unique.unwrap_or(name), Span::call_site())
+    });
+    names.collect()
+}
+
+fn variant_name(kind: &PointKind) -> String {
+    let keyword = |text: &str| {
+        camel_case(
+            text.split(|letter: char| !letter.is_alphabetic())
+                .find(|word| !word.is_empty())
+                .unwrap_or("loop"),
+        )
+    };
+    match kind {
+        PointKind::Start => "Start".to_owned(),
+        PointKind::Yield(_) => "AfterYield".to_owned(),
+        PointKind::Await { wait, .. } => format!("Awaiting{}", camel_case(&wait.subject)),
+        PointKind::LoopHead(source) => keyword(&source.text),
+        PointKind::AfterLoop(source) => format!("After{}", keyword(&source.text)),
+        PointKind::Join => "Join".to_owned(),
+    }
+}
+
+/// Whether a jump stands in a loop or a labelled block of the user's, or in a `view!`.
+fn jumps_from_inner_loop(cut: &Cut, cx: &Context) -> bool {
+    struct Finder<'a>(&'a Context, bool);
+
+    impl syn::visit::Visit<'_> for Finder<'_> {
+        fn visit_expr(&mut self, expr: &Expr) {
+            let is_breakable = matches!(
+                expr,
+                Expr::ForLoop(_)
+                    | Expr::Loop(_)
+                    | Expr::While(_)
+                    | Expr::Block(syn::ExprBlock { label: Some(_), .. })
+            );
+            if is_breakable {
+                self.1 |= self.0.contains(expr, |node| matches!(node, Node::Goto { .. }));
+            } else {
+                syn::visit::visit_expr(self, expr);
+            }
+        }
+
+        fn visit_pat_guard(&mut self, guarded: &syn::PatGuard) {
+            self.1 |= self.0.contains(&guarded.guard, |node| matches!(node, Node::Goto { .. }));
+        }
+    }
+
+    let mut finder = Finder(cx, false);
+    cut.arms
+        .iter()
+        .flat_map(|arm| &arm.stmts)
+        .for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
+    finder.1
+}
+
+/// What both forms respell their arms with.
+pub struct Machine<'a> {
+    pub cut: &'a Cut,
+    pub storage: &'a Storage,
+    pub vocabulary: &'a Vocabulary,
+}
+
+impl Machine<'_> {
+    fn kind(&self, target: Target) -> &PointKind {
+        &self.cut.arms[self.cut.index_of(target)].point.kind
+    }
+}
+
+/// Has the standard macros proved that name a kept local, since their meaning decided its spelling.
+pub fn trust_standard_macros(cut: &Cut, cx: &mut Context) {
+    struct Finder<'a>(&'a Context, &'a Cut, Vec<String>);
+
+    impl syn::visit::Visit<'_> for Finder<'_> {
+        fn visit_expr(&mut self, expr: &Expr) {
+            if let Some(Node::Standard(standard)) = self.0.node(expr)
+                && self.0.locals_in(expr).iter().any(|local| self.1.kept.contains(local))
+            {
+                self.2.extend(standard.call.path.get_ident().map(Ident::to_string));
+            }
+            syn::visit::visit_expr(self, expr);
+        }
+    }
+
+    let mut finder = Finder(cx, cut, Vec::new());
+    cut.arms
+        .iter()
+        .flat_map(|arm| &arm.stmts)
+        .for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
+    let names = finder.2;
+    cx.standard_names.extend(names.into_iter().filter(|name| name != "panic"));
+}
+
+/// `scope`, with `name` bound to a `&mut`. If a hidden `move` took that, it could not be used again.
+fn lend_to_macro(name: &Ident, place: Expr, usage: MacroUse, scope: Expr, cx: &Context) -> Expr {
+    let drop = cx.runtime("drop");
+    match usage {
+        MacroUse::Reborrowed => parse_quote!(match &mut *#place { #name => #scope }),
+        _ => parse_quote!(match &mut #place { #name => (#scope, #drop(&raw const #name)).0 }),
+    }
+}
+
+/// Whether the machine drops what is left of a `..base` at once.
+fn is_dropped_base(literal: &syn::ExprStruct, storage: &Storage, cx: &Context) -> bool {
+    literal.rest.as_ref().is_some_and(|base| match cx.node(&**base) {
+        Some(Node::Temporary(temporary)) => temporary.is_kept_base,
+        Some(Node::Local(mention)) => {
+            mention.usage != ir::Usage::Again && storage.is_slot(mention.local)
+        }
+        _ => false,
+    })
+}
+
+/// Proves that nobody can tell when the overridden fields drop.
+fn overridden(base: Expr, members: &[syn::Member], it: &Ident, cx: &Context) -> Expr {
+    let drops_silently = cx.runtime("drops_silently");
+    let proofs = members.iter().map(|member| {
+        locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
+    });
+    ir::call(cx.runtime("overridden"), [base, parse_quote!(|#it| [#(#proofs),*])])
+}

@@ -1,0 +1,222 @@
+//! Writes the markers of `desugar`, `resolve` and `temporaries` as the user did.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{Block, Expr, Ident, Macro, Pat, Stmt, parse_quote};
+
+use crate::guesses::{self, is_same_name};
+use crate::ir::{
+    self, Access, Argument, Context, LocalId, Node, StandardMacro, UnknownMacro, Walk, flatten,
+    is_spliced, pattern,
+};
+use crate::syntax::names::respanned;
+use crate::syntax::tokens::{is_punct, replace_words};
+
+/// `names` has the locals that are not spelled as they were written.
+pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
+    Restorer { cx, names }.block(block);
+}
+
+pub fn restore_expr(expr: &mut Expr, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
+    Restorer { cx, names }.expr(expr, Access::Value);
+}
+
+struct Restorer<'a> {
+    cx: &'a Context,
+    names: &'a BTreeMap<LocalId, Ident>,
+}
+
+impl Restorer<'_> {
+    fn name(&self, local: LocalId, marker: &Ident) -> Ident {
+        match self.names.get(&local) {
+            Some(name) => respanned(name, name.span().located_at(marker.span())),
+            None => respanned(
+                &self.cx[local].name,
+                self.cx[local].name.span().located_at(marker.span()),
+            ),
+        }
+    }
+
+    fn standard(&self, standard: &StandardMacro, operands: Vec<Expr>) -> Expr {
+        let mut operands = operands.into_iter();
+        let mut tokens = TokenStream::new();
+        for argument in &standard.arguments {
+            let mut next = || operands.next().unwrap_or_else(ir::unit);
+            let (separator, text) = match argument {
+                Argument::Verbatim(text) => (quote!(,), text.clone()),
+                Argument::Value => (quote!(,), next().into_token_stream()),
+                Argument::Length => (quote!(;), next().into_token_stream()),
+                Argument::Borrowed(name) => {
+                    let (name, place) = (name.iter(), borrowed_place(next()));
+                    (quote!(,), quote!(#(#name =)* #place))
+                }
+                Argument::Captured(name) | Argument::MaybeCaptured(name) => {
+                    match borrowed_place(next()) {
+                        place if is_spelled(&place, name) => continue,
+                        place => (quote!(,), quote!(#name = #place)),
+                    }
+                }
+                Argument::Pinned => (quote!(,), borrowed_place(next()).into_token_stream()),
+            };
+            tokens.extend((!tokens.is_empty()).then_some(separator));
+            tokens.extend(text);
+        }
+        if let Some(message) = &standard.default_message
+            && message.replace(' ', "") != format!("assertion failed: {tokens}").replace(' ', "")
+        {
+            // It has to be a lone literal, so that the panic's payload stays a `&str`.
+            let literal = message.replace('{', "{{").replace('}', "}}");
+            tokens.extend(if literal == *message {
+                quote!(, #message)
+            } else {
+                quote!(, "{}", #message)
+            });
+        }
+        Expr::Macro(syn::ExprMacro {
+            attrs: Vec::new(),
+            mac: Macro { tokens, ..standard.call.clone() },
+        })
+    }
+
+    /// The tokens are left alone, unless a local has to go by another name.
+    fn unknown(&self, unknown: &UnknownMacro, operands: Vec<Expr>) -> Expr {
+        let places = unknown.names.iter().zip(operands.into_iter().map(borrowed_place));
+        let changed = Vec::from_iter(places.filter(|(name, place)| !is_spelled(place, name)));
+        let mut call = unknown.call.clone();
+        let respell = |tokens: TokenStream| {
+            replace_words(tokens, &mut |word| {
+                let (_, place) = changed.iter().find(|(name, _)| is_same_name(name, word.ident))?;
+                Some(place.to_token_stream())
+            })
+        };
+        if changed.is_empty() || guesses::is_log_macro(&call) {
+            call.tokens =
+                if changed.is_empty() { call.tokens } else { map_log_fields(call.tokens, respell) };
+            return Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call });
+        }
+        call.tokens = respell(call.tokens);
+        let message = "this macro prints its argument as text, and the state machine has to spell that \
+                       local differently; pass it a new local";
+        parse_quote!({
+            #[allow(unused_macros)]
+            macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } }
+            #call
+        })
+    }
+}
+
+/// The place that a reference, as written or as stored, points at.
+fn borrowed_place(reference: Expr) -> Expr {
+    match reference {
+        Expr::Reference(reference) => *reference.expr,
+        stored => ir::deref(stored, proc_macro2::Span::call_site()),
+    }
+}
+
+fn is_spelled(place: &Expr, name: &Ident) -> bool {
+    matches!(place, Expr::Path(path) if path.path.get_ident().is_some_and(|ident| ident.unraw() == name.unraw()))
+}
+
+/// A field that is named after its value keeps that name.
+fn map_log_fields(
+    tokens: TokenStream,
+    respell: impl Fn(TokenStream) -> TokenStream,
+) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
+    let (mut mapped, mut after_message) = (TokenStream::new(), false);
+    for field in tokens.split_inclusive(|token| is_punct(token, ',')) {
+        let equals =
+            field.windows(2).position(|pair| is_punct(&pair[0], '=') && !is_punct(&pair[1], '='));
+        let is_key = |key: &[TokenTree]| {
+            key.iter().all(|token| !matches!(token, TokenTree::Punct(_)) || is_punct(token, '.'))
+        };
+        let (key, value) =
+            field.split_at(equals.filter(|&at| is_key(&field[..at])).map_or(0, |at| at + 1));
+        let written = TokenStream::from_iter(value.iter().cloned());
+        let respelled = respell(written.clone());
+        after_message |= key.is_empty() && matches!(value, [TokenTree::Literal(_), ..]);
+        let is_short =
+            key.is_empty() && !after_message && !value.iter().any(|token| is_punct(token, ':'));
+        if is_short && respelled.to_string() != written.to_string() {
+            let is_name =
+                |token: &&TokenTree| !['?', '%', ','].iter().any(|sigil| is_punct(token, *sigil));
+            mapped.extend(value.iter().filter(is_name).cloned().chain(quote!(=)));
+        }
+        mapped.extend(key.iter().cloned().chain(respelled));
+    }
+    mapped
+}
+
+impl Walk for Restorer<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, access: Access) {
+        let node = self.cx.node(expr);
+        if let (Some(Node::Local(mention)), Expr::Path(path)) = (node, &mut *expr) {
+            path.path = self.name(mention.local, &path.path.segments[0].ident).into();
+            return;
+        }
+        if let Some(Node::Temporary(_)) = node {
+            *expr = ir::take_operands(expr).remove(0);
+            return self.expr(expr, access);
+        }
+        ir::walk_expr(self, expr);
+        let attrs = if let Expr::Call(call) = expr { call.attrs.clone() } else { Vec::new() };
+        match (node, &mut *expr) {
+            (Some(Node::Standard(standard)), _) => *expr = self.standard(standard, ir::take_operands(expr)),
+            (Some(Node::Unknown(unknown)), _) => *expr = self.unknown(unknown, ir::take_operands(expr)),
+            (Some(Node::Value), _) => {
+                *expr = ir::take_operands(expr).remove(0);
+                if access != Access::Value && matches!(expr, Expr::Path(_)) {
+                    *expr = ir::call(self.cx.runtime("temporary"), [ir::take(expr)]);
+                }
+            }
+            (Some(Node::Never), _) => *expr = ir::call(self.cx.runtime("never"), []),
+            (Some(Node::NeverRun), _) => {
+                let body = ir::take_operands(expr).remove(0);
+                *expr = parse_quote!(|| #body);
+            }
+            (_, Expr::Block(block)) if is_spliced(block) => block.attrs.clear(),
+            (_, Expr::Struct(literal)) => literal.fields.iter_mut().for_each(|field| {
+                let is_short = matches!(&field.member, syn::Member::Named(name) if is_spelled(&field.expr, name));
+                if let (true, Expr::Path(value)) = (is_short, &field.expr) {
+                    (field.member, field.colon_token) = (value.path.segments[0].ident.clone().into(), None);
+                }
+            }),
+            _ => {}
+        }
+        if let (Expr::Macro(call), Some(_)) = (expr, node) {
+            call.attrs = attrs;
+        }
+    }
+
+    fn pat(&mut self, pat: &mut Pat) {
+        *pat = pattern::map(pat, &mut |part| {
+            match part {
+            Pat::Ident(binding) => {
+                if let Some(mention) = self.cx.mentioned(&binding.ident) {
+                    binding.ident = self.name(mention.local, &binding.ident);
+                }
+            }
+            Pat::Struct(fields) => fields.fields.iter_mut().for_each(|field| {
+                let is_short = matches!((&field.member, &*field.pat), (syn::Member::Named(name), Pat::Ident(binding)) if *name == binding.ident && binding.subpat.is_none());
+                field.colon_token.take_if(|_| is_short);
+            }),
+            _ => {}
+        }
+        });
+    }
+
+    fn block(&mut self, block: &mut Block) {
+        flatten(&mut block.stmts);
+        block.stmts.iter_mut().for_each(|stmt| self.stmt(stmt));
+        block.stmts.retain(
+            |stmt| !matches!(stmt, Stmt::Expr(Expr::Tuple(unit), Some(_)) if unit.elems.is_empty()),
+        );
+    }
+}

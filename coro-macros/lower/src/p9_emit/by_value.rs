@@ -1,0 +1,275 @@
+//! A machine by value: an enum whose variants hold the locals, and the `match` over it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Block, Ident};
+
+use super::Emitter;
+use crate::ir::{LocalId, Origin};
+use crate::p5_normalise::PointKind;
+use crate::p7_storage::Form;
+use crate::p8_respell::{Machine, Vocabulary};
+use crate::syntax::names::{camel_case, respanned};
+use crate::syntax::source::{as_written, locate};
+
+fn with_fields(head: TokenStream, fields: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let fields = Vec::from_iter(fields);
+    if fields.is_empty() { head } else { quote!(#head { #(#fields),* }) }
+}
+
+impl Emitter<'_> {
+    pub(super) fn by_value(
+        &mut self,
+        form: &Form,
+        arms: Vec<Block>,
+        proofs: TokenStream,
+    ) -> TokenStream {
+        let Machine { cut, vocabulary, .. } = self.machine;
+        let Vocabulary { state_type, label_type, state, next, cx, poll, .. } = vocabulary;
+        let (labels, states): (Vec<_>, Vec<_>) =
+            (0..arms.len()).partition(|&index| cut.arms[index].point.kind.is_label());
+        let as_next = |kind: &'static str, pattern: TokenStream| {
+            let kind = (!labels.is_empty()).then(|| self.cx.runtime(kind));
+            kind.map_or(pattern.clone(), |kind| quote!(#kind(#pattern)))
+        };
+        let cases = TokenStream::from_iter(arms.into_iter().enumerate().map(|(index, arm)| {
+            let pattern = as_next(
+                if labels.contains(&index) { "Goto" } else { "Resume" },
+                self.pattern(index),
+            );
+            let (output, stmts) = (self.take_output(index), arm.stmts);
+            quote!(#pattern => { #output #(#stmts)* })
+        }));
+        let (ended, panic) = (
+            as_next("Resume", quote!(#state_type::Finished | #state_type::Panicked)),
+            self.polled_after_end(),
+        );
+        let cases = quote!(#cases #ended => #panic,);
+        let poll_child = self.poll_any_child(&states);
+        self.cx.names.import_trait("States");
+        let step = if !labels.is_empty() {
+            let (resume, inner) = (
+                self.cx.runtime("Resume"),
+                self.dispatch_loop(TokenStream::new(), quote!(match #next { #cases })),
+            );
+            let step = quote!(let mut #next = #resume(#state.take()); #inner);
+            poll_child.map_or(step.clone(), |poll_child| quote!(#poll: loop { #poll_child #step }))
+        } else if let Some(poll_child) = poll_child {
+            self.dispatch_loop(poll_child, quote!(match #state.take() { #cases }))
+        } else {
+            quote!(match #state.take() { #cases })
+        };
+        let step = self.watched(step);
+
+        let types = self.type_parameters();
+        let ((generics, variants), repr) =
+            (self.variants(&states, &types), Self::repr(states.len()));
+        let lines = self.lines(&generics, states.iter().copied());
+        let labels = (!labels.is_empty())
+            .then(|| self.variants(&labels, &types))
+            .map(|(generics, variants)| quote!(enum #label_type #generics { #variants }));
+        let (by_value, start, (returns, wrapper)) =
+            (self.cx.runtime("ByValue"), self.start(form), self.output());
+        let captures_self = self
+            .cx
+            .local_ids()
+            .any(|local| self.cx[local].origin == Origin::SharedSelf)
+            .then(|| quote!(move));
+        let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
+        quote! {
+            #proofs
+            #repr
+            enum #state_type #generics { #variants Finished, Panicked }
+            #labels
+            #lines
+            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
+            #by_value::new(#start, #captures_self |#state, #cx| #returns { #wrapper #step }) #cloned_by
+        }
+    }
+
+    pub(super) fn path(&self, index: usize) -> TokenStream {
+        let Machine { cut, vocabulary, .. } = self.machine;
+        let owner = if cut.arms[index].point.kind.is_label() {
+            &vocabulary.label_type
+        } else {
+            &vocabulary.state_type
+        };
+        let variant = &vocabulary.variants[index];
+        quote!(#owner::#variant)
+    }
+
+    fn name(&self, local: LocalId) -> Ident {
+        self.machine.storage.name(local, self.cx)
+    }
+
+    fn held(&self, index: usize) -> impl DoubleEndedIterator<Item = LocalId> {
+        self.machine.storage.entries[index].held.iter().copied()
+    }
+
+    /// Bindings drop from last to first, so the oldest local comes first.
+    fn pattern(&self, index: usize) -> TokenStream {
+        let binding = |local| {
+            let (mutability, name) =
+                (self.cx[local].is_mutable.then(|| quote!(mut)), self.name(local));
+            quote!(#mutability #name)
+        };
+        with_fields(self.path(index), self.held(index).map(binding))
+    }
+
+    fn start(&self, form: &Form) -> TokenStream {
+        let field = |param| {
+            let (name, written) = (self.name(param), &self.cx[param].name);
+            match form {
+                Form::ByValue { movable } if movable.contains(&param) => {
+                    let movable = locate(self.cx.runtime("movable"), written.span());
+                    quote!(#name: #movable(#written))
+                }
+                _ if name == *written => quote!(#name),
+                _ => quote!(#name: #written),
+            }
+        };
+        with_fields(self.path(0), self.held(0).map(field))
+    }
+
+    /// The macro knows no types, so each field has a type parameter.
+    fn type_parameters(&self) -> BTreeMap<LocalId, Ident> {
+        let Machine { cut, vocabulary, .. } = self.machine;
+        let reserved = [&vocabulary.state_type, &vocabulary.label_type].map(Ident::to_string);
+        let mut taken = BTreeSet::from_iter(
+            reserved.into_iter().chain(["States", "Lines", "Self"].map(String::from)),
+        );
+        let mut types = BTreeMap::new();
+        for local in (0..cut.arms.len()).flat_map(|index| self.held(index)) {
+            types.entry(local).or_insert_with(|| {
+                let name = if self.cx[local].origin == Origin::Child {
+                    self.cx[local].name.clone()
+                } else {
+                    self.name(local)
+                };
+                let name = Some(camel_case(&name.to_string()))
+                    .filter(|name| name.starts_with(char::is_alphabetic))
+                    .unwrap_or("Local".to_owned());
+                let numbered = (2..).map(|number| format!("{name}{number}"));
+                format_ident!(
+                    "{}",
+                    [name.clone()]
+                        .into_iter()
+                        .chain(numbered)
+                        .find(|name| taken.insert(name.clone()))
+                        .unwrap_or(name)
+                )
+            });
+        }
+        types
+    }
+
+    /// The generics and the variants of an enum.
+    fn variants(
+        &self,
+        arms: &[usize],
+        types: &BTreeMap<LocalId, Ident>,
+    ) -> (TokenStream, TokenStream) {
+        let mut seen = BTreeSet::new();
+        let generics = Vec::from_iter(
+            arms.iter()
+                .flat_map(|&index| self.held(index))
+                .filter(|local| seen.insert(*local))
+                .map(|local| &types[&local]),
+        );
+        let variants = arms.iter().map(|&index| {
+            // Fields drop from first to last. So the newest local comes first, except that a future
+            // which was never polled drops its arguments in order.
+            let locals = if index == 0 {
+                Vec::from_iter(self.held(index))
+            } else {
+                self.held(index).rev().collect()
+            };
+            let fields = locals.into_iter().map(|local| {
+                // The user's span would draw warnings about the name a second time.
+                let (name, ty) = (respanned(&self.name(local), Span::call_site()), &types[&local]);
+                quote!(#name: #ty)
+            });
+            let (doc, name) =
+                (self.describe(index).into_iter(), &self.machine.vocabulary.variants[index]);
+            let variant = with_fields(quote!(#name), fields);
+            quote!(#(#[doc = #doc])* #variant,)
+        });
+        (
+            if generics.is_empty() { TokenStream::new() } else { quote!(<#(#generics),*>) },
+            variants.collect(),
+        )
+    }
+
+    /// A child must not move, so it is polled before the state is taken apart.
+    fn poll_any_child(&self, states: &[usize]) -> Option<TokenStream> {
+        let Machine { cut, vocabulary, .. } = self.machine;
+        let Vocabulary { state, cx, .. } = vocabulary;
+        let waits = Vec::from_iter(states.iter().filter_map(|&index| {
+            let PointKind::Await { wait, child, .. } = &cut.arms[index].point.kind else {
+                return None;
+            };
+            let (path, child, child_type) =
+                (self.path(index), self.name(*child), self.cx.runtime("Child"));
+            // With the user's span, a backtrace names their line.
+            let is_pending = as_written(quote!(#child_type::is_pending), wait.span);
+            let call = quote_spanned!(wait.span=> #is_pending(#child, #cx));
+            Some((quote!(#path { #child, .. }), call))
+        }));
+        let is_pending = match &waits[..] {
+            [] => return None,
+            [(pattern, call)] => quote!(let #pattern = #state && unsafe { #call }),
+            _ => {
+                let cases =
+                    waits.iter().map(|(pattern, call)| quote!(#pattern => unsafe { #call },));
+                quote!(match #state { #(#cases)* _ => false })
+            }
+        };
+        let (forget, pending) = (self.forget_children(), vocabulary.pending(self.cx));
+        Some(quote!(#forget if #is_pending { #pending; }))
+    }
+
+    fn take_output(&self, index: usize) -> Option<TokenStream> {
+        let PointKind::Await { wait, child, output } = &self.machine.cut.arms[index].point.kind
+        else {
+            return None;
+        };
+        let (child, child_type) = (self.name(*child), self.cx.runtime("Child"));
+        let function = as_written(quote!(#child_type::output), wait.span);
+        let output = output.map(|output| self.name(output)).into_iter();
+        let value = quote_spanned!(wait.span=> #function(#child));
+        Some(quote!(#(let #output =)* #value;))
+    }
+
+    /// Clones each field by a call of its own, so that an error points at the local or the child.
+    fn cloned_by(&self, states: &[usize]) -> TokenStream {
+        let Machine { cut, vocabulary, .. } = self.machine;
+        let Vocabulary { state, state_type, .. } = vocabulary;
+        let cases = states.iter().map(|&index| {
+            let (path, names) =
+                (self.path(index), Vec::from_iter(self.held(index).map(|local| self.name(local))));
+            let clones = self.held(index).zip(&names).map(|(local, name)| {
+                let origin = self.cx[local].origin;
+                let function = self.cx.runtime(if origin == Origin::Child {
+                    "clone_child"
+                } else {
+                    "clone_local"
+                });
+                let wait = cut.arms[index].point.kind.wait().filter(|_| !origin.is_written());
+                locate(
+                    quote_spanned!(Span::mixed_site()=> #function(#name)),
+                    wait.map_or(self.cx[local].name.span(), |wait| wait.span),
+                )
+            });
+            quote!(#path { #(#names),* } => #path { #(#names: #clones),* },)
+        });
+        quote! {
+            .cloned_by(|#state| match #state {
+                #(#cases)*
+                #state_type::Finished => #state_type::Finished,
+                #state_type::Panicked => #state_type::Panicked,
+            })
+        }
+    }
+}

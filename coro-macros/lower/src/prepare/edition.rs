@@ -1,0 +1,80 @@
+//! Finds out the edition of the user's code, where it matters.
+//!
+//! No API tells a macro the edition. But `$x:expr` matches `_` only from 2024 on, and `$x:pat`
+//! matches `a | b` only from 2021 on, each by the span of that word. So the body becomes a
+//! `macro_rules!` with the user's span there, which calls the compiler again with the answer.
+
+use std::cell::Cell;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::parse::{Parse, ParseStream};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edition {
+    E2018,
+    E2021,
+    E2024,
+}
+
+/// What is known of the editions. A macro may put code of another crate into a function, so there is
+/// an answer for each file.
+#[derive(Default)]
+pub struct Editions {
+    known: Vec<(String, Edition)>,
+    /// The first question that had no answer.
+    unknown: Cell<Option<Span>>,
+}
+
+impl Editions {
+    /// 2024 if it is not known yet.
+    pub fn at(&self, span: Span) -> Edition {
+        let file = span.file();
+        let answer = self.known.iter().find(|(known, _)| *known == file);
+        answer.map_or_else(
+            || {
+                self.unknown.set(self.unknown.get().or(Some(span)));
+                Edition::E2024
+            },
+            |&(_, edition)| edition,
+        )
+    }
+
+    /// If a question was left open, statements that call `lower_in_edition!` with one more answer.
+    pub fn ask_again(&self, rest: &TokenStream) -> Option<TokenStream> {
+        let span = self.unknown.get()?;
+        let known = self.known.iter().map(|(file, edition)| {
+            let year = [2018, 2021, 2024][*edition as usize];
+            quote!(#year #file)
+        });
+        let (file, lower) = (span.file(), quote!(::coro_core::machine::lower_in_edition));
+        let question = quote_spanned! {span=>
+            macro_rules! __edition {
+                ($new:expr, $old:pat, $($rest:tt)*) => { #lower! { 2024 $($rest)* } };
+                (_, $newer:pat, $($rest:tt)*) => { #lower! { 2021 $($rest)* } };
+                (_, _ | _, $($rest:tt)*) => { #lower! { 2018 $($rest)* } };
+            }
+        };
+        // `cargo fix --edition` would otherwise edit the user's code at that span.
+        Some(quote! {
+            #[allow(edition_2024_expr_fragment_specifier, rust_2021_incompatible_or_patterns, unused_macro_rules)]
+            #question
+            __edition! { _, _ | _, #file #(#known)* #rest }
+        })
+    }
+}
+
+impl Parse for Editions {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let mut editions = Self::default();
+        while let Some(year) = input.parse::<Option<syn::LitInt>>()? {
+            let edition = match year.base10_parse()? {
+                2018 => Edition::E2018,
+                2021 => Edition::E2021,
+                _ => Edition::E2024,
+            };
+            editions.known.push((input.parse::<syn::LitStr>()?.value(), edition));
+        }
+        Ok(editions)
+    }
+}

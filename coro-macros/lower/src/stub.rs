@@ -1,0 +1,62 @@
+//! What a function becomes when we refuse it. Callers still find it, and its body still uses its
+//! imports, so that one mistake gives one message.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use crate::prepare::Function;
+use crate::signature::Signature;
+use crate::syntax::tokens::regroup;
+
+/// The statements of its body.
+pub fn stub(function: &Function, signature: &Signature) -> TokenStream {
+    let stmts = function.body.iter().flat_map(|body| &body.stmts);
+    let body = without_suspensions(quote!(#(#stmts)*));
+    let params = signature.params.iter().filter(|param| param.name != "self").map(|param| {
+        let (name, mutability) = (&param.name, param.is_mutable.then(|| quote!(mut)));
+        let pattern = param.pattern.iter();
+        quote!(let #mutability #name = #name; #(let #pattern = #name;)*)
+    });
+    let output = &signature.inferred_output;
+    quote! {
+        #[allow(warnings, unused)]
+        if false {
+            use ::coro_core::machine::Awaited as _;
+            let _ = move || -> #output { #(#params)* #body };
+        }
+        ::coro_core::machine::Refused(::core::marker::PhantomData)
+    }
+}
+
+/// Turns `await_task!(x)`, `yield_now!()` and `.await` into plain calls.
+fn without_suspensions(tokens: TokenStream) -> TokenStream {
+    let mut plain = Vec::new();
+    for token in tokens {
+        let TokenTree::Group(group) = &token else {
+            let is_await = matches!(&token, TokenTree::Ident(word) if word == "await");
+            plain.extend(if is_await { quote!(awaited()) } else { token.into() });
+            continue;
+        };
+        let inner = without_suspensions(group.stream());
+        let call = match plain.as_slice() {
+            [.., TokenTree::Ident(name), TokenTree::Punct(_)] if name == "await_task" => {
+                quote!(awaited(#inner))
+            }
+            [.., TokenTree::Ident(name), TokenTree::Punct(_)] if name == "yield_now" => {
+                quote!(yielded().awaited())
+            }
+            _ => {
+                plain.push(regroup(group, inner));
+                continue;
+            }
+        };
+        plain.pop();
+        let mut start = plain.len() - 1;
+        while start >= 2 && plain[start - 2..start].iter().all(|token| token.to_string() == ":") {
+            start -= 2 + usize::from(start > 2 && matches!(plain[start - 3], TokenTree::Ident(_)));
+        }
+        let path = plain.split_off(start);
+        plain.extend(quote!(({ use #(#path)* as _; ::coro_core::machine::#call })));
+    }
+    plain.into_iter().collect()
+}

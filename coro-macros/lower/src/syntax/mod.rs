@@ -1,0 +1,6 @@
+//! Helpers for tokens and patterns, which know nothing of the passes.
+
+pub mod format_string;
+pub mod names;
+pub mod source;
+pub mod tokens;

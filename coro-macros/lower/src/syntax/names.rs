@@ -1,0 +1,134 @@
+//! Picks names that cannot collide with the user's.
+//!
+//! Hygiene protects neither type names nor a printed expansion, so names differ as text too.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::Ident;
+use syn::ext::IdentExt;
+
+use super::format_string::captured_names;
+use super::tokens::for_each_token;
+
+pub struct Names {
+    /// Every word in the function.
+    written: BTreeSet<String>,
+    generated: BTreeSet<String>,
+    /// The last number given to each hint.
+    numbers: BTreeMap<String, usize>,
+    imports: RefCell<BTreeSet<&'static str>>,
+    /// The function calls a macro that may name any item of the user's, so we must hide none.
+    pub has_unknown_macro: bool,
+}
+
+impl Names {
+    pub fn avoiding(function: TokenStream) -> Self {
+        let mut written = BTreeSet::new();
+        for_each_token(function, &mut |token| match token {
+            TokenTree::Ident(ident) => drop(written.insert(ident.unraw().to_string())),
+            TokenTree::Literal(literal) => written.extend(captured_names(literal)),
+            _ => {}
+        });
+        Self {
+            written,
+            generated: BTreeSet::new(),
+            numbers: BTreeMap::new(),
+            imports: RefCell::default(),
+            has_unknown_macro: false,
+        }
+    }
+
+    pub fn is_written(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.written.iter().any(|word| test(word))
+    }
+
+    /// A local called `hint`, or `hint` with a number.
+    pub fn fresh(&mut self, hint: &str) -> Ident {
+        let written = std::mem::take(&mut self.written);
+        let name = self.fresh_among(hint, &written);
+        self.written = written;
+        name
+    }
+
+    /// As [`Names::fresh`], where it is known which words of the function could be confused with it.
+    pub fn fresh_among(&mut self, hint: &str, taken: &BTreeSet<String>) -> Ident {
+        let separator = if hint.starts_with(char::is_uppercase) { "" } else { "_" };
+        let number = self.numbers.entry(hint.to_owned()).or_insert(1);
+        let mut name = hint.to_owned();
+        while taken.contains(&name)
+            || self.imports.borrow().contains(name.as_str())
+            || syn::parse_str::<Ident>(&name).is_err()
+            || !self.generated.insert(name.clone())
+        {
+            *number += 1;
+            name = format!("{hint}{separator}{number}");
+        }
+        Ident::new(&name, Span::mixed_site())
+    }
+
+    /// An item that the expansion declares.
+    pub fn fresh_item(&mut self, hint: &str) -> Ident {
+        let prefix = if self.has_unknown_macro { "__" } else { "" };
+        self.fresh(&format!("{prefix}{hint}"))
+    }
+
+    /// An item of `coro_core::machine`: imported, unless the user may have a use for its name.
+    pub fn runtime(&self, item: &'static str) -> TokenStream {
+        let ident = Ident::new(item, Span::call_site());
+        if self.has_unknown_macro {
+            return quote!(__rt::#ident);
+        }
+        if self.written.contains(item) || self.generated.contains(item) {
+            return quote!(::coro_core::machine::#ident);
+        }
+        self.imports.borrow_mut().insert(item);
+        quote!(#ident)
+    }
+
+    /// Brings the methods of a trait of `coro_core::machine` into scope.
+    pub fn import_trait(&self, item: &'static str) {
+        self.imports.borrow_mut().insert(item);
+    }
+
+    /// Runs `list`, and forgets what it imported.
+    pub fn without_importing<R>(&self, list: impl FnOnce() -> R) -> R {
+        let before = self.imports.borrow().clone();
+        let result = list();
+        self.imports.replace(before);
+        result
+    }
+
+    /// The `use` for everything that [`Names::runtime`] was asked for.
+    pub fn imports(&self) -> TokenStream {
+        let imports = self.imports.borrow();
+        let items = imports.iter().map(|&item| {
+            let ident = Ident::new(item, Span::call_site());
+            let is_taken = self.has_unknown_macro || self.written.contains(item);
+            if is_taken { quote!(#ident as _) } else { quote!(#ident) }
+        });
+        let module = self.has_unknown_macro.then(|| quote!(self as __rt,));
+        quote!(use ::coro_core::machine::{#module #(#items),*};)
+    }
+}
+
+/// `read_line` as `ReadLine`.
+pub fn camel_case(name: &str) -> String {
+    let words = name.trim_start_matches("r#").split('_').filter(|word| !word.is_empty());
+    let mut camel = String::new();
+    for word in words {
+        let mut letters = word.chars();
+        camel.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        camel.extend(letters);
+    }
+    camel
+}
+
+/// `name`, as if it were written at `span`.
+pub fn respanned(name: &Ident, span: Span) -> Ident {
+    let mut name = name.clone();
+    name.set_span(span);
+    name
+}

@@ -1,0 +1,99 @@
+//! Reads and rewrites tokens that cannot be parsed, such as the arguments of an unknown macro.
+
+use proc_macro2::{Group, Spacing, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::Ident;
+
+/// Visits every token that is not a group.
+pub fn for_each_token(tokens: TokenStream, visit: &mut dyn FnMut(&TokenTree)) {
+    for token in tokens {
+        match &token {
+            TokenTree::Group(group) => for_each_token(group.stream(), visit),
+            _ => visit(&token),
+        }
+    }
+}
+
+/// `group`, around other tokens.
+pub fn regroup(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut changed = Group::new(group.delimiter(), tokens);
+    changed.set_span(group.span());
+    changed.into()
+}
+
+pub fn first_span(syntax: &impl ToTokens) -> Span {
+    syntax.to_token_stream().into_iter().next().map_or_else(Span::call_site, |token| token.span())
+}
+
+pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+pub fn last_name(path: &syn::Path) -> String {
+    use syn::ext::IdentExt;
+    path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
+}
+
+/// A word that may name a local, and the tokens around it.
+pub struct Word<'a> {
+    pub ident: &'a Ident,
+    pub before: &'a [TokenTree],
+    pub after: &'a [TokenTree],
+}
+
+/// Offers `replace` each word that is not plainly a field, a path or the name of something else.
+pub fn replace_words(
+    tokens: TokenStream,
+    replace: &mut dyn FnMut(Word<'_>) -> Option<TokenStream>,
+) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
+    let punct = |index: Option<usize>| match index.and_then(|index| tokens.get(index)) {
+        Some(TokenTree::Punct(punct)) => Some((punct.as_char(), punct.spacing())),
+        _ => None,
+    };
+    let mut replaced = TokenStream::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let is_qualified = match (punct(index.checked_sub(2)), punct(index.checked_sub(1))) {
+            (Some(('.', Spacing::Joint)), Some(('.', _))) => false,
+            (Some((':', Spacing::Joint)), Some((':', _))) => true,
+            (_, Some(('.' | '\'' | '$', _))) => true,
+            _ => false,
+        };
+        let is_prefix = matches!(
+            (punct(Some(index + 1)), punct(Some(index + 2))),
+            (Some((':', Spacing::Joint)), Some((':', _))) | (Some(('!', Spacing::Alone)), _)
+        );
+        match token {
+            TokenTree::Ident(ident) if !is_qualified && !is_prefix => {
+                let word = Word { ident, before: &tokens[..index], after: &tokens[index + 1..] };
+                replaced.extend(replace(word).unwrap_or_else(|| token.clone().into()));
+            }
+            TokenTree::Group(group) => {
+                replaced.extend([regroup(group, replace_words(group.stream(), replace))]);
+            }
+            _ => replaced.extend([token.clone()]),
+        }
+    }
+    replaced
+}
+
+/// Where `tokens` call one of the macros `names`.
+pub fn find_macro(tokens: TokenStream, names: &[&str]) -> Option<Span> {
+    let tokens = Vec::from_iter(tokens);
+    tokens.iter().enumerate().find_map(|(index, token)| match token {
+        TokenTree::Group(group) => find_macro(group.stream(), names),
+        TokenTree::Ident(name) if names.iter().any(|wanted| name == wanted) => {
+            tokens.get(index + 1).filter(|next| is_punct(next, '!')).map(|_| name.span())
+        }
+        _ => None,
+    })
+}
+
+/// How often `name` stands in `tokens`.
+pub fn count_word(tokens: TokenStream, name: &str) -> usize {
+    let mut count = 0;
+    for_each_token(tokens, &mut |token| {
+        count += usize::from(matches!(token, TokenTree::Ident(word) if word == name));
+    });
+    count
+}
