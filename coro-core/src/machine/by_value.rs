@@ -1,11 +1,11 @@
 //! The machine that tutorials draw: each variant of an enum holds the locals that are alive there.
 
 use core::marker::{PhantomData, PhantomPinned};
-use core::mem;
+use core::mem::{self, MaybeUninit};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::point::End;
+use super::point::{End, Tag, resume_point};
 use super::{Resumable, ResumePoint, States, StepOutput};
 
 /// Which arm of the `match` runs next.
@@ -54,7 +54,7 @@ impl<State, Step: Copy, T, Fork: Copy + Fn(&State) -> State> Clone
 
 impl<State: States, Step, T, Fork> Resumable for ByValue<State, Step, T, Fork> {
     fn resume_point(&self) -> ResumePoint {
-        self.state.resume_point()
+        resume_point(&self.state)
     }
 }
 
@@ -74,7 +74,7 @@ where
         mem::forget(guard);
         if poll.is_ready() {
             // The step took the locals, so what is overwritten is empty.
-            mem::forget(mem::replace(&mut this.state, End::Finished.state()));
+            mem::forget(mem::replace(&mut this.state, ended(End::Finished)));
         }
         poll
     }
@@ -85,6 +85,22 @@ struct Poison<'a, State: States>(&'a mut State);
 
 impl<State: States> Drop for Poison<'_, State> {
     fn drop(&mut self) {
-        *self.0 = End::Panicked.state();
+        *self.0 = ended(End::Panicked);
     }
+}
+
+#[inline(always)]
+fn ended<State: States>(end: End) -> State {
+    let mut state = MaybeUninit::uninit();
+    // SAFETY: by value these are variants, and they have no fields, so the tag is all there is.
+    unsafe {
+        Tag::of_end(end).write(state.as_mut_ptr());
+        state.assume_init()
+    }
+}
+
+/// Moves the locals out for one step. If the step panics, nothing is left to drop twice.
+#[inline(always)]
+pub fn take<State: States>(state: &mut State) -> State {
+    mem::replace(state, ended(End::Panicked))
 }

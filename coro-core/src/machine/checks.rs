@@ -25,22 +25,34 @@ pub fn same_type<T>(_inferred: PhantomData<fn() -> T>, value: T) -> T {
     value
 }
 
-/// What the macro takes some names to mean. Beside a glob import of this module, importing one of
-/// them is ambiguous if the user's scope has another meaning for it.
+/// What the macro takes some names to mean, each in a module of its own. Beside a glob import of
+/// that, the name is ambiguous if the user's scope has another meaning for it.
+#[allow(missing_docs, non_snake_case)]
 pub mod standard {
-    pub use crate::{await_task, join, select, try_join, yield_now};
-    #[cfg(feature = "alloc")]
-    pub use alloc::{format, vec};
-    pub use core::option::Option::{None, Some};
-    pub use core::pin::pin;
-    pub use core::ptr::{addr_of, addr_of_mut};
-    pub use core::result::Result::{Err, Ok};
-    pub use core::{
-        assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, format_args,
-        matches, todo, unimplemented, unreachable, write, writeln,
-    };
-    #[cfg(feature = "std")]
-    pub use std::{dbg, eprint, eprintln, print, println};
+    macro_rules! meanings {
+        ($($(#[$condition:meta])? $($path:ident)::+ => $($name:ident)*;)*) => {$(
+            meanings!(@each [$($condition)?] [$($path)::+] $($name)*);
+        )*};
+        (@each $condition:tt $path:tt $($name:ident)*) => { $(meanings!(@one $condition $path $name);)* };
+        (@one [$($condition:meta)?] [$($path:tt)*] $name:ident) => {
+            pub mod $name {
+                $(#[$condition])?
+                pub use $($path)*::$name;
+            }
+        };
+    }
+
+    meanings! {
+        coro_core => join select try_join;
+        core => assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne format_args;
+        core => matches todo unimplemented unreachable write writeln;
+        core::option::Option => None Some;
+        core::pin => pin;
+        core::ptr => addr_of addr_of_mut;
+        core::result::Result => Err Ok;
+        #[cfg(feature = "alloc")] alloc => format vec;
+        #[cfg(feature = "std")] std => dbg eprint eprintln print println;
+    }
 }
 
 /// `yield_now!` in the never-run copy.

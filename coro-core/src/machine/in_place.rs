@@ -5,7 +5,7 @@
 //! locals only as the result of a closure that is never called, the [`Layout`], where lifetimes are
 //! free. Each poll then opens the frame with lifetimes of its own.
 //!
-//! [`link`] joins the two views. It stands in code that cannot be reached, which type inference
+//! [`Types::link`] joins the two views. It stands in code that cannot be reached, which type inference
 //! reads and the borrow checker does not.
 
 use core::cell::UnsafeCell;
@@ -16,9 +16,10 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::point::{End, tag};
+use super::point::{End, Tag};
 use super::{
-    DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States, StepOutput,
+    And, DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States,
+    polled_after_end,
 };
 
 /// Names the types of a machine's locals.
@@ -31,18 +32,25 @@ impl<F: FnOnce() -> L, L: Locals> Layout for F {
     type Locals = L;
 }
 
-/// Makes the locals of a frame those of layout `L`, but for their lifetimes.
-pub fn link<L: Layout>(_: Never, _: Types<L, L::Locals>) {}
-
-/// The argument of [`link`].
+/// Joins a layout with the locals of an opened frame.
 pub struct Types<L, Locals>(PhantomData<(L, Locals)>);
+
+impl<L, Locals> Types<L, Locals> {
+    /// Makes them the same, but for their lifetimes.
+    pub fn link(self, _: Never)
+    where
+        L: Layout<Locals = Locals>,
+    {
+    }
+}
 
 /// The future of an `#[async_fn]` that borrows its locals. It has `FLAGS` bytes of drop flags.
 ///
 /// `Native` is the type of the never-run copy, which decides whether the machine is `Send`.
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> {
-    state: State,
+    /// After the end it holds a tag that is no variant.
+    state: MaybeUninit<State>,
     flags: UnsafeCell<[u8; FLAGS]>,
     args: UnsafeCell<MaybeUninit<Args>>,
     locals: UnsafeCell<MaybeUninit<L::Locals>>,
@@ -64,78 +72,36 @@ macro_rules! as_native {
 }
 as_native!(unsafe [Send] unsafe [Sync] [UnwindSafe] [RefUnwindSafe]);
 
-/// A machine that is being put together.
-pub struct Builder<const FLAGS: usize, State, Args, L, Step = (), T = ()> {
-    start: State,
-    args: Args,
-    step: Step,
-    _types: PhantomData<(L, fn() -> T)>,
-}
-
-/// Starts a machine, with its arguments and enough bytes for its drop flags. `_layout` is never called.
-#[inline(always)]
-pub fn in_place<const FLAGS: usize, State, Args, L>(
-    start: State,
-    args: Args,
-    _flags: [u8; FLAGS],
-    _layout: L,
-) -> Builder<FLAGS, State, Args, L> {
-    Builder { start, args, step: (), _types: PhantomData }
-}
-
-impl<const FLAGS: usize, State, Args, L> Builder<FLAGS, State, Args, L> {
-    /// Each poll calls `step` once.
-    #[inline(always)]
-    pub fn step<Step, Output: StepOutput<T>, T>(
-        self,
-        step: Step,
-    ) -> Builder<FLAGS, State, Args, L, Step, T>
-    where
-        Step: Fn(Frame<State, Args, L>, &mut Context<'_>) -> Output,
-    {
-        Builder { start: self.start, args: self.args, step, _types: PhantomData }
-    }
-}
-
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T>
-    Builder<FLAGS, State, Args, L, Step, T>
-{
-    /// Gives rustc the function as it was written. `copy` is never called.
-    #[inline(always)]
-    pub fn checked_by<Native: Future<Output = T>>(
-        self,
-        copy: impl FnOnce(Args) -> Native,
-    ) -> InPlace<FLAGS, State, Args, L, Step, T, Native> {
-        self.loosely_checked_by(copy)
-    }
-
-    /// For an `impl Trait` result, whose closures have other types in the copy.
-    #[inline(always)]
-    pub fn loosely_checked_by<Native>(
-        self,
-        _copy: impl FnOnce(Args) -> Native,
-    ) -> InPlace<FLAGS, State, Args, L, Step, T, Native> {
-        const { assert!(Args::COUNT + L::Locals::COUNT <= FLAGS * 8) };
-        let mut flags = [0; FLAGS];
-        (0..Args::COUNT).for_each(|index| flags[index / 8] |= 1 << (index % 8));
-        InPlace {
-            state: self.start,
-            flags: UnsafeCell::new(flags),
-            args: UnsafeCell::new(MaybeUninit::new(self.args)),
-            locals: UnsafeCell::new(MaybeUninit::uninit()),
-            step: self.step,
-            _types: PhantomData,
-        }
-    }
-}
-
 impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native>
     InPlace<FLAGS, State, Args, L, Step, T, Native>
 {
     #[inline(always)]
+    pub(super) fn new(args: Args, step: Step) -> Self {
+        const { assert!(Args::COUNT + L::Locals::COUNT <= FLAGS * 8) };
+        let (mut state, mut flags) = (MaybeUninit::uninit(), [0; FLAGS]);
+        // SAFETY: it is a local of that type.
+        unsafe { Tag::<State>::START.write(state.as_mut_ptr()) };
+        (0..Args::COUNT).for_each(|index| flags[index / 8] |= 1 << (index % 8));
+        Self {
+            state,
+            flags: UnsafeCell::new(flags),
+            args: UnsafeCell::new(MaybeUninit::new(args)),
+            locals: UnsafeCell::new(MaybeUninit::uninit()),
+            step,
+            _types: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn tag(&self) -> Tag<State> {
+        // SAFETY: `new` wrote one.
+        unsafe { Tag::read(self.state.as_ptr()) }
+    }
+
+    #[inline(always)]
     fn frame(&mut self) -> Frame<State, Args, L> {
         Frame {
-            state: &raw mut self.state,
+            state: self.state.as_mut_ptr(),
             first: DropFlag { flags: self.flags.get().cast(), index: 0 },
             args: self.args.get().cast(),
             locals: self.locals.get().cast(),
@@ -144,11 +110,10 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native, Output> Future
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Future
     for InPlace<FLAGS, State, Args, L, Step, T, Native>
 where
-    Step: Fn(Frame<State, Args, L>, &mut Context<'_>) -> Output,
-    Output: StepOutput<T>,
+    Step: Steps<State, Args, L, T>,
 {
     type Output = T;
 
@@ -156,17 +121,21 @@ where
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         // SAFETY: nothing is moved out of the machine but what the function itself moves.
         let this = unsafe { self.get_unchecked_mut() };
+        if this.tag().has_ended() {
+            polled_after_end(State::FUNCTION.0);
+        }
         let frame = this.frame();
-        let finish = Finish(Frame { ..frame });
-        let state = frame.state;
+        let (state, finish) = (frame.state, Finish(Frame { ..frame }));
+        // SAFETY: the flags of the arguments come first.
+        let args = unsafe { Args::Slots::at(frame.args, frame.first) };
         // If a local's destructor panics, native async leaks the result, and so do we.
-        let poll = ManuallyDrop::new((this.step)(frame, cx).into_poll());
+        let poll = ManuallyDrop::new(this.step.step(frame, args, cx));
         if poll.is_pending() {
             mem::forget(finish);
         } else {
             drop(finish);
             // SAFETY: the step has returned, so nothing else uses the state.
-            unsafe { state.write(End::Finished.state()) };
+            unsafe { Tag::of_end(End::Finished).write(state) };
         }
         ManuallyDrop::into_inner(poll)
     }
@@ -176,10 +145,10 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     for InPlace<FLAGS, State, Args, L, Step, T, Native>
 {
     fn drop(&mut self) {
-        if tag(&self.state) == 0 {
+        if self.tag().0 == Tag::<State>::START.0 {
             // SAFETY: the body has not begun. Native async then drops its arguments first to last.
             unsafe { self.args.get_mut().assume_init_drop() }
-        } else if tag(&self.state) < State::LINES.2.len() {
+        } else if !self.tag().has_ended() {
             drop(Finish(self.frame()));
         }
     }
@@ -189,8 +158,19 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     for InPlace<FLAGS, State, Args, L, Step, T, Native>
 {
     fn resume_point(&self) -> ResumePoint {
-        self.state.resume_point()
+        self.tag().resume_point()
     }
+}
+
+/// A step closure, whichever of the types in `output.rs` it returns.
+pub trait Steps<State, Args: Locals, L, T> {
+    /// Runs the machine to its next suspension.
+    fn step(
+        &self,
+        frame: Frame<State, Args, L>,
+        args: Args::Slots,
+        cx: &mut Context<'_>,
+    ) -> Poll<T>;
 }
 
 /// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.
@@ -204,7 +184,7 @@ impl<State: States, Args: Locals, L: Layout> Drop for Finish<State, Args, L> {
         let _args = EndOnDrop { locals: args, first, oldest: 0 };
         // SAFETY: the frame is that of a machine whose step is not running.
         unsafe {
-            state.write(End::Panicked.state());
+            Tag::of_end(End::Panicked).write(state);
             L::Locals::end(locals.cast(), first.offset(Args::COUNT), 0);
         }
     }
@@ -220,40 +200,45 @@ pub struct Frame<State, Args, L> {
 }
 
 impl<State, Args: Locals, L> Frame<State, Args, L> {
-    /// Gives the state, and the slots of the arguments and of the locals.
+    /// Gives the state, and the slots of the locals.
     ///
     /// # Safety
     ///
-    /// `_link` calls [`link`], and the step does to the slots what the copy does to its locals.
+    /// `_link` calls [`Types::link`], and the step does to the slots what the copy does to its locals.
     #[inline(always)]
-    pub unsafe fn open<A: Slots<Locals = Args>, S: Slots>(
+    pub unsafe fn open<S: Slots>(
         self,
         _link: impl FnOnce(Types<L, S::Locals>),
-    ) -> (Opened<State, S::Locals>, A, S) {
-        let (locals, first) = (self.locals.cast(), self.first.offset(Args::COUNT));
-        let opened = Opened { state: self.state, locals, first, _owns: PhantomData };
-        // SAFETY: `link` has made `S::Locals` the type of the machine's memory.
-        unsafe { (opened, A::at(self.args, self.first), S::at(locals, first)) }
+    ) -> (Opened<State, And<Args, S::Locals>>, S) {
+        let Self { state, first, args, locals, .. } = self;
+        let opened = Opened { state, args: args.cast(), locals, first, _owns: PhantomData };
+        // SAFETY: the link has made `S::Locals` the type of the machine's memory.
+        (opened, unsafe { S::at(locals.cast(), first.offset(Args::COUNT)) })
     }
 }
 
 /// The state of an opened frame.
 pub struct Opened<State, L> {
     state: *mut State,
-    locals: *mut L,
+    args: *mut (),
+    locals: *mut (),
     first: DropFlag,
     _owns: PhantomData<L>,
 }
 
-impl<State, L: Locals> Opened<State, L> {
+impl<State, Args: Locals, L: Locals> Opened<State, And<Args, L>> {
     /// Ends `oldest` and every newer local when the result drops.
     ///
     /// # Safety
     ///
     /// Their scopes end there.
     #[inline(always)]
-    pub unsafe fn scope<T>(&self, oldest: Slot<T>) -> EndOnDrop<L> {
-        EndOnDrop { locals: self.locals, first: self.first, oldest: oldest.flag.index }
+    pub unsafe fn scope<T>(&self, oldest: Slot<T>) -> (EndOnDrop<L>, EndOnDrop<Args>) {
+        let (first, oldest) = (self.first, oldest.flag.index);
+        (
+            EndOnDrop { locals: self.locals.cast(), first: first.offset(Args::COUNT), oldest },
+            EndOnDrop { locals: self.args.cast(), first, oldest },
+        )
     }
 }
 

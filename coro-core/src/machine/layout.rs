@@ -13,6 +13,8 @@ use super::{DropFlag, Slot};
 
 /// The memory of some locals.
 pub trait Locals {
+    /// What stands for them in a step.
+    type Slots: Slots<Locals = Self>;
     /// How many drop flags they take.
     const COUNT: usize;
 
@@ -99,6 +101,7 @@ macro_rules! tuples {
 
         #[allow(unused_variables)]
         impl<$($T),*> Locals for ($($T,)*) {
+            type Slots = ($(Slot<$T>,)*);
             const COUNT: usize = $count;
 
             #[inline(always)]
@@ -149,6 +152,7 @@ impl<A: Slots, B: Slots> Slots for And<A, B> {
 }
 
 impl<A: Locals, B: Locals> Locals for And<A, B> {
+    type Slots = And<A::Slots, B::Slots>;
     const COUNT: usize = A::COUNT + B::COUNT;
 
     #[inline(always)]
@@ -200,6 +204,7 @@ impl<A: Slots, B: Slots> Slots for Or<A, B> {
 }
 
 impl<A: Locals, B: Locals> Locals for Union<A, B> {
+    type Slots = Or<A::Slots, B::Slots>;
     const COUNT: usize = A::COUNT + B::COUNT;
 
     #[inline(always)]

@@ -10,6 +10,7 @@
 //! | `child.rs` | [`Child`]: a future that such a machine awaits |
 //! | `fork.rs` | Cloning its state, field by field |
 //! | `in_place.rs` | [`InPlace`]: a machine whose locals stay where they are |
+//! | `builder.rs` | [`Machine`]: puts one together |
 //! | `slot.rs` | [`Slot`]: a local's address and drop flag |
 //! | `layout.rs` | How slots lie beside and over each other |
 //! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
@@ -19,6 +20,7 @@
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
 //! | `sugar.rs` | `+=` and `assert_eq!`, taken apart |
 
+mod builder;
 mod by_value;
 mod checks;
 mod child;
@@ -33,6 +35,7 @@ mod route;
 mod slot;
 mod sugar;
 
+pub use builder::*;
 pub use by_value::*;
 pub use checks::*;
 pub use child::*;
@@ -53,6 +56,6 @@ pub use crate::attribute::lower_in_edition;
 pub use crate::inspect::watch::{Show, Snapshot, Watch, beside, readable};
 pub use Next::{Goto, Resume};
 pub use core::pin::Pin;
-pub use core::task::Poll;
+pub use core::task::Poll::{self, Pending, Ready};
 // A module may give these names another meaning, so an expansion imports them too.
 pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some, drop};

@@ -1,7 +1,7 @@
 //! Where a machine rests. It is read off the enum's tag, so it takes no room and no time.
 
 use core::fmt;
-use core::mem::MaybeUninit;
+use core::marker::PhantomData;
 
 /// The place from which a machine will go on: our `__LINE__`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,79 +48,101 @@ pub trait Resumable {
     fn resume_point(&self) -> ResumePoint;
 }
 
-/// A function's name and file, and the name and line of each variant but for the last two.
-pub struct Lines(pub &'static str, pub &'static str, pub &'static [(&'static str, u32)]);
-
 /// The enum of a function's resume points.
 ///
 /// # Safety
 ///
-/// Its variants are those of `LINES`, then `Finished` and `Panicked`, which have no fields. It is
-/// `#[repr(u8)]`, or `#[repr(u16)]` if that does not fit.
+/// Its variants are those of `LINES`. By value, `Finished` and `Panicked` follow, with no fields. It
+/// is `#[repr(u8)]`, or `#[repr(u16)]` if that has no room for those two.
 pub unsafe trait States: Sized {
-    /// Where the variants are in the source.
-    const LINES: Lines;
-
-    /// Moves the locals out for one step. If the step panics, nothing is left to drop twice.
-    #[inline(always)]
-    fn take(&mut self) -> Self {
-        core::mem::replace(self, End::Panicked.state())
-    }
-
-    /// Which variant this is.
-    fn resume_point(&self) -> ResumePoint {
-        let Lines(function, file, lines) = Self::LINES;
-        let (state, line) = match tag(self).checked_sub(lines.len()) {
-            None => lines[tag(self)],
-            Some(0) => ("Finished", lines[0].1),
-            Some(_) => ("Panicked", lines[0].1),
-        };
-        ResumePoint { function, state, file, line }
-    }
+    /// The function's name and file.
+    const FUNCTION: (&str, &str);
+    /// The name and line of each variant, as in `"Start 4, AfterYield 9"`.
+    const LINES: &str;
 }
 
-const fn is_wide<State: States>() -> bool {
-    State::LINES.2.len() + 2 > 1 << u8::BITS
-}
-
-#[inline(always)]
-pub(super) fn tag<State: States>(state: &State) -> usize {
-    let tag = core::ptr::from_ref(state);
-    // SAFETY: an enum with a primitive `repr` starts with its tag.
-    unsafe {
-        if is_wide::<State>() {
-            tag.cast::<u16>().read().into()
-        } else {
-            tag.cast::<u8>().read().into()
-        }
-    }
-}
-
-/// The last two variants of every state enum.
+/// The two states that follow those of a function's own.
 #[derive(Clone, Copy)]
 pub(super) enum End {
     Finished,
     Panicked,
 }
 
-impl End {
-    #[inline(always)]
-    pub(super) fn state<State: States>(self) -> State {
-        let tag = State::LINES.2.len() + self as usize;
-        let mut state = MaybeUninit::<State>::uninit();
-        // SAFETY: these variants have no fields, so the tag is all there is to them.
-        unsafe {
-            if is_wide::<State>() {
-                state.as_mut_ptr().cast::<u16>().write(tag as u16);
-            } else {
-                state.as_mut_ptr().cast::<u8>().write(tag as u8);
-            }
-            state.assume_init()
+/// Which variant a state is, or else which [`End`]. An enum with a primitive `repr` starts with it.
+pub(super) struct Tag<State>(pub(super) usize, PhantomData<State>);
+
+impl<State: States> Tag<State> {
+    const COUNT: usize = {
+        let (mut count, mut rest) = (1, State::LINES.as_bytes());
+        while let [first, later @ ..] = rest {
+            count += (*first == b',') as usize;
+            rest = later;
         }
+        count
+    };
+    const IS_WIDE: bool = Self::COUNT + 2 > 1 << u8::BITS;
+    pub(super) const START: Self = Self(0, PhantomData);
+
+    #[inline(always)]
+    pub(super) fn of_end(end: End) -> Self {
+        Self(Self::COUNT + end as usize, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_ended(&self) -> bool {
+        self.0 >= Self::COUNT
+    }
+
+    /// # Safety
+    ///
+    /// `state` holds a `State`, or a tag that was written.
+    #[inline(always)]
+    pub(super) unsafe fn read(state: *const State) -> Self {
+        // SAFETY: the caller's promise, and that of `States`.
+        Self(
+            unsafe {
+                if Self::IS_WIDE {
+                    state.cast::<u16>().read().into()
+                } else {
+                    state.cast::<u8>().read().into()
+                }
+            },
+            PhantomData,
+        )
+    }
+
+    /// # Safety
+    ///
+    /// `state` may be written to.
+    #[inline(always)]
+    pub(super) unsafe fn write(self, state: *mut State) {
+        // SAFETY: the caller's promise, and that of `States`.
+        unsafe {
+            if Self::IS_WIDE {
+                state.cast::<u16>().write(self.0 as u16)
+            } else {
+                state.cast::<u8>().write(self.0 as u8)
+            }
+        }
+    }
+
+    pub(super) fn resume_point(self) -> ResumePoint {
+        let (function, file) = State::FUNCTION;
+        let row = State::LINES.split(", ").nth(if self.has_ended() { 0 } else { self.0 });
+        let (name, line) = row.and_then(|row| row.split_once(' ')).unwrap_or_default();
+        let state =
+            self.0.checked_sub(Self::COUNT).map_or(name, |end| ["Finished", "Panicked"][end]);
+        ResumePoint { function, state, file, line: line.parse().unwrap_or_default() }
     }
 }
 
-/// The arm of `Finished` and `Panicked`.
+/// Where a running machine is, for its snapshot.
+pub fn resume_point<State: States>(state: &State) -> ResumePoint {
+    // SAFETY: it is a `State`.
+    unsafe { Tag::read(state) }.resume_point()
+}
+
+/// What a poll does in `Finished` and `Panicked`.
 #[cold]
 #[track_caller]
 pub fn polled_after_end(function: &str) -> ! {

@@ -144,6 +144,25 @@ impl<F> Slot<F> {
         unsafe { self.init(operand.into_future()) }
     }
 
+    /// Stores the iterator of a `for` loop.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn iterate(self, iterable: impl IntoIterator<IntoIter = F>) {
+        // SAFETY: as in `init`.
+        unsafe { self.init(iterable.into_iter()) }
+    }
+
+    /// The next item of that iterator.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn next<T>(self) -> Option<T>
+    where
+        F: Iterator<Item = T>,
+    {
+        // SAFETY: nothing else can name the iterator.
+        unsafe { &mut *self.ptr }.next()
+    }
+
     /// Polls the child where it lies, and drops it there as soon as it is ready.
     #[inline(always)]
     pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Poll<T>

@@ -55,6 +55,7 @@ pub fn compile(
     show(After::Resolve(&resolved.block), cx);
     cx.errors.is_empty().then_some(())?;
     p3_moves::mark_last_uses(&mut resolved.block, cx);
+    p3_moves::mark_unpins(&mut resolved.block, &resolved.params, cx);
     show(After::Moves(&resolved.block), cx);
     p4_temporaries::mark_temporaries(&mut resolved.block, cx);
     show(After::Temporaries(&resolved.block), cx);
@@ -74,7 +75,8 @@ pub fn compile(
     show(After::Storage(&cut, &storage), cx);
     cx.errors.is_empty().then_some(())?;
 
-    let vocabulary = Vocabulary::new(&cut, signature, has_question_mark(&resolved.block), cx);
+    let vocabulary =
+        Vocabulary::new(&cut, &storage, signature, has_question_mark(&resolved.block), cx);
     let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary };
     p8_respell::trust_standard_macros(&cut, cx);
     let respelled = match &storage.form {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use coro_lower::{ArmKind, Explanation, SlotReason, Why, explain, is_async_fn};
+use coro_lower::{ArmKind, Explanation, Why, explain, is_async_fn};
 use quote::ToTokens;
 use walkdir::WalkDir;
 
@@ -41,33 +41,30 @@ fn a_native_function_has_its_states_lines_and_edges() {
 #[test]
 fn each_kept_local_has_its_reason() {
     let explanation = explained(NATIVE);
-    let kept = explanation.arms[2].kept.iter().map(|kept| (&*kept.name, kept.why, kept.slot));
+    let kept = explanation.arms[2].kept.iter().map(|kept| (&*kept.name, kept.why));
     let expected = [
-        ("from", Why::Read, None),
-        ("_guard", Why::Destructor, None),
-        ("buffer", Why::Read, Some(SlotReason::Borrowed)),
-        ("iter", Why::Iterator, None),
-        ("child", Why::Child, None),
+        ("from", Why::Read),
+        ("_guard", Why::Destructor),
+        ("buffer", Why::Read),
+        ("iter", Why::Iterator),
+        ("child", Why::Child),
     ];
     assert_eq!(Vec::from_iter(kept), expected);
 }
 
 #[test]
-fn a_local_stays_in_place_if_the_source_shows_that_it_is_large() {
-    let slot = |declaration: &str| {
-        let source = format!("async fn f() {{ let x{declaration}; g().await; drop(x); }}");
-        explained(&source).arms[1].kept[0].slot
+fn only_locals_that_are_plainly_small_and_never_lent_are_kept_by_value() {
+    let reason = |declaration: &str, usage: &str| {
+        let source = format!("async fn f() {{ let x{declaration}; g().await; {usage}; }}");
+        explained(&source).in_place_because
     };
-    let large = [
-        "= [0; 4096]",
-        "= Packet { length: 0, bytes: [0; MOST] }",
-        "= Cursor::new([0; 64])",
-        "= heapless::Vec::<u8, 512>::new()",
-        ": Option<[u8; 64]> = None",
-    ];
-    assert_eq!(large.map(slot), [Some(SlotReason::Large); 5]);
-    let small = ["= [0; 32]", "= Box::new([0; 4096])", ": Vec<[u8; 64]> = g()", "= sum([0; 64])"];
-    assert_eq!(small.map(slot), [None; 4]);
+    for small in ["= 1", "= String::new()", ": u8 = h()", "= vec![[0; 4096]]", "= Box::new(h())"] {
+        assert_eq!(reason(small, "drop(x)"), None, "{small}");
+        assert_eq!(reason(small, "h(&x)").as_deref(), Some("`x` is borrowed"), "{small}");
+    }
+    for unknown in ["= [0; 4096]", "= Packet::new()", "= h()", ": Option<[u8; 64]> = None"] {
+        assert!(reason(unknown, "drop(x)").is_some_and(|why| why.contains("large")), "{unknown}");
+    }
 }
 
 #[test]

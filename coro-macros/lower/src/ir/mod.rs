@@ -38,6 +38,10 @@ pub struct Context {
     pub errors: Vec<syn::Error>,
     /// Names that a pass took to have their standard meaning, which the expansion has to prove.
     pub standard_names: BTreeSet<String>,
+    /// Likewise for macros that the expansion still calls.
+    pub standard_calls: BTreeSet<String>,
+    /// Some closure holds a reference to a slot, where most hold a copy of it.
+    pub borrows_slots: bool,
     /// The text of each loop's head, by the position of its keyword.
     pub loop_heads: BTreeMap<LineColumn, Source>,
     locals: Vec<Local>,
@@ -60,8 +64,19 @@ impl IndexMut<LocalId> for Context {
 
 impl Context {
     pub fn new(names: Names, options: Options) -> Self {
-        let (errors, standard_names, loop_heads, locals, nodes) = Default::default();
-        Self { options, names, errors, standard_names, loop_heads, locals, nodes }
+        let (errors, standard_names, standard_calls, loop_heads, locals, nodes) =
+            Default::default();
+        Self {
+            options,
+            names,
+            borrows_slots: false,
+            errors,
+            standard_names,
+            standard_calls,
+            loop_heads,
+            locals,
+            nodes,
+        }
     }
 
     pub fn error(&mut self, span: Span, message: impl Display) {
@@ -86,6 +101,10 @@ impl Context {
 
     pub fn local_ids(&self) -> impl Iterator<Item = LocalId> + use<> {
         (0..self.locals.len()).map(LocalId)
+    }
+
+    pub fn all_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter()
     }
 
     pub fn marker(&mut self, node: Node, span: Span) -> Ident {

@@ -21,6 +21,10 @@ pub enum Node {
     // Made by `resolve`.
     Local(Mention),
 
+    // Made by `moves`.
+    /// The local moves to the stack, unless the values in its operand are all `Copy`.
+    Unpin(LocalId),
+
     // Made by `temporaries`.
     /// A value that is used as a place.
     Temporary(Temporary),
@@ -37,6 +41,10 @@ pub enum Node {
     AssumeInit(LocalId),
     /// Stores the operand of an `await_task!`.
     Start(LocalId),
+    /// Stores the iterator of a `for` loop.
+    Iterate(LocalId),
+    /// The next item of that iterator, which is its operand.
+    Next,
     /// The receiver of its operand, a call, evaluated ahead of the arguments.
     Receiver,
     /// A closure around its operand. It is never called, and only there for rustc to infer types from.
@@ -54,6 +62,8 @@ pub enum Node {
         target: Target,
         ends: Vec<LocalId>,
     },
+    /// Where the local is declared on the stack, if an `Unpin` follows.
+    Reserve(LocalId),
     /// As the first statement of a block: the scopes of these locals end with it, however it is left.
     EndWithBlock(Vec<LocalId>),
 }

@@ -176,7 +176,7 @@ impl Desugarer<'_> {
             }
         }
         if suspends && name != "panic" {
-            self.trust(call);
+            self.cx.standard_calls.extend(call.path.get_ident().map(Ident::to_string));
         }
         let node = Node::Standard(StandardMacro {
             call: Macro { tokens: TokenStream::new(), ..call.clone() },
@@ -205,7 +205,7 @@ impl Desugarer<'_> {
         );
         if self.enclosure.is_none() && hides_await(&call, self.cx.options.native) {
             let advice = "use `coro_core`'s, or put it in `await_task!(async { .. })`";
-            self.cx.error(span, format!("`{name}!` hides an `.await`; {advice}"));
+            self.cx.error(span, format!("`{name}!` may hide an `.await`; {advice}"));
         }
         let mut names = Vec::new();
         // A macro of the function's own may name locals in its definition.

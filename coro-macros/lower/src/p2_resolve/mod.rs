@@ -29,6 +29,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         declared: Vec::new(),
         free_names: BTreeSet::new(),
         constants: Vec::new(),
+        has_items: false,
     };
     let params = Vec::from_iter(signature.params.iter().map(|param| {
         let origin = if param.is_shared_self { Origin::SharedSelf } else { Origin::Parameter };
@@ -72,6 +73,8 @@ struct Resolver<'a> {
     declared: Vec<String>,
     free_names: BTreeSet<String>,
     constants: Vec<Ident>,
+    /// We are in a block that has kept its items, so it does not suspend and its patterns stay as they are.
+    has_items: bool,
 }
 
 impl Resolver<'_> {
@@ -130,7 +133,7 @@ impl Resolver<'_> {
                 let mention = Mention { local, usage: Usage::Last };
                 name.ident = self.cx.marker(Node::Local(mention), name.ident.span());
             }
-            Pat::Ident(name) => self.constants.push(name.ident.clone()),
+            Pat::Ident(name) if !self.has_items => self.constants.push(name.ident.clone()),
             Pat::Macro(call) if !call.mac.tokens.is_empty() && self.may_bind(&call.mac) => {
                 let message = "a macro in a pattern may bind names that cannot be seen; write the pattern out";
                 self.cx.error(first_span(&call.mac.path), message);
@@ -222,7 +225,13 @@ impl VisitMut for Resolver<'_> {
             Stmt::Item(item) => Some(item),
             _ => None,
         }));
+        let outer = self.has_items;
+        self.has_items |= block
+            .stmts
+            .iter()
+            .any(|stmt| matches!(stmt, Stmt::Item(item) if !matches!(item, Item::Macro(_))));
         self.scoped(|this| visit_mut::visit_block_mut(this, block));
+        self.has_items = outer;
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {

@@ -3,6 +3,10 @@
 //! It walks the body backwards, with the set of places that are still to be used. Nothing is dropped
 //! on its word: a place that looks dead only gets code that is ready for a move.
 
+mod unpin;
+
+pub use unpin::mark_unpins;
+
 use std::collections::BTreeSet;
 
 use quote::ToTokens;

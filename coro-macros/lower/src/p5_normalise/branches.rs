@@ -10,7 +10,6 @@ use super::{Destination, Normaliser, PointKind, ScopeKind, Sink, Step};
 use crate::guesses;
 use crate::ir::{self, Context, LocalId, Node, Origin, Temporary, TypeHint, Usage, pattern};
 use crate::prepare::Edition;
-use crate::syntax::source::as_written;
 use crate::syntax::tokens::first_span;
 
 /// One way that a scrutinee may be matched.
@@ -347,8 +346,12 @@ impl Normaliser<'_> {
         let (span, is_range) =
             (for_token.span, guesses::hint_of_item(&expr, self.cx) == TypeHint::Scalar);
         let source = self.cx.loop_heads.get(&span.start()).cloned().unwrap_or_default();
-        let [into_iterator, iterator, some] =
-            ["IntoIterator", "Iterator", "Some"].map(|item| self.cx.runtime(item));
+        // If the user's `Some` is another, the pattern does not fit.
+        let some = if self.cx.names.is_written(|word| word == "Some") {
+            quote!(Some)
+        } else {
+            self.cx.runtime("Some")
+        };
         self.joining(to, PointKind::AfterLoop(source), |this, exit| {
             this.scoped(ScopeKind::Temporary, |this| {
                 let iter = this.cx.generated_local("iter", Origin::Iterator);
@@ -357,15 +360,12 @@ impl Normaliser<'_> {
                 }
                 let mut iterable = this.value(*expr);
                 this.keep_temporaries(&mut iterable);
-                let stmt = this.cx.bind(
-                    iter,
-                    ir::call(as_written(quote!(#into_iterator::into_iter), span), [iterable]),
-                );
-                this.run(stmt);
+                let iterate = this.cx.call(Node::Iterate(iter), span, [iterable]);
+                this.run(ir::statement(iterate));
                 this.declare(iter);
                 this.rounds(span, label, exit, |this, again| {
                     let borrowed = ir::reference(this.cx.mention(iter, Usage::Again), true);
-                    let next = ir::call(as_written(quote!(#iterator::next), span), [borrowed]);
+                    let next = this.cx.call(Node::Next, span, [borrowed]);
                     this.next_item(
                         next,
                         parse_quote!(#some(#pat)),

@@ -97,7 +97,7 @@ impl Normaliser<'_> {
                     self.result.needs_copy.get_or_insert(wait.span);
                 }
                 self.keep_temporaries(&mut operand);
-                let child = self.cx.generated_local(&wait.subject.to_lowercase(), Origin::Child);
+                let child = self.cx.generated_local("child", Origin::Child);
                 let output = has_output.then(|| self.cx.generated_local("output", Origin::Output));
                 let start = self.cx.call(Node::Start(child), wait.span, [operand]);
                 let target = self.new_point(PointKind::Await { wait, child, output });

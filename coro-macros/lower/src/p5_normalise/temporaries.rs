@@ -81,7 +81,7 @@ impl Normaliser<'_> {
         }
         if let Some(Node::Standard(standard)) = self.cx.node(expr) {
             let name = standard.call.path.get_ident().map(ToString::to_string);
-            self.cx.standard_names.extend(name.filter(|name| name != "panic"));
+            self.cx.standard_calls.extend(name.filter(|name| name != "panic"));
         }
         match expr {
             Expr::Match(branch) => {

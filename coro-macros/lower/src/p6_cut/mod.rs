@@ -41,7 +41,12 @@ pub fn cut(steps: Vec<Step>, normalised: &Normalised, cx: &mut Context) -> Cut {
     };
     let kept =
         cx.local_ids().filter(is_generated).chain(normalised.written.iter().copied()).collect();
+    let mut unpinned = BTreeSet::new();
+    cx.all_nodes().for_each(|node| {
+        unpinned.extend(if let Node::Unpin(local) = node { Some(*local) } else { None })
+    });
     let mut cutter = Cutter {
+        unpinned,
         cx,
         points: &normalised.points,
         kept,
@@ -78,6 +83,8 @@ struct Cutter<'a> {
     cx: &'a mut Context,
     points: &'a [Point],
     kept: BTreeSet<LocalId>,
+    /// The locals that may move to the stack.
+    unpinned: BTreeSet<LocalId>,
     /// Lists of statements: the arms, and the blocks of the branches in them.
     segments: Vec<Vec<Stmt>>,
     /// Where the next statement goes. `None` in code that cannot be reached.
@@ -101,7 +108,15 @@ impl Cutter<'_> {
         self.arms.push((target, segment));
         if target != Target(0) {
             self.kept.extend(&self.points[target.0].in_scope);
+            self.reserve(&self.points[target.0].in_scope);
         }
+    }
+
+    /// On the stack, such a local still has to be older than every local that was declared after it.
+    fn reserve(&mut self, locals: &[LocalId]) {
+        let unpinned =
+            Vec::from_iter(locals.iter().copied().filter(|local| self.unpinned.contains(local)));
+        unpinned.into_iter().for_each(|local| self.push_node(Node::Reserve(local)));
     }
 
     fn push(&mut self, stmt: Stmt) {
@@ -192,7 +207,11 @@ impl Cutter<'_> {
             let stays = BTreeSet::from_iter(&self.points[target.0].in_scope);
             left.retain(|local| !stays.contains(local));
             let later = self.ends.entry(target).or_default();
-            if !is_alone || !left.iter().all(|local| self.kept.contains(local)) {
+            if !is_alone
+                || !left
+                    .iter()
+                    .all(|local| self.kept.contains(local) && !self.unpinned.contains(local))
+            {
                 later.extend(left.drain(..));
             }
             *node = Node::Goto { target, ends: left };
@@ -203,6 +222,7 @@ impl Cutter<'_> {
         let start =
             self.current.map(|segment| Position { segment, index: self.segments[segment].len() });
         self.scope_starts.push((locals.first().copied(), start));
+        self.reserve(&locals);
         self.steps(steps);
         self.scope_starts.pop();
         let stmts = self.split_off_declarations(start, &locals);
@@ -229,7 +249,8 @@ impl Cutter<'_> {
                     || local.init.as_ref().is_some_and(|init| self.cx.contains(&init.expr, |node| matches!(node, Node::Temporary(temporary) if temporary.is_extended && temporary.local.is_none())))
             }
             Stmt::Expr(expr, _) => {
-                matches!(self.cx.node(expr), Some(Node::Unknown(unknown)) if !crate::guesses::is_log_macro(&unknown.call))
+                matches!(self.cx.node(expr), Some(Node::Reserve(local)) if locals.contains(local))
+                    || matches!(self.cx.node(expr), Some(Node::Unknown(unknown)) if !crate::guesses::is_log_macro(&unknown.call))
             }
             Stmt::Item(_) | Stmt::Macro(_) => true,
         };

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Entry, Status};
 use crate::guesses;
-use crate::ir::{Access, Borrower, Context, LocalId, Node, Origin, TypeHint, Use};
-use crate::p5_normalise::Normalised;
+use crate::ir::{self, Access, Borrower, Context, LocalId, Node, Origin, TypeHint, Use};
+use crate::p5_normalise::{Normalised, PointKind};
 use crate::p6_cut::Cut;
 use crate::signature::Signature;
 
@@ -36,10 +36,21 @@ pub fn obstacle(
             cut.arms.iter().flat_map(|arm| &arm.stmts).for_each(|stmt| finder.visit_stmt(stmt))
         },
         &mut |node| {
-            has_markers |= matches!(node, Node::NeverRun | Node::Receiver | Node::EndWithBlock(_));
+            has_markers |= matches!(
+                node,
+                Node::Temporary(ir::Temporary { is_kept_base: true, .. })
+                    | Node::Receiver
+                    | Node::EndWithBlock(_)
+            );
         },
     );
     let suspends = cut.arms.len() > 1;
+    let has_child = cut.arms.iter().any(|arm| matches!(arm.point.kind, PointKind::Await { .. }));
+    let holds_locals = entries
+        .iter()
+        .skip(1)
+        .flat_map(|entry| &entry.held)
+        .any(|local| cx[*local].origin != Origin::Child);
     let mut by_local = BTreeMap::<LocalId, Vec<&Use>>::new();
     uses.iter().for_each(|used| by_local.entry(used.mention.local).or_default().push(used));
     let of_locals = cx.local_ids().find_map(|local| {
@@ -60,6 +71,8 @@ pub fn obstacle(
                 "it calls a macro whose meaning is not known"
             }
             () if suspends && signature.lifetimes > 1 => "its parameters have several lifetimes",
+            // With no local to show in a variant, this form is the shorter.
+            () if has_child && !holds_locals => "it only waits for its children",
             () => return None,
         };
         Some(reason.to_owned())

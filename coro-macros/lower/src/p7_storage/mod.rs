@@ -246,8 +246,6 @@ fn choose_names(
         // An output is used up before the next one is made, and a variant has one child.
         let is_shared = cx[local].origin == Origin::Output
             || (cx[local].origin == Origin::Child && matches!(form, Form::ByValue { .. }));
-        let name =
-            if is_shared && cx[local].origin == Origin::Child { "child".to_owned() } else { name };
         let fresh = outputs
             .get(&name)
             .filter(|_| is_shared)
@@ -265,7 +263,7 @@ impl Node {
         match self {
             Self::Local(mention) => Some(mention.local),
             Self::Temporary(temporary) => temporary.local,
-            Self::Start(local) | Self::Write(local) => Some(*local),
+            Self::Iterate(local) | Self::Start(local) | Self::Write(local) => Some(*local),
             _ => None,
         }
     }

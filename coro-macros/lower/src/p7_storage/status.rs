@@ -211,11 +211,13 @@ impl Tracker<'_> {
         }
         let mut node = node;
         match &mut node {
-            Node::Start(local)
+            Node::Iterate(local)
+            | Node::Start(local)
             | Node::Write(local)
             | Node::Temporary(ir::Temporary { local: Some(local), .. }) => {
                 self.set(*local, Status::VALUE)
             }
+            Node::Unpin(local) => self.set(*local, self.get(*local).or(Status::MOVED)),
             Node::End(locals) => self.end(locals),
             Node::Goto { target, ends } => {
                 self.end(ends);

@@ -138,7 +138,14 @@ impl Walk for Speller<'_> {
                 let (assignment, name) = (self.assign(local, expr), self.name(local));
                 parse_quote!((*{ #assignment; &mut #name }))
             }
-            Some(Node::AssumeInit(_)) => ir::unit(),
+            Some(Node::AssumeInit(_) | Node::Reserve(_) | Node::Unpin(_)) => ir::unit(),
+            Some(Node::Next) => {
+                let iterator = self.cx.runtime("Iterator");
+                ir::call(
+                    as_written(quote!(#iterator::next), first_span(expr)),
+                    ir::take_operands(expr),
+                )
+            }
             Some(Node::End(locals)) => {
                 let drop = self.cx.runtime("drop");
                 let dropped = locals
@@ -165,13 +172,22 @@ impl Walk for Speller<'_> {
         ir::walk_stmt(self, stmt);
         match stmt {
             Stmt::Expr(expr, _) => {
-                let Some(&Node::Start(child)) = self.cx.node(expr) else { return };
-                let (name, child_type) = (self.name(child), self.cx.runtime("Child"));
-                let new = as_written(quote!(#child_type::new), first_span(expr));
-                *stmt = ir::let_statement(
-                    pattern::binding(name, None),
-                    ir::call(new, ir::take_operands(expr)),
+                let (local, function) = match self.cx.node(expr) {
+                    Some(&Node::Start(child)) => (child, [self.cx.runtime("Child"), quote!(::new)]),
+                    Some(&Node::Iterate(iter)) => {
+                        (iter, [self.cx.runtime("IntoIterator"), quote!(::into_iter)])
+                    }
+                    _ => return,
+                };
+                let value = ir::call(
+                    as_written(quote!(#(#function)*), first_span(expr)),
+                    ir::take_operands(expr),
                 );
+                let binding = pattern::binding(
+                    self.name(local),
+                    self.cx[local].is_mutable.then(Default::default),
+                );
+                *stmt = ir::let_statement(binding, self.proved(local, value));
             }
             Stmt::Local(syn::Local { pat, init, .. }) => {
                 let Some(local) = pattern::plain_binding(pat)

@@ -24,7 +24,7 @@ pub fn respell_copy(mut body: Block, machine: &Machine<'_>, cx: &mut Context) ->
             .filter(|(local, _)| is_self(local))
             .map(|(local, name)| (*local, name.clone())),
     );
-    let it = cx.names.fresh("it");
+    let it = cx.names.shared("it");
     Speller { machine, cx, names: &names, it, closure_depth: 0 }.block(&mut body);
     restore_block(&mut body, &names, cx);
     body
@@ -94,12 +94,12 @@ impl Speller<'_> {
         {
             held = ir::base_of(held).unwrap_or(place.root);
         }
-        let [unchanged, hold] = ["unchanged", "hold"].map(|item| self.cx.runtime(item));
         for operand in
             later.iter_mut().filter(|operand| self.cx.locals_in(operand.expr).contains(&root.local))
         {
-            let held = ir::call(hold.clone(), [ir::reference(held.clone(), false)]);
-            *operand.expr = ir::call(unchanged.clone(), [held, ir::take(operand.expr)]);
+            let [unchanged, hold] = ["unchanged", "hold"].map(|item| self.cx.runtime(item));
+            let held = ir::call(hold, [ir::reference(held.clone(), false)]);
+            *operand.expr = ir::call(unchanged, [held, ir::take(operand.expr)]);
         }
     }
 
@@ -162,6 +162,25 @@ impl Walk for Speller<'_> {
         self.closure_depth -= usize::from(is_closure);
         match (node, &mut *expr) {
             (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, ir::take_operands(expr).pop()),
+            (Some(Node::Unpin(local)), _) if self.machine.storage.is_slot(local) => {
+                let (parts, name) = (
+                    ir::call(self.cx.runtime("parts"), ir::take_operands(expr)),
+                    self.names.get(&local).unwrap_or(&self.cx[local].name),
+                );
+                let moved = self.cx.runtime("moved");
+                *expr = parse_quote!(_ = false && #moved(#parts.moves(), #name));
+            }
+            (Some(Node::Unpin(_)), _) => *expr = ir::unit(),
+            (None, Expr::Match(branch)) if self.cx.is_view(branch) => {
+                let arm = branch.arms.remove(0);
+                *expr = super::view(
+                    ir::take(&mut branch.expr),
+                    ir::pattern::split_guard(arm.pat).0,
+                    *arm.body,
+                    self.names,
+                    self.cx,
+                );
+            }
             (Some(Node::Unknown(unknown)), _) => self.unknown_macro(expr, &unknown),
             (None, Expr::Call(call))
                 if ir::operand_of(&call.func)

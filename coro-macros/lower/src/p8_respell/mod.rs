@@ -13,15 +13,17 @@ pub use copy::respell_copy;
 pub use in_place::{respell_in_place, spell_layout};
 pub use restore::restore_block;
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
 use crate::guesses::MacroUse;
-use crate::ir::{self, Context, Node, Target};
+use crate::ir::{self, Context, LocalId, Node, Target};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
-use crate::p7_storage::Storage;
+use crate::p7_storage::{Form, Storage};
 use crate::signature::Signature;
 use crate::syntax::names::camel_case;
 use crate::syntax::source::locate;
@@ -45,36 +47,36 @@ pub struct Vocabulary {
     /// With the feature `inspect`, the label of the block that a suspension leaves.
     pub suspended: Option<Lifetime>,
     pub watch: Ident,
+    is_in_place: bool,
 }
 
 pub struct Wrapper {
     pub local: Ident,
-    /// `transpose` or `seal`.
-    pub function: &'static str,
+    /// It is `transpose`, and otherwise `seal`.
+    pub is_fallible: bool,
 }
 
 impl Vocabulary {
     pub fn new(
         cut: &Cut,
+        storage: &Storage,
         signature: &Signature,
         has_question_mark: bool,
         cx: &mut Context,
     ) -> Self {
-        let function = match (has_question_mark, cx.names.has_unknown_macro) {
-            (true, _) => Some("transpose"),
-            (_, true) => Some(if signature.returns_result { "transpose" } else { "seal" }),
-            _ => None,
-        };
+        let is_wrapped = has_question_mark || cx.names.has_unknown_macro;
+        let is_fallible = has_question_mark || signature.returns_result;
         let mut label =
             |hint: &str| Lifetime::new(&format!("'{}", cx.names.fresh(hint)), Span::mixed_site());
         let (resume, poll, suspended) = (label("resume"), label("poll"), label("suspended"));
         Self {
             variants: variant_names(cut),
             poll,
+            is_in_place: matches!(storage.form, Form::InPlace { .. }),
             resume: (cx.names.has_unknown_macro || jumps_from_inner_loop(cut, cx))
                 .then_some(resume),
             suspended: (cx.options.inspect && cut.arms.len() > 1).then_some(suspended),
-            wrapper: function.map(|function| Wrapper { local: cx.names.fresh("wrap"), function }),
+            wrapper: is_wrapped.then(|| Wrapper { local: cx.names.fresh("wrap"), is_fallible }),
             state_type: cx.names.fresh_item("State"),
             label_type: cx.names.fresh_item("Label"),
             state: cx.names.fresh("state"),
@@ -92,13 +94,19 @@ impl Vocabulary {
         }
     }
 
+    /// In place, where lines are longer, it goes without `Poll::`.
+    pub fn poll_variant(&self, variant: &'static str, cx: &Context) -> Expr {
+        if self.is_in_place {
+            return syn::parse2(cx.runtime(variant)).expect("it is a path");
+        }
+        let (poll, variant) = (cx.runtime("Poll"), Ident::new(variant, Span::call_site()));
+        parse_quote!(#poll::#variant)
+    }
+
     pub fn ready(&self, value: Option<Box<Expr>>, cx: &Context) -> Box<Expr> {
-        let poll = cx.runtime("Poll");
+        let ready = self.poll_variant("Ready", cx);
         Box::new(
-            self.wrapped(ir::call(
-                quote!(#poll::Ready),
-                [value.map_or_else(ir::unit, |value| *value)],
-            )),
+            self.wrapped(ir::call(quote!(#ready), [value.map_or_else(ir::unit, |value| *value)])),
         )
     }
 
@@ -107,8 +115,7 @@ impl Vocabulary {
         if let Some(label) = &self.suspended {
             return quote!(break #label);
         }
-        let poll = cx.runtime("Poll");
-        let pending = self.wrapped(parse_quote!(#poll::Pending));
+        let pending = self.wrapped(self.poll_variant("Pending", cx));
         quote!(return #pending)
     }
 
@@ -229,7 +236,7 @@ pub fn trust_standard_macros(cut: &Cut, cx: &mut Context) {
         .flat_map(|arm| &arm.stmts)
         .for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
     let names = finder.2;
-    cx.standard_names.extend(names.into_iter().filter(|name| name != "panic"));
+    cx.standard_calls.extend(names.into_iter().filter(|name| name != "panic"));
 }
 
 /// `scope`, with `name` bound to a `&mut`. If a hidden `move` took that, it could not be used again.
@@ -259,4 +266,20 @@ fn overridden(base: Expr, members: &[syn::Member], it: &Ident, cx: &Context) -> 
         locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
     });
     ir::call(cx.runtime("overridden"), [base, parse_quote!(|#it| [#(#proofs),*])])
+}
+
+/// Markers cannot be found again once they are inside a macro's tokens, so it restores them.
+fn view(
+    place: Expr,
+    pat: syn::Pat,
+    value: Expr,
+    names: &BTreeMap<LocalId, Ident>,
+    cx: &Context,
+) -> Expr {
+    let pat = if let syn::Pat::Type(typed) = pat { *typed.pat } else { pat };
+    let mut whole = ir::match_expr(place, [(pat, value)]);
+    restore::restore_expr(&mut whole, names, cx);
+    let Expr::Match(syn::ExprMatch { expr: place, arms, .. }) = &whole else { return whole };
+    let (view, pat, value) = (cx.runtime("view"), &arms[0].pat, &arms[0].body);
+    parse_quote!(#view!(#place, #pat => #value))
 }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
 use super::Emitter;
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
-use crate::p8_respell::{Machine, Vocabulary};
+use crate::p8_respell::{Machine, Vocabulary, Wrapper};
 use crate::syntax::names::{camel_case, respanned};
 use crate::syntax::source::{as_written, locate};
 
@@ -48,18 +49,18 @@ impl Emitter<'_> {
         );
         let cases = quote!(#cases #ended => #panic,);
         let poll_child = self.poll_any_child(&states);
-        self.cx.names.import_trait("States");
+        let take = self.cx.runtime("take");
         let step = if !labels.is_empty() {
             let (resume, inner) = (
                 self.cx.runtime("Resume"),
                 self.dispatch_loop(TokenStream::new(), quote!(match #next { #cases })),
             );
-            let step = quote!(let mut #next = #resume(#state.take()); #inner);
+            let step = quote!(let mut #next = #resume(#take(#state)); #inner);
             poll_child.map_or(step.clone(), |poll_child| quote!(#poll: loop { #poll_child #step }))
         } else if let Some(poll_child) = poll_child {
-            self.dispatch_loop(poll_child, quote!(match #state.take() { #cases }))
+            self.dispatch_loop(poll_child, quote!(match #take(#state) { #cases }))
         } else {
-            quote!(match #state.take() { #cases })
+            quote!(match #take(#state) { #cases })
         };
         let step = self.watched(step);
 
@@ -79,17 +80,40 @@ impl Emitter<'_> {
             .then(|| quote!(move));
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
         quote! {
-            #proofs
             #repr
             enum #state_type #generics { #variants Finished, Panicked }
             #labels
             #lines
-            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-            #by_value::new(#start, #captures_self |#state, #cx| #returns { #wrapper #step }) #cloned_by
+            #[allow(unused_mut, unused_variables, unused_assignments, unused_imports, unreachable_code)]
+            #by_value::new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by
         }
     }
 
-    pub(super) fn path(&self, index: usize) -> TokenStream {
+    fn polled_after_end(&self) -> TokenStream {
+        let (function, name) =
+            (self.cx.runtime("polled_after_end"), self.signature.name.unraw().to_string());
+        quote!(#function(#name))
+    }
+
+    /// The step's return type, or else the `let` that gives it one.
+    fn output(&self) -> (TokenStream, TokenStream) {
+        let output = &self.signature.inferred_output;
+        match &self.machine.vocabulary.wrapper {
+            Some(Wrapper { local, is_fallible }) => {
+                let function = locate(
+                    self.cx.runtime(if *is_fallible { "transpose" } else { "seal" }),
+                    self.signature.name.span(),
+                );
+                (TokenStream::new(), quote!(let #local = #function::<#output>;))
+            }
+            None => {
+                let poll = self.cx.runtime("Poll");
+                (quote!(-> #poll<#output>), TokenStream::new())
+            }
+        }
+    }
+
+    fn path(&self, index: usize) -> TokenStream {
         let Machine { cut, vocabulary, .. } = self.machine;
         let owner = if cut.arms[index].point.kind.is_label() {
             &vocabulary.label_type
@@ -138,17 +162,19 @@ impl Emitter<'_> {
         let Machine { cut, vocabulary, .. } = self.machine;
         let reserved = [&vocabulary.state_type, &vocabulary.label_type].map(Ident::to_string);
         let mut taken = BTreeSet::from_iter(
-            reserved.into_iter().chain(["States", "Lines", "Self"].map(String::from)),
+            reserved.into_iter().chain(["States", "Self", "str"].map(String::from)),
         );
         let mut types = BTreeMap::new();
         for local in (0..cut.arms.len()).flat_map(|index| self.held(index)) {
             types.entry(local).or_insert_with(|| {
-                let name = if self.cx[local].origin == Origin::Child {
-                    self.cx[local].name.clone()
-                } else {
-                    self.name(local)
-                };
-                let name = Some(camel_case(&name.to_string()))
+                let subject = cut.arms.iter().find_map(|arm| match &arm.point.kind {
+                    PointKind::Await { wait, child, .. } if *child == local => {
+                        Some(wait.subject.clone())
+                    }
+                    _ => None,
+                });
+                let name = subject.unwrap_or_else(|| self.name(local).to_string());
+                let name = Some(camel_case(&name))
                     .filter(|name| name.starts_with(char::is_alphabetic))
                     .unwrap_or("Local".to_owned());
                 let numbered = (2..).map(|number| format!("{name}{number}"));

@@ -9,7 +9,8 @@ use super::Emitter;
 use crate::ir::{self, LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Layout;
-use crate::p8_respell::{Machine, Vocabulary, spell_layout};
+use crate::p8_respell::{Machine, Vocabulary, Wrapper, spell_layout};
+use crate::syntax::source::locate;
 
 impl Emitter<'_> {
     pub(super) fn in_place(
@@ -23,8 +24,7 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let Machine { storage, vocabulary, .. } = self.machine;
         let Vocabulary { state_type, variants, state, cx, .. } = vocabulary;
-        let [machine, frame, types] =
-            ["machine", "frame", "types"].map(|hint| self.cx.names.fresh(hint));
+        let [machine, frame, it] = ["step", "frame", "it"].map(|hint| self.cx.names.shared(hint));
         let params = Vec::from_iter(
             params.iter().copied().filter(|&param| self.cx[param].origin != Origin::SharedSelf),
         );
@@ -43,8 +43,7 @@ impl Emitter<'_> {
             let (variant, poll, stmts) = (&variants[index], self.poll_child(index), arm.stmts);
             quote!(#state_type::#variant => { #poll #(#stmts)* })
         }));
-        let ended = self.polled_after_end();
-        let dispatch = quote!(match *#state { #cases #state_type::Finished | #state_type::Panicked => #ended, });
+        let dispatch = quote!(match *#state { #cases });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
         let step = self.watched(step);
 
@@ -56,33 +55,38 @@ impl Emitter<'_> {
         });
         let (repr, lines) =
             (Self::repr(variants.len()), self.lines(&TokenStream::new(), 0..variants.len()));
-        let [in_place, never, link] =
-            ["in_place", "never", "link"].map(|item| self.cx.runtime(item));
-        let flag_bytes = Literal::usize_unsuffixed(slots.div_ceil(8));
-        let ((returns, wrapper), output) = (self.output(), &self.signature.inferred_output);
-        let checked_by = if self.signature.returns_impl_trait {
-            quote!(loosely_checked_by)
-        } else {
-            quote!(checked_by)
+        let [builder, never] = ["Machine", "never"].map(|item| self.cx.runtime(item));
+        let (flag_bytes, output) =
+            (Literal::usize_unsuffixed(slots.div_ceil(8)), &self.signature.inferred_output);
+        let (method, wrap) = match &vocabulary.wrapper {
+            None => (quote!(step), None),
+            Some(Wrapper { local, is_fallible }) => (
+                if *is_fallible { quote!(try_step) } else { quote!(sealed_step) },
+                Some(quote!(, #local)),
+            ),
         };
-        let body = quote! {
-            unsafe {
-                let (mut #state, #argument_slots, #local_slots) = #frame.open(|#types| #link(#never(), #types));
-                #wrapper
-                #step
-            }
+        let method = locate(method, self.signature.name.span());
+        let checked = match self.signature.returns_impl_trait {
+            true => quote!(loosely_checked_by(async move |#copied_arguments| -> #output #copy)),
+            false => quote!(checked_by(async move |#copied_arguments| #copy)),
         };
-        let body = if returns.is_empty() { body } else { quote!({ #body }) };
+        // A closure that borrows a slot must not outlive the poll, and only a local is made not to.
+        let rebound = self.cx.borrows_slots.then(|| quote!(let #argument_slots = #argument_slots;));
         quote! {
             #repr
-            enum #state_type { #(#docs #variants,)* Finished, Panicked }
+            enum #state_type { #(#docs #variants,)* }
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
-            let #machine = #in_place(#state_type::Start, #arguments, [0; #flag_bytes], || #never())
-                .step(#captures_self |#frame, #cx| #returns #body);
+            let #machine = #builder::<#output>::in_place(#arguments)
+                .#method(#captures_self |#frame, #argument_slots, #cx #wrap| unsafe {
+                    #proofs
+                    let (mut #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
+                    #rebound
+                    #step
+                })
+                .frame([0; #flag_bytes], || #never());
             /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
             #lines
-            #proofs
-            #machine.#checked_by(async move |#copied_arguments| -> #output #copy)
+            #machine.#checked
         }
     }
 
@@ -145,7 +149,7 @@ impl Emitter<'_> {
         // With the user's span, a backtrace names their line.
         let polled = quote_spanned!(wait.span=> #child.poll(#cx));
         let (poll, pending, forget) =
-            (self.cx.runtime("Poll"), vocabulary.pending(self.cx), self.forget_children());
-        quote!(#forget let #poll::Ready(#output) = #polled else { #pending };)
+            (self.cx.runtime("Ready"), vocabulary.pending(self.cx), self.forget_children());
+        quote!(#forget let #poll(#output) = #polled else { #pending };)
     }
 }

@@ -4,7 +4,7 @@ mod by_value;
 mod in_place;
 mod snapshot;
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
@@ -14,9 +14,8 @@ use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
-use crate::p8_respell::{Machine, Wrapper};
+use crate::p8_respell::Machine;
 use crate::signature::Signature;
-use crate::syntax::source::as_written;
 
 /// What `respell` made.
 pub struct Respelled {
@@ -56,32 +55,31 @@ impl Emitter<'_> {
     /// Imports that fail unless some names mean what they were taken for. They also keep the user's
     /// imports of our macros in use.
     fn proofs(&self, desugared: &Desugared, resolved: &Resolved) -> TokenStream {
-        let ours = desugared
-            .macro_paths
-            .iter()
-            .filter(|path| path.leading_colon.is_none() && path.segments[0].ident != "$crate");
-        let mut names =
-            Vec::from_iter(ours.map(|path| as_written(quote!(#path), Span::call_site())));
-        let constants = resolved.constants.iter().filter(|name| *name != "None");
-        names.extend(constants.map(|name| {
-            crate::syntax::source::locate(as_written(quote!(#name), Span::call_site()), name.span())
-        }));
-        names.extend(
-            self.cx
-                .standard_names
-                .iter()
-                .map(|name| Ident::new(name, Span::call_site()))
-                .map(|name| quote!(#name)),
-        );
-        names.sort_by_cached_key(ToString::to_string);
-        names.dedup_by_key(|name| name.to_string());
-        match &names[..] {
+        let is_imported = |path: &&syn::Path| {
+            path.leading_colon.is_none()
+                && !["$crate", "coro_core"].iter().any(|root| path.segments[0].ident == root)
+        };
+        let ours = desugared.macro_paths.iter().filter(is_imported).map(|path| quote!(#path as _));
+        let constants =
+            resolved.constants.iter().filter(|name| *name != "None").map(|name| quote!(#name as _));
+        let ident = |name: &String| Ident::new(name, Span::call_site());
+        let meanings =
+            Vec::from_iter(self.cx.standard_names.union(&self.cx.standard_calls).map(ident));
+        let standard =
+            (!meanings.is_empty()).then(|| self.cx.runtime("standard")).map(|standard| {
+                match &meanings[..] {
+                    [only] => quote!(#standard::#only::*),
+                    _ => quote!(#standard::{#(#meanings::*),*}),
+                }
+            });
+        let named = self.cx.standard_names.iter().map(ident).map(|name| quote!(#name as _));
+        let mut trees = Vec::from_iter(ours.chain(constants).chain(standard).chain(named));
+        trees.sort_by_cached_key(ToString::to_string);
+        trees.dedup_by_key(|tree| tree.to_string());
+        match &trees[..] {
             [] => TokenStream::new(),
-            _ if !self.cx.standard_names.is_empty() => {
-                quote!({ use ::coro_core::machine::standard::*; use {#(#names as _),*}; })
-            }
-            [only] => quote!(use #only as _;),
-            _ => quote!(use {#(#names as _),*};),
+            [only] => quote!(use #only;),
+            _ => quote!(use {#(#trees),*};),
         }
     }
 
@@ -108,46 +106,21 @@ impl Emitter<'_> {
     /// The table behind `resume_point`, for the arms that are variants of the state.
     fn lines(&self, generics: &TokenStream, arms: impl Iterator<Item = usize>) -> TokenStream {
         let Machine { cut, vocabulary, .. } = self.machine;
-        let (states, lines, state) =
-            (self.cx.runtime("States"), self.cx.runtime("Lines"), &vocabulary.state_type);
+        let (states, state) = (self.cx.runtime("States"), &vocabulary.state_type);
         let function = self.signature.name.unraw().to_string();
         let rows = arms.map(|index| {
-            let line = cut.arms[index]
-                .point
-                .kind
-                .wait()
-                .map_or(self.signature.source.line, |wait| wait.source.line);
-            let (name, line) =
-                (vocabulary.variants[index].to_string(), Literal::usize_unsuffixed(line));
-            quote!((#name, #line))
+            let line = match &cut.arms[index].point.kind {
+                PointKind::Yield(wait) | PointKind::Await { wait, .. } => wait.source.line,
+                PointKind::LoopHead(source) | PointKind::AfterLoop(source) => source.line,
+                PointKind::Start | PointKind::Join => self.signature.source.line,
+            };
+            format!("{} {line}", vocabulary.variants[index])
         });
+        let lines = Vec::from_iter(rows).join(", ");
         quote! {
             unsafe impl #generics #states for #state #generics {
-                const LINES: #lines = #lines(#function, ::core::file!(), &[#(#rows),*]);
-            }
-        }
-    }
-
-    fn polled_after_end(&self) -> TokenStream {
-        let (function, name) =
-            (self.cx.runtime("polled_after_end"), self.signature.name.unraw().to_string());
-        quote!(#function(#name))
-    }
-
-    /// The step's return type, or else the `let` that gives it one.
-    fn output(&self) -> (TokenStream, TokenStream) {
-        let output = &self.signature.inferred_output;
-        match &self.machine.vocabulary.wrapper {
-            Some(Wrapper { local, function }) => {
-                let function = crate::syntax::source::locate(
-                    self.cx.runtime(function),
-                    self.signature.name.span(),
-                );
-                (TokenStream::new(), quote!(let #local = #function::<#output>;))
-            }
-            None => {
-                let poll = self.cx.runtime("Poll");
-                (quote!(-> #poll<#output>), TokenStream::new())
+                const FUNCTION: (&str, &str) = (#function, ::core::file!());
+                const LINES: &str = #lines;
             }
         }
     }

@@ -3,7 +3,6 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::parse_quote;
 
 use super::Emitter;
 use crate::ir::{LocalId, Origin};
@@ -27,13 +26,13 @@ impl Emitter<'_> {
         let waits =
             (0..cut.arms.len()).filter(|&index| cut.arms[index].point.kind.wait().is_some());
         let cases = waits.map(|index| self.snapshot_case(index, &snapshot));
-        let [watch_type, states, poll] =
-            ["Watch", "States", "Poll"].map(|item| self.cx.runtime(item));
-        let pending = vocabulary.wrapped(parse_quote!(#poll::Pending));
+        let [watch_type, resume_point] =
+            ["Watch", "resume_point"].map(|item| self.cx.runtime(item));
+        let pending = vocabulary.wrapped(vocabulary.poll_variant("Pending", self.cx));
         quote! {
-            let #watch = #watch_type::begin(#states::resume_point(&*#state));
+            let #watch = #watch_type::begin(#resume_point(&*#state));
             #suspended: { #step };
-            #watch.suspend(#states::resume_point(&*#state), |#snapshot| match &*#state { #(#cases)* _ => {} });
+            #watch.suspend(#resume_point(&*#state), |#snapshot| match &*#state { #(#cases)* _ => {} });
             #pending
         }
     }

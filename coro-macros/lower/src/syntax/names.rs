@@ -19,6 +19,7 @@ pub struct Names {
     generated: BTreeSet<String>,
     /// The last number given to each hint.
     numbers: BTreeMap<String, usize>,
+    shared: BTreeMap<String, Ident>,
     imports: RefCell<BTreeSet<&'static str>>,
     /// The function calls a macro that may name any item of the user's, so we must hide none.
     pub has_unknown_macro: bool,
@@ -36,6 +37,7 @@ impl Names {
             written,
             generated: BTreeSet::new(),
             numbers: BTreeMap::new(),
+            shared: BTreeMap::new(),
             imports: RefCell::default(),
             has_unknown_macro: false,
         }
@@ -67,6 +69,13 @@ impl Names {
             name = format!("{hint}{separator}{number}");
         }
         Ident::new(&name, Span::mixed_site())
+    }
+
+    /// As [`Names::fresh`], but the same name each time.
+    pub fn shared(&mut self, hint: &str) -> Ident {
+        let name = self.shared.get(hint).cloned().unwrap_or_else(|| self.fresh(hint));
+        self.shared.insert(hint.to_owned(), name.clone());
+        name
     }
 
     /// An item that the expansion declares.

@@ -73,7 +73,7 @@ impl Speller<'_> {
         let mut names = Vec::new();
         for (index, arg) in ir::call_parts(call).into_iter().flat_map(|(.., args)| args).enumerate()
         {
-            *arg = ir::path(self.shared_name(&if index == 0 {
+            *arg = ir::path(self.cx.names.shared(&if index == 0 {
                 "a".to_owned()
             } else {
                 format!("a{}", index + 1)
@@ -114,7 +114,7 @@ impl Speller<'_> {
                 ]
             }
             Some(args) => {
-                let (ask, all) = (self.cx.runtime("ask_with"), self.shared_name("args"));
+                let (ask, all) = (self.cx.runtime("ask_with"), self.cx.names.shared("args"));
                 [
                     parse_quote!(|#it, #all| #ask(#all, |#args| (#it.moved(), #by_value))),
                     parse_quote!(|#it, #args| #in_place),

@@ -61,7 +61,9 @@ impl Speller<'_> {
         let Expr::Reference(borrow) = operand else { return };
         let name = local.map_or_else(|| written.clone(), |local| self.visible_name(local));
         let is_visible = |local| {
-            !self.is_slot(local) && self.on_stack.get(&local).is_none_or(|bound| *bound == name)
+            !self.is_slot(local)
+                && !self.unpinned.contains(&local)
+                && self.on_stack.get(&local).is_none_or(|bound| *bound == name)
         };
         if local.is_some_and(is_visible) {
             return self.expr(&mut borrow.expr, Access::Borrow);
@@ -86,37 +88,29 @@ impl Speller<'_> {
     }
 
     /// `scope` is a whole temporary scope, so that the macro's temporaries live as long as in Rust.
-    pub(super) fn bind_around(
-        &self,
-        Binding { name, place, usage }: Binding,
-        mut scope: Expr,
-    ) -> Expr {
+    pub(super) fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
         if usage != MacroUse::Shared {
             return super::super::lend_to_macro(&name, place, usage, scope, self.cx);
         }
-        self.restore(&mut scope);
-        let (view, mut place) = (self.cx.runtime("view"), place);
-        self.restore(&mut place);
-        parse_quote!(#view!(#place, #name => #scope))
-    }
-
-    /// Markers cannot be found again once they are inside a macro's tokens.
-    pub(super) fn restore(&self, expr: &mut Expr) {
-        super::super::restore::restore_expr(expr, &self.machine.storage.names, self.cx);
+        self.view_of(place, ir::pattern::binding(name, None), scope)
     }
 
     pub(super) fn closure(&mut self, closure: &mut Expr) {
         let free = self.cx.free_locals(closure);
         let mut uses = BTreeMap::<LocalId, Vec<Use>>::new();
         for used in ir::uses(self.cx, |finder| finder.expr(closure, Access::Value)) {
-            if free.contains(&used.mention.local) && self.is_slot(used.mention.local) {
+            let is_unpinned =
+                self.unpinned.contains(&used.mention.local) && used.is_captured_by_move;
+            if free.contains(&used.mention.local)
+                && (self.is_slot(used.mention.local) || is_unpinned)
+            {
                 uses.entry(used.mention.local).or_default().push(used);
             }
         }
         let borrows_stack = free
             .iter()
             .any(|local| !self.is_slot(*local) && self.cx[*local].origin != ir::Origin::SharedSelf);
-        let (at, outer) = (first_span(closure), self.on_stack.clone());
+        let (at, outer) = (first_span(closure), (self.on_stack.clone(), self.unpinned.clone()));
         let (Expr::Async(syn::ExprAsync { capture, .. })
         | Expr::Closure(syn::ExprClosure { capture, .. })) = closure
         else {
@@ -127,6 +121,7 @@ impl Speller<'_> {
         if !borrows_stack && !uses.is_empty() {
             capture.get_or_insert(syn::Token![move](at));
         }
+        self.cx.borrows_slots |= capture.is_none() && !uses.is_empty();
         let mut bindings: Vec<Stmt> = Vec::new();
         for (local, uses) in uses {
             let usage = if uses.iter().all(|used| used.mention.usage == Usage::Again) {
@@ -162,6 +157,7 @@ impl Speller<'_> {
                 bindings.push(parse_quote!(let #mutability #name = #value;));
             }
             self.on_stack.insert(local, name);
+            self.unpinned.remove(&local);
         }
         self.closure_depth += 1;
         match closure {
@@ -169,7 +165,7 @@ impl Speller<'_> {
             _ => ir::walk_expr(self, closure),
         }
         self.closure_depth -= 1;
-        self.on_stack = outer;
+        (self.on_stack, self.unpinned) = outer;
         if !bindings.is_empty() {
             bindings.push(Stmt::Expr(ir::take(closure), None));
             *closure = ir::block_expr(ir::block(bindings));

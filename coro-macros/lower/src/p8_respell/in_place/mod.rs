@@ -12,10 +12,11 @@ mod calls;
 mod captures;
 mod patterns;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::{Machine, restore_block};
@@ -35,18 +36,17 @@ pub fn respell_in_place(
     remainders: &Remainders,
     cx: &mut Context,
 ) -> Vec<Block> {
-    let it = cx.names.fresh("it");
+    let it = cx.names.shared("it");
     let mut speller = Speller {
         machine,
         remainders,
         cx,
         it,
         on_stack: BTreeMap::new(),
+        unpinned: BTreeSet::new(),
         closure_depth: 0,
-        is_never_run: false,
         bindings: Vec::new(),
         declarations: Vec::new(),
-        generated: BTreeMap::new(),
         probes: 0,
     };
     let arms = machine.cut.arms.iter().map(|arm| {
@@ -87,15 +87,14 @@ struct Speller<'a> {
     it: Ident,
     /// Kept locals that are ordinary ones here, under these names: in a guard or a closure.
     on_stack: BTreeMap<LocalId, Ident>,
+    /// Those of them that an `unpin` has put there, as `name.0`.
+    unpinned: BTreeSet<LocalId>,
     /// In a closure nothing leaves a slot, since that would have to happen when the closure is made.
     closure_depth: usize,
-    is_never_run: bool,
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
     /// What has to be declared ahead of the current statement.
     declarations: Vec<Stmt>,
-    /// Names by their hints, where one name can serve many times.
-    generated: BTreeMap<String, Ident>,
     /// How many calls have been written both ways.
     probes: usize,
 }
@@ -103,10 +102,6 @@ struct Speller<'a> {
 impl Speller<'_> {
     fn is_slot(&self, local: LocalId) -> bool {
         self.machine.storage.is_slot(local) && !self.on_stack.contains_key(&local)
-    }
-
-    fn shared_name(&mut self, hint: &str) -> Ident {
-        self.generated.entry(hint.to_owned()).or_insert_with(|| self.cx.names.fresh(hint)).clone()
     }
 
     fn slot(&self, local: LocalId, at: Span) -> Expr {
@@ -142,7 +137,12 @@ impl Speller<'_> {
 
     fn mention(&self, mention: Mention, access: Access, at: Span) -> Option<Expr> {
         if let Some(name) = self.on_stack.get(&mention.local) {
-            return Some(ir::path(respanned(name, name.span().located_at(at))));
+            let name = respanned(name, name.span().located_at(at));
+            return Some(if self.unpinned.contains(&mention.local) {
+                syn::parse_quote_spanned!(at=> #name.0)
+            } else {
+                ir::path(name)
+            });
         }
         self.is_slot(mention.local).then(|| match access {
             Access::Value if self.may_move(mention) => self.on_slot(mention.local, "take", at, []),
@@ -222,18 +222,15 @@ impl Speller<'_> {
             }
             Node::Unknown(unknown) => return self.unknown_macro(expr, unknown),
             Node::Receiver => return *expr = self.receiver(ir::take_operands(expr).remove(0)),
-            Node::NeverRun => {
-                let outer = std::mem::replace(&mut self.is_never_run, true);
-                self.scoped(|this| {
-                    ir::operands(expr, this.cx)
-                        .into_iter()
-                        .flatten()
-                        .next()
-                        .map(|operand| operand.expr)
-                });
-                self.is_never_run = outer;
-                return;
+            Node::Unpin(local) => return *expr = self.unpin(*local, expr),
+            Node::Next => {
+                let iter =
+                    ir::operand_of(expr).and_then(|borrow| ir::borrowed_local(borrow, self.cx));
+                return iter
+                    .into_iter()
+                    .for_each(|iter| *expr = self.on_slot(iter, "next", at, []));
             }
+            Node::Reserve(_) => return *expr = ir::unit(),
             _ => {}
         }
         let is_pinned = matches!(&node, Node::Standard(standard) if matches!(standard.arguments[..], [Argument::Pinned]))
@@ -265,10 +262,12 @@ impl Speller<'_> {
                 )
             }
             Node::Start(child) => self.on_slot(child, "start", at, ir::take_operands(expr)),
+            Node::Iterate(iter) => self.on_slot(iter, "iterate", at, ir::take_operands(expr)),
             Node::End(locals) => self.end(&locals),
             Node::Goto { target, ends } => self.goto(target, &ends),
             Node::EndWithBlock(locals) => {
-                let (guard, state) = (self.shared_name("_scope"), &self.machine.vocabulary.state);
+                let (guard, state) =
+                    (self.cx.names.shared("_scope"), &self.machine.vocabulary.state);
                 let oldest = self
                     .with_remainders(&locals)
                     .first()
@@ -284,13 +283,53 @@ impl Speller<'_> {
         };
     }
 
-    /// Respells the expression that `find` gives, which is a temporary scope.
-    fn scoped<'e>(&mut self, find: impl FnOnce(&Self) -> Option<&'e mut Expr>) {
-        if let Some(expr) = find(self) {
-            self.scope(expr, Access::Value);
-        }
+    /// The names of an unpinned local, and of the guard that ends the newer ones before it drops.
+    fn unpinned_names(&mut self, local: LocalId) -> [Ident; 2] {
+        let name = self.machine.storage.name(local, self.cx);
+        let span = name.span();
+        [format!("{}_whole", name.unraw()), format!("_after_{}", name.unraw())]
+            .map(|hint| respanned(&self.cx.names.shared(&hint), span))
     }
 
+    /// `rest` are the statements that follow.
+    fn reserve(&mut self, stmt: &Stmt, rest: &[Stmt]) -> Vec<Stmt> {
+        let Stmt::Expr(marker, _) = stmt else { return Vec::new() };
+        let Some(&Node::Reserve(local)) = self.cx.node(marker) else { return Vec::new() };
+        let unpins = self.cx.markers(
+            |finder| rest.iter().for_each(|stmt| finder.visit_stmt(stmt)),
+            |node| matches!(node, Node::Unpin(other) if *other == local),
+        );
+        if unpins.is_empty() || !self.is_slot(local) {
+            return Vec::new();
+        }
+        let [whole, guard] = self.unpinned_names(local);
+        vec![parse_quote!(let (mut #whole, #guard);)]
+    }
+
+    fn unpin(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
+        if !self.is_slot(local) {
+            return ir::unit();
+        }
+        self.closure_depth += 1;
+        ir::walk_expr(self, marker);
+        self.closure_depth -= 1;
+        self.cx.names.import_trait("Unpins");
+        let ([whole, guard], slot, state) = (
+            self.unpinned_names(local),
+            self.slot(local, Span::mixed_site()),
+            &self.machine.vocabulary.state,
+        );
+        let parts = ir::call(self.cx.runtime("parts"), ir::take_operands(marker));
+        let stmts = vec![
+            parse_quote!(#whole = #parts.unpin(#slot);),
+            parse_quote!(#guard = #state.scope(#slot);),
+        ];
+        self.on_stack.insert(local, whole);
+        self.unpinned.insert(local);
+        spliced(stmts)
+    }
+
+    /// Respells an expression that is a temporary scope.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
         let outer = std::mem::take(&mut self.bindings);
         self.expr(expr, access);
@@ -420,13 +459,15 @@ impl Walk for Speller<'_> {
     fn block(&mut self, block: &mut Block) {
         let outer = std::mem::take(&mut self.declarations);
         let mut stmts = Vec::new();
-        let count = block.stmts.len();
-        for (index, stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {
+        let names = (self.on_stack.clone(), self.unpinned.clone());
+        let mut rest = std::mem::take(&mut block.stmts).into_iter();
+        while let Some(stmt) = rest.next() {
+            stmts.extend(self.reserve(&stmt, rest.as_slice()));
             let stmt = match stmt {
                 Stmt::Local(local) => self.let_statement(local),
                 Stmt::Expr(mut expr, mut semicolon) => {
                     self.scope(&mut expr, Access::Value);
-                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) && index + 1 < count {
+                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) && rest.len() > 0 {
                         semicolon.get_or_insert_default();
                     }
                     Stmt::Expr(expr, semicolon)
@@ -436,5 +477,6 @@ impl Walk for Speller<'_> {
             stmts.extend(self.declarations.drain(..).chain([stmt]));
         }
         (block.stmts, self.declarations) = (stmts, outer);
+        (self.on_stack, self.unpinned) = names;
     }
 }

@@ -97,7 +97,7 @@ impl Speller<'_> {
         );
         let hint = |local| format!("new_{}", self.machine.storage.name(local, self.cx));
         let hints = Vec::from_iter(kept.into_iter().map(|local| (local, hint(local))));
-        hints.into_iter().map(|(local, hint)| (local, self.shared_name(&hint))).collect()
+        hints.into_iter().map(|(local, hint)| (local, self.cx.names.shared(&hint))).collect()
     }
 
     /// Respells `pat` with its guard, and gives the statements that have to follow a match.
@@ -167,13 +167,8 @@ impl Speller<'_> {
         self.view_of(place, pat.clone(), value)
     }
 
-    fn view_of(&self, place: Expr, pat: Pat, value: Expr) -> Expr {
-        let pat = if let Pat::Type(typed) = pat { *typed.pat } else { pat };
-        let mut whole = ir::match_expr(place, [(pat, value)]);
-        self.restore(&mut whole);
-        let Expr::Match(syn::ExprMatch { expr: place, arms, .. }) = &whole else { return whole };
-        let (view, pat, value) = (self.cx.runtime("view"), &arms[0].pat, &arms[0].body);
-        parse_quote!(#view!(#place, #pat => #value))
+    pub(super) fn view_of(&self, place: Expr, pat: Pat, value: Expr) -> Expr {
+        super::super::view(place, pat, value, &self.machine.storage.names, self.cx)
     }
 
     /// `pat` is known to match what is in the slot.
@@ -189,7 +184,7 @@ impl Speller<'_> {
         let bind = |value: Expr| -> Stmt { parse_quote!(let #whole = #value else { #never() };) };
         if owner.ends_with_match && names.is_empty() {
             let (whole, value) =
-                (self.shared_name("matched"), self.on_slot(owner.local, "take", at, []));
+                (self.cx.names.shared("matched"), self.on_slot(owner.local, "take", at, []));
             return vec![parse_quote!(let mut #whole = #value;), bind(ir::path(whole))];
         }
         let bindings = self.cx.bindings(pat);
@@ -254,7 +249,7 @@ impl Speller<'_> {
         let mut values = Vec::new();
         pattern::for_each_owned_part(&mut listed, &mut |part| {
             if pattern::is_leftover(part) {
-                let name = self.shared_name(&format!("left{}", values.len() + 1));
+                let name = self.cx.names.shared(&format!("left{}", values.len() + 1));
                 values.push(self.on_slot(
                     owner,
                     "leftover",
@@ -274,7 +269,7 @@ impl Speller<'_> {
     /// If a type in the pattern had a destructor, to bind its fields would not account for it.
     fn prove_inner_constructors(&mut self, pat: &Pat, owner: LocalId) -> Vec<Stmt> {
         guesses::prove_nothing_is_left(&[pat], self.cx);
-        let part = self.shared_name("part");
+        let part = self.cx.names.shared("part");
         let inner = pattern::inner_constructors(pat).into_iter();
         let unknown = inner.filter(|inner| {
             !pattern::constructor(inner).is_some_and(|name| guesses::is_standard_constructor(&name))

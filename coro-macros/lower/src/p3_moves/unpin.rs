@@ -1,0 +1,275 @@
+//! Finds where a part may be moved out of a local after its last suspension.
+//!
+//! Only rustc can drop the rest of a half-moved value, and only on the stack. So an `unpin` goes
+//! before the statement: from there on the local is an ordinary one, unless the parts are all `Copy`.
+//!
+//! ```text
+//! await_task!(save(&reply)); reply.body  →  await_task!(save(&reply)); unpin(reply, reply.body); reply.body
+//! ```
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::Span;
+use quote::quote;
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, Pat, Stmt};
+
+use crate::guesses::{self, ReceiverUse};
+use crate::ir::{self, Access, Context, LocalId, Node, Place, Usage, Walk, pattern};
+
+pub fn mark_unpins(body: &mut Block, params: &[LocalId], cx: &mut Context) {
+    Unpinner { cx }.block(
+        body,
+        params.iter().copied().collect(),
+        params.iter().copied().collect(),
+        true,
+    );
+}
+
+struct Unpinner<'a> {
+    cx: &'a mut Context,
+}
+
+type Locals = BTreeSet<LocalId>;
+
+impl Unpinner<'_> {
+    /// The scopes of `ending` end with the block. If it `returns`, those of all that are `in_scope` do.
+    fn block(
+        &mut self,
+        block: &mut Block,
+        mut in_scope: Locals,
+        mut ending: Locals,
+        returns: bool,
+    ) {
+        let returns = returns || matches!(block.stmts.last(), Some(Stmt::Expr(Expr::Return(_), _)));
+        let mut stmts = std::mem::take(&mut block.stmts);
+        let last_suspension =
+            stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
+        let last_jump = stmts.iter().rposition(may_jump);
+        for index in 0..stmts.len() {
+            if last_suspension < Some(index) {
+                let candidates = if returns && last_jump < Some(index) {
+                    in_scope.clone()
+                } else {
+                    ending.clone()
+                };
+                for (local, parts) in self.parts(&mut stmts[index..=index], &candidates) {
+                    // The later statements decide with this one, since there is only one `unpin`.
+                    let later = self
+                        .parts(&mut stmts[index + 1..], &[local].into())
+                        .into_values()
+                        .flatten();
+                    let later =
+                        Vec::from_iter(later.filter(|part| self.cx.free_locals(part).len() == 1));
+                    let types = self.cx.call(
+                        Node::NeverRun,
+                        Span::mixed_site(),
+                        [ir::tuple(parts.into_iter().chain(later))],
+                    );
+                    block.stmts.push(ir::statement(self.cx.call(
+                        Node::Unpin(local),
+                        Span::mixed_site(),
+                        [types],
+                    )));
+                    in_scope.remove(&local);
+                    ending.remove(&local);
+                }
+            }
+            let is_last = index + 1 == stmts.len();
+            let mut stmt = std::mem::replace(&mut stmts[index], ir::statement(ir::unit()));
+            match &mut stmt {
+                Stmt::Expr(tail, None) if is_last => self.expr(tail, &in_scope, returns),
+                Stmt::Expr(expr, _) => self.expr(expr, &in_scope, false),
+                Stmt::Local(local) => {
+                    if let Some(init) = &mut local.init {
+                        self.expr(&mut init.expr, &in_scope, false);
+                        init.diverge
+                            .iter_mut()
+                            .for_each(|(_, otherwise)| self.expr(otherwise, &in_scope, false));
+                    }
+                    let bound = self.bound(&local.pat);
+                    in_scope.extend(&bound);
+                    ending.extend(bound);
+                }
+                Stmt::Item(_) | Stmt::Macro(_) => {}
+            }
+            block.stmts.push(stmt);
+        }
+    }
+
+    fn bound(&self, pat: &Pat) -> Locals {
+        self.cx.bindings(pat).into_iter().map(|binding| binding.local).collect()
+    }
+
+    fn bound_by(&self, condition: &mut Expr) -> Locals {
+        let patterns = ir::links(condition)
+            .into_iter()
+            .filter_map(|link| if let Expr::Let(link) = link { Some(&*link.pat) } else { None });
+        patterns.flat_map(|pat| self.bound(pat)).collect()
+    }
+
+    fn branch(&mut self, block: &mut Block, in_scope: &Locals, bound: Locals, returns: bool) {
+        self.block(block, in_scope | &bound, bound, returns);
+    }
+
+    /// Looks for the blocks in a statement.
+    fn expr(&mut self, expr: &mut Expr, in_scope: &Locals, returns: bool) {
+        match expr {
+            Expr::Block(syn::ExprBlock { label: None, block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
+                self.branch(block, in_scope, Locals::new(), returns)
+            }
+            Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Loop(syn::ExprLoop { body: block, .. }) => {
+                self.branch(block, in_scope, Locals::new(), false)
+            }
+            Expr::ForLoop(looping) => {
+                self.branch(&mut looping.body, in_scope, self.bound(&looping.pat), false)
+            }
+            Expr::While(looping) => {
+                self.branch(&mut looping.body, in_scope, self.bound_by(&mut looping.cond), false)
+            }
+            Expr::If(branch) => {
+                self.branch(
+                    &mut branch.then_branch,
+                    in_scope,
+                    self.bound_by(&mut branch.cond),
+                    returns,
+                );
+                branch
+                    .else_branch
+                    .iter_mut()
+                    .for_each(|(_, other)| self.expr(other, in_scope, returns));
+            }
+            Expr::Match(branch) => branch.arms.iter_mut().for_each(|arm| match &mut *arm.body {
+                Expr::Block(syn::ExprBlock { label: None, block, .. }) => {
+                    self.branch(block, in_scope, self.bound(&arm.pat), returns)
+                }
+                body => {
+                    let mut block = ir::block(vec![Stmt::Expr(ir::take(body), None)]);
+                    self.branch(&mut block, in_scope, self.bound(&arm.pat), returns);
+                    *body = ir::sequence(block.stmts);
+                }
+            }),
+            Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => {
+                self.expr(value, in_scope, true)
+            }
+            _ => {}
+        }
+    }
+
+    /// For each of `candidates`, values with the types of the parts that may be moved out of it.
+    fn parts(&mut self, stmts: &mut [Stmt], candidates: &Locals) -> BTreeMap<LocalId, Vec<Expr>> {
+        let mut finder = PartFinder { cx: self.cx, candidates, found: BTreeMap::new() };
+        stmts.iter_mut().filter(|_| !candidates.is_empty()).for_each(|stmt| finder.stmt(stmt));
+        finder.found
+    }
+}
+
+/// Whether it may leave its block other than by returning.
+fn may_jump(stmt: &Stmt) -> bool {
+    struct Finder(bool);
+
+    impl Visit<'_> for Finder {
+        fn visit_expr(&mut self, expr: &Expr) {
+            match expr {
+                Expr::Break(_) | Expr::Continue(_) => self.0 = true,
+                Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {
+                    self.0 |= quote!(#expr).to_string().contains("break '")
+                        || quote!(#expr).to_string().contains("continue '")
+                }
+                _ => visit::visit_expr(self, expr),
+            }
+        }
+    }
+
+    let mut finder = Finder(false);
+    finder.visit_stmt(stmt);
+    finder.0
+}
+
+struct PartFinder<'a> {
+    cx: &'a mut Context,
+    candidates: &'a Locals,
+    found: BTreeMap<LocalId, Vec<Expr>>,
+}
+
+impl PartFinder<'_> {
+    /// The local that `place` is in, if this may be the last use of that place.
+    fn owner(&self, place: &Expr) -> Option<LocalId> {
+        let mention = self.cx.mentioned(Place::of(place).root)?;
+        let is_owned = guesses::may_own(&Place::of(Place::of(place).root), self.cx);
+        let is_indexed = std::iter::successors(Some(place), |place| ir::base_of(place))
+            .any(|place| matches!(place, Expr::Index(_)));
+        (is_owned
+            && !is_indexed
+            && mention.usage != Usage::Again
+            && self.candidates.contains(&mention.local))
+        .then_some(mention.local)
+    }
+
+    fn value_of(place: Expr) -> Expr {
+        ir::call(quote!(::coro_core::machine::value_of), [ir::raw_const(place)])
+    }
+
+    fn place(&mut self, place: &Expr) {
+        if let Some(owner) = self.owner(place) {
+            self.found.entry(owner).or_default().push(Self::value_of(place.clone()));
+        }
+    }
+
+    fn matched(&mut self, pat: &Pat, scrutinee: &Expr) {
+        let Some(owner) = self.owner(scrutinee).filter(|_| pattern::may_move(pat)) else { return };
+        // A slot can do without `unpin` if the pattern accounts for all of it.
+        if Place::of(scrutinee).is_whole() && pattern::lists_leftovers(pat) {
+            return;
+        }
+        let mut values = Vec::new();
+        pattern::for_each_binding(pat, &mut |binding| {
+            values.extend(
+                binding.by_ref.is_none().then(|| Self::value_of(ir::path(binding.ident.clone()))),
+            )
+        });
+        let view =
+            self.cx.view(scrutinee.clone(), pattern::split_guard(pat.clone()).0, ir::tuple(values));
+        self.found.entry(owner).or_default().push(view);
+    }
+}
+
+impl Walk for PartFinder<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, access: Access) {
+        match expr {
+            Expr::Async(syn::ExprAsync { capture: Some(_), .. })
+            | Expr::Closure(syn::ExprClosure { capture: Some(_), .. }) => return,
+            Expr::Let(link) => self.matched(&link.pat, &link.expr),
+            Expr::Match(branch) => {
+                branch.arms.iter().for_each(|arm| self.matched(&arm.pat, &branch.expr))
+            }
+            Expr::MethodCall(call) if !Place::of(&call.receiver).is_whole() => {
+                if guesses::receiver_use(Some(&call.method), call.args.iter(), false)
+                    == ReceiverUse::Consumed
+                    || guesses::consumes_receiver(&call.method)
+                {
+                    self.place(&call.receiver);
+                }
+            }
+            Expr::Struct(syn::ExprStruct { rest: Some(base), .. }) => self.place(base),
+            _ if access == Access::Value && !Place::of(expr).is_whole() => self.place(expr),
+            _ => {}
+        }
+        ir::walk_expr(self, expr);
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        if let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt
+            && ir::access_of(pat) == Access::Parts
+        {
+            self.matched(pat, &init.expr);
+        }
+        ir::walk_stmt(self, stmt);
+    }
+}
