@@ -53,14 +53,14 @@ fn a_resume_point_takes_no_room() {
 }
 
 #[test]
-fn a_slot_with_no_destructor_needs_no_pointer() {
+fn a_frame_adds_a_tag_and_drop_flags_to_its_locals() {
     #[async_fn]
     fn holds() -> u8 {
         let bytes = [1; 4096];
         yield_now!();
         bytes[0]
     }
-    assert_eq!(size_of_val(&holds()), 4096 + 1);
+    assert_eq!(size_of_val(&holds()), 4096 + 2);
 }
 
 trait Source {

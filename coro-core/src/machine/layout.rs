@@ -216,3 +216,9 @@ impl<A: Locals, B: Locals> Locals for Union<A, B> {
         }
     }
 }
+
+/// `value`. A temporary that is borrowed here drops after those of `value`.
+#[inline(always)]
+pub fn within<Guard, T>(_scope: &Guard, value: T) -> T {
+    value
+}

@@ -53,6 +53,8 @@ pub enum Node {
     View,
     /// Cannot be reached.
     Never,
+    /// Its operand, after whose temporaries the scopes of these locals end, however it is left.
+    EndWithStatement(Vec<LocalId>),
     /// The scopes of these locals end. They are listed oldest first.
     End(Vec<LocalId>),
 

@@ -19,6 +19,41 @@ impl Normaliser<'_> {
         });
     }
 
+    /// As [`Self::store_scoped`], for a tail or the right side of `&&` or `||`.
+    pub(super) fn store_root(&mut self, mut expr: Expr, to: Destination) {
+        if !self.mixes_operands_and_temporaries(&mut expr) {
+            return self.store_scoped(expr, to);
+        }
+        self.scoped(ScopeKind::Temporary, |this| {
+            let value = this.root_value(expr);
+            this.finish(value, Destination { ends_scope: true, ..to });
+        });
+    }
+
+    /// As [`Self::value`]. What is left stays the root of a temporary scope, wherever it is put.
+    pub(super) fn root_value(&mut self, mut expr: Expr) -> Expr {
+        self.is_root = self.mixes_operands_and_temporaries(&mut expr);
+        let mut value = self.value(expr);
+        if !self.mixes_operands_and_temporaries(&mut value) {
+            return value;
+        }
+        ir::block_expr(ir::block(vec![Stmt::Expr(value, None)]))
+    }
+
+    /// Whether an operand that may have a destructor comes before one with a temporary.
+    fn mixes_operands_and_temporaries(&self, expr: &mut Expr) -> bool {
+        if let Expr::Paren(paren) = expr {
+            return self.mixes_operands_and_temporaries(&mut paren.expr);
+        }
+        let is_plain = self.cx.node(expr).is_none() && !self.is_cut(expr);
+        let mut operands = ir::operands(expr, self.cx).into_iter().flatten().filter(|_| is_plain);
+        let may_drop = |operand: &ir::Operand<'_>| {
+            let hint = guesses::hint_of_value(operand.expr, self.cx);
+            matches!(operand.access, ir::Access::Value | ir::Access::Receiver) && !hint.is_copy() && !hint.is_reference()
+        };
+        operands.any(|operand| may_drop(&operand)) && operands.any(|operand| self.has_temporaries(operand.expr))
+    }
+
     /// Evaluates `expr`, and sends its value to `to`.
     pub(super) fn store(&mut self, expr: Expr, to: Destination) {
         let has_items =
@@ -132,13 +167,14 @@ impl Normaliser<'_> {
                 );
             }
             let Some(mut tail) = tail else { return this.finish(ir::unit(), to) };
-            let is_affected = (!to.ends_scope || !this.outlived_locals().is_empty())
+            let is_mixed = this.mixes_operands_and_temporaries(&mut tail);
+            let is_affected = (is_mixed || !to.ends_scope || !this.outlived_locals().is_empty())
                 && this.has_temporaries(&mut tail);
             if is_affected && this.editions.at(brace_token.span.open()) < Edition::E2024 {
                 this.old_braces = brace_token;
                 this.store(tail, to);
             } else {
-                this.store_scoped(tail, to);
+                this.store_root(tail, to);
             }
         });
     }
@@ -212,6 +248,12 @@ impl Normaliser<'_> {
                 return this.store_in(binding.local, block, *init.expr, false);
             }
             *init.expr = this.value(ir::take(&mut init.expr));
+            // If a temporary panics as it drops, the others still drop before the bindings.
+            let mut kept = Vec::from_iter(this.scope().all());
+            kept.retain(|&local| this.cx[local].origin == Origin::Temporary);
+            if !kept.is_empty() && ir::access_of(&local.pat) == ir::Access::Value && this.has_temporaries(&mut init.expr) {
+                *init.expr = this.cx.call(Node::EndWithStatement(kept), Span::mixed_site(), [ir::take(&mut init.expr)]);
+            }
             if let Some((_, otherwise)) = &mut init.diverge {
                 this.retarget(otherwise);
                 let temporaries = Vec::from_iter(this.scope().all());

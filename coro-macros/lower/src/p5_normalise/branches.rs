@@ -70,7 +70,7 @@ impl Normaliser<'_> {
                         this.finish(parse_quote!(#is_or), joined)
                     });
                     this.push_if(decides, steps);
-                    this.store_scoped(*right, to);
+                    this.store_root(*right, to);
                 })
             }
             Expr::If(branch) => self.if_else(branch, to),
@@ -106,7 +106,7 @@ impl Normaliser<'_> {
     /// A `bool` whose temporaries drop before anything depends on it.
     pub(super) fn condition(&mut self, expr: Expr) -> Expr {
         self.scoped(ScopeKind::Temporary, |this| {
-            let value = this.value(expr);
+            let value = if this.cx.suspends(&expr) { this.root_value(expr) } else { this.value(expr) };
             if this.scope().all().next().is_none() {
                 return value;
             }

@@ -5,8 +5,8 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime, Stmt};
 
 use super::{Destination, Normaliser, PointKind, Sink};
-use crate::guesses::is_same_name;
-use crate::ir::{self, Node, Target};
+use crate::guesses::{hint_of_value, is_same_name};
+use crate::ir::{self, Node, Target, TypeHint};
 
 /// A loop or a labelled block that suspends.
 pub struct Breakable {
@@ -57,6 +57,12 @@ impl Normaliser<'_> {
     pub(super) fn deliver(&mut self, value: Expr, to: Destination) -> Vec<Stmt> {
         self.declare_sink(to.sink);
         let value = self.constructed(value, to);
+        if let Sink::Local(local) = to.sink
+            && let hint @ (TypeHint::Scalar | TypeHint::LikeScalar) = hint_of_value(&value, self.cx)
+            && self.cx[local].hint == TypeHint::Unknown
+        {
+            self.cx[local].hint = hint;
+        }
         let is_nothing =
             to.sink == Sink::Unit && matches!(&value, Expr::Tuple(unit) if unit.elems.is_empty());
         let stored = (!is_nothing).then(|| to.sink.statement(value, self.cx));

@@ -176,6 +176,7 @@ pub fn normalise(
         breakables: Vec::new(),
         homes: BTreeMap::new(),
         constructors: Vec::new(),
+        is_root: false,
         unsafe_depth: 0,
         old_braces: Brace::default(),
         clock: 0,
@@ -206,6 +207,9 @@ struct Normaliser<'a> {
     homes: BTreeMap<LocalId, usize>,
     /// `Ok(..)` and the like without their argument, each with the one that goes around it.
     constructors: Vec<(syn::ExprCall, Option<usize>)>,
+    /// The next expression is a condition or a tail of edition 2024. rustc drops the operands of such
+    /// a one in one sequence with its temporaries, and those of any other first.
+    is_root: bool,
     unsafe_depth: usize,
     /// Those of the last block that was from before edition 2024. They carry its edition.
     old_braces: Brace,

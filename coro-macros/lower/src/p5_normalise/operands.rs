@@ -22,6 +22,7 @@ enum Receiver {
 impl Normaliser<'_> {
     /// Takes the suspensions out of `expr`. What is left has to be evaluated next.
     pub(super) fn value(&mut self, mut expr: Expr) -> Expr {
+        let is_root = std::mem::take(&mut self.is_root);
         if !self.cx.suspends(&expr) {
             self.retarget(&mut expr);
             return expr;
@@ -67,7 +68,11 @@ impl Normaliser<'_> {
                 return self.leave(ir::take(value), exit);
             }
             Expr::Let(link) => self.cx.error(link.let_token.span, "`let` is not an expression"),
-            _ => self.operands(&mut expr),
+            Expr::Paren(paren) => {
+                self.is_root = is_root;
+                *paren.expr = self.value(ir::take(&mut paren.expr));
+            }
+            _ => self.operands(&mut expr, is_root),
         }
         expr
     }
@@ -116,7 +121,7 @@ impl Normaliser<'_> {
         output.map_or_else(ir::unit, |output| self.cx.moved(output, span))
     }
 
-    fn operands(&mut self, expr: &mut Expr) {
+    fn operands(&mut self, expr: &mut Expr, is_root: bool) {
         let is_macro = self.cx.node(expr).is_some();
         let owns_temporaries = matches!(self.cx.node(expr), Some(Node::Standard(standard)) if standard.is_temporary_scope);
         if owns_temporaries && self.has_temporaries_in_operands(expr) {
@@ -128,6 +133,7 @@ impl Normaliser<'_> {
                 Expr::Assign(_) | Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_)
             );
         let method = self.evaluate_receiver(expr);
+        self.merge_operands(is_root);
         let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
         operands.drain(..usize::from(method.is_some()));
         let last = operands.iter().rposition(|operand| self.cx.suspends(operand.expr)).unwrap_or(0);
@@ -156,6 +162,7 @@ impl Normaliser<'_> {
                     types_at = self.scope().steps.len();
                 }
             }
+            self.merge_operands(is_root);
         }
         if let Some(Receiver::Method(method)) = method {
             *expr = self.call_through(method, ir::take(expr));

@@ -102,6 +102,14 @@ impl Normaliser<'_> {
         list.push(local);
     }
 
+    /// Puts the operands so far in sequence with the temporaries.
+    pub(super) fn merge_operands(&mut self, is_root: bool) {
+        let scope = self.scope();
+        if is_root {
+            scope.locals.append(&mut scope.operands);
+        }
+    }
+
     pub(super) fn temporary_scope(&self) -> usize {
         self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Temporary).unwrap_or(0)
     }

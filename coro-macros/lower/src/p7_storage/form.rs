@@ -113,6 +113,9 @@ fn of_kept(
         return Some("is borrowed");
     }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
+    if normalised.written.contains(&local) && !is_scalar {
+        return Some("gets its value from a block that suspends");
+    }
     for (arm, entry) in
         cut.arms.iter().zip(entries).skip(1).filter(|(arm, _)| arm.point.in_scope.contains(&local))
     {

@@ -139,6 +139,7 @@ impl Walk for Speller<'_> {
                 parse_quote!((*{ #assignment; &mut #name }))
             }
             Some(Node::AssumeInit(_) | Node::Reserve(_) | Node::Unpin(_)) => ir::unit(),
+            Some(Node::EndWithStatement(_)) => ir::take_operands(expr).remove(0),
             Some(Node::Next) => {
                 let iterator = self.cx.runtime("Iterator");
                 ir::call(

@@ -72,15 +72,20 @@ impl Emitter<'_> {
                     _ => quote!(#standard::{#(#meanings::*),*}),
                 }
             });
-        let named = self.cx.standard_names.iter().map(ident).map(|name| quote!(#name as _));
-        let mut trees = Vec::from_iter(ours.chain(constants).chain(standard).chain(named));
-        trees.sort_by_cached_key(ToString::to_string);
-        trees.dedup_by_key(|tree| tree.to_string());
-        match &trees[..] {
-            [] => TokenStream::new(),
-            [only] => quote!(use #only;),
-            _ => quote!(use {#(#trees),*};),
+        // Beside the glob, a name does not count as a use of the user's own import.
+        let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
+        let needs_import = |name: &&Ident| {
+            ["join", "try_join", "select", "addr_of", "addr_of_mut"].iter().any(|known| name == &known)
+                || (is_by_value && ["pin", "vec", "format"].iter().any(|known| name == &known))
+        };
+        let imported = Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
+        if imported.is_empty() {
+            let named = self.cx.standard_names.iter().map(ident).map(|name| quote!(#name as _));
+            return import(ours.chain(constants).chain(standard).chain(named));
         }
+        let proof = import(standard.into_iter().chain(meanings.iter().map(|name| quote!(#name as _))));
+        let uses = import(ours.chain(constants).chain(imported));
+        quote!(#uses { #proof })
     }
 
     fn describe(&self, index: usize) -> Option<String> {
@@ -140,5 +145,16 @@ impl Emitter<'_> {
             return quote!(#(#label:)* loop { #before #arm: { #dispatch } });
         }
         quote!(#(#label:)* loop { #before #dispatch })
+    }
+}
+
+fn import(trees: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let mut trees = Vec::from_iter(trees);
+    trees.sort_by_cached_key(ToString::to_string);
+    trees.dedup_by_key(|tree| tree.to_string());
+    match &trees[..] {
+        [] => TokenStream::new(),
+        [only] => quote!(use #only;),
+        _ => quote!(use {#(#trees),*};),
     }
 }

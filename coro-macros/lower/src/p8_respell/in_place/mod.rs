@@ -265,6 +265,11 @@ impl Speller<'_> {
             Node::Iterate(iter) => self.on_slot(iter, "iterate", at, ir::take_operands(expr)),
             Node::End(locals) => self.end(&locals),
             Node::Goto { target, ends } => self.goto(target, &ends),
+            Node::EndWithStatement(locals) => {
+                let (state, oldest) = (&self.machine.vocabulary.state, self.slot(locals[0], at));
+                let guard = parse_quote!(&#state.scope(#oldest));
+                ir::call(self.cx.runtime("within"), [guard].into_iter().chain(ir::take_operands(expr)))
+            }
             Node::EndWithBlock(locals) => {
                 let (guard, state) =
                     (self.cx.names.shared("_scope"), &self.machine.vocabulary.state);
