@@ -116,6 +116,12 @@ pub fn temporary<T>(value: T) -> T {
     value
 }
 
+/// Proves that a name is a constructor, since `_matches` has it in a pattern.
+#[inline(always)]
+pub fn constructed<T>(value: T, _matches: impl FnOnce(T) -> bool) -> T {
+    value
+}
+
 /// Proves that a borrowed constant is promoted, or is a static.
 #[inline(always)]
 pub fn promoted<T: ?Sized>(constant: &'static T) -> &'static T {

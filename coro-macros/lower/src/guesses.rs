@@ -32,14 +32,14 @@ pub fn is_binding(name: &PatIdent) -> bool {
 
 /// A capitalised callee is a constructor, so a `let` extends the temporaries of its arguments.
 ///
-/// Check: the machine writes it `Name { 0: .. }`. Around any other call the copy ends the extension.
+/// Check: `constructed`. After any other call the copy uses the value, so it cannot borrow them.
 pub fn is_constructor(callee: &Expr) -> bool {
     matches!(callee, Expr::Path(callee) if callee.qself.is_none() && is_capitalised(&last_name(&callee.path)))
 }
 
 /// A path in camel case is a unit struct or variant. Any other is a static or a promoted constant.
 ///
-/// Check: the one is written `Name {}`, and the other is borrowed for `'static`.
+/// Check: `constructed` for the one, and the other is borrowed for `'static`.
 pub fn is_unit_value(path: &syn::ExprPath) -> bool {
     let name = last_name(&path.path);
     path.qself.is_none() && is_capitalised(&name) && name.contains(char::is_lowercase)

@@ -221,7 +221,9 @@ impl Walk for Lister<'_> {
             Some(Node::Temporary(temporary)) if self.shows_temporaries => {
                 (if temporary.is_extended { quote!(extended) } else { quote!(temporary) }, None)
             }
-            Some(Node::Value | Node::EndWithStatement(_)) => return *expr = ir::take_operands(expr).remove(0),
+            Some(Node::Value | Node::EndWithStatement(_)) => {
+                return *expr = ir::take_operands(expr).remove(0);
+            }
             Some(Node::Write(local)) => {
                 let (name, value) = (self.name(*local), ir::take_operands(expr).remove(0));
                 return *expr = parse_quote!(#name = #value);

@@ -49,9 +49,12 @@ impl Normaliser<'_> {
         let mut operands = ir::operands(expr, self.cx).into_iter().flatten().filter(|_| is_plain);
         let may_drop = |operand: &ir::Operand<'_>| {
             let hint = guesses::hint_of_value(operand.expr, self.cx);
-            matches!(operand.access, ir::Access::Value | ir::Access::Receiver) && !hint.is_copy() && !hint.is_reference()
+            matches!(operand.access, ir::Access::Value | ir::Access::Receiver)
+                && !hint.is_copy()
+                && !hint.is_reference()
         };
-        operands.any(|operand| may_drop(&operand)) && operands.any(|operand| self.has_temporaries(operand.expr))
+        operands.any(|operand| may_drop(&operand))
+            && operands.any(|operand| self.has_temporaries(operand.expr))
     }
 
     /// Evaluates `expr`, and sends its value to `to`.
@@ -251,8 +254,15 @@ impl Normaliser<'_> {
             // If a temporary panics as it drops, the others still drop before the bindings.
             let mut kept = Vec::from_iter(this.scope().all());
             kept.retain(|&local| this.cx[local].origin == Origin::Temporary);
-            if !kept.is_empty() && ir::access_of(&local.pat) == ir::Access::Value && this.has_temporaries(&mut init.expr) {
-                *init.expr = this.cx.call(Node::EndWithStatement(kept), Span::mixed_site(), [ir::take(&mut init.expr)]);
+            if !kept.is_empty()
+                && ir::access_of(&local.pat) == ir::Access::Value
+                && this.has_temporaries(&mut init.expr)
+            {
+                *init.expr = this.cx.call(
+                    Node::EndWithStatement(kept),
+                    Span::mixed_site(),
+                    [ir::take(&mut init.expr)],
+                );
             }
             if let Some((_, otherwise)) = &mut init.diverge {
                 this.retarget(otherwise);

@@ -106,7 +106,8 @@ impl Normaliser<'_> {
     /// A `bool` whose temporaries drop before anything depends on it.
     pub(super) fn condition(&mut self, expr: Expr) -> Expr {
         self.scoped(ScopeKind::Temporary, |this| {
-            let value = if this.cx.suspends(&expr) { this.root_value(expr) } else { this.value(expr) };
+            let value =
+                if this.cx.suspends(&expr) { this.root_value(expr) } else { this.value(expr) };
             if this.scope().all().next().is_none() {
                 return value;
             }

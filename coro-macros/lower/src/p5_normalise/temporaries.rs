@@ -1,7 +1,7 @@
 //! Gives a local to each temporary that would otherwise drop with the wrong statement.
 
-use proc_macro2::Span;
-use quote::ToTokens;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, parse_quote};
 
@@ -157,6 +157,7 @@ impl Normaliser<'_> {
     /// `None` if it turns out to be a static or a constant.
     fn name_temporary(&mut self, marker: &mut Expr, scope: usize) -> Option<LocalId> {
         let Expr::Call(syn::ExprCall { args, .. }) = marker else { return None };
+        let is_unit = matches!(args[0], Expr::Path(_));
         if let (Expr::Path(path), None) = (&args[0], self.cx.node(&args[0])) {
             if !guesses::is_unit_value(path) {
                 let promoted = locate(self.cx.runtime("promoted"), first_span(path));
@@ -165,15 +166,24 @@ impl Normaliser<'_> {
                 *marker = ir::take_operands(marker).remove(0);
                 return None;
             }
-            args[0] = parse_quote!(#path {});
+            args[0] = self.proved_constructed(args[0].clone(), quote!(#path));
         }
-        let name = self.describe(&args[0]);
+        let name = if is_unit { "temp".to_owned() } else { self.describe(&args[0]) };
         let local = self.cx.generated_local(&name, Origin::Temporary);
         self.declare_in(scope, local);
         if let Some(Node::Temporary(temporary)) = self.cx.node_mut(marker) {
             temporary.local = Some(local);
         }
         Some(local)
+    }
+
+    /// Only a constructor or a constant can stand in a pattern.
+    fn proved_constructed(&mut self, value: Expr, pat: TokenStream) -> Expr {
+        let it = self.cx.names.shared("it");
+        ir::call(
+            self.cx.runtime("constructed"),
+            [value, parse_quote!(|#it| ::core::matches!(#it, #pat))],
+        )
     }
 
     /// A name for the value of `expr`.
@@ -242,14 +252,8 @@ impl Normaliser<'_> {
                     && self.0.clock != clock
                     && guesses::is_constructor(&call.func)
                 {
-                    let (name, fields) = (
-                        &call.func,
-                        (0..)
-                            .map(syn::Index::from)
-                            .zip(&call.args)
-                            .map(|(index, value)| quote::quote!(#index: #value)),
-                    );
-                    *expr = parse_quote!(#name { #(#fields),* });
+                    let name = call.func.clone();
+                    *expr = self.0.proved_constructed(ir::take(expr), quote!(#name(..)));
                 }
             }
 

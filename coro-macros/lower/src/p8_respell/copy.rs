@@ -117,6 +117,35 @@ impl Speller<'_> {
             })
     }
 
+    /// A call that was not taken for a constructor extends no temporary in the machine. If it is one
+    /// after all, its value holds the borrow, and the statement that this gives cannot use it.
+    fn end_extension(&mut self, stmt: &mut Stmt) -> Option<Stmt> {
+        let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt else { return None };
+        let is_kept = |node: &Node| {
+            matches!(
+                node,
+                Node::Temporary(ir::Temporary { local: Some(_), is_extended: false, .. })
+            )
+        };
+        let mut calls = extending_leaves(&mut init.expr, self.cx);
+        calls.retain(|leaf| {
+            matches!(leaf, Expr::Call(_))
+                && self.cx.node(&**leaf).is_none()
+                && self.cx.contains(leaf, is_kept)
+        });
+        (!calls.is_empty()).then_some(())?;
+        calls
+            .into_iter()
+            .for_each(|call| *call = ir::call(self.cx.runtime("temporary"), [ir::take(call)]));
+        if let syn::Pat::Wild(_) = pat {
+            let (value, drop) = (self.cx.names.shared("value"), self.cx.runtime("drop"));
+            *pat = parse_quote!(#value);
+            return Some(parse_quote!(#drop(#value);));
+        }
+        let names = self.cx.bindings(pat).into_iter().map(|binding| &self.cx[binding.local].name);
+        Some(parse_quote!(_ = (#(&#names,)*);))
+    }
+
     fn unknown_macro(&mut self, expr: &mut Expr, unknown: &ir::UnknownMacro) {
         let Expr::Call(call) = expr else { return };
         let mut lent = Vec::new();
@@ -203,24 +232,11 @@ impl Walk for Speller<'_> {
         }
     }
 
-    /// A call that was not taken for a constructor extends no temporary in the machine.
-    fn stmt(&mut self, stmt: &mut Stmt) {
-        if let Stmt::Local(syn::Local { init: Some(init), .. }) = stmt {
-            let is_kept = |node: &Node| {
-                matches!(
-                    node,
-                    Node::Temporary(ir::Temporary { local: Some(_), is_extended: false, .. })
-                )
-            };
-            for leaf in extending_leaves(&mut init.expr, self.cx) {
-                if matches!(leaf, Expr::Call(_))
-                    && self.cx.node(leaf).is_none()
-                    && self.cx.contains(leaf, is_kept)
-                {
-                    *leaf = ir::call(self.cx.runtime("temporary"), [ir::take(leaf)]);
-                }
-            }
+    fn block(&mut self, block: &mut Block) {
+        for mut stmt in std::mem::take(&mut block.stmts) {
+            let uses = self.end_extension(&mut stmt);
+            self.stmt(&mut stmt);
+            block.stmts.extend([stmt].into_iter().chain(uses));
         }
-        ir::walk_stmt(self, stmt);
     }
 }

@@ -75,15 +75,19 @@ impl Emitter<'_> {
         // Beside the glob, a name does not count as a use of the user's own import.
         let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
         let needs_import = |name: &&Ident| {
-            ["join", "try_join", "select", "addr_of", "addr_of_mut"].iter().any(|known| name == &known)
+            ["join", "try_join", "select", "addr_of", "addr_of_mut"]
+                .iter()
+                .any(|known| name == &known)
                 || (is_by_value && ["pin", "vec", "format"].iter().any(|known| name == &known))
         };
-        let imported = Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
+        let imported =
+            Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
         if imported.is_empty() {
             let named = self.cx.standard_names.iter().map(ident).map(|name| quote!(#name as _));
             return import(ours.chain(constants).chain(standard).chain(named));
         }
-        let proof = import(standard.into_iter().chain(meanings.iter().map(|name| quote!(#name as _))));
+        let proof =
+            import(standard.into_iter().chain(meanings.iter().map(|name| quote!(#name as _))));
         let uses = import(ours.chain(constants).chain(imported));
         quote!(#uses { #proof })
     }

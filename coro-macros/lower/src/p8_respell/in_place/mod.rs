@@ -268,7 +268,10 @@ impl Speller<'_> {
             Node::EndWithStatement(locals) => {
                 let (state, oldest) = (&self.machine.vocabulary.state, self.slot(locals[0], at));
                 let guard = parse_quote!(&#state.scope(#oldest));
-                ir::call(self.cx.runtime("within"), [guard].into_iter().chain(ir::take_operands(expr)))
+                ir::call(
+                    self.cx.runtime("within"),
+                    [guard].into_iter().chain(ir::take_operands(expr)),
+                )
             }
             Node::EndWithBlock(locals) => {
                 let (guard, state) =
