@@ -125,7 +125,7 @@ where
             polled_after_end(State::FUNCTION.0);
         }
         let frame = this.frame();
-        let (state, finish) = (frame.state, Finish(Frame { ..frame }));
+        let (state, finish) = (frame.state, Finish(this));
         // SAFETY: the flags of the arguments come first.
         let args = unsafe { Args::Slots::at(frame.args, frame.first) };
         // If a local's destructor panics, native async leaks the result, and so do we.
@@ -149,7 +149,7 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
             // SAFETY: the body has not begun. Native async then drops its arguments first to last.
             unsafe { self.args.get_mut().assume_init_drop() }
         } else if !self.tag().has_ended() {
-            drop(Finish(self.frame()));
+            drop(Finish(self));
         }
     }
 }
@@ -175,15 +175,19 @@ pub trait Steps<State, Args: Locals, L, T> {
 
 /// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.
 /// A child is always the newest.
-struct Finish<State: States, Args: Locals, L: Layout>(Frame<State, Args, L>);
+struct Finish<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native>(
+    *mut InPlace<FLAGS, State, Args, L, Step, T, Native>,
+);
 
-impl<State: States, Args: Locals, L: Layout> Drop for Finish<State, Args, L> {
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Drop
+    for Finish<FLAGS, State, Args, L, Step, T, Native>
+{
     #[inline]
     fn drop(&mut self) {
-        let Frame { state, first, args, locals, .. } = self.0;
-        let _args = EndOnDrop { locals: args, first, oldest: 0 };
-        // SAFETY: the frame is that of a machine whose step is not running.
+        // SAFETY: it is a machine whose step is not running.
         unsafe {
+            let Frame { state, first, args, locals, .. } = (*self.0).frame();
+            let _args = EndOnDrop { locals: args, first, oldest: 0 };
             Tag::of_end(End::Panicked).write(state);
             L::Locals::end(locals.cast(), first.offset(Args::COUNT), 0);
         }

@@ -51,6 +51,7 @@ impl Unit {
     fn show(self, cost: f64) -> String {
         match self {
             Self::Bytes => format!("{cost:.0} B"),
+            Self::Instructions => format!("{cost:.1} instructions"),
             Self::Nanoseconds if cost < 100.0 => format!("{cost:.1} ns"),
             Self::Nanoseconds if cost < 1e3 => format!("{cost:.0} ns"),
             Self::Nanoseconds if cost < 1e8 => format!("{:.2} µs", cost / 1e3),

@@ -1,5 +1,6 @@
 //! Runs the benchmark. `docs/performance.md` has the method.
 
+mod callgrind;
 mod cargo;
 mod chart;
 mod figures;
@@ -16,7 +17,7 @@ use clap::Parser;
 use coro_bench::REFUSED;
 
 use figures::{Figure, HEADING, Series};
-use rows::{Row, Source};
+use rows::{Row, Source, Unit};
 
 const FIGURES_BEGIN: &str = "<!-- figures -->\n";
 const FIGURES_END: &str = "<!-- end of figures -->";
@@ -56,10 +57,14 @@ impl Programs {
     }
 
     /// Gives `None` if the kernel refuses the contender.
-    fn sample(&self, source: Source, contender: &str) -> Result<Option<f64>> {
-        let Source::Program { program, work, size } = source else {
+    fn sample(&self, row: &Row, contender: &str) -> Result<Option<f64>> {
+        let Source::Program { program, work, size } = row.source else {
             return Ok(Some(cargo::cold_build(contender)?.as_nanos() as f64));
         };
+        if let Unit::Instructions = row.unit {
+            return callgrind::per_operation(&self.0[program.name], work, contender, size)
+                .map(Some);
+        }
         let mut command = Command::new(&self.0[program.name]);
         match cargo::text_of(command.args([work, contender, &size.to_string()]))?.trim() {
             REFUSED => Ok(None),
@@ -75,7 +80,7 @@ impl Programs {
             // Each round starts with another contender.
             for turn in round..round + all.len() {
                 let at = turn % all.len();
-                let cost = self.sample(row.source, all[at].contender)?;
+                let cost = self.sample(row, all[at].contender)?;
                 all[at].costs.extend(cost);
             }
         }

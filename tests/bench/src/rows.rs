@@ -16,6 +16,7 @@ pub struct Row {
 pub enum Unit {
     Nanoseconds,
     Bytes,
+    Instructions,
 }
 
 #[derive(Clone, Copy)]
@@ -93,7 +94,18 @@ fn machines() -> Vec<Row> {
     let frame = |name, work, title| {
         Row::new(name, title, RESUME.on(work, 1), NATIVE).in_bytes().target(1.0, NATIVE)
     };
+    let instructions = |body, work, title| Row {
+        unit: Unit::Instructions,
+        rounds: 1,
+        ..Row::new(&format!("instructions-{body}"), title, RESUME.on(work, 100_000), NATIVE)
+            .target(1.3, NATIVE)
+    };
     vec![
+        instructions("copy", "copy-once", "Resume a loop that reads into a buffer and writes it"),
+        instructions("calls", "calls-once", "Resume a loop that awaits a function of its own kind"),
+        instructions("holds", "holds-once", "Resume a loop that holds a 4 KiB struct from `new()`"),
+        instructions("count", "count-once", "Resume a counting loop, by value"),
+        instructions("nested", "nested-once", "Resume that under 4 nested awaits"),
         resume("count", "Resume a counting loop"),
         resume("large", "Resume a loop that holds 4 KiB"),
         resume("nested", "Resume under 4 nested awaits"),

@@ -6,13 +6,19 @@ use std::task::{Context, Poll, Waker};
 
 use coro_bench::{Clock, Sample, sum_below, support};
 
+mod world;
+
 mod coro {
+    use crate::world::{Ring, Socket};
     use coro_core::{async_fn, await_task, yield_now};
+    use std::io;
     include!("bodies.rs");
 }
 
 mod native {
+    use crate::world::{Ring, Socket};
     use coro_native::{async_fn, await_task, yield_now};
+    use std::io;
     include!("bodies.rs");
 }
 
@@ -40,8 +46,35 @@ fn bytes_set(limit: u64) -> u64 {
     into_cycle.min(2 * 4096 - into_cycle)
 }
 
+/// Runs a body once, for callgrind to count, and prints how many resumes that took.
+fn run_once(sample: &Sample, body: &str) {
+    let (limit, sum) = (sample.size, sum_below(sample.size));
+    macro_rules! run {
+        ($body:ident) => {
+            match sample.contender.as_str() {
+                "coro" => finish(pin!(coro::$body(limit))),
+                "native" => finish(pin!(native::$body(limit))),
+                _ => sample.unknown(),
+            }
+        };
+    }
+    let (result, expected) = match body {
+        "count" => (run!(count), sum),
+        "nested" => (run!(nested), sum + 4),
+        "copy" => (run!(copy), limit),
+        "calls" => (run!(calls), sum),
+        "holds" => (run!(holds), sum),
+        _ => sample.unknown(),
+    };
+    assert_eq!(result, expected);
+    println!("{}", if body == "copy" { 2 * limit } else { limit });
+}
+
 fn main() {
     let sample = Sample::from_arguments();
+    if let Some(body) = sample.work.strip_suffix("-once") {
+        return run_once(&sample, body);
+    }
     let sum = sum_below(sample.size);
     let time = |expected: u64, run: fn(u64) -> u64| {
         sample.time(Clock::Cpu, |limit| {
