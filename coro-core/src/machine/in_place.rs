@@ -11,14 +11,13 @@
 use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
 use core::mem::{self, ManuallyDrop, MaybeUninit};
-use core::ops::{Deref, DerefMut};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
 use super::point::{End, Tag};
 use super::{
-    And, DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States,
+    DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States,
     polled_after_end,
 };
 
@@ -204,33 +203,39 @@ pub struct Frame<State, Args, L> {
 }
 
 impl<State, Args: Locals, L> Frame<State, Args, L> {
-    /// Gives the state, and the slots of the locals.
+    /// Gives the opened frame, the state, and the slots of the locals.
     ///
     /// # Safety
     ///
     /// `_link` calls [`Types::link`], and the step does to the slots what the copy does to its locals.
     #[inline(always)]
-    pub unsafe fn open<S: Slots>(
+    pub unsafe fn open<'poll, S: Slots>(
         self,
         _link: impl FnOnce(Types<L, S::Locals>),
-    ) -> (Opened<State, And<Args, S::Locals>>, S) {
+    ) -> (Opened<Args, S::Locals>, &'poll mut State, S) {
         let Self { state, first, args, locals, .. } = self;
-        let opened = Opened { state, args: args.cast(), locals, first, _owns: PhantomData };
-        // SAFETY: the link has made `S::Locals` the type of the machine's memory.
-        (opened, unsafe { S::at(locals.cast(), first.offset(Args::COUNT)) })
+        let locals = locals.cast();
+        // SAFETY: the link has made `S::Locals` the type of the machine's memory, and the step has
+        // the state to itself.
+        unsafe {
+            (
+                Opened { args, locals, first, _owns: PhantomData },
+                &mut *state,
+                S::at(locals, first.offset(Args::COUNT)),
+            )
+        }
     }
 }
 
-/// The state of an opened frame.
-pub struct Opened<State, L> {
-    state: *mut State,
-    args: *mut (),
-    locals: *mut (),
+/// A frame whose locals have their types.
+pub struct Opened<Args, L> {
+    args: *mut Args,
+    locals: *mut L,
     first: DropFlag,
     _owns: PhantomData<L>,
 }
 
-impl<State, Args: Locals, L: Locals> Opened<State, And<Args, L>> {
+impl<Args: Locals, L: Locals> Opened<Args, L> {
     /// Ends `oldest` and every newer local when the result drops.
     ///
     /// # Safety
@@ -240,33 +245,15 @@ impl<State, Args: Locals, L: Locals> Opened<State, And<Args, L>> {
     pub unsafe fn scope<T>(&self, oldest: Slot<T>) -> (EndOnDrop<L>, EndOnDrop<Args>) {
         let (first, oldest) = (self.first, oldest.flag.index);
         (
-            EndOnDrop { locals: self.locals.cast(), first: first.offset(Args::COUNT), oldest },
-            EndOnDrop { locals: self.args.cast(), first, oldest },
+            EndOnDrop { locals: self.locals, first: first.offset(Args::COUNT), oldest },
+            EndOnDrop { locals: self.args, first, oldest },
         )
-    }
-}
-
-impl<State, L> Deref for Opened<State, L> {
-    type Target = State;
-
-    #[inline(always)]
-    fn deref(&self) -> &State {
-        // SAFETY: the step has the state to itself.
-        unsafe { &*self.state }
-    }
-}
-
-impl<State, L> DerefMut for Opened<State, L> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut State {
-        // SAFETY: as in `deref`.
-        unsafe { &mut *self.state }
     }
 }
 
 /// With a destructor, the types of the slots have to outlive the step's stack. So rustc rejects a
 /// stored borrow of anything that has no slot.
-impl<State, L> Drop for Opened<State, L> {
+impl<Args, L> Drop for Opened<Args, L> {
     #[inline(always)]
     fn drop(&mut self) {}
 }

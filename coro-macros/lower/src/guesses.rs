@@ -22,7 +22,7 @@ fn is_capitalised(name: &str) -> bool {
 
 /// A name in a pattern is a binding unless it is capitalised.
 ///
-/// Check: the expansion imports the one, and binds a slot with the other.
+/// Check: the expansion imports the one, and binds a slot or a `()` with the other.
 pub fn is_binding(name: &PatIdent) -> bool {
     name.by_ref.is_some()
         || name.mutability.is_some()
@@ -262,6 +262,12 @@ pub fn pins_in_place(call: &Macro) -> bool {
 pub fn is_log_macro(call: &Macro) -> bool {
     let name = last_name(&call.path);
     is_among(name.trim_end_matches("_span"), "trace debug info warn error event span log")
+}
+
+/// This macro formats its arguments and never quotes them. No check: a wrong guess could only make
+/// a message say `this` for `self`.
+pub fn only_formats(call: &Macro) -> bool {
+    is_among(&last_name(&call.path), "panic anyhow bail format_err eyre json")
 }
 
 /// What an unknown macro is given of a local in a slot.

@@ -181,3 +181,8 @@ pub fn if_expr(condition: Expr, then_branch: syn::Block) -> Expr {
     let (if_token, cond) = (Default::default(), Box::new(condition));
     Expr::If(syn::ExprIf { attrs: Vec::new(), if_token, cond, then_branch, else_branch: None })
 }
+
+pub fn assign(place: Expr, value: Expr) -> Expr {
+    let (left, right) = (Box::new(place), Box::new(value));
+    Expr::Assign(syn::ExprAssign { attrs: Vec::new(), left, eq_token: Default::default(), right })
+}

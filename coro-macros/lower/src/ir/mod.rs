@@ -40,6 +40,8 @@ pub struct Context {
     pub standard_names: BTreeSet<String>,
     /// Likewise for macros that the expansion still calls.
     pub standard_calls: BTreeSet<String>,
+    /// Names in patterns that the expansion leaves out, which it has to prove to be bindings.
+    pub omitted_bindings: BTreeSet<String>,
     /// Some closure holds a reference to a slot, where most hold a copy of it.
     pub borrows_slots: bool,
     /// The text of each loop's head, by the position of its keyword.
@@ -70,6 +72,7 @@ impl Context {
             options,
             names,
             borrows_slots: false,
+            omitted_bindings: BTreeSet::new(),
             errors,
             standard_names,
             standard_calls,
@@ -245,6 +248,15 @@ impl Context {
         let mut bound = Bound(self, self.locals_in(expr));
         bound.visit_expr(expr);
         bound.1
+    }
+
+    /// Matches the same values as `pat`, and binds nothing.
+    pub fn blank(&mut self, pat: &Pat) -> Pat {
+        let names = Vec::from_iter(
+            self.bindings(pat).iter().map(|binding| self[binding.local].name.to_string()),
+        );
+        self.omitted_bindings.extend(names);
+        pattern::blank(pat)
     }
 
     /// The bindings of a pattern, in the order of their declaration.

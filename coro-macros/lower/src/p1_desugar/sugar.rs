@@ -64,7 +64,10 @@ pub fn ungroup(inner: Expr) -> Expr {
 pub fn destructures(left: &Expr) -> bool {
     match left {
         Expr::Paren(paren) => destructures(&paren.expr),
-        _ => matches!(left, Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_) | Expr::Call(_)),
+        _ => matches!(
+            left,
+            Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_) | Expr::Call(_) | Expr::Infer(_)
+        ),
     }
 }
 

@@ -254,10 +254,13 @@ impl Normaliser<'_> {
             // If a temporary panics as it drops, the others still drop before the bindings.
             let mut kept = Vec::from_iter(this.scope().all());
             kept.retain(|&local| this.cx[local].origin == Origin::Temporary);
-            if !kept.is_empty()
-                && ir::access_of(&local.pat) == ir::Access::Value
-                && this.has_temporaries(&mut init.expr)
-            {
+            let is_place = ir::base_of(&init.expr).is_some()
+                || matches!(this.cx.node(&*init.expr), Some(Node::Local(_) | Node::Temporary(_)));
+            let has_others = match ir::access_of(&local.pat) {
+                ir::Access::Value => this.has_temporaries(&mut init.expr),
+                _ => !is_place && !bindings.is_empty(),
+            };
+            if !kept.is_empty() && has_others {
                 *init.expr = this.cx.call(
                     Node::EndWithStatement(kept),
                     Span::mixed_site(),

@@ -269,7 +269,8 @@ impl Normaliser<'_> {
                     this.run_never();
                 });
             });
-            self.push_if(ir::let_expr(pattern::blank(&pat), place.clone()), steps);
+            let blank = self.cx.blank(&pat);
+            self.push_if(ir::let_expr(blank, place.clone()), steps);
         }
         self.run_never();
     }

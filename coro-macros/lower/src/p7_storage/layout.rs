@@ -20,6 +20,13 @@ pub enum Layout {
 }
 
 impl Layout {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Tuple(locals) => locals.len(),
+            Self::And(first, second) | Self::Or(first, second) => first.count() + second.count(),
+        }
+    }
+
     /// All beside each other.
     pub fn flat(locals: &[LocalId]) -> Self {
         if locals.len() <= MOST_IN_TUPLE {

@@ -8,6 +8,7 @@
 mod form;
 mod layout;
 mod readable;
+mod short_lived;
 mod status;
 
 pub use layout::Layout;
@@ -92,6 +93,15 @@ pub fn assign_storage(
     let uses = ir::uses(cx, |finder| {
         cut.arms.iter_mut().flat_map(|arm| &mut arm.stmts).for_each(|stmt| finder.stmt(stmt))
     });
+    // Its name outlasts its scope, so it must hide nothing.
+    let is_unambiguous =
+        |local: &LocalId| !resolved.free_names.contains(&cx[*local].name.unraw().to_string());
+    let short_lived =
+        Vec::from_iter(short_lived::short_lived(cut, &uses, cx).into_iter().filter(is_unambiguous));
+    short_lived.iter().for_each(|local| _ = cut.kept.remove(local));
+    cut.arms
+        .iter_mut()
+        .for_each(|arm| arm.point.in_scope.retain(|local| !short_lived.contains(local)));
     let mut entries = status::entries(cut, &resolved.params, cx);
     let form = match form::obstacle(cut, &entries, &uses, normalised, signature, cx) {
         None => Form::ByValue { movable: form::needing_proof(cut, &uses, cx) },

@@ -88,9 +88,7 @@ impl Speller<'_> {
         self.assigned.insert(local);
         let (name, value) =
             (self.name(local), self.proved(local, ir::take_operands(marker).remove(0)));
-        let mut assignment: syn::ExprAssign = parse_quote!(#name = ());
-        *assignment.right = value;
-        Expr::Assign(assignment)
+        ir::assign(ir::path(name), value)
     }
 
     fn goto(&self, target: Target) -> Expr {

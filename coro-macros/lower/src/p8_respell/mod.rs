@@ -270,16 +270,16 @@ fn overridden(base: Expr, members: &[syn::Member], it: &Ident, cx: &Context) -> 
 
 /// Markers cannot be found again once they are inside a macro's tokens, so it restores them.
 fn view(
-    place: Expr,
+    mut place: Expr,
     pat: syn::Pat,
-    value: Expr,
+    mut value: Expr,
     names: &BTreeMap<LocalId, Ident>,
     cx: &Context,
 ) -> Expr {
-    let pat = if let syn::Pat::Type(typed) = pat { *typed.pat } else { pat };
-    let mut whole = ir::match_expr(place, [(pat, value)]);
-    restore::restore_expr(&mut whole, names, cx);
-    let Expr::Match(syn::ExprMatch { expr: place, arms, .. }) = &whole else { return whole };
-    let (view, pat, value) = (cx.runtime("view"), &arms[0].pat, &arms[0].body);
+    let mut pat = if let syn::Pat::Type(typed) = pat { *typed.pat } else { pat };
+    restore::restore_expr(&mut place, names, cx);
+    restore::restore_pat(&mut pat, names, cx);
+    restore::restore_expr(&mut value, names, cx);
+    let view = cx.runtime("view");
     parse_quote!(#view!(#place, #pat => #value))
 }

@@ -17,16 +17,25 @@ use crate::syntax::tokens::{is_punct, replace_words};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names }.block(block);
+    Restorer { cx, names, is_respelled: false }.block(block);
 }
 
 pub fn restore_expr(expr: &mut Expr, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names }.expr(expr, Access::Value);
+    Restorer { cx, names, is_respelled: false }.scope(expr, Access::Value);
+}
+
+pub fn restore_pat(pat: &mut Pat, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
+    Restorer { cx, names, is_respelled: false }.pat(pat);
+    if let Pat::Guard(guarded) = pat {
+        restore_expr(&mut guarded.guard, names, cx);
+    }
 }
 
 struct Restorer<'a> {
     cx: &'a Context,
     names: &'a BTreeMap<LocalId, Ident>,
+    /// The tokens of an unknown macro have been changed.
+    is_respelled: bool,
 }
 
 impl Restorer<'_> {
@@ -82,7 +91,7 @@ impl Restorer<'_> {
     }
 
     /// The tokens are left alone, unless a local has to go by another name.
-    fn unknown(&self, unknown: &UnknownMacro, operands: Vec<Expr>) -> Expr {
+    fn unknown(&mut self, unknown: &UnknownMacro, operands: Vec<Expr>) -> Expr {
         let places = unknown.names.iter().zip(operands.into_iter().map(borrowed_place));
         let changed = Vec::from_iter(places.filter(|(name, place)| !is_spelled(place, name)));
         let mut call = unknown.call.clone();
@@ -92,19 +101,28 @@ impl Restorer<'_> {
                 Some(place.to_token_stream())
             })
         };
-        if changed.is_empty() || guesses::is_log_macro(&call) {
-            call.tokens =
-                if changed.is_empty() { call.tokens } else { map_log_fields(call.tokens, respell) };
-            return Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call });
+        if guesses::is_log_macro(&call) && !changed.is_empty() {
+            call.tokens = map_log_fields(call.tokens, respell);
+        } else if !changed.is_empty() {
+            self.is_respelled |= !guesses::only_formats(&call);
+            call.tokens = respell(call.tokens);
         }
-        call.tokens = respell(call.tokens);
-        let message = "this macro prints its argument as text, and the state machine has to spell that \
-                       local differently; pass it a new local";
-        parse_quote!({
-            #[allow(unused_macros)]
-            macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } }
-            #call
-        })
+        Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call })
+    }
+
+    /// Restores a temporary scope. If a macro in it gets another name for a local, it must not quote that.
+    fn scope(&mut self, expr: &mut Expr, access: Access) {
+        let outer = std::mem::take(&mut self.is_respelled);
+        self.expr(expr, access);
+        if std::mem::replace(&mut self.is_respelled, outer) {
+            let message = "this macro prints its argument as text, and the state machine has to spell that \
+                           local differently; pass it a new local";
+            let fence = parse_quote!(
+                #[allow(unused_macros)]
+                macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } }
+            );
+            *expr = ir::block_expr(ir::block(vec![fence, Stmt::Expr(ir::take(expr), None)]));
+        }
     }
 }
 
@@ -156,7 +174,8 @@ impl Walk for Restorer<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
-        let node = self.cx.node(expr);
+        let cx = self.cx;
+        let node = cx.node(expr);
         if let (Some(Node::Local(mention)), Expr::Path(path)) = (node, &mut *expr) {
             path.path = self.name(mention.local, &path.path.segments[0].ident).into();
             return;
@@ -192,6 +211,20 @@ impl Walk for Restorer<'_> {
         }
         if let (Expr::Macro(call), Some(_)) = (expr, node) {
             call.attrs = attrs;
+        }
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        match stmt {
+            Stmt::Expr(expr, _) => self.scope(expr, Access::Value),
+            Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
+                self.scope(&mut init.expr, ir::access_of(pat));
+                init.diverge
+                    .iter_mut()
+                    .for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
+                self.pat(pat);
+            }
+            _ => ir::walk_stmt(self, stmt),
         }
     }
 

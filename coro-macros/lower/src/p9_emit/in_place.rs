@@ -12,6 +12,8 @@ use crate::p7_storage::Layout;
 use crate::p8_respell::{Machine, Vocabulary, Wrapper, spell_layout};
 use crate::syntax::source::locate;
 
+const MOST_IN_PATTERN: usize = 16;
+
 impl Emitter<'_> {
     pub(super) fn in_place(
         &mut self,
@@ -35,8 +37,9 @@ impl Emitter<'_> {
             .then(|| quote!(move));
         let params = Layout::flat(&params);
         let arguments = spell_layout(&params, &|param| self.cx[param].name.clone(), self.cx);
-        let [argument_slots, local_slots] = [&params, layout]
-            .map(|layout| spell_layout(layout, &|local| storage.name(local, self.cx), self.cx));
+        let argument_slots = spell_layout(&params, &|local| storage.name(local, self.cx), self.cx);
+        let mut parts = TokenStream::new();
+        let local_slots = self.slot_pattern(layout, &mut parts);
         let copied_arguments = self.copied_arguments(&params);
 
         let cases = TokenStream::from_iter(arms.into_iter().enumerate().map(|(index, arm)| {
@@ -79,7 +82,8 @@ impl Emitter<'_> {
             let #machine = #builder::<#output>::in_place(#arguments)
                 .#method(#captures_self |#frame, #argument_slots, #cx #wrap| unsafe {
                     #proofs
-                    let (mut #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
+                    let (#frame, #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
+                    #parts
                     #rebound
                     #step
                 })
@@ -88,6 +92,25 @@ impl Emitter<'_> {
             #lines
             #machine.#checked
         }
+    }
+
+    /// rustc's time grows with the square of a pattern's size, so a large one is matched in `parts`.
+    fn slot_pattern(&mut self, layout: &Layout, parts: &mut TokenStream) -> TokenStream {
+        let (Layout::And(first, second) | Layout::Or(first, second), true) =
+            (layout, layout.count() > MOST_IN_PATTERN)
+        else {
+            return spell_layout(
+                layout,
+                &|local| self.machine.storage.name(local, self.cx),
+                self.cx,
+            );
+        };
+        let (whole, mut inner) = (self.cx.names.fresh("part"), TokenStream::new());
+        let kind = self.cx.runtime(if matches!(layout, Layout::And(..)) { "And" } else { "Or" });
+        let (first, second) =
+            (self.slot_pattern(first, &mut inner), self.slot_pattern(second, &mut inner));
+        parts.extend(quote!(let #kind(#first, #second) = #whole; #inner));
+        quote!(#whole)
     }
 
     /// The parameters of the copy, with the user's `mut`.

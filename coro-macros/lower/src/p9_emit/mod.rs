@@ -4,12 +4,14 @@ mod by_value;
 mod in_place;
 mod snapshot;
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
-use crate::ir::Context;
+use crate::ir::{Context, Origin};
 use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
@@ -40,7 +42,8 @@ pub fn emit(
     cx: &mut Context,
 ) -> TokenStream {
     let mut emitter = Emitter { machine, signature, cx };
-    let proofs = emitter.proofs(desugared, resolved);
+    let proofs =
+        TokenStream::from_iter([emitter.proofs(desugared, resolved), emitter.prove_bindings()]);
     let rest = match (&machine.storage.form, respelled.copy) {
         (Form::InPlace { layout, slots, .. }, Some(copy)) => {
             emitter.in_place(&resolved.params, layout, slots.len(), respelled.arms, copy, proofs)
@@ -90,6 +93,22 @@ impl Emitter<'_> {
             import(standard.into_iter().chain(meanings.iter().map(|name| quote!(#name as _))));
         let uses = import(ours.chain(constants).chain(imported));
         quote!(#uses { #proof })
+    }
+
+    /// A constant of such a name would not fit as the parameter of a closure.
+    fn prove_bindings(&self) -> TokenStream {
+        let names = &self.machine.storage.names;
+        let renamed = names
+            .keys()
+            .filter(|local| self.cx[**local].origin == Origin::Binding)
+            .map(|local| self.cx[*local].name.to_string());
+        let mut unproved =
+            BTreeSet::from_iter(renamed.chain(self.cx.omitted_bindings.iter().cloned()));
+        // A slot is bound by a pattern too.
+        names.values().for_each(|name| _ = unproved.remove(&name.to_string()));
+        let names =
+            Vec::from_iter(unproved.iter().filter_map(|name| syn::parse_str::<Ident>(name).ok()));
+        if names.is_empty() { TokenStream::new() } else { quote!(_ = |#(#names: ()),*| ();) }
     }
 
     fn describe(&self, index: usize) -> Option<String> {

@@ -266,16 +266,16 @@ impl Speller<'_> {
             Node::End(locals) => self.end(&locals),
             Node::Goto { target, ends } => self.goto(target, &ends),
             Node::EndWithStatement(locals) => {
-                let (state, oldest) = (&self.machine.vocabulary.state, self.slot(locals[0], at));
-                let guard = parse_quote!(&#state.scope(#oldest));
+                let (frame, oldest) = (self.cx.names.shared("frame"), self.slot(locals[0], at));
+                let guard = parse_quote!(&#frame.scope(#oldest));
                 ir::call(
                     self.cx.runtime("within"),
                     [guard].into_iter().chain(ir::take_operands(expr)),
                 )
             }
             Node::EndWithBlock(locals) => {
-                let (guard, state) =
-                    (self.cx.names.shared("_scope"), &self.machine.vocabulary.state);
+                let (guard, frame) =
+                    (self.cx.names.shared("_scope"), self.cx.names.shared("frame"));
                 let oldest = self
                     .with_remainders(&locals)
                     .first()
@@ -283,7 +283,7 @@ impl Speller<'_> {
                     .into_iter();
                 spliced(
                     oldest
-                        .map(|oldest| parse_quote!(let #guard = #state.scope(#oldest);))
+                        .map(|oldest| parse_quote!(let #guard = #frame.scope(#oldest);))
                         .collect(),
                 )
             }
@@ -322,15 +322,15 @@ impl Speller<'_> {
         ir::walk_expr(self, marker);
         self.closure_depth -= 1;
         self.cx.names.import_trait("Unpins");
-        let ([whole, guard], slot, state) = (
+        let ([whole, guard], slot, frame) = (
             self.unpinned_names(local),
             self.slot(local, Span::mixed_site()),
-            &self.machine.vocabulary.state,
+            self.cx.names.shared("frame"),
         );
         let parts = ir::call(self.cx.runtime("parts"), ir::take_operands(marker));
         let stmts = vec![
             parse_quote!(#whole = #parts.unpin(#slot);),
-            parse_quote!(#guard = #state.scope(#slot);),
+            parse_quote!(#guard = #frame.scope(#slot);),
         ];
         self.on_stack.insert(local, whole);
         self.unpinned.insert(local);
@@ -377,35 +377,44 @@ impl Speller<'_> {
     }
 
     fn let_statement(&mut self, mut stmt: syn::Local) -> Stmt {
-        let plain = pattern::plain_binding(&stmt.pat).and_then(|binding| {
-            Some((self.cx.mentioned(&binding.ident)?.local, binding.ident.span()))
-        });
-        let Some((local, at)) = plain.filter(|(local, _)| self.is_slot(*local)) else {
-            return if plain.is_some() {
-                stmt.init.iter_mut().for_each(|init| self.scope(&mut init.expr, Access::Value));
-                Stmt::Local(stmt)
-            } else {
-                self.let_pattern(stmt)
-            };
+        let Some(marker) = pattern::plain_binding(&stmt.pat).map(|binding| binding.ident.clone())
+        else {
+            return self.let_pattern(stmt);
         };
-        let (slot, slot_type) = (
-            self.slot(local, at),
-            matches!(stmt.pat, Pat::Type(_)).then(|| self.cx.runtime("Slot")),
-        );
-        let value = stmt.init.map(|mut init| {
-            self.scope(&mut init.expr, Access::Value);
-            *init.expr
-        });
-        match (stmt.pat, value) {
-            (Pat::Type(syn::PatType { ty, .. }), Some(value)) => {
-                ir::statement(ir::call(quote!(#slot_type::<#ty>::init), [slot, value]))
-            }
-            (Pat::Type(syn::PatType { ty, .. }), None) => {
-                parse_quote!(let _: #slot_type<#ty> = #slot;)
-            }
-            (_, Some(value)) => ir::statement(self.on_slot(local, "init", at, [value])),
-            (_, None) => ir::statement(ir::unit()),
+        let Some(local) = self.cx.mentioned(&marker).map(|binding| binding.local) else {
+            return Stmt::Local(stmt);
+        };
+        let outer = std::mem::take(&mut self.bindings);
+        stmt.init.iter_mut().for_each(|init| self.expr(&mut init.expr, Access::Value));
+        let bindings = std::mem::replace(&mut self.bindings, outer);
+        if !self.is_slot(local) && bindings.is_empty() {
+            return Stmt::Local(stmt);
         }
+        // The local gets its value inside the bindings, before the statement's temporaries drop.
+        let (at, value) = (marker.span(), stmt.init.take().map(|init| *init.expr));
+        let ty = if let Pat::Type(typed) = &stmt.pat { Some(&typed.ty) } else { None };
+        let (slot, bound) = (self.slot(local, at), self.cx.names.shared("bound"));
+        let init = match (ty.map(|ty| (ty, self.cx.runtime("Slot"))), value) {
+            (_, Some(value)) if !self.is_slot(local) => ir::assign(ir::path(bound.clone()), value),
+            (Some((ty, slot_type)), Some(value)) => {
+                ir::call(quote!(#slot_type::<#ty>::init), [slot, value])
+            }
+            (Some((ty, slot_type)), None) => return parse_quote!(let _: #slot_type<#ty> = #slot;),
+            (None, Some(value)) => self.on_slot(local, "init", at, [value]),
+            (None, None) => ir::unit(),
+        };
+        let init = ir::statement(
+            bindings.into_iter().fold(init, |init, binding| self.bind_around(binding, init)),
+        );
+        if self.is_slot(local) {
+            return init;
+        }
+        let ty = ty.into_iter();
+        ir::statement(spliced(vec![
+            parse_quote!(let #bound #(: #ty)*;),
+            init,
+            ir::let_statement(stmt.pat.clone(), ir::path(bound)),
+        ]))
     }
 }
 

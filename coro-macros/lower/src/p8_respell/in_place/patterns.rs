@@ -146,7 +146,7 @@ impl Speller<'_> {
         if taken.is_empty() {
             taken = self.take_bindings(&written, &names, owner);
         }
-        *pat = pattern::with_guard(pattern::blank(&written), guard);
+        *pat = pattern::with_guard(self.cx.blank(&written), guard);
         taken.into_iter().chain(inits).collect()
     }
 
