@@ -225,35 +225,6 @@ pub fn movable<T: Movable>(value: T) -> T {
     value
 }
 
-/// Proves that a `move` closure which names a field of this captures all of it.
-#[diagnostic::on_unimplemented(
-    message = "this closure takes a field of a `{Self}` whose other parts are alive at a suspension",
-    note = "bind the field with `let` first, or start the closure with `let x = x;` to move it whole"
-)]
-pub trait Pointer {}
-
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized> Pointer for &T {}
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized> Pointer for &mut T {}
-#[diagnostic::do_not_recommend]
-impl<P> Pointer for Pin<P> {}
-#[cfg(feature = "alloc")]
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized> Pointer for alloc::boxed::Box<T> {}
-#[cfg(feature = "alloc")]
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized> Pointer for alloc::rc::Rc<T> {}
-#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized> Pointer for alloc::sync::Arc<T> {}
-
-/// Proves that a closure which names only a field of this captures all of it.
-#[inline(always)]
-pub fn pointer<T: Pointer>(pointer: T) -> T {
-    pointer
-}
-
 /// A type whose drop nobody can observe. `Choice` is as in [`Part`](super::Part).
 #[diagnostic::on_unimplemented(
     message = "`..` leaves this `{Self}` behind, and it would have to outlive a suspension",

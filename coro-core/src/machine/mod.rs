@@ -15,6 +15,8 @@
 //! | `layout.rs` | How slots lie beside and over each other |
 //! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
 //! | `part.rs` | Moving a part out of a slot |
+//! | `remainder.rs` | Dropping what is left of it then |
+//! | `capture.rs` | What a closure gets of a slot |
 //! | `output.rs` | What a step returns, so that `?` works in it |
 //! | `route.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
@@ -22,6 +24,7 @@
 
 mod builder;
 mod by_value;
+mod capture;
 mod checks;
 mod child;
 mod fork;
@@ -31,12 +34,14 @@ mod method;
 mod output;
 mod part;
 mod point;
+mod remainder;
 mod route;
 mod slot;
 mod sugar;
 
 pub use builder::*;
 pub use by_value::*;
+pub use capture::*;
 pub use checks::*;
 pub use child::*;
 pub use fork::*;
@@ -46,6 +51,7 @@ pub use method::*;
 pub use output::*;
 pub use part::*;
 pub use point::*;
+pub use remainder::*;
 pub use route::*;
 pub use slot::*;
 pub use sugar::*;

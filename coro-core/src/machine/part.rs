@@ -1,19 +1,31 @@
 //! Moving a part out of a slot, while the rest stays where it is.
 //!
 //! To drop the rest of a half-moved value takes the list of its fields, which a macro does not
-//! have. So an empty value takes the part's place, or a pattern lists what is left over, or, if no
-//! suspension follows, the value moves to the stack.
+//! have. So an empty value takes the part's place, or a pattern lists what is left over. See
+//! `remainder.rs` for a third way, which serves when no suspension follows.
 
-use core::marker::{PhantomData, PhantomPinned};
 use core::mem;
 
-use super::{No, Slot, Yes, never};
+use super::Slot;
 
 /// Gives a name to a place, and neither moves nor borrows it: a binding that is seen from a guard
 /// is the matched place itself. The guard never ends, so the binding never takes effect.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __view {
+    // For code with a `break` of its own, which no label may come between.
+    (unlabelled $place:expr, $pattern:pat => $value:expr) => {{
+        let mut value = $crate::machine::None;
+        match $place {
+            $pattern
+                if {
+                    value = $crate::machine::Some($value);
+                    false
+                } && $crate::machine::never() => {}
+            _ => {}
+        }
+        value.unwrap()
+    }};
     ($place:expr, $pattern:pat if $guard:expr => $value:expr) => {
         'view: {
             match $place {
@@ -201,68 +213,4 @@ impl<T> Slot<T> {
         }
         taken
     }
-}
-
-/// Stands for a value of the place's type, in code that never runs.
-pub fn value_of<T>(_place: *const T) -> T {
-    never()
-}
-
-/// A local from which parts of the types `P` may be moved, with no suspension to follow.
-///
-/// Its methods are inherent if the parts are all `Copy`, and otherwise those of [`Unpins`].
-pub struct Parts<P>(PhantomData<P>);
-
-/// Reads the types off a closure that is never called.
-#[inline(always)]
-pub fn parts<P>(_values: impl FnOnce() -> P) -> Parts<P> {
-    Parts(PhantomData)
-}
-
-/// The local, as `.0`. As with a native future, a `&mut` to this leaves other borrows alone.
-#[repr(transparent)]
-pub struct Unpinned<T>(pub T, PhantomPinned);
-
-impl<P: Copy> Parts<P> {
-    /// Nothing moves, so the local stays where it is.
-    ///
-    /// # Safety
-    ///
-    /// As for the methods of [`Slot`].
-    #[inline(always)]
-    pub unsafe fn unpin<'any, T>(self, slot: Slot<T>) -> &'any mut Unpinned<T> {
-        // SAFETY: `Unpinned` is transparent, and the copy makes the same uses of its local.
-        unsafe { &mut *slot.ptr.cast() }
-    }
-
-    /// In the copy, keeps the borrow checker from what follows.
-    pub fn moves(self) -> No {
-        never()
-    }
-}
-
-/// The methods of [`Parts`] that are not all `Copy`.
-pub trait Unpins: Sized {
-    /// Moves the local to the stack, where rustc drops what is left of it.
-    ///
-    /// # Safety
-    ///
-    /// The copy calls [`moved`] here.
-    #[inline(always)]
-    unsafe fn unpin<T>(self, slot: Slot<T>) -> Unpinned<T> {
-        // SAFETY: the copy could move its local here.
-        Unpinned(unsafe { slot.take() }, PhantomPinned)
-    }
-
-    /// In the copy, lets the borrow checker go on.
-    fn moves(self) -> Yes {
-        Yes
-    }
-}
-
-impl<P> Unpins for Parts<P> {}
-
-/// In the copy, proves that nothing borrows a local that the machine moves to the stack.
-pub fn moved<Moves, T>(_moves: Moves, _local: T) -> ! {
-    never()
 }

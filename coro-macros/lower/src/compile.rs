@@ -55,7 +55,7 @@ pub fn compile(
     show(After::Resolve(&resolved.block), cx);
     cx.errors.is_empty().then_some(())?;
     p3_moves::mark_last_uses(&mut resolved.block, cx);
-    p3_moves::mark_unpins(&mut resolved.block, &resolved.params, cx);
+    p3_moves::mark_shadows(&mut resolved.block, &resolved.params, cx);
     show(After::Moves(&resolved.block), cx);
     p4_temporaries::mark_temporaries(&mut resolved.block, cx);
     show(After::Temporaries(&resolved.block), cx);
@@ -77,7 +77,7 @@ pub fn compile(
 
     let vocabulary =
         Vocabulary::new(&cut, &storage, signature, has_question_mark(&resolved.block), cx);
-    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary };
+    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
     p8_respell::trust_standard_macros(&cut, cx);
     let respelled = match &storage.form {
         Form::ByValue { movable } => {

@@ -7,8 +7,12 @@ use proc_macro2::{Delimiter, Span, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Lit, Macro, Pat, PatIdent, Type};
 
-use crate::ir::{Context, Local, LocalId, Node, Place, TypeHint, Usage, is_comparison, pattern};
-use crate::syntax::tokens::{Word, is_punct, last_name, replace_words};
+use crate::ir::{
+    Access, Borrower, Context, Local, LocalId, Node, Place, TypeHint, UnknownMacro, Usage, Use,
+    base_of, is_comparison, pattern,
+};
+use crate::syntax::format_string::captured_names;
+use crate::syntax::tokens::{Word, for_each_token, is_punct, last_name, replace_words};
 
 fn is_among(name: &str, names: &str) -> bool {
     names.split_ascii_whitespace().any(|known| known == name)
@@ -244,6 +248,16 @@ pub fn is_constant_macro(name: &str) -> bool {
     )
 }
 
+/// This macro names nothing of the user's but what its arguments do. Check: the copy is the same.
+pub fn names_no_item(name: &str) -> bool {
+    is_among(
+        name,
+        "await_task yield_now join try_join select assert assert_eq assert_ne dbg eprint eprintln \
+                    format matches panic pin print println todo unreachable vec write writeln trace debug \
+                    info warn error anyhow bail ensure",
+    )
+}
+
 /// This macro declares items. Check: it is moved to where a `let` in it would be of no use.
 pub fn declares_items(call: &Macro) -> bool {
     is_among(&last_name(&call.path), "thread_local task_local lazy_static pin_project bitflags")
@@ -282,10 +296,11 @@ pub enum MacroUse {
 }
 
 /// Check: rustc rejects a change to what `view!` shows, and the copy borrows as the machine does.
-pub fn macro_use(call: &Macro, name: &Ident, local: &Local) -> MacroUse {
+pub fn macro_use(unknown: &UnknownMacro, name: &Ident, local: &Local) -> MacroUse {
     let mut is_changed = false;
-    replace_words(call.tokens.clone(), &mut |word| {
-        is_changed |= is_same_name(word.ident, name) && changes_local(call, &word);
+    let definitions = unknown.definitions.iter().map(|definition| definition.mac.tokens.clone());
+    replace_words(definitions.chain([unknown.call.tokens.clone()]).collect(), &mut |word| {
+        is_changed |= is_same_name(word.ident, name) && changes_local(&unknown.call, &word);
         None
     });
     match local.hint {
@@ -293,21 +308,6 @@ pub fn macro_use(call: &Macro, name: &Ident, local: &Local) -> MacroUse {
         _ if is_changed && local.is_mutable => MacroUse::Exclusive,
         _ => MacroUse::Shared,
     }
-}
-
-/// A `move` closure around this macro captures all of the local, since the macro calls a method on it
-/// or logs it. Check: `pointer` is asked of any other, and the copy moves the local as the machine does.
-pub fn names_whole(call: &Macro, name: &Ident) -> bool {
-    let mut is_whole = false;
-    replace_words(call.tokens.clone(), &mut |word| {
-        is_whole |= is_same_name(word.ident, name)
-            && matches!(word.after, [dot, _, TokenTree::Group(args), ..] if is_punct(dot, '.') && args.delimiter() == Delimiter::Parenthesis);
-        None
-    });
-    is_whole
-        || (is_log_macro(call)
-            && !call.tokens.to_string().contains(&format!("{name} ."))
-            && !call.tokens.to_string().contains(&format!("{name}.")))
 }
 
 fn changes_local(call: &Macro, word: &Word<'_>) -> bool {
@@ -473,4 +473,68 @@ pub fn whole_owner(scrutinee: &Expr, cx: &Context) -> Option<LocalId> {
         Node::Temporary(temporary) => temporary.local,
         _ => None,
     }
+}
+
+/// Nothing moves out of such a place.
+pub fn is_indexed(place: &Expr) -> bool {
+    std::iter::successors(Some(place), |place| base_of(place))
+        .any(|place| matches!(place, Expr::Index(_)))
+}
+
+/// The local that holds a receiver which is taken to be consumed.
+///
+/// Check: `consumed`, and the copy binds the receiver so that it cannot change. That makes the call a
+/// temporary scope, so its arguments must have no temporaries.
+pub fn consumes_place(call: &syn::ExprMethodCall, cx: &Context) -> Option<LocalId> {
+    let place = Place::of(&call.receiver);
+    let mention = cx
+        .mentioned(place.root)
+        .filter(|mention| mention.usage != Usage::Again && may_own(&place, cx))?;
+    let is_consumed = receiver_use(
+        Some(&call.method),
+        call.args.iter(),
+        !place.is_whole() && consumes_receiver(&call.method),
+    ) == ReceiverUse::Consumed;
+    let has_temporaries = call.args.iter().any(|arg| {
+        cx.contains(arg, |node| matches!(node, Node::Temporary(_) | Node::Wait(_)))
+            && !is_scoped(arg, cx)
+    });
+    (is_consumed && !has_temporaries).then_some(mention.local)
+}
+
+fn is_scoped(arg: &Expr, cx: &Context) -> bool {
+    matches!(cx.node(arg), Some(Node::Standard(standard)) if standard.is_temporary_scope)
+        && !cx.suspends(arg)
+}
+
+/// A `move` closure with this use captures all of the local, and not only some fields.
+///
+/// Check: the copy moves the local as the machine does.
+pub fn captures_all(used: &Use, closure: &Expr, cx: &Context) -> bool {
+    if used.lent_to != Some(Borrower::UnknownMacro) {
+        return used.field.is_none() && (used.access != Access::Parts || used.is_discriminated);
+    }
+    let name = &cx[used.mention.local].name;
+    cx.contains(closure, |node| matches!(node, Node::Unknown(unknown) if fields_in_macro(&unknown.call, name).is_none()))
+}
+
+/// The fields of a local that a macro names. `None` if it names the whole.
+pub fn fields_in_macro(call: &Macro, name: &Ident) -> Option<Vec<syn::Member>> {
+    let mut fields = Some(Vec::new());
+    for_each_token(call.tokens.clone(), &mut |token| {
+        fields.take_if(|_| matches!(token, TokenTree::Literal(literal) if captured_names(literal).contains(&name.to_string())));
+    });
+    replace_words(call.tokens.clone(), &mut |word| {
+        let field = match word.after {
+            _ if !is_same_name(word.ident, name) => return None,
+            [_, _, TokenTree::Group(args), ..] if args.delimiter() == Delimiter::Parenthesis => {
+                None
+            }
+            [dot, member, ..] if is_punct(dot, '.') => syn::parse2(member.clone().into()).ok(),
+            _ => None,
+        };
+        fields = fields.take().zip(field).map(|(fields, field)| [fields, vec![field]].concat());
+        None
+    });
+    fields
 }

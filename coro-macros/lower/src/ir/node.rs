@@ -22,8 +22,8 @@ pub enum Node {
     Local(Mention),
 
     // Made by `moves`.
-    /// The local moves to the stack, unless the values in its operand are all `Copy`.
-    Unpin(LocalId),
+    /// The local gets a shadow on the stack, unless the values in its operand are all `Copy`.
+    Shadow(LocalId),
 
     // Made by `temporaries`.
     /// A value that is used as a place.
@@ -64,7 +64,7 @@ pub enum Node {
         target: Target,
         ends: Vec<LocalId>,
     },
-    /// Where the local is declared on the stack, if an `Unpin` follows.
+    /// Where the local's shadow is declared, if it gets one.
     Reserve(LocalId),
     /// As the first statement of a block: the scopes of these locals end with it, however it is left.
     EndWithBlock(Vec<LocalId>),
@@ -121,6 +121,9 @@ pub struct UnknownMacro {
     pub call: syn::Macro,
     /// The name that each operand has in its tokens.
     pub names: Vec<Ident>,
+    /// The function's own macros that it may call, if they name its locals. They are repeated at the
+    /// call, since only there do the names have their bindings.
+    pub definitions: Vec<syn::ItemMacro>,
 }
 
 #[derive(Clone, Copy, Default)]

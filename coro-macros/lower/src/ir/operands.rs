@@ -223,3 +223,23 @@ pub fn borrowed_local(operand: &Expr, cx: &Context) -> Option<super::LocalId> {
     let Expr::Reference(borrow) = operand else { return None };
     cx.mentioned(&*borrow.expr).map(|mention| mention.local)
 }
+
+/// Whether it has a `break` or a `continue` without a label, for a loop around it.
+pub fn jumps_out(expr: &Expr) -> bool {
+    struct Finder(bool);
+
+    impl syn::visit::Visit<'_> for Finder {
+        fn visit_expr(&mut self, expr: &Expr) {
+            match expr {
+                Expr::Break(syn::ExprBreak { label: None, .. })
+                | Expr::Continue(syn::ExprContinue { label: None, .. }) => self.0 = true,
+                Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {}
+                _ => syn::visit::visit_expr(self, expr),
+            }
+        }
+    }
+
+    let mut finder = Finder(false);
+    syn::visit::Visit::visit_expr(&mut finder, expr);
+    finder.0
+}

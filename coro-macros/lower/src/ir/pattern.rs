@@ -135,6 +135,10 @@ pub fn plain_binding(pat: &Pat) -> Option<&PatIdent> {
 pub fn has_rest(pat: &Pat) -> bool {
     any_part(pat, &|part| match part {
         Pat::Struct(fields) => fields.rest.is_some(),
+        // A constant matches a value of any shape.
+        Pat::Ident(_) | Pat::Path(_) => {
+            constructor(part).is_some_and(|name| !name.contains(char::is_lowercase))
+        }
         _ => matches!(part, Pat::Rest(_) | Pat::Macro(_) | Pat::Verbatim(_)),
     })
 }
@@ -255,4 +259,15 @@ pub fn naming(pat: &Pat, inner: &Pat, name: &Ident) -> Pat {
         }
     });
     blank(&named)
+}
+
+/// Whether these are the variants of an enum, or values. A lone one has to be `Some` or the like.
+pub fn tells_variants<'a>(patterns: impl IntoIterator<Item = &'a Pat>, is_refutable: bool) -> bool {
+    let wholes = Vec::from_iter(patterns.into_iter().flat_map(alternatives));
+    let names =
+        std::collections::BTreeSet::from_iter(wholes.iter().filter_map(|whole| constructor(whole)));
+    is_refutable
+        && (names.len() > 1
+            || names.iter().any(|name| ["Some", "None", "Ok", "Err"].contains(&name.as_str()))
+            || wholes.iter().any(|whole| matches!(whole, Pat::Lit(_) | Pat::Range(_))))
 }

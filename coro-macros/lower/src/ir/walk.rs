@@ -2,7 +2,7 @@
 
 use syn::{Block, Expr, Pat, Stmt};
 
-use super::{Access, Context, Mention, Node, Operand, Place, base_of, operands, pattern};
+use super::{Access, Context, Marked, Mention, Node, Operand, Place, base_of, operands, pattern};
 
 pub trait Walk: Sized {
     fn cx(&self) -> &Context;
@@ -109,6 +109,12 @@ pub struct Use {
     pub mention: Mention,
     pub access: Access,
     pub is_whole: bool,
+    /// The field that the place starts with.
+    pub field: Option<syn::Member>,
+    /// It is a scrutinee, and only its discriminant tells the arms apart.
+    pub is_discriminated: bool,
+    /// The mention itself.
+    pub marker: syn::Ident,
     /// The method that it is the receiver of.
     pub method: Option<syn::Ident>,
     /// Set if it is borrowed without a `&` in the source.
@@ -128,8 +134,13 @@ pub enum Borrower {
 
 /// The uses of locals in what `walk` visits.
 pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
-    let mut finder =
-        UseFinder { cx, found: Vec::new(), is_captured: false, is_captured_by_move: false };
+    let mut finder = UseFinder {
+        cx,
+        found: Vec::new(),
+        is_discriminated: false,
+        is_captured: false,
+        is_captured_by_move: false,
+    };
     walk(&mut finder);
     finder.found
 }
@@ -137,6 +148,7 @@ pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
 pub struct UseFinder<'a> {
     cx: &'a Context,
     found: Vec<Use>,
+    is_discriminated: bool,
     is_captured: bool,
     is_captured_by_move: bool,
 }
@@ -153,7 +165,13 @@ impl UseFinder<'_> {
         let Some(mention) = self.cx.mentioned(place.root) else { return self.parts(expr) };
         let (is_whole, is_captured, is_captured_by_move) =
             (place.is_whole(), self.is_captured, self.is_captured_by_move);
+        let (field, marker) =
+            (place.fields.first().map(|field| (*field).clone()), place.root.marker().cloned());
+        let Some(marker) = marker else { return };
         self.found.push(Use {
+            field,
+            is_discriminated: std::mem::take(&mut self.is_discriminated),
+            marker,
             mention,
             access,
             is_whole,
@@ -172,6 +190,20 @@ impl UseFinder<'_> {
             _ => None,
         };
         match expr {
+            Expr::Let(syn::ExprLet { expr: scrutinee, .. })
+            | Expr::Match(syn::ExprMatch { expr: scrutinee, .. })
+                if self.cx.mentioned(&**scrutinee).is_some() =>
+            {
+                self.is_discriminated = match &*expr {
+                    Expr::Let(link) => pattern::tells_variants([&*link.pat], true),
+                    Expr::Match(branch) => pattern::tells_variants(
+                        branch.arms.iter().map(|arm| &arm.pat),
+                        branch.arms.len() > 1,
+                    ),
+                    _ => false,
+                };
+                walk_expr(self, expr);
+            }
             Expr::Call(call) if lent_to.is_some() => {
                 call.args.iter_mut().for_each(|arg| match arg {
                     Expr::Reference(borrow) if borrow.mutability.is_none() => {
@@ -212,5 +244,12 @@ impl Walk for UseFinder<'_> {
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
         self.place(expr, access, None, None);
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        let is_ignored = matches!(stmt, Stmt::Local(syn::Local { pat: Pat::Wild(_), init: Some(init), .. }) if self.cx.mentioned(&*init.expr).is_some());
+        if !is_ignored {
+            walk_stmt(self, stmt);
+        }
     }
 }

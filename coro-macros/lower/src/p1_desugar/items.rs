@@ -2,13 +2,15 @@
 //!
 //! A block that suspends is spread over several arms, and its items must be visible in all of
 //! them. So they move out, ahead of the machine. That is refused where it could change what a name
-//! means elsewhere.
+//! means elsewhere. An inner block's `use` stays, and `cut` repeats it.
 
-use proc_macro2::TokenStream;
-use syn::{Block, Ident, Item, Stmt, UseTree};
+use proc_macro2::{TokenStream, TokenTree};
+use syn::{Block, Ident, Item, Stmt};
 
 use super::Desugarer;
-use crate::syntax::tokens::{count_word, first_span};
+use crate::guesses::names_no_item;
+use crate::syntax::format_string::captured_names;
+use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct};
 
 impl Desugarer<'_> {
     /// `tokens` are those of the block, as it was written.
@@ -27,6 +29,7 @@ impl Desugarer<'_> {
                 {
                     block.stmts.push(stmt)
                 }
+                Stmt::Item(Item::Use(_)) if !is_body => block.stmts.push(stmt),
                 Stmt::Item(item) => {
                     self.refuse_new_meanings(&item, (!is_body).then_some(tokens), &block.stmts);
                     self.items.push(item);
@@ -42,24 +45,31 @@ impl Desugarer<'_> {
         inner_block: Option<&TokenStream>,
         above: &[Stmt],
     ) {
-        let Some(names) = names_of(item) else {
-            if inner_block.is_some() {
-                let message =
-                    "move this glob import to the top of the function, since its block suspends";
-                self.cx.error(first_span(item), message);
-            }
-            return;
-        };
-        for name in names {
-            let count = |tokens: &TokenStream| count_word(tokens.clone(), &name.to_string());
+        if inner_block.is_some() && matches!(item, Item::Trait(_)) {
+            self.cx.error(
+                first_span(item),
+                "move this trait to the top of the function, since its block suspends",
+            );
+        }
+        if let Some(name) = name_of(item) {
+            // A format string or an unknown macro may name it too.
+            let count = |tokens: &TokenStream| {
+                let mut count = count_word(tokens.clone(), &name.to_string());
+                for_each_token(tokens.clone(), &mut |token| {
+                    count += usize::from(
+                        matches!(token, TokenTree::Literal(literal) if captured_names(literal).contains(&name.to_string())),
+                    );
+                });
+                count + unknown_calls(tokens.clone())
+            };
             let is_used_outside = inner_block.is_some_and(|block| count(block) < count(&self.body));
             let is_same_macro = |other: &Item| matches!(other, Item::Macro(other) if other.ident.as_ref() == Some(name));
             let is_redefined = matches!(item, Item::Macro(_))
                 && (self.items.iter().any(is_same_macro) || self.calls_macro(above, name));
             if is_used_outside || is_redefined {
                 let message = format!(
-                    "`{name}` also means something else in this function, and a suspension is in \
-                     its scope; rename one of them"
+                    "`{name}` may also mean something else in this function, and a suspension is in \
+                     its scope; rename it, or move it to the top of the function"
                 );
                 self.cx.error(name.span(), message);
             }
@@ -82,38 +92,30 @@ impl Desugarer<'_> {
     }
 }
 
-/// The names that an item declares. `None` for a glob import.
-pub fn names_of(item: &Item) -> Option<Vec<&Ident>> {
-    let name = match item {
-        Item::Const(item) => Some(&item.ident),
+fn name_of(item: &Item) -> Option<&Ident> {
+    match item {
+        Item::Const(item) => Some(&item.ident).filter(|name| *name != "_"),
         Item::Enum(item) => Some(&item.ident),
         Item::Fn(item) => Some(&item.sig.ident),
         Item::Macro(item) => item.ident.as_ref(),
         Item::Mod(item) => Some(&item.ident),
         Item::Static(item) => Some(&item.ident),
         Item::Struct(item) => Some(&item.ident),
-        Item::Trait(item) => Some(&item.ident),
         Item::Type(item) => Some(&item.ident),
         Item::Union(item) => Some(&item.ident),
-        Item::Use(item) => return imported(&item.tree),
         _ => None,
-    };
-    Some(name.into_iter().filter(|name| *name != "_").collect())
+    }
 }
 
-fn imported(tree: &UseTree) -> Option<Vec<&Ident>> {
-    match tree {
-        UseTree::Path(path) => {
-            let names = imported(&path.tree)?.into_iter();
-            Some(names.map(|name| if name == "self" { &path.ident } else { name }).collect())
-        }
-        UseTree::Name(name) => Some(vec![&name.ident]),
-        UseTree::Rename(rename) => {
-            Some([&rename.rename].into_iter().filter(|name| *name != "_").collect())
-        }
-        UseTree::Glob(_) => None,
-        UseTree::Group(group) => {
-            Some(group.items.iter().map(imported).collect::<Option<Vec<_>>>()?.concat())
-        }
-    }
+/// How many macros are called that could name any item.
+fn unknown_calls(tokens: TokenStream) -> usize {
+    let tokens = Vec::from_iter(tokens);
+    let calls = tokens.windows(3).filter(|call| {
+        matches!(call, [TokenTree::Ident(name), bang, TokenTree::Group(_)]
+            if is_punct(bang, '!') && syn::parse2::<Ident>(call[0].clone().into()).is_ok() && !names_no_item(&name.to_string()))
+    });
+    let inner = tokens.iter().map(|token| {
+        if let TokenTree::Group(group) = token { unknown_calls(group.stream()) } else { 0 }
+    });
+    calls.count() + inner.sum::<usize>()
 }

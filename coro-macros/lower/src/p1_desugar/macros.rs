@@ -209,14 +209,21 @@ impl Desugarer<'_> {
         }
         let mut names = Vec::new();
         // A macro of the function's own may name locals in its definition.
-        let is_called = |local: &&syn::ItemMacro| {
-            local
+        let mut definitions: Vec<syn::ItemMacro> = Vec::new();
+        for local in self.local_macros.iter().rev() {
+            let mut callers = definitions
+                .iter()
+                .map(|other| other.mac.tokens.clone())
+                .chain([call.to_token_stream()]);
+            if local
                 .ident
                 .as_ref()
-                .is_some_and(|local| count_word(call.to_token_stream(), &local.to_string()) > 0)
-        };
-        let definitions = self.local_macros.iter().filter(is_called).map(|local| &local.mac.tokens);
-        for tokens in definitions.chain([&call.tokens]) {
+                .is_some_and(|name| callers.any(|tokens| count_word(tokens, &name.to_string()) > 0))
+            {
+                definitions.insert(0, local.clone());
+            }
+        }
+        for tokens in definitions.iter().map(|local| &local.mac.tokens).chain([&call.tokens]) {
             replace_words(tokens.clone(), &mut |word| {
                 let is_key = guesses::is_log_macro(&call) && sugar::is_field_name(&word);
                 names.extend((!is_key).then(|| word.ident.clone()));
@@ -231,7 +238,7 @@ impl Desugarer<'_> {
         self.cx.names.has_unknown_macro |= name != "panic";
         let operands =
             Vec::from_iter(names.iter().map(|name| ir::reference(ir::path(name.clone()), false)));
-        self.cx.call(Node::Unknown(UnknownMacro { call, names }), span, operands)
+        self.cx.call(Node::Unknown(UnknownMacro { call, names, definitions }), span, operands)
     }
 
     pub(super) fn refuse_hidden_suspension(&mut self, tokens: TokenStream, place: &str) {

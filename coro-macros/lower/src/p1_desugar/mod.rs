@@ -11,13 +11,14 @@ mod sugar;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Item, Stmt};
 
 use crate::guesses;
 use crate::ir::{self, Context, Node};
 use crate::syntax::source::Source;
-use crate::syntax::tokens::{count_word, first_span};
+use crate::syntax::tokens::{count_word, first_span, last_name};
 
 pub struct Desugared {
     pub block: Block,
@@ -38,7 +39,20 @@ pub fn desugar(mut block: Block, cx: &mut Context) -> Desugared {
         macro_paths: Vec::new(),
     };
     desugarer.visit_block_mut(&mut block);
+    // What is left of macros is in types, patterns and items.
+    let mut finder = MacroFinder(false);
+    finder.visit_block(&block);
+    desugarer.items.iter().for_each(|item| finder.visit_item(item));
+    desugarer.cx.names.has_unknown_macro |= finder.0;
     Desugared { block, items: desugarer.items, macro_paths: desugarer.macro_paths }
+}
+
+struct MacroFinder(bool);
+
+impl Visit<'_> for MacroFinder {
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.0 |= !guesses::names_no_item(&last_name(&call.path));
+    }
 }
 
 struct Desugarer<'a> {
@@ -127,6 +141,8 @@ impl VisitMut for Desugarer<'_> {
                 definition.mac.tokens.clone(),
                 "inside a macro's definition",
             );
+            // Its calls may get a definition of their own.
+            definition.attrs.push(syn::parse_quote!(#[allow(unused_macros)]));
             self.local_macros.push(definition.clone());
         }
     }

@@ -9,8 +9,8 @@ use syn::{Block, Expr, Ident, Item, Pat, Stmt, parse_quote};
 
 use crate::guesses;
 use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
-use crate::signature::Signature;
-use crate::syntax::tokens::{first_span, replace_words};
+use crate::signature::{Param, Signature};
+use crate::syntax::tokens::{count_word, first_span, replace_words};
 
 pub struct Resolved {
     pub params: Vec<LocalId>,
@@ -37,19 +37,45 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         resolver.declare(Local { name, origin, is_mutable: param.is_mutable, hint })
     }));
     let mut block = with_patterns(signature, body);
+    // Where a parameter is moved into the body, its `mut` goes with it.
+    for (param, id) in
+        signature.params.iter().zip(&params).skip_while(|(param, _)| !is_moved_in(param, signature))
+    {
+        resolver.cx[*id].is_mutable &= param.pattern.is_some();
+    }
     resolver.refuse_items_that_hide_locals(items.iter());
     resolver.visit_block_mut(&mut block);
+    // A borrow of `self` itself needs it in a slot.
+    for used in ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block)) {
+        let local = &mut resolver.cx[used.mention.local];
+        if local.origin == Origin::SharedSelf
+            && used.is_whole
+            && used.access == ir::Access::Borrow
+            && used.lent_to.is_none()
+        {
+            local.origin = Origin::Parameter;
+        }
+    }
     Resolved { params, block, free_names: resolver.free_names, constants: resolver.constants }
+}
+
+/// A reference that is assigned to may need a shorter lifetime than its type has.
+fn is_moved_in(param: &Param, signature: &Signature) -> bool {
+    let is_reference = matches!(param.ty, syn::Type::Reference(_)) && param.name != "self";
+    param.pattern.is_some() || (param.is_mutable && is_reference && signature.lifetimes > 1)
 }
 
 /// As rustc does, moves each parameter into the body and then takes it apart, so that its bindings
 /// drop next to it.
 fn with_patterns(signature: &Signature, body: Block) -> Block {
-    let moved = signature.params.iter().skip_while(|param| param.pattern.is_none());
+    let moved = signature.params.iter().skip_while(|param| !is_moved_in(param, signature));
     let mut stmts: Vec<Stmt> = Vec::new();
     for (index, param) in moved.enumerate() {
         let (name, mutability) = (&param.name, param.is_mutable.then(<syn::Token![mut]>::default));
-        stmts.extend((index > 0).then(|| parse_quote!(let #mutability #name = #name;)));
+        stmts.extend(
+            (index > 0 || param.pattern.is_none())
+                .then(|| parse_quote!(let #mutability #name = #name;)),
+        );
         stmts.extend(
             param.pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
         );
@@ -177,6 +203,37 @@ impl Resolver<'_> {
         }
     }
 
+    /// Keeps the definitions only if one names a local that was declared above it.
+    fn settle_definitions(
+        &self,
+        unknown: &mut ir::UnknownMacro,
+        locals: impl Iterator<Item = LocalId>,
+    ) -> Vec<syn::Error> {
+        let (mut is_needed, mut errors) = (false, Vec::new());
+        for (local, definition) in locals
+            .flat_map(|local| unknown.definitions.iter().map(move |definition| (local, definition)))
+        {
+            let name = &self.cx[local].name;
+            let is_above = |other: &LocalId| {
+                self.cx[*other].name.span().start() < definition.mac.bang_token.span.start()
+            };
+            let is_named = count_word(definition.mac.tokens.clone(), &name.to_string()) > 0
+                || definition.mac.tokens.to_string().contains(&format!("{{{name}"));
+            is_needed |= is_named && is_above(&local);
+            if is_named
+                && !is_above(&local)
+                && self.scope[&name.unraw().to_string()].iter().any(is_above)
+            {
+                errors.push(syn::Error::new(
+                    name.span(),
+                    format!("a macro above names an older `{name}`; rename one of them"),
+                ));
+            }
+        }
+        unknown.definitions.retain(|_| is_needed);
+        errors
+    }
+
     /// Drops the operands of a macro that turned out to be no locals.
     fn drop_free_names(&mut self, expr: &mut Expr) {
         let Some(mut node) = self.cx.node(expr).cloned() else { return };
@@ -187,6 +244,7 @@ impl Resolver<'_> {
             return;
         };
         let local_of = |operand: &Expr| ir::borrowed_local(operand, self.cx);
+        let mut errors = Vec::new();
         let mut operands = std::mem::take(args).into_iter();
         match &mut node {
             Node::Unknown(unknown) => {
@@ -197,6 +255,7 @@ impl Resolver<'_> {
                     });
                     operand.map(|operand| args.push(operand)).is_some()
                 });
+                errors = self.settle_definitions(unknown, args.iter().filter_map(local_of));
             }
             Node::Standard(standard) => {
                 let mut is_receiver = has_receiver;
@@ -215,6 +274,7 @@ impl Resolver<'_> {
             }
             _ => args.extend(operands),
         }
+        self.cx.errors.extend(errors);
         self.cx.node_mut(expr).into_iter().zip([node]).for_each(|(old, new)| *old = new);
     }
 }

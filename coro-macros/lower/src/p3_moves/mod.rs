@@ -3,9 +3,9 @@
 //! It walks the body backwards, with the set of places that are still to be used. Nothing is dropped
 //! on its word: a place that looks dead only gets code that is ready for a move.
 
-mod unpin;
+mod shadows;
 
-pub use unpin::mark_unpins;
+pub use shadows::mark_shadows;
 
 use std::collections::BTreeSet;
 

@@ -41,19 +41,19 @@ pub fn cut(steps: Vec<Step>, normalised: &Normalised, cx: &mut Context) -> Cut {
     };
     let kept =
         cx.local_ids().filter(is_generated).chain(normalised.written.iter().copied()).collect();
-    let mut unpinned = BTreeSet::new();
+    let mut shadowed = BTreeSet::new();
     cx.all_nodes().for_each(|node| {
-        unpinned.extend(if let Node::Unpin(local) = node { Some(*local) } else { None })
+        shadowed.extend(if let Node::Shadow(local) = node { Some(*local) } else { None })
     });
     let mut cutter = Cutter {
-        unpinned,
+        shadowed,
         cx,
         points: &normalised.points,
         kept,
         segments: Vec::new(),
         current: None,
         arms: Vec::new(),
-        scope_starts: Vec::new(),
+        scopes: Vec::new(),
         ends: BTreeMap::new(),
     };
     cutter.start_arm(Target(0));
@@ -79,19 +79,26 @@ struct Position {
     index: usize,
 }
 
+struct OpenScope {
+    locals: Vec<LocalId>,
+    /// Its `use` items, which each arm has to repeat.
+    imports: Vec<Stmt>,
+    /// Where its part of the current arm begins.
+    start: Option<Position>,
+}
+
 struct Cutter<'a> {
     cx: &'a mut Context,
     points: &'a [Point],
     kept: BTreeSet<LocalId>,
-    /// The locals that may move to the stack.
-    unpinned: BTreeSet<LocalId>,
+    /// The locals that may get a shadow on the stack.
+    shadowed: BTreeSet<LocalId>,
     /// Lists of statements: the arms, and the blocks of the branches in them.
     segments: Vec<Vec<Stmt>>,
     /// Where the next statement goes. `None` in code that cannot be reached.
     current: Option<usize>,
     arms: Vec<(Target, usize)>,
-    /// For each open scope, its oldest local and where it began.
-    scope_starts: Vec<(Option<LocalId>, Option<Position>)>,
+    scopes: Vec<OpenScope>,
     /// Has an entry for each label that is jumped to.
     ends: BTreeMap<Target, BTreeSet<LocalId>>,
 }
@@ -108,15 +115,19 @@ impl Cutter<'_> {
         self.arms.push((target, segment));
         if target != Target(0) {
             self.kept.extend(&self.points[target.0].in_scope);
-            self.reserve(&self.points[target.0].in_scope);
         }
+        (0..self.scopes.len()).for_each(|index| self.enter(index));
     }
 
-    /// On the stack, such a local still has to be older than every local that was declared after it.
-    fn reserve(&mut self, locals: &[LocalId]) {
-        let unpinned =
-            Vec::from_iter(locals.iter().copied().filter(|local| self.unpinned.contains(local)));
-        unpinned.into_iter().for_each(|local| self.push_node(Node::Reserve(local)));
+    /// Begins a scope's part of an arm. A shadow has to be older than the locals that follow its own.
+    fn enter(&mut self, index: usize) {
+        self.scopes[index].start =
+            self.current.map(|segment| Position { segment, index: self.segments[segment].len() });
+        self.scopes[index].imports.clone().into_iter().for_each(|import| self.push(import));
+        let shadowed = Vec::from_iter(
+            self.scopes[index].locals.iter().copied().filter(|local| self.shadowed.contains(local)),
+        );
+        shadowed.into_iter().for_each(|local| self.push_node(Node::Reserve(local)));
     }
 
     fn push(&mut self, stmt: Stmt) {
@@ -173,7 +184,8 @@ impl Cutter<'_> {
 
     /// The part of a branch that is in the current arm, and whether control comes out of it.
     fn branch(&mut self, steps: Vec<Step>, rejoin: Option<Target>) -> (syn::Block, bool) {
-        let outer = self.current;
+        let (outer, starts) =
+            (self.current, Vec::from_iter(self.scopes.iter().map(|scope| scope.start)));
         let segment = self.start_segment();
         self.steps(steps);
         if let Some(target) =
@@ -182,6 +194,7 @@ impl Cutter<'_> {
             self.ends.entry(target).or_default();
             self.push_node(Node::Goto { target, ends: Vec::new() });
         }
+        self.scopes.iter_mut().zip(starts).for_each(|(scope, start)| scope.start = start);
         let is_open = std::mem::replace(&mut self.current, outer) == Some(segment);
         (ir::block(std::mem::take(&mut self.segments[segment])), is_open)
     }
@@ -210,7 +223,7 @@ impl Cutter<'_> {
             if !is_alone
                 || !left
                     .iter()
-                    .all(|local| self.kept.contains(local) && !self.unpinned.contains(local))
+                    .all(|local| self.kept.contains(local) && !self.shadowed.contains(local))
             {
                 later.extend(left.drain(..));
             }
@@ -218,13 +231,16 @@ impl Cutter<'_> {
         }
     }
 
-    fn scope(&mut self, mut locals: Vec<LocalId>, steps: Vec<Step>) {
-        let start =
-            self.current.map(|segment| Position { segment, index: self.segments[segment].len() });
-        self.scope_starts.push((locals.first().copied(), start));
-        self.reserve(&locals);
+    fn scope(&mut self, mut locals: Vec<LocalId>, mut steps: Vec<Step>) {
+        let imports =
+            steps.extract_if(.., |step| matches!(step, Step::Run(Stmt::Item(syn::Item::Use(_)))));
+        let imports = imports
+            .filter_map(|step| if let Step::Run(import) = step { Some(import) } else { None })
+            .collect();
+        self.scopes.push(OpenScope { locals: locals.clone(), imports, start: None });
+        self.enter(self.scopes.len() - 1);
         self.steps(steps);
-        self.scope_starts.pop();
+        let start = self.scopes.pop().and_then(|scope| scope.start);
         let stmts = self.split_off_declarations(start, &locals);
         if !stmts.is_empty() {
             self.push(Stmt::Expr(ir::block_expr(ir::block(stmts)), None));
@@ -269,8 +285,9 @@ impl Cutter<'_> {
         sink: Sink,
     ) {
         self.resolve_jumps(|finder| finder.visit_expr(&value), false);
-        let starts = self.scope_starts.iter().find(|(first, _)| *first == locals.first().copied());
-        let mut stmts = self.split_off_declarations(starts.and_then(|(_, start)| *start), locals);
+        let outermost = self.scopes.iter().find(|scope| scope.locals.first() == locals.first());
+        let mut stmts =
+            self.split_off_declarations(outermost.and_then(|scope| scope.start), locals);
         let kept = Vec::from_iter(locals.iter().copied().filter(|local| self.kept.contains(local)));
         if !kept.is_empty() {
             stmts.insert(

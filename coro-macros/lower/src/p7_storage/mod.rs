@@ -166,8 +166,7 @@ impl Splits<'_> {
     fn look(&mut self, pat: &Pat, scrutinee: &syn::Expr) {
         let Some(owner) = crate::guesses::whole_owner(scrutinee, self.cx) else { return };
         let Some(first) = self.cx.bindings(pat).first().copied() else { return };
-        let is_settled =
-            first.usage == Usage::Again || (first.usage == Usage::Last && pattern::takes_all(pat));
+        let is_settled = first.usage != Usage::Last || pattern::takes_all(pat);
         if pattern::may_move(pat) && !is_settled && pattern::lists_leftovers(pat) {
             self.found.push((first.local, owner));
         }

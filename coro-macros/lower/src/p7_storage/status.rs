@@ -217,7 +217,7 @@ impl Tracker<'_> {
             | Node::Temporary(ir::Temporary { local: Some(local), .. }) => {
                 self.set(*local, Status::VALUE)
             }
-            Node::Unpin(local) => self.set(*local, self.get(*local).or(Status::MOVED)),
+            Node::Shadow(local) => self.set(*local, self.get(*local).or(Status::MOVED)),
             Node::End(locals) => self.end(locals),
             Node::Goto { target, ends } => {
                 self.end(ends);

@@ -92,7 +92,7 @@ impl Speller<'_> {
     }
 
     fn goto(&self, target: Target) -> Expr {
-        let Machine { cut, storage, vocabulary } = self.machine;
+        let Machine { cut, storage, vocabulary, .. } = self.machine;
         let index = cut.index_of(target);
         let (kind, variant) = (self.machine.kind(target), &vocabulary.variants[index]);
         let fields = storage.entries[index].held.iter().rev().map(|local| self.name(*local));
@@ -136,7 +136,7 @@ impl Walk for Speller<'_> {
                 let (assignment, name) = (self.assign(local, expr), self.name(local));
                 parse_quote!((*{ #assignment; &mut #name }))
             }
-            Some(Node::AssumeInit(_) | Node::Reserve(_) | Node::Unpin(_)) => ir::unit(),
+            Some(Node::AssumeInit(_) | Node::Reserve(_) | Node::Shadow(_)) => ir::unit(),
             Some(Node::EndWithStatement(_)) => ir::take_operands(expr).remove(0),
             Some(Node::Next) => {
                 let iterator = self.cx.runtime("Iterator");

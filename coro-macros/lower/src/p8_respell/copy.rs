@@ -146,6 +146,19 @@ impl Speller<'_> {
         Some(parse_quote!(_ = (#(&#names,)*);))
     }
 
+    /// The machine moves these locals whether or not the closure turns out to capture them.
+    fn bind_outside(&self, closure: &mut Expr, moved: &[LocalId]) {
+        let bindings = moved.iter().map(|local| {
+            let (name, mutability) = (
+                self.names.get(local).unwrap_or(&self.cx[*local].name),
+                self.cx[*local].is_mutable.then(<syn::Token![mut]>::default),
+            );
+            parse_quote!(#[allow(unused_mut)] let #mutability #name = #name;)
+        });
+        let stmts = Vec::from_iter(bindings.chain([Stmt::Expr(ir::take(closure), None)]));
+        *closure = ir::sequence(stmts);
+    }
+
     fn unknown_macro(&mut self, expr: &mut Expr, unknown: &ir::UnknownMacro) {
         let Expr::Call(call) = expr else { return };
         let mut lent = Vec::new();
@@ -155,7 +168,7 @@ impl Speller<'_> {
             else {
                 continue;
             };
-            if guesses::macro_use(&unknown.call, written, &self.cx[local]) == MacroUse::Exclusive {
+            if guesses::macro_use(unknown, written, &self.cx[local]) == MacroUse::Exclusive {
                 let name = self.names.get(&local).unwrap_or(&self.cx[local].name).clone();
                 *operand = parse_quote!(&(*#name));
                 lent.push(name);
@@ -186,29 +199,22 @@ impl Walk for Speller<'_> {
                 && ir::operand_of(expr).is_some_and(|value| self.may_be_promoted(value));
         let is_dropped_base = matches!(expr, Expr::Struct(literal) if self.closure_depth == 0 && super::is_dropped_base(literal, self.machine.storage, self.cx));
         let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
+        let moved = super::moved_whole(expr, self.machine, self.cx);
+        let is_consumed = self.closure_depth == 0
+            && matches!(expr, Expr::MethodCall(call) if guesses::consumes_place(call, self.cx).is_some_and(|local| self.machine.storage.is_slot(local)));
         self.closure_depth += usize::from(is_closure);
         ir::walk_expr(self, expr);
         self.closure_depth -= usize::from(is_closure);
         match (node, &mut *expr) {
             (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, ir::take_operands(expr).pop()),
-            (Some(Node::Unpin(local)), _) if self.machine.storage.is_slot(local) => {
-                let (parts, name) = (
-                    ir::call(self.cx.runtime("parts"), ir::take_operands(expr)),
-                    self.names.get(&local).unwrap_or(&self.cx[local].name),
-                );
-                let moved = self.cx.runtime("moved");
-                *expr = parse_quote!(_ = false && #moved(#parts.moves(), #name));
-            }
-            (Some(Node::Unpin(_)), _) => *expr = ir::unit(),
-            (None, Expr::Match(branch)) if self.cx.is_view(branch) => {
-                let arm = branch.arms.remove(0);
-                *expr = super::view(
-                    ir::take(&mut branch.expr),
-                    ir::pattern::split_guard(arm.pat).0,
-                    *arm.body,
-                    self.names,
-                    self.cx,
-                );
+            (Some(Node::Shadow(_)), _) => *expr = ir::unit(),
+            (None, Expr::Async(_) | Expr::Closure(_)) => self.bind_outside(expr, &moved),
+            (None, Expr::MethodCall(call)) if is_consumed => {
+                // A receiver that cannot be borrowed mutably proves that the method changes no copy of it.
+                let receiver = self.cx.names.shared("receiver");
+                let value = std::mem::replace(&mut *call.receiver, ir::path(receiver.clone()));
+                *expr =
+                    ir::match_expr(value, [(ir::pattern::binding(receiver, None), ir::take(expr))]);
             }
             (Some(Node::Unknown(unknown)), _) => self.unknown_macro(expr, &unknown),
             (None, Expr::Call(call))

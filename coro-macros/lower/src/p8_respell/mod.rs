@@ -24,6 +24,7 @@ use crate::ir::{self, Context, LocalId, Node, Target};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
+use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::syntax::names::camel_case;
 use crate::syntax::source::locate;
@@ -207,6 +208,7 @@ pub struct Machine<'a> {
     pub cut: &'a Cut,
     pub storage: &'a Storage,
     pub vocabulary: &'a Vocabulary,
+    pub editions: &'a Editions,
 }
 
 impl Machine<'_> {
@@ -253,7 +255,11 @@ fn is_dropped_base(literal: &syn::ExprStruct, storage: &Storage, cx: &Context) -
     literal.rest.as_ref().is_some_and(|base| match cx.node(&**base) {
         Some(Node::Temporary(temporary)) => temporary.is_kept_base,
         Some(Node::Local(mention)) => {
-            mention.usage != ir::Usage::Again && storage.is_slot(mention.local)
+            mention.usage != ir::Usage::Again
+                && storage.is_slot(mention.local)
+                && !cx
+                    .all_nodes()
+                    .any(|node| matches!(node, Node::Shadow(local) if *local == mention.local))
         }
         _ => false,
     })
@@ -280,6 +286,43 @@ fn view(
     restore::restore_expr(&mut place, names, cx);
     restore::restore_pat(&mut pat, names, cx);
     restore::restore_expr(&mut value, names, cx);
-    let view = cx.runtime("view");
-    parse_quote!(#view!(#place, #pat => #value))
+    let (view, unlabelled) =
+        (cx.runtime("view"), ir::jumps_out(&value).then(|| quote!(unlabelled)));
+    parse_quote!(#view!(#unlabelled #place, #pat => #value))
+}
+
+/// The uses in a closure of each local that it captures and that `test` accepts.
+fn captures(
+    closure: &mut Expr,
+    test: impl Fn(LocalId) -> bool,
+    cx: &Context,
+) -> BTreeMap<LocalId, Vec<ir::Use>> {
+    let free = cx.free_locals(closure);
+    let mut captures = BTreeMap::<LocalId, Vec<ir::Use>>::new();
+    for used in ir::uses(cx, |finder| ir::Walk::expr(finder, closure, ir::Access::Value)) {
+        if free.contains(&used.mention.local) && test(used.mention.local) {
+            captures.entry(used.mention.local).or_default().push(used);
+        }
+    }
+    captures
+}
+
+/// The locals in slots that a `move` closure is only guessed to capture whole.
+fn moved_whole(closure: &mut Expr, machine: &Machine<'_>, cx: &Context) -> Vec<LocalId> {
+    if !matches!(
+        closure,
+        Expr::Async(syn::ExprAsync { capture: Some(_), .. })
+            | Expr::Closure(syn::ExprClosure { capture: Some(_), .. })
+    ) {
+        return Vec::new();
+    }
+    let is_guessed =
+        |used: &ir::Use| used.is_discriminated || used.lent_to == Some(ir::Borrower::UnknownMacro);
+    let mut captures =
+        captures(closure, |local| machine.storage.is_slot(local) && !cx[local].hint.is_copy(), cx);
+    captures.retain(|_, uses| {
+        uses.retain(|used| crate::guesses::captures_all(used, closure, cx));
+        !uses.is_empty() && uses.iter().all(is_guessed)
+    });
+    captures.into_keys().collect()
 }

@@ -17,15 +17,15 @@ use crate::syntax::tokens::{is_punct, replace_words};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names, is_respelled: false }.block(block);
+    Restorer { cx, names, is_respelled: false, definitions: Vec::new() }.block(block);
 }
 
 pub fn restore_expr(expr: &mut Expr, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names, is_respelled: false }.scope(expr, Access::Value);
+    Restorer { cx, names, is_respelled: false, definitions: Vec::new() }.scope(expr, Access::Value);
 }
 
 pub fn restore_pat(pat: &mut Pat, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names, is_respelled: false }.pat(pat);
+    Restorer { cx, names, is_respelled: false, definitions: Vec::new() }.pat(pat);
     if let Pat::Guard(guarded) = pat {
         restore_expr(&mut guarded.guard, names, cx);
     }
@@ -36,6 +36,8 @@ struct Restorer<'a> {
     names: &'a BTreeMap<LocalId, Ident>,
     /// The tokens of an unknown macro have been changed.
     is_respelled: bool,
+    /// Macros that have to be defined around the current temporary scope.
+    definitions: Vec<Stmt>,
 }
 
 impl Restorer<'_> {
@@ -101,6 +103,10 @@ impl Restorer<'_> {
                 Some(place.to_token_stream())
             })
         };
+        for mut definition in unknown.definitions.iter().cloned() {
+            definition.mac.tokens = respell(definition.mac.tokens);
+            self.definitions.push(Stmt::Item(syn::Item::Macro(definition)));
+        }
         if guesses::is_log_macro(&call) && !changed.is_empty() {
             call.tokens = map_log_fields(call.tokens, respell);
         } else if !changed.is_empty() {
@@ -112,17 +118,22 @@ impl Restorer<'_> {
 
     /// Restores a temporary scope. If a macro in it gets another name for a local, it must not quote that.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
-        let outer = std::mem::take(&mut self.is_respelled);
+        let outer = (std::mem::take(&mut self.is_respelled), std::mem::take(&mut self.definitions));
         self.expr(expr, access);
-        if std::mem::replace(&mut self.is_respelled, outer) {
+        let (is_respelled, mut stmts) = (
+            std::mem::replace(&mut self.is_respelled, outer.0),
+            std::mem::replace(&mut self.definitions, outer.1),
+        );
+        if is_respelled {
             let message = "this macro prints its argument as text, and the state machine has to spell that \
                            local differently; pass it a new local";
-            let fence = parse_quote!(
+            stmts.push(parse_quote!(
                 #[allow(unused_macros)]
                 macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } }
-            );
-            *expr = ir::block_expr(ir::block(vec![fence, Stmt::Expr(ir::take(expr), None)]));
+            ));
         }
+        stmts.push(Stmt::Expr(ir::take(expr), None));
+        *expr = ir::sequence(stmts);
     }
 }
 

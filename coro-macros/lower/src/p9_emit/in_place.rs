@@ -161,7 +161,7 @@ impl Emitter<'_> {
     }
 
     fn poll_child(&self, index: usize) -> TokenStream {
-        let Machine { cut, storage, vocabulary } = self.machine;
+        let Machine { cut, storage, vocabulary, .. } = self.machine;
         let PointKind::Await { wait, child, output } = &cut.arms[index].point.kind else {
             return TokenStream::new();
         };

@@ -38,7 +38,7 @@ impl Emitter<'_> {
     }
 
     fn snapshot_case(&self, index: usize, snapshot: &syn::Ident) -> TokenStream {
-        let Machine { cut, storage, vocabulary } = self.machine;
+        let Machine { cut, storage, vocabulary, .. } = self.machine;
         let mut fields = Vec::new();
         let mut address = |local: LocalId| {
             let name = storage.name(local, self.cx);

@@ -3,32 +3,37 @@
 use proc_macro2::Span;
 use quote::quote;
 use syn::visit::{self, Visit};
-use syn::{Expr, parse_quote};
+use syn::{Expr, Ident, parse_quote};
 
 use super::Speller;
 use crate::guesses::{self, ReceiverUse};
-use crate::ir::{self, Access, Context, LocalId, Node, Walk};
+use crate::ir::{self, Access, Context, LocalId, Marked, Node, Walk};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
 impl Speller<'_> {
     pub(super) fn call(&mut self, call: &mut Expr) {
+        let consumed = if let Expr::MethodCall(call) = call {
+            guesses::consumes_place(call, self.cx)
+        } else {
+            None
+        };
         let Some((receiver, method, args)) = ir::call_parts(call) else { return };
-        let owner = guesses::movable_receiver(receiver, self.cx)
-            .filter(|owner| self.is_slot(*owner) && self.closure_depth == 0);
-        let usage = guesses::receiver_use(method, args.iter(), false);
-        let is_consumed = usage == ReceiverUse::Consumed
-            || (owner.is_none() && method.is_some_and(guesses::consumes_receiver));
-        if is_consumed
-            && (self.is_movable_field(receiver)
-                || (owner.is_some() && self.cx.mentioned(&*receiver).is_some()))
-        {
+        if consumed.is_some_and(|local| self.is_slot(local) && self.closure_depth == 0) {
             let at = first_span(receiver);
             self.expr(receiver, Access::Value);
             *receiver = ir::consumed(ir::take(receiver), at, self.cx);
             return args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
         }
-        let Some(owner) = owner.filter(|_| usage == ReceiverUse::Unknown) else {
+        let owner =
+            guesses::movable_receiver(receiver, self.cx).filter(|owner| self.is_slot(*owner));
+        let decided_by = owner.and_then(|owner| self.owned.get(&owner)?.decided_by.clone());
+        let verdict = decided_by
+            .filter(|(marker, _)| receiver.marker() == Some(marker))
+            .map(|(_, verdict)| verdict);
+        let is_asked = guesses::receiver_use(method, args.iter(), false) == ReceiverUse::Unknown
+            && (self.closure_depth == 0 || verdict.is_some());
+        let Some(owner) = owner.filter(|_| is_asked) else {
             return ir::walk_expr(self, call);
         };
         let mut slot = self.receiver_slot(owner, receiver);
@@ -37,7 +42,7 @@ impl Speller<'_> {
         args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
         let at = method.map_or_else(|| first_span(&slot), |method| method.span());
         if can_repeat && self.probes == probes {
-            *call = ir::method_call(slot, "call", at, self.both_ways(call, None));
+            *call = ir::method_call(slot, "call", at, self.both_ways(call, None, verdict));
             return;
         }
         if is_computed {
@@ -47,7 +52,7 @@ impl Speller<'_> {
             slot = ir::method_call(slot, "direct", at, [parse_quote!(#route)]);
         }
         let args = ir::tuple(args.iter().cloned());
-        *call = ir::method_call(self.method(slot, call), "call", at, [args]);
+        *call = ir::method_call(self.method(slot, call, verdict), "call", at, [args]);
     }
 
     /// The first half of a call whose arguments suspend.
@@ -55,12 +60,12 @@ impl Speller<'_> {
         let Some((receiver, ..)) = ir::call_parts(&mut call) else { return call };
         let Some(owner) = guesses::movable_receiver(receiver, self.cx) else { return call };
         let slot = self.receiver_slot(owner, receiver);
-        self.method(slot, &mut call)
+        self.method(slot, &mut call, None)
     }
 
     fn receiver_slot(&mut self, owner: LocalId, receiver: &mut Expr) -> Expr {
         let root = ir::root_mut(receiver);
-        let at = ir::Marked::marker(root).map_or_else(Span::mixed_site, syn::Ident::span);
+        let at = root.marker().map_or_else(Span::mixed_site, Ident::span);
         if self.cx.mentioned(root).is_some() {
             return self.slot(owner, at);
         }
@@ -69,7 +74,7 @@ impl Speller<'_> {
     }
 
     /// The arguments come later, as a tuple.
-    fn method(&mut self, slot: Expr, call: &mut Expr) -> Expr {
+    fn method(&mut self, slot: Expr, call: &mut Expr, verdict: Option<Ident>) -> Expr {
         let mut names = Vec::new();
         for (index, arg) in ir::call_parts(call).into_iter().flat_map(|(.., args)| args).enumerate()
         {
@@ -84,11 +89,12 @@ impl Speller<'_> {
             slot,
             "method",
             Span::mixed_site(),
-            self.both_ways(call, Some(ir::tuple(names))),
+            self.both_ways(call, Some(ir::tuple(names)), verdict),
         )
     }
 
-    fn both_ways(&mut self, call: &Expr, args: Option<Expr>) -> [Expr; 2] {
+    /// `verdict` is that of a closure around the call, if the call decides what it captures.
+    fn both_ways(&mut self, call: &Expr, args: Option<Expr>, verdict: Option<Ident>) -> [Expr; 2] {
         self.probes += 1;
         let it = self.it.clone();
         let on = |receiver: Expr| {
@@ -105,22 +111,18 @@ impl Speller<'_> {
             call
         };
         let (by_value, in_place) = (on(parse_quote!(#it.0)), on(parse_quote!(*#it.lent().0)));
-        match args {
-            None => {
-                let ask = self.cx.runtime("ask");
-                [
-                    parse_quote!(|#it| #ask(|| (#it.moved(), #by_value))),
-                    parse_quote!(|#it| #in_place),
-                ]
-            }
-            Some(args) => {
-                let (ask, all) = (self.cx.runtime("ask_with"), self.cx.names.shared("args"));
-                [
-                    parse_quote!(|#it, #all| #ask(#all, |#args| (#it.moved(), #by_value))),
-                    parse_quote!(|#it, #args| #in_place),
-                ]
-            }
-        }
+        let all = args.as_ref().map(|_| self.cx.names.shared("args"));
+        let asked = match &args {
+            None => ir::call(self.cx.runtime("ask"), [parse_quote!(|| (#it.moved(), #by_value))]),
+            Some(args) => ir::call(
+                self.cx.runtime("ask_with"),
+                [parse_quote!(#all), parse_quote!(|#args| (#it.moved(), #by_value))],
+            ),
+        };
+        let asked =
+            verdict.into_iter().fold(asked, |asked, verdict| parse_quote!(#verdict.by(#asked)));
+        let (all, args) = (all.into_iter(), args.into_iter());
+        [parse_quote!(|#it #(, #all)*| #asked), parse_quote!(|#it #(, #args)*| #in_place)]
     }
 
     /// Whether an argument means the same in each of two closures.

@@ -1,200 +1,243 @@
-//! Closures and unknown macros that name a local in a slot.
+//! Closures and `async` blocks that name a local in a slot.
 //!
-//! The tokens in a `move` closure or in a macro have to mean what they mean in the copy. So they are
-//! left alone, and the name is bound just outside.
+//! One with `move` gets a binding of each such local, just outside, and its tokens are left alone.
+//! Any other reaches the local through a copy of its slot, which serves in any later poll too.
 
 use std::collections::BTreeMap;
 
-use quote::quote;
-use syn::{Expr, Ident, Stmt, parse_quote};
+use proc_macro2::Span;
+use quote::{format_ident, quote};
+use syn::{Expr, Ident, Member, Stmt, parse_quote};
 
 use super::Speller;
-use crate::guesses::{self, MacroUse};
-use crate::ir::{
-    self, Access, Argument, Borrower, LocalId, Mention, StandardMacro, TypeHint, UnknownMacro,
-    Usage, Use, Walk,
-};
+use crate::guesses::{self, ReceiverUse};
+use crate::ir::{self, Access, Borrower, LocalId, Mention, Node, Origin, TypeHint, Usage, Use};
+use crate::prepare::Edition;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
-/// A name that a macro needs.
-pub struct Binding {
-    name: Ident,
-    place: Expr,
-    usage: MacroUse,
+/// A local that a closure without `move` may have taken.
+#[derive(Clone)]
+pub struct Owned {
+    /// The mention whose call decides, and the name that the verdict goes to.
+    pub decided_by: Option<(Ident, Ident)>,
 }
 
 impl Speller<'_> {
-    /// The name by which untouched tokens find a local. Nothing else can be called `self`.
-    fn visible_name(&self, local: LocalId) -> Ident {
-        if self.cx[local].name == "self" {
-            self.machine.storage.name(local, self.cx)
-        } else {
-            self.cx[local].name.clone()
-        }
-    }
-
-    pub(super) fn unknown_macro(&mut self, expr: &mut Expr, unknown: &UnknownMacro) {
-        let Expr::Call(call) = expr else { return };
-        for (operand, written) in call.args.iter_mut().zip(&unknown.names) {
-            let local = ir::borrowed_local(operand, self.cx);
-            let usage = local.map_or(MacroUse::Shared, |local| {
-                guesses::macro_use(&unknown.call, written, &self.cx[local])
-            });
-            self.bind_for_macro(operand, written, usage);
-        }
-    }
-
-    /// Whether `"{x}"` alone is a format string depends on the edition, so it cannot be given arguments.
-    pub(super) fn bind_lone_captures(&mut self, expr: &mut Expr, standard: &StandardMacro) {
-        let Expr::Call(call) = expr else { return };
-        for (operand, argument) in call.args.iter_mut().rev().zip(standard.arguments.iter().rev()) {
-            let Argument::MaybeCaptured(name) = argument else { return };
-            if name != "self" {
-                self.bind_for_macro(operand, name, MacroUse::Shared);
-            }
-        }
-    }
-
-    fn bind_for_macro(&mut self, operand: &mut Expr, written: &Ident, usage: MacroUse) {
-        let local = ir::borrowed_local(operand, self.cx);
-        let Expr::Reference(borrow) = operand else { return };
-        let name = local.map_or_else(|| written.clone(), |local| self.visible_name(local));
-        let is_visible = |local| {
-            !self.is_slot(local)
-                && !self.unpinned.contains(&local)
-                && self.on_stack.get(&local).is_none_or(|bound| *bound == name)
-        };
-        if local.is_some_and(is_visible) {
-            return self.expr(&mut borrow.expr, Access::Borrow);
-        }
-        self.expr(&mut borrow.expr, Access::Borrow);
-        let spelled = if usage == MacroUse::Exclusive {
-            parse_quote!((*#name))
-        } else {
-            ir::path(name.clone())
-        };
-        let place = std::mem::replace(&mut *borrow.expr, spelled);
-        match self.bindings.iter().find(|binding| guesses::is_same_name(&binding.name, &name)) {
-            Some(binding) if binding.usage == usage => {}
-            Some(_) => self.cx.error(
-                written.span(),
-                format!(
-                    "two macros use `{written}` in different ways; give each a statement of its own"
-                ),
-            ),
-            None => self.bindings.push(Binding { name, place, usage }),
-        }
-    }
-
-    /// `scope` is a whole temporary scope, so that the macro's temporaries live as long as in Rust.
-    pub(super) fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
-        if usage != MacroUse::Shared {
-            return super::super::lend_to_macro(&name, place, usage, scope, self.cx);
-        }
-        self.view_of(place, ir::pattern::binding(name, None), scope)
-    }
-
     pub(super) fn closure(&mut self, closure: &mut Expr) {
-        let free = self.cx.free_locals(closure);
-        let mut uses = BTreeMap::<LocalId, Vec<Use>>::new();
-        for used in ir::uses(self.cx, |finder| finder.expr(closure, Access::Value)) {
-            let is_unpinned =
-                self.unpinned.contains(&used.mention.local) && used.is_captured_by_move;
-            if free.contains(&used.mention.local)
-                && (self.is_slot(used.mention.local) || is_unpinned)
-            {
-                uses.entry(used.mention.local).or_default().push(used);
-            }
-        }
-        let borrows_stack = free
-            .iter()
-            .any(|local| !self.is_slot(*local) && self.cx[*local].origin != ir::Origin::SharedSelf);
-        let (at, outer) = (first_span(closure), (self.on_stack.clone(), self.unpinned.clone()));
+        let captures = super::super::captures(closure, |local| self.is_slot(local), self.cx);
+        let (mut free, at) = (self.cx.free_locals(closure), first_span(closure));
+        let has_self = free.iter().any(|local| self.cx[*local].origin == Origin::SharedSelf);
+        free.retain(|local| !self.is_slot(*local) && self.cx[*local].origin != Origin::SharedSelf);
+        let written = closure.clone();
         let (Expr::Async(syn::ExprAsync { capture, .. })
         | Expr::Closure(syn::ExprClosure { capture, .. })) = closure
         else {
             return;
         };
         let is_move = capture.is_some();
-        // A slot is a variable of this poll. A copy of it serves in any later one.
-        if !borrows_stack && !uses.is_empty() {
+        if free.is_empty() && (has_self || !captures.is_empty()) {
             capture.get_or_insert(syn::Token![move](at));
         }
-        self.cx.borrows_slots |= capture.is_none() && !uses.is_empty();
-        let mut bindings: Vec<Stmt> = Vec::new();
-        for (local, uses) in uses {
-            let usage = if uses.iter().all(|used| used.mention.usage == Usage::Again) {
-                Usage::Again
-            } else {
-                Usage::Last
-            };
-            let Some(mut value) = self.mention(Mention { local, usage }, Access::Value, at) else {
-                continue;
-            };
-            let (mut name, mutability) =
-                (self.visible_name(local), self.cx[local].is_mutable.then(|| quote!(mut)));
-            let may_move = self.may_move(Mention { local, usage });
+        self.cx.borrows_slots |= capture.is_none() && !captures.is_empty();
+
+        let (mut outside, mut inside, mut on_stack, mut owned) =
+            (Vec::new(), Vec::new(), self.on_stack.clone(), BTreeMap::new());
+        for (local, uses) in captures {
             if is_move {
-                if may_move
-                    && !self.cx[local].hint.is_reference()
-                    && !uses.iter().any(|used| self.captures_all(used, closure))
-                {
-                    value = ir::call(locate(self.cx.runtime("pointer"), at), [value]);
-                }
-                bindings.push(parse_quote!(let #mutability #name = #value;));
-            } else if !may_move || !uses.iter().any(|used| self.is_consumed(used, closure)) {
+                outside.push(self.bind_moved(local, &uses, &written, at));
+                on_stack.insert(local, self.visible_name(local));
                 continue;
-            } else if borrows_stack {
-                // If it is `Copy`, the closure borrows it, for longer than a block around the closure lasts.
-                name = self
-                    .cx
-                    .names
-                    .fresh(&format!("moved_{}", self.machine.storage.name(local, self.cx)));
-                self.declarations.push(parse_quote!(let mut #name;));
-                bindings.push(parse_quote!(#name = #value;));
-            } else {
-                bindings.push(parse_quote!(let #mutability #name = #value;));
             }
-            self.on_stack.insert(local, name);
-            self.unpinned.remove(&local);
+            let is_last = uses
+                .iter()
+                .all(|used| used.mention.usage == Usage::Last && self.may_move(used.mention));
+            if !is_last || matches!(self.cx[local].hint, TypeHint::LikeScalar | TypeHint::MutRef) {
+                continue;
+            }
+            let is_value = |used: &Use| {
+                (used.is_whole && used.access == Access::Value)
+                    || (used.is_captured_by_move && guesses::captures_all(used, &written, self.cx))
+            };
+            let (slot, name) = (self.slot(local, at), self.machine.storage.name(local, self.cx));
+            if !free.is_empty() {
+                // It also borrows from the stack, so it cannot be made `move`. Rust then decides.
+                if uses.iter().any(is_value)
+                    && uses.iter().all(|used| {
+                        is_value(used) || used.lent_to.is_some() && used.access == Access::Borrow
+                    })
+                {
+                    let moved = self.cx.names.fresh(&format!("moved_{name}"));
+                    self.declarations.push(parse_quote!(let mut #moved;));
+                    outside.push(parse_quote!(#moved = #slot.take();));
+                    on_stack.insert(local, moved);
+                }
+            } else if uses.iter().any(is_value) {
+                outside.push(parse_quote!(let #name = #slot.capture(0);));
+                inside.push(parse_quote!(let (#name, _) = #name.open();));
+                owned.insert(local, Owned { decided_by: None });
+            } else if let Some(last) = uses.last().filter(|last| may_be_consumed(last, &written)) {
+                let verdict = self.cx.names.shared(&format!("{name}_moves"));
+                outside.push(parse_quote!(let #name = #slot.capture_for_call();));
+                inside.push(parse_quote!(let (#name, #verdict) = #name.open();));
+                owned.insert(local, Owned { decided_by: Some((last.marker.clone(), verdict)) });
+            }
         }
+
+        let outer = (
+            std::mem::replace(&mut self.on_stack, on_stack),
+            std::mem::replace(&mut self.owned, owned),
+        );
         self.closure_depth += 1;
-        match closure {
-            Expr::Closure(closure) => self.closure_body(&mut closure.body),
-            _ => ir::walk_expr(self, closure),
-        }
+        self.closure_body(closure, inside);
         self.closure_depth -= 1;
-        (self.on_stack, self.unpinned) = outer;
-        if !bindings.is_empty() {
-            bindings.push(Stmt::Expr(ir::take(closure), None));
-            *closure = ir::block_expr(ir::block(bindings));
+        (self.on_stack, self.owned) = outer;
+        outside.push(Stmt::Expr(ir::take(closure), None));
+        *closure = ir::sequence(outside);
+    }
+
+    fn closure_body(&mut self, closure: &mut Expr, first: Vec<Stmt>) {
+        match closure {
+            Expr::Closure(syn::ExprClosure { body, output, .. }) => {
+                self.scope(body, Access::Value);
+                let needs_block = !first.is_empty() || matches!(output, syn::ReturnType::Type(..));
+                match &mut **body {
+                    Expr::Block(block) if block.label.is_none() => {
+                        drop(block.block.stmts.splice(..0, first))
+                    }
+                    value if needs_block => {
+                        *value = ir::block_expr(ir::block(
+                            [first, vec![Stmt::Expr(ir::take(value), None)]].concat(),
+                        ))
+                    }
+                    _ => {}
+                }
+            }
+            Expr::Async(block) => {
+                ir::Walk::block(self, &mut block.block);
+                block.block.stmts.splice(..0, first);
+            }
+            _ => {}
         }
     }
 
-    fn closure_body(&mut self, body: &mut Expr) {
-        let is_block = matches!(body, Expr::Block(_));
-        self.scope(body, Access::Value);
-        if is_block && !matches!(body, Expr::Block(_)) {
-            *body = ir::block_expr(ir::block(vec![Stmt::Expr(ir::take(body), None)]));
+    /// The `let` that gives a `move` closure what it captures of a local.
+    fn bind_moved(&mut self, local: LocalId, uses: &[Use], closure: &Expr, at: Span) -> Stmt {
+        let usage = if uses.iter().all(|used| used.mention.usage == Usage::Again) {
+            Usage::Again
+        } else {
+            Usage::Last
+        };
+        let (name, mutability) =
+            (self.visible_name(local), self.cx[local].is_mutable.then(|| quote!(mut)));
+        let hint = self.cx[local].hint;
+        let is_whole = hint.is_reference()
+            || hint.is_copy()
+            || uses.iter().any(|used| guesses::captures_all(used, closure, self.cx))
+            || self.machine.editions.at(at) == Edition::E2018;
+        let value = match self
+            .captured_fields(local, uses, closure)
+            .filter(|_| !is_whole && self.closure_depth == 0)
+        {
+            Some(fields) => self.take_fields(local, &fields, at),
+            // A pattern may capture any part, so the whole has to be `Copy`.
+            None => self
+                .mention(
+                    Mention { local, usage: if is_whole { usage } else { Usage::Again } },
+                    Access::Value,
+                    at,
+                )
+                .unwrap_or_else(ir::unit),
+        };
+        parse_quote!(let #mutability #name = #value;)
+    }
+
+    fn captured_fields(&self, local: LocalId, uses: &[Use], closure: &Expr) -> Option<Vec<Member>> {
+        let mut fields = Option::<Vec<_>>::from_iter(
+            uses.iter()
+                .filter(|used| used.lent_to != Some(Borrower::UnknownMacro))
+                .map(|used| used.field.clone()),
+        )?;
+        self.cx.for_each_node(|finder| finder.visit_expr(closure), &mut |node| {
+            if let Node::Unknown(unknown) = node {
+                fields.extend(
+                    guesses::fields_in_macro(&unknown.call, &self.cx[local].name)
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        });
+        fields.sort_by_cached_key(|field| quote!(#field).to_string());
+        fields.dedup();
+        Some(fields)
+    }
+
+    /// A value with only these fields, unless they turn out to be behind a pointer.
+    fn take_fields(&mut self, local: LocalId, fields: &[Member], at: Span) -> Expr {
+        self.cx.names.import_trait("CapturesFields");
+        let (slot, it, take_part) = (self.slot(local, at), &self.it, self.cx.runtime("take_part"));
+        let take = |field: &Member| {
+            locate(
+                quote!(#take_part(&raw const (*#slot.ptr()).#field, #it.choice(0))),
+                first_span(field),
+            )
+        };
+        let last_index = fields
+            .iter()
+            .filter_map(
+                |field| if let Member::Unnamed(index) = field { Some(index.index) } else { None },
+            )
+            .max();
+        let value = match last_index {
+            Some(last) => {
+                let parts = (0..=last as usize)
+                    .map(Member::from)
+                    .map(|field| if fields.contains(&field) { take(&field) } else { quote!(()) });
+                quote!((#(#parts,)*))
+            }
+            None => {
+                let (types, values) = (
+                    Vec::from_iter((0..fields.len()).map(|index| format_ident!("T{index}"))),
+                    fields.iter().map(take),
+                );
+                quote!({ struct Fields<#(#types),*> { #(#fields: #types),* } Fields { #(#fields: #values),* } })
+            }
+        };
+        ir::method_call(slot.clone(), "fields", at, [parse_quote!(|#it| #value)])
+    }
+}
+
+/// Whether the use is the receiver of a call that rustc can be asked about, in the closure itself.
+fn may_be_consumed(used: &Use, closure: &Expr) -> bool {
+    struct Finder<'a> {
+        marker: &'a Ident,
+        closure_depth: usize,
+        is_found: bool,
+    }
+
+    impl syn::visit::Visit<'_> for Finder<'_> {
+        fn visit_expr(&mut self, expr: &Expr) {
+            let (receiver, method, args) = match expr {
+                Expr::Call(call) => (Some(&*call.func), None, Some(&call.args)),
+                Expr::MethodCall(call) => {
+                    (Some(&*call.receiver), Some(&call.method), Some(&call.args))
+                }
+                _ => (None, None, None),
+            };
+            if matches!(receiver, Some(Expr::Path(path)) if path.path.is_ident(self.marker))
+                && self.closure_depth == 1
+            {
+                self.is_found = guesses::receiver_use(method, args.into_iter().flatten(), false)
+                    == ReceiverUse::Unknown;
+            }
+            let is_closure = usize::from(matches!(expr, Expr::Async(_) | Expr::Closure(_)));
+            self.closure_depth += is_closure;
+            syn::visit::visit_expr(self, expr);
+            self.closure_depth -= is_closure;
         }
     }
 
-    /// From edition 2021 on, a `move` closure captures only the fields that it names.
-    fn captures_all(&self, used: &Use, closure: &Expr) -> bool {
-        if used.lent_to != Some(Borrower::UnknownMacro) {
-            return used.is_whole && used.access != Access::Parts;
-        }
-        let name = &self.cx[used.mention.local].name;
-        self.cx.contains(closure, |node| matches!(node, ir::Node::Unknown(unknown) if guesses::names_whole(&unknown.call, name)))
-    }
-
-    /// Whether a closure without `move` may take the local by value.
-    fn is_consumed(&self, used: &Use, closure: &Expr) -> bool {
-        let is_plain =
-            matches!(self.cx[used.mention.local].hint, TypeHint::LikeScalar | TypeHint::MutRef);
-        !is_plain
-            && ((used.is_whole && used.access == Access::Value)
-                || (used.is_captured_by_move && self.captures_all(used, closure)))
-    }
+    let mut finder = Finder { marker: &used.marker, closure_depth: 0, is_found: false };
+    syn::visit::Visit::visit_expr(&mut finder, closure);
+    finder.is_found
 }

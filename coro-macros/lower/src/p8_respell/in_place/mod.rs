@@ -10,13 +10,14 @@
 
 mod calls;
 mod captures;
+mod macros;
 mod patterns;
+mod shadows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
 use quote::quote;
-use syn::ext::IdentExt;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::{Machine, restore_block};
@@ -29,7 +30,9 @@ use crate::p7_storage::{Layout, Remainders};
 use crate::syntax::names::respanned;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
-use captures::Binding;
+use captures::Owned;
+use macros::Binding;
+use shadows::after_sync;
 
 pub fn respell_in_place(
     machine: &Machine<'_>,
@@ -43,7 +46,9 @@ pub fn respell_in_place(
         cx,
         it,
         on_stack: BTreeMap::new(),
-        unpinned: BTreeSet::new(),
+        shadowed: BTreeSet::new(),
+        needs_sync: None,
+        owned: BTreeMap::new(),
         closure_depth: 0,
         bindings: Vec::new(),
         declarations: Vec::new(),
@@ -87,9 +92,13 @@ struct Speller<'a> {
     it: Ident,
     /// Kept locals that are ordinary ones here, under these names: in a guard or a closure.
     on_stack: BTreeMap<LocalId, Ident>,
-    /// Those of them that an `unpin` has put there, as `name.0`.
-    unpinned: BTreeSet<LocalId>,
-    /// In a closure nothing leaves a slot, since that would have to happen when the closure is made.
+    /// The locals that have a shadow here.
+    shadowed: BTreeSet<LocalId>,
+    /// What has to run before the scrutinee that was just respelled.
+    needs_sync: Option<Stmt>,
+    /// The locals that the current closure may have taken.
+    owned: BTreeMap<LocalId, Owned>,
+    /// In a closure nothing else leaves a slot, since that would have to happen when the closure is made.
     closure_depth: usize,
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
@@ -131,18 +140,13 @@ impl Speller<'_> {
 
     fn may_move(&self, mention: Mention) -> bool {
         mention.usage != Usage::Again
-            && self.closure_depth == 0
+            && (self.closure_depth == 0 || self.owned.contains_key(&mention.local))
             && !self.cx[mention.local].hint.is_copy()
     }
 
     fn mention(&self, mention: Mention, access: Access, at: Span) -> Option<Expr> {
         if let Some(name) = self.on_stack.get(&mention.local) {
-            let name = respanned(name, name.span().located_at(at));
-            return Some(if self.unpinned.contains(&mention.local) {
-                syn::parse_quote_spanned!(at=> #name.0)
-            } else {
-                ir::path(name)
-            });
+            return Some(ir::path(respanned(name, name.span().located_at(at))));
         }
         self.is_slot(mention.local).then(|| match access {
             Access::Value if self.may_move(mention) => self.on_slot(mention.local, "take", at, []),
@@ -154,6 +158,7 @@ impl Speller<'_> {
     fn is_movable_field(&self, expr: &Expr) -> bool {
         let place = Place::of(expr);
         !place.fields.is_empty()
+            && self.closure_depth == 0
             && guesses::may_own(&place, self.cx)
             && match self.cx.node(place.root) {
                 Some(Node::Local(mention)) => {
@@ -222,7 +227,7 @@ impl Speller<'_> {
             }
             Node::Unknown(unknown) => return self.unknown_macro(expr, unknown),
             Node::Receiver => return *expr = self.receiver(ir::take_operands(expr).remove(0)),
-            Node::Unpin(local) => return *expr = self.unpin(*local, expr),
+            Node::Shadow(local) => return *expr = self.shadow(*local, expr),
             Node::Next => {
                 let iter =
                     ir::operand_of(expr).and_then(|borrow| ir::borrowed_local(borrow, self.cx));
@@ -291,52 +296,6 @@ impl Speller<'_> {
         };
     }
 
-    /// The names of an unpinned local, and of the guard that ends the newer ones before it drops.
-    fn unpinned_names(&mut self, local: LocalId) -> [Ident; 2] {
-        let name = self.machine.storage.name(local, self.cx);
-        let span = name.span();
-        [format!("{}_whole", name.unraw()), format!("_after_{}", name.unraw())]
-            .map(|hint| respanned(&self.cx.names.shared(&hint), span))
-    }
-
-    /// `rest` are the statements that follow.
-    fn reserve(&mut self, stmt: &Stmt, rest: &[Stmt]) -> Vec<Stmt> {
-        let Stmt::Expr(marker, _) = stmt else { return Vec::new() };
-        let Some(&Node::Reserve(local)) = self.cx.node(marker) else { return Vec::new() };
-        let unpins = self.cx.markers(
-            |finder| rest.iter().for_each(|stmt| finder.visit_stmt(stmt)),
-            |node| matches!(node, Node::Unpin(other) if *other == local),
-        );
-        if unpins.is_empty() || !self.is_slot(local) {
-            return Vec::new();
-        }
-        let [whole, guard] = self.unpinned_names(local);
-        vec![parse_quote!(let (mut #whole, #guard);)]
-    }
-
-    fn unpin(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
-        if !self.is_slot(local) {
-            return ir::unit();
-        }
-        self.closure_depth += 1;
-        ir::walk_expr(self, marker);
-        self.closure_depth -= 1;
-        self.cx.names.import_trait("Unpins");
-        let ([whole, guard], slot, frame) = (
-            self.unpinned_names(local),
-            self.slot(local, Span::mixed_site()),
-            self.cx.names.shared("frame"),
-        );
-        let parts = ir::call(self.cx.runtime("parts"), ir::take_operands(marker));
-        let stmts = vec![
-            parse_quote!(#whole = #parts.unpin(#slot);),
-            parse_quote!(#guard = #frame.scope(#slot);),
-        ];
-        self.on_stack.insert(local, whole);
-        self.unpinned.insert(local);
-        spliced(stmts)
-    }
-
     /// Respells an expression that is a temporary scope.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
         let outer = std::mem::take(&mut self.bindings);
@@ -366,6 +325,9 @@ impl Speller<'_> {
 
     fn struct_base(&mut self, literal: &mut syn::ExprStruct) {
         literal.fields.iter_mut().for_each(|field| self.expr(&mut field.expr, Access::Value));
+        if self.shadow_base(literal).is_some() {
+            return;
+        }
         let is_dropped = self.closure_depth == 0
             && super::is_dropped_base(literal, self.machine.storage, self.cx);
         let members = Vec::from_iter(literal.fields.iter().map(|field| field.member.clone()));
@@ -424,6 +386,11 @@ impl Walk for Speller<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
+        if access == Access::Value && !Place::of(expr).is_whole() && self.shadow_of(expr).is_some()
+        {
+            let sync = self.spell_shadow(expr);
+            return *expr = after_sync(sync, ir::take(expr));
+        }
         if access == Access::Value && self.is_movable_field(expr) {
             return self.take_part(expr);
         }
@@ -452,13 +419,14 @@ impl Walk for Speller<'_> {
             Expr::Async(_) | Expr::Closure(_) => self.closure(expr),
             Expr::Match(branch) => *expr = self.matching(branch),
             Expr::If(branch) => {
-                self.condition(&mut branch.cond, &mut branch.then_branch);
+                let sync = self.condition(&mut branch.cond, &mut branch.then_branch);
                 branch
                     .else_branch
                     .iter_mut()
                     .for_each(|(_, other)| self.scope(other, Access::Value));
+                *expr = after_sync(sync, ir::take(expr));
             }
-            Expr::While(looping) => self.condition(&mut looping.cond, &mut looping.body),
+            Expr::While(looping) => self.unsynced_condition(&mut looping.cond, &mut looping.body),
             Expr::Binary(lazy) if matches!(lazy.op, syn::BinOp::And(_) | syn::BinOp::Or(_)) => {
                 self.scope(&mut lazy.left, Access::Value);
                 self.scope(&mut lazy.right, Access::Value);
@@ -476,7 +444,7 @@ impl Walk for Speller<'_> {
     fn block(&mut self, block: &mut Block) {
         let outer = std::mem::take(&mut self.declarations);
         let mut stmts = Vec::new();
-        let names = (self.on_stack.clone(), self.unpinned.clone());
+        let shadowed = self.shadowed.clone();
         let mut rest = std::mem::take(&mut block.stmts).into_iter();
         while let Some(stmt) = rest.next() {
             stmts.extend(self.reserve(&stmt, rest.as_slice()));
@@ -494,6 +462,6 @@ impl Walk for Speller<'_> {
             stmts.extend(self.declarations.drain(..).chain([stmt]));
         }
         (block.stmts, self.declarations) = (stmts, outer);
-        (self.on_stack, self.unpinned) = names;
+        self.shadowed = shadowed;
     }
 }

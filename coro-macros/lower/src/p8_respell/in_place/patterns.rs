@@ -15,6 +15,7 @@ use quote::quote;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::Speller;
+use super::shadows::after_sync;
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
 use crate::syntax::source::locate;
@@ -37,13 +38,21 @@ impl Speller<'_> {
         is_exhaustive: bool,
     ) -> Option<Owner> {
         let moves = |pat: &&Pat| pattern::may_move(pat) && self.usage(pat) != Usage::Again;
+        if self.shadow_of(expr).is_some() && patterns.iter().any(moves) {
+            if patterns.iter().any(|pat| pattern::borrows(pat)) {
+                self.cx.error(first_span(expr), "a part of this is moved after its last suspension, so no pattern on it can have `ref`");
+            }
+            self.needs_sync = self.spell_shadow(expr);
+            return None;
+        }
         let local = guesses::whole_owner(expr, self.cx)
             .filter(|local| self.is_slot(*local) && self.closure_depth == 0);
         let Some(local) = local.filter(|_| patterns.iter().any(moves)) else {
             let is_some = |pat: &&Pat| {
                 pattern::empties_option(pat)
                     || pattern::constructor(pat).is_some_and(|name| name == "None")
-                    || matches!(pat, Pat::Wild(_))
+                    || (matches!(pat, Pat::Wild(_))
+                        && patterns.last().is_some_and(|last| std::ptr::eq(*last, *pat)))
             };
             if self.is_movable_field(expr)
                 && patterns.iter().any(moves)
@@ -107,7 +116,7 @@ impl Speller<'_> {
         let outer = self.on_stack.clone();
         self.on_stack.extend(names.clone());
         let mut body = ir::block(Vec::new());
-        guard.iter_mut().for_each(|guard| self.condition(guard, &mut body));
+        guard.iter_mut().for_each(|guard| self.unsynced_condition(guard, &mut body));
         self.on_stack = outer;
         let renamed = self.renamed(&written, &names);
         let inits = Vec::from_iter(self.cx.bindings(&written).into_iter().filter_map(|binding| {
@@ -190,10 +199,11 @@ impl Speller<'_> {
         let bindings = self.cx.bindings(pat);
         let remainder = self.remainders.get(&bindings[0].local).copied();
         let mut stmts = Vec::new();
-        if pattern::takes_all(pat) || remainder.is_some() {
+        let takes_all = pattern::takes_all(pat) && self.usage(pat) == Usage::Last;
+        if takes_all || remainder.is_some() {
             stmts.extend(self.prove_inner_constructors(pat, owner.local));
         }
-        if pattern::takes_all(pat) && remainder.is_none() {
+        if takes_all {
             stmts.push(bind(self.take_whole(owner.local, &[pat], at)));
             return stmts;
         }
@@ -297,6 +307,7 @@ impl Speller<'_> {
         }
         let patterns = Vec::from_iter(branch.arms.iter().map(|arm| &arm.pat));
         let owner = self.scrutinee(&mut branch.expr, &patterns, true);
+        let sync = self.needs_sync.take();
         for arm in &mut branch.arms {
             let first = self.pattern(&mut arm.pat, owner);
             self.scope(&mut arm.body, Access::Value);
@@ -314,15 +325,13 @@ impl Speller<'_> {
             arm.comma.get_or_insert_default();
         }
         let arms = std::mem::take(&mut branch.arms);
-        Expr::Match(syn::ExprMatch {
-            arms,
-            expr: Box::new(ir::take(&mut branch.expr)),
-            ..branch.clone()
-        })
+        let expr = Box::new(ir::take(&mut branch.expr));
+        after_sync(sync, Expr::Match(syn::ExprMatch { arms, expr, ..branch.clone() }))
     }
 
-    /// That of an `if`, a `while` or a guard. `body` follows if it holds.
-    pub(super) fn condition(&mut self, condition: &mut Expr, body: &mut Block) {
+    /// That of an `if`, a `while` or a guard. `body` follows if it holds. Gives what has to run first.
+    pub(super) fn condition(&mut self, condition: &mut Expr, body: &mut Block) -> Option<Stmt> {
+        let mut sync = None;
         let mut links = ir::links(condition);
         let (count, mut first) = (links.len(), Vec::new());
         for (index, link) in links.iter_mut().enumerate() {
@@ -331,6 +340,15 @@ impl Speller<'_> {
                 continue;
             };
             let owner = self.scrutinee(&mut binding.expr, &[&binding.pat], false);
+            if let Some(needed) = self.needs_sync.take() {
+                if index > 0 {
+                    self.cx.error(
+                        binding.let_token.span,
+                        "this moves a part of a local, so it has to be the first link of its chain",
+                    );
+                }
+                sync = Some(needed);
+            }
             first = self.pattern(
                 &mut binding.pat,
                 owner.map(|owner| Owner { ends_with_match: false, ..owner }),
@@ -350,6 +368,17 @@ impl Speller<'_> {
         }
         self.block(body);
         body.stmts.splice(..0, first);
+        sync
+    }
+
+    /// For a condition that nothing can be put ahead of.
+    pub(super) fn unsynced_condition(&mut self, condition: &mut Expr, body: &mut Block) {
+        if self.condition(condition, body).is_some() {
+            self.cx.error(
+                first_span(condition),
+                "this moves a part of a local; bind that part with `let` first",
+            );
+        }
     }
 
     pub(super) fn let_pattern(&mut self, mut stmt: syn::Local) -> Stmt {
@@ -371,6 +400,7 @@ impl Speller<'_> {
         };
         let outer = std::mem::take(&mut self.bindings);
         let owner = self.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
+        let sync = self.needs_sync.take();
         for binding in std::mem::replace(&mut self.bindings, outer) {
             *init.expr = self.bind_around(binding, ir::take(&mut init.expr));
         }
@@ -379,6 +409,6 @@ impl Speller<'_> {
             *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::mixed_site());
         }
         let after = self.pattern(&mut stmt.pat, owner);
-        ir::statement(spliced([Stmt::Local(stmt)].into_iter().chain(after).collect()))
+        ir::statement(spliced(sync.into_iter().chain([Stmt::Local(stmt)]).chain(after).collect()))
     }
 }

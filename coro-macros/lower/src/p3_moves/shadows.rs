@@ -1,10 +1,10 @@
 //! Finds where a part may be moved out of a local after its last suspension.
 //!
-//! Only rustc can drop the rest of a half-moved value, and only on the stack. So an `unpin` goes
-//! before the statement: from there on the local is an ordinary one, unless the parts are all `Copy`.
+//! Only rustc can drop the rest of a half-moved value, and only on the stack. So the local gets a
+//! shadow there, before that statement. See `machine/remainder.rs` in `coro-core`.
 //!
 //! ```text
-//! await_task!(save(&reply)); reply.body  →  await_task!(save(&reply)); unpin(reply, reply.body); reply.body
+//! await_task!(save(&reply)); reply.body  →  await_task!(save(&reply)); shadow(reply); reply.body
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,8 +17,8 @@ use syn::{Block, Expr, Pat, Stmt};
 use crate::guesses::{self, ReceiverUse};
 use crate::ir::{self, Access, Context, LocalId, Node, Place, Usage, Walk, pattern};
 
-pub fn mark_unpins(body: &mut Block, params: &[LocalId], cx: &mut Context) {
-    Unpinner { cx }.block(
+pub fn mark_shadows(body: &mut Block, params: &[LocalId], cx: &mut Context) {
+    Marker { cx }.block(
         body,
         params.iter().copied().collect(),
         params.iter().copied().collect(),
@@ -26,13 +26,13 @@ pub fn mark_unpins(body: &mut Block, params: &[LocalId], cx: &mut Context) {
     );
 }
 
-struct Unpinner<'a> {
+struct Marker<'a> {
     cx: &'a mut Context,
 }
 
 type Locals = BTreeSet<LocalId>;
 
-impl Unpinner<'_> {
+impl Marker<'_> {
     /// The scopes of `ending` end with the block. If it `returns`, those of all that are `in_scope` do.
     fn block(
         &mut self,
@@ -54,7 +54,10 @@ impl Unpinner<'_> {
                     ending.clone()
                 };
                 for (local, parts) in self.parts(&mut stmts[index..=index], &candidates) {
-                    // The later statements decide with this one, since there is only one `unpin`.
+                    if self.needs_whole(local, &mut stmts[index..]) {
+                        continue;
+                    }
+                    // The later statements decide with this one, since there is only one shadow.
                     let later = self
                         .parts(&mut stmts[index + 1..], &[local].into())
                         .into_values()
@@ -67,7 +70,7 @@ impl Unpinner<'_> {
                         [ir::tuple(parts.into_iter().chain(later))],
                     );
                     block.stmts.push(ir::statement(self.cx.call(
-                        Node::Unpin(local),
+                        Node::Shadow(local),
                         Span::mixed_site(),
                         [types],
                     )));
@@ -95,6 +98,28 @@ impl Unpinner<'_> {
             }
             block.stmts.push(stmt);
         }
+    }
+
+    /// Whether the local may be moved or replaced as a whole, or given a new part. A shadow would not know.
+    fn needs_whole(&self, local: LocalId, stmts: &mut [Stmt]) -> bool {
+        let uses = ir::uses(self.cx, |finder| stmts.iter_mut().for_each(|stmt| finder.stmt(stmt)));
+        let uses = Vec::from_iter(uses.into_iter().filter(|used| used.mention.local == local));
+        let is_last = |used: &ir::Use| used.mention.usage != Usage::Again;
+        uses.iter().any(|used| match used.access {
+            _ if used.is_captured => is_last(used),
+            Access::Assign => uses.iter().any(|other| {
+                is_last(other)
+                    && other.access != Access::Assign
+                    && (used.field.is_none() || other.field.is_none() || other.field == used.field)
+            }),
+            Access::Receiver => {
+                used.is_whole
+                    && is_last(used)
+                    && !used.method.as_ref().is_some_and(guesses::borrows_receiver)
+            }
+            Access::Value => used.is_whole,
+            _ => false,
+        })
     }
 
     fn bound(&self, pat: &Pat) -> Locals {
@@ -168,24 +193,33 @@ impl Unpinner<'_> {
 
 /// Whether it may leave its block other than by returning.
 fn may_jump(stmt: &Stmt) -> bool {
-    struct Finder(bool);
+    struct Finder {
+        is_in_loop: bool,
+        is_found: bool,
+    }
 
     impl Visit<'_> for Finder {
         fn visit_expr(&mut self, expr: &Expr) {
             match expr {
-                Expr::Break(_) | Expr::Continue(_) => self.0 = true,
+                Expr::Break(syn::ExprBreak { label, .. })
+                | Expr::Continue(syn::ExprContinue { label, .. })
+                    if label.is_some() || !self.is_in_loop =>
+                {
+                    self.is_found = true
+                }
                 Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {
-                    self.0 |= quote!(#expr).to_string().contains("break '")
-                        || quote!(#expr).to_string().contains("continue '")
+                    let outer = std::mem::replace(&mut self.is_in_loop, true);
+                    visit::visit_expr(self, expr);
+                    self.is_in_loop = outer;
                 }
                 _ => visit::visit_expr(self, expr),
             }
         }
     }
 
-    let mut finder = Finder(false);
+    let mut finder = Finder { is_in_loop: false, is_found: false };
     finder.visit_stmt(stmt);
-    finder.0
+    finder.is_found
 }
 
 struct PartFinder<'a> {
@@ -199,10 +233,8 @@ impl PartFinder<'_> {
     fn owner(&self, place: &Expr) -> Option<LocalId> {
         let mention = self.cx.mentioned(Place::of(place).root)?;
         let is_owned = guesses::may_own(&Place::of(Place::of(place).root), self.cx);
-        let is_indexed = std::iter::successors(Some(place), |place| ir::base_of(place))
-            .any(|place| matches!(place, Expr::Index(_)));
         (is_owned
-            && !is_indexed
+            && !guesses::is_indexed(place)
             && mention.usage != Usage::Again
             && self.candidates.contains(&mention.local))
         .then_some(mention.local)
@@ -219,8 +251,12 @@ impl PartFinder<'_> {
     }
 
     fn matched(&mut self, pat: &Pat, scrutinee: &Expr) {
-        let Some(owner) = self.owner(scrutinee).filter(|_| pattern::may_move(pat)) else { return };
-        // A slot can do without `unpin` if the pattern accounts for all of it.
+        let Some(owner) =
+            self.owner(scrutinee).filter(|_| pattern::may_move(pat) && !pattern::borrows(pat))
+        else {
+            return;
+        };
+        // A slot can do without a shadow if the pattern accounts for all of it.
         if Place::of(scrutinee).is_whole() && pattern::lists_leftovers(pat) {
             return;
         }
@@ -243,8 +279,7 @@ impl Walk for PartFinder<'_> {
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
         match expr {
-            Expr::Async(syn::ExprAsync { capture: Some(_), .. })
-            | Expr::Closure(syn::ExprClosure { capture: Some(_), .. }) => return,
+            Expr::Async(_) | Expr::Closure(_) => return,
             Expr::Let(link) => self.matched(&link.pat, &link.expr),
             Expr::Match(branch) => {
                 branch.arms.iter().for_each(|arm| self.matched(&arm.pat, &branch.expr))
@@ -257,7 +292,11 @@ impl Walk for PartFinder<'_> {
                     self.place(&call.receiver);
                 }
             }
-            Expr::Struct(syn::ExprStruct { rest: Some(base), .. }) => self.place(base),
+            Expr::Struct(syn::ExprStruct { rest: Some(base), fields, .. })
+                if !fields.is_empty() =>
+            {
+                self.place(base)
+            }
             _ if access == Access::Value && !Place::of(expr).is_whole() => self.place(expr),
             _ => {}
         }

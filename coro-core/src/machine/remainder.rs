@@ -1,0 +1,128 @@
+//! Moving a part of any type out of a slot, when no suspension follows.
+//!
+//! Only rustc can drop what is left of a half-moved value, and only on the stack. So the step makes a
+//! shadow of the local there, and moves the part out of that. The local itself stays in its slot, for
+//! every other use. Its bytes are copied over the shadow before each move, and before the shadow drops.
+
+use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
+use core::ops::Deref;
+
+use super::{Slot, never};
+
+/// Stands for a value of the place's type, in code that never runs.
+pub fn value_of<T>(_place: *const T) -> T {
+    never()
+}
+
+/// The types of the parts that may be moved. If they are all `Copy`, its method is the inherent one.
+pub struct Parts<P>(PhantomData<P>);
+
+/// Reads the types off a closure that is never called.
+#[inline(always)]
+pub fn parts<P>(_values: impl FnOnce() -> P) -> Parts<P> {
+    Parts(PhantomData)
+}
+
+/// Owns the local, as `.0`.
+#[repr(transparent)]
+pub struct Shadow<T>(pub T);
+
+/// Stands for a [`Shadow`] where nothing moves. The slot still owns the local.
+pub struct NoShadow<T>(Slot<T>);
+
+impl<T> Deref for NoShadow<T> {
+    type Target = Shadow<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Shadow<T> {
+        // SAFETY: `Shadow` is transparent, and the copy reads its local here.
+        unsafe { &*self.0.ptr.cast() }
+    }
+}
+
+impl<P: Copy> Parts<P> {
+    /// As [`MovesParts::shadow`].
+    #[inline(always)]
+    pub fn shadow<T>(self, slot: Slot<T>) -> NoShadow<T> {
+        NoShadow(slot)
+    }
+}
+
+/// The method of [`Parts`] that are not all `Copy`.
+pub trait MovesParts: Sized {
+    /// # Safety
+    ///
+    /// [`follow`] is called on the result at once, and no suspension comes before the local's end.
+    #[inline(always)]
+    unsafe fn shadow<T>(self, slot: Slot<T>) -> Shadow<T> {
+        // SAFETY: the copy has its local here. From now on only the shadow drops it.
+        Shadow(unsafe { slot.take() })
+    }
+}
+
+impl<P> MovesParts for Parts<P> {}
+
+/// A [`Shadow`] or a [`NoShadow`].
+pub trait MayShadow<T> {
+    /// Which of the two.
+    const IS_SHADOW: bool;
+}
+
+impl<T> MayShadow<T> for Shadow<T> {
+    const IS_SHADOW: bool = true;
+}
+
+impl<T> MayShadow<T> for NoShadow<T> {
+    const IS_SHADOW: bool = false;
+}
+
+/// Keeps a shadow up to date. It drops just before the shadow does.
+pub struct Follower<T, S: MayShadow<T>, Newer> {
+    slot: Slot<T>,
+    shadow: *mut S,
+    /// Ends the newer locals, whose destructors may still change this one.
+    newer: ManuallyDrop<Newer>,
+}
+
+/// # Safety
+///
+/// `shadow` was made from `slot`, and outlives the result.
+#[inline(always)]
+pub unsafe fn follow<T, S: MayShadow<T>, Newer>(
+    slot: Slot<T>,
+    shadow: *mut S,
+    newer: Newer,
+) -> Follower<T, S, Newer> {
+    Follower { slot, shadow, newer: ManuallyDrop::new(newer) }
+}
+
+impl<T, S: MayShadow<T>, Newer> Follower<T, S, Newer> {
+    /// Brings the shadow up to date, and passes `value` on.
+    #[inline(always)]
+    pub fn sync<V>(&self, value: V) -> V {
+        drop(SyncOnDrop(self.slot, self.shadow));
+        value
+    }
+}
+
+impl<T, S: MayShadow<T>, Newer> Drop for Follower<T, S, Newer> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        let _sync = SyncOnDrop(self.slot, self.shadow);
+        // SAFETY: it is not used again.
+        unsafe { ManuallyDrop::drop(&mut self.newer) }
+    }
+}
+
+struct SyncOnDrop<T, S: MayShadow<T>>(Slot<T>, *mut S);
+
+impl<T, S: MayShadow<T>> Drop for SyncOnDrop<T, S> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if S::IS_SHADOW {
+            // SAFETY: this copies bytes, not a value, so the parts that have moved do no harm.
+            unsafe { self.0.ptr.copy_to_nonoverlapping(self.1.cast(), 1) }
+        }
+    }
+}
