@@ -56,20 +56,28 @@ fn every_case_is_listed() {
 cases! {
     borrow {
         address_stability
+        async_move_in_closure
         cell_alias
         child_fills_buffer
         child_returns_ref
         closure_borrows_local
         disjoint_fields
         extended_temporary
+        finished_borrow_through_param
         iter_mut_local
         iterate_local_chars
+        move_closure_in_macro
         mut_ref_then_owner
         pin_macro
+        pointer_kept_by_callee
+        pointer_outlasts_assignment
+        pointer_written_in_last_state
         reborrow_param
         receiver_borrowed_by_child
         refcell_guard
         shared_ref_chain
+        static_promotion_in_operand
+        std_name_returns_future
         temporary_borrowed_by_child
     }
     compose {
@@ -77,16 +85,27 @@ cases! {
         selects
     }
     consume {
+        arms_borrow_or_move
         builder
+        captured_by_inner_closure
         coerced_arguments
         conditional_method
         destructuring_let
+        entry_insert
         into_iter
+        late_move_and_refill
+        late_move_by_pattern
+        late_move_from_local
+        late_move_from_self
+        late_move_in_loop
+        late_move_on_one_branch
+        lent_field_moves_at_end
         map_and_sum
         match_by_value
         receiver_inside_await
         result_combinators
         same_name_borrows_or_consumes
+        second_alternative_binds
         std_name_that_borrows
         unwrap
     }
@@ -96,6 +115,7 @@ cases! {
         deferred_init
         early_return
         for_continue
+        guard_inside_returned_reference
         if_else_chain
         inline_captures
         labelled_block
@@ -104,7 +124,10 @@ cases! {
         lazy_without_suspension
         let_chains
         let_else
+        let_else_diverges_in_macro
         loop_break_value
+        macro_breaks_plain_loop
+        macro_returns_error
         match_guards
         nested_items
         param_patterns
@@ -124,6 +147,7 @@ cases! {
         child_dropped_when_ready
         condition_temporary
         conditional_move
+        fields_leave_before_suspension
         guard_last_used_by_ref_method
         guard_never_mentioned
         let_underscore
@@ -139,35 +163,58 @@ cases! {
         scrutinee_temporary
         shadowed_stays_alive
         tail_call_operands
-        value_on_its_way_out
         tail_temporary
         unused_params
+        update_syntax_temporary
+        value_on_its_way_out
+    }
+    edition {
+        block_tail_temporary
+        if_let_temporary
+        tail_temporary_in_operand
     }
     expr {
         argument_coercions
+        assigned_branches_coerce
         assignment
+        borrowed_elements_unsize
         branch_coercions
         call_arguments
         callee_suspends
+        caller_of_error_conversion
+        caller_of_into_future
         compound_assign_overloaded
         compound_assign_primitive
         compound_assign_through_pointers
         conditions
+        earlier_argument_coerces
         expected_type
         index
         inside_assert
         inside_println
         inside_vec
         into_future
+        line_of_arithmetic_panic
         match_guard_suspends
         method_arguments
         nested_await
         no_extra_pending
         operand_read_first
+        receiver_with_loud_deref
         scrutinees
         short_circuit
         struct_literal
         tuple_and_array
+    }
+    names {
+        boxed_namesake
+        captured_by_wrapped_format
+        macro_changes_local
+        macro_matches_on_tokens
+        macro_names_module_items
+        macro_redefined_in_body
+        macros_that_look_standard
+        rebound_in_macro_arguments
     }
     real {
         connection_pool
@@ -194,6 +241,7 @@ cases! {
         impl_trait_return
         implements_impl_future
         recursion
+        returns_closure
         self_receivers
         self_type_and_impl_generics
         send_across_threads
