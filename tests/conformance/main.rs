@@ -1,31 +1,34 @@
 //! Each case is compiled twice, as native `async fn` and with `#[async_fn]`, and must print the
 //! same both ways. To add one, write `<folder>/<name>.rs` and list it below.
+//!
+//! The package in `edition-2021/` compiles this file too.
 
 mod compare;
 mod support;
 
 /// Declares every case's file as a module of `$side`, with `$macros` in reach as `super::*`.
 macro_rules! compile_with {
-    ($side:ident, $macros:ident, $($folder:ident { $($case:ident)* })*) => {
+    ($side:ident, $macros:ident, $($folder:ident { $($(#[$only:meta])? $case:ident)* })*) => {
         #[path = "."]
         #[allow(dead_code, unused_variables, unused_assignments, reason = "values only drop")]
         #[allow(clippy::all, reason = "the cases spell out awkward code on purpose")]
         mod $side {
             $(pub mod $folder {
                 use $macros::{async_fn, await_task, yield_now};
-                $(pub mod $case;)*
+                $($(#[$only])? pub mod $case;)*
             })*
         }
     };
 }
 
 macro_rules! cases {
-    ($($folder:ident { $($case:ident)* })*) => {
-        compile_with!(native, coro_native, $($folder { $($case)* })*);
-        compile_with!(lowered, coro_core, $($folder { $($case)* })*);
+    ($($folder:ident { $($(#[$only:meta])? $case:ident)* })*) => {
+        compile_with!(native, coro_native, $($folder { $($(#[$only])? $case)* })*);
+        compile_with!(lowered, coro_core, $($folder { $($(#[$only])? $case)* })*);
 
         $(mod $folder {
-            $(#[test]
+            $($(#[$only])?
+            #[test]
             fn $case() {
                 crate::compare::Case {
                     test: concat!(stringify!($folder), "::", stringify!($case)),
@@ -43,7 +46,8 @@ macro_rules! cases {
 #[test]
 fn every_case_is_listed() {
     let entries = |folder| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance");
+    let folder = if cfg!(feature = "edition-2021") { ".." } else { "tests/conformance" };
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let unlisted: Vec<_> = entries(root)
         .filter(|path| path.is_dir())
         .flat_map(entries)
@@ -53,6 +57,15 @@ fn every_case_is_listed() {
     assert!(unlisted.is_empty(), "add these to `cases!` in main.rs: {unlisted:?}");
 }
 
+#[test]
+fn the_edition_is_the_expected_one() {
+    let cell = std::cell::RefCell::new(());
+    // Before edition 2024, the temporary of a block's tail lives to the end of the statement.
+    let (_, is_2021) = ({ cell.borrow().eq(&()) }, cell.try_borrow_mut().is_err());
+    assert_eq!(is_2021, cfg!(feature = "edition-2021"));
+}
+
+// A case has a `cfg` only if its native form does not compile in the other edition.
 cases! {
     borrow {
         address_stability
@@ -122,6 +135,7 @@ cases! {
         labelled_loops
         late_inference
         lazy_without_suspension
+        #[cfg(not(feature = "edition-2021"))]
         let_chains
         let_else
         let_else_diverges_in_macro
@@ -171,6 +185,8 @@ cases! {
     edition {
         block_tail_temporary
         if_let_temporary
+        #[cfg(feature = "edition-2021")]
+        tail_borrow_leaves_block
         tail_temporary_in_operand
     }
     expr {
@@ -224,6 +240,7 @@ cases! {
         frame_reader
         http_chunked
         kv_actor
+        #[cfg(not(feature = "edition-2021"))]
         line_protocol
         npc_script
         pipeline
@@ -238,6 +255,7 @@ cases! {
         from_macro_rules
         generics_where
         impl_trait_argument
+        #[cfg(not(feature = "edition-2021"))]
         impl_trait_return
         implements_impl_future
         recursion

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each case in `tests/ui` uses only a part")]
 
 use std::fmt::Debug;
+pub use std::future::Future; // Not in the prelude of edition 2021.
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::sync::Arc;

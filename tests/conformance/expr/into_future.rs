@@ -1,5 +1,7 @@
 //! `await_task!` takes any `IntoFuture`, and converts it once.
 
+use std::future::IntoFuture;
+
 use super::{async_fn, await_task};
 use crate::support::*;
 
