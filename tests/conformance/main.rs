@@ -1,31 +1,34 @@
 //! Each case is compiled twice, as native `async fn` and with `#[async_fn]`, and must print the
 //! same both ways. To add one, write `<folder>/<name>.rs` and list it below.
+//!
+//! The package in `edition-2021/` compiles this file too.
 
 mod compare;
 mod support;
 
 /// Declares every case's file as a module of `$side`, with `$macros` in reach as `super::*`.
 macro_rules! compile_with {
-    ($side:ident, $macros:ident, $($folder:ident { $($case:ident)* })*) => {
+    ($side:ident, $macros:ident, $($folder:ident { $($(#[$only:meta])? $case:ident)* })*) => {
         #[path = "."]
         #[allow(dead_code, unused_variables, unused_assignments, reason = "values only drop")]
         #[allow(clippy::all, reason = "the cases spell out awkward code on purpose")]
         mod $side {
             $(pub mod $folder {
                 use $macros::{async_fn, await_task, yield_now};
-                $(pub mod $case;)*
+                $($(#[$only])? pub mod $case;)*
             })*
         }
     };
 }
 
 macro_rules! cases {
-    ($($folder:ident { $($case:ident)* })*) => {
-        compile_with!(native, coro_native, $($folder { $($case)* })*);
-        compile_with!(lowered, coro_core, $($folder { $($case)* })*);
+    ($($folder:ident { $($(#[$only:meta])? $case:ident)* })*) => {
+        compile_with!(native, coro_native, $($folder { $($(#[$only])? $case)* })*);
+        compile_with!(lowered, coro_core, $($folder { $($(#[$only])? $case)* })*);
 
         $(mod $folder {
-            $(#[test]
+            $($(#[$only])?
+            #[test]
             fn $case() {
                 crate::compare::Case {
                     test: concat!(stringify!($folder), "::", stringify!($case)),
@@ -43,7 +46,8 @@ macro_rules! cases {
 #[test]
 fn every_case_is_listed() {
     let entries = |folder| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance");
+    let folder = if cfg!(feature = "edition-2021") { ".." } else { "tests/conformance" };
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let unlisted: Vec<_> = entries(root)
         .filter(|path| path.is_dir())
         .flat_map(entries)
@@ -53,23 +57,40 @@ fn every_case_is_listed() {
     assert!(unlisted.is_empty(), "add these to `cases!` in main.rs: {unlisted:?}");
 }
 
+#[test]
+fn the_edition_is_the_expected_one() {
+    let cell = std::cell::RefCell::new(());
+    // Before edition 2024, the temporary of a block's tail lives to the end of the statement.
+    let (_, is_2021) = ({ cell.borrow().eq(&()) }, cell.try_borrow_mut().is_err());
+    assert_eq!(is_2021, cfg!(feature = "edition-2021"));
+}
+
+// A case has a `cfg` only if its native form does not compile in the other edition.
 cases! {
     borrow {
         address_stability
+        async_move_in_closure
         cell_alias
         child_fills_buffer
         child_returns_ref
         closure_borrows_local
         disjoint_fields
         extended_temporary
+        finished_borrow_through_param
         iter_mut_local
         iterate_local_chars
+        move_closure_in_macro
         mut_ref_then_owner
         pin_macro
+        pointer_kept_by_callee
+        pointer_outlasts_assignment
+        pointer_written_in_last_state
         reborrow_param
         receiver_borrowed_by_child
         refcell_guard
         shared_ref_chain
+        static_promotion_in_operand
+        std_name_returns_future
         temporary_borrowed_by_child
     }
     compose {
@@ -77,16 +98,27 @@ cases! {
         selects
     }
     consume {
+        arms_borrow_or_move
         builder
+        captured_by_inner_closure
         coerced_arguments
         conditional_method
         destructuring_let
+        entry_insert
         into_iter
+        late_move_and_refill
+        late_move_by_pattern
+        late_move_from_local
+        late_move_from_self
+        late_move_in_loop
+        late_move_on_one_branch
+        lent_field_moves_at_end
         map_and_sum
         match_by_value
         receiver_inside_await
         result_combinators
         same_name_borrows_or_consumes
+        second_alternative_binds
         std_name_that_borrows
         unwrap
     }
@@ -96,15 +128,20 @@ cases! {
         deferred_init
         early_return
         for_continue
+        guard_inside_returned_reference
         if_else_chain
         inline_captures
         labelled_block
         labelled_loops
         late_inference
         lazy_without_suspension
+        #[cfg(not(feature = "edition-2021"))]
         let_chains
         let_else
+        let_else_diverges_in_macro
         loop_break_value
+        macro_breaks_plain_loop
+        macro_returns_error
         match_guards
         nested_items
         param_patterns
@@ -124,6 +161,7 @@ cases! {
         child_dropped_when_ready
         condition_temporary
         conditional_move
+        fields_leave_before_suspension
         guard_last_used_by_ref_method
         guard_never_mentioned
         let_underscore
@@ -139,35 +177,60 @@ cases! {
         scrutinee_temporary
         shadowed_stays_alive
         tail_call_operands
-        value_on_its_way_out
         tail_temporary
         unused_params
+        update_syntax_temporary
+        value_on_its_way_out
+    }
+    edition {
+        block_tail_temporary
+        if_let_temporary
+        #[cfg(feature = "edition-2021")]
+        tail_borrow_leaves_block
+        tail_temporary_in_operand
     }
     expr {
         argument_coercions
+        assigned_branches_coerce
         assignment
+        borrowed_elements_unsize
         branch_coercions
         call_arguments
         callee_suspends
+        caller_of_error_conversion
+        caller_of_into_future
         compound_assign_overloaded
         compound_assign_primitive
         compound_assign_through_pointers
         conditions
+        earlier_argument_coerces
         expected_type
         index
         inside_assert
         inside_println
         inside_vec
         into_future
+        line_of_arithmetic_panic
         match_guard_suspends
         method_arguments
         nested_await
         no_extra_pending
         operand_read_first
+        receiver_with_loud_deref
         scrutinees
         short_circuit
         struct_literal
         tuple_and_array
+    }
+    names {
+        boxed_namesake
+        captured_by_wrapped_format
+        macro_changes_local
+        macro_matches_on_tokens
+        macro_names_module_items
+        macro_redefined_in_body
+        macros_that_look_standard
+        rebound_in_macro_arguments
     }
     real {
         connection_pool
@@ -177,6 +240,7 @@ cases! {
         frame_reader
         http_chunked
         kv_actor
+        #[cfg(not(feature = "edition-2021"))]
         line_protocol
         npc_script
         pipeline
@@ -191,9 +255,11 @@ cases! {
         from_macro_rules
         generics_where
         impl_trait_argument
+        #[cfg(not(feature = "edition-2021"))]
         impl_trait_return
         implements_impl_future
         recursion
+        returns_closure
         self_receivers
         self_type_and_impl_generics
         send_across_threads
