@@ -98,7 +98,7 @@ impl<T, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     #[inline(always)]
     pub fn checked_by<Native: Future<Output = T>>(
         self,
-        _copy: impl (FnOnce(Args) -> Native) + (AsyncFnOnce(Args) -> T),
+        _copy: impl FnOnce(Args) -> Native,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Native> {
         InPlace::new(self.args, self.step)
     }

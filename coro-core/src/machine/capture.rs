@@ -9,7 +9,7 @@ use core::pin::Pin;
 
 use super::{
     Answer, DropFlag, No, Part, Slot, ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference,
-    Verdict, Yes,
+    Verdict, Yes, never, take_part,
 };
 
 /// A local that a closure without `move` takes if its body moves it, and otherwise borrows.
@@ -120,22 +120,22 @@ pub struct Behind;
 pub struct Own;
 
 impl Behind {
-    /// The `Choice` for [`Part`].
-    pub fn choice<Choice>(self, _: Choice) -> Self {
-        self
+    /// Stands for [`Own::take`].
+    pub fn take<T>(self, _field: *const T, _choice: i32) -> T {
+        never()
     }
 }
 
 impl Own {
-    /// The `Choice` for [`Part`].
+    /// # Safety
+    ///
+    /// As for [`take_part`].
     #[inline(always)]
-    pub fn choice<Choice>(self, choice: Choice) -> Choice {
-        choice
+    pub unsafe fn take<T: Part<Choice>, Choice>(self, field: *const T, choice: Choice) -> T {
+        // SAFETY: the caller's promise is the same.
+        unsafe { take_part(field, choice) }
     }
 }
-
-#[diagnostic::do_not_recommend]
-impl<T> Part<Behind> for T {}
 
 impl<T: Pointer> Slot<T> {
     /// As [`CapturesFields::fields`], which method lookup takes for any other type.
@@ -170,3 +170,26 @@ pub trait CapturesFields<T>: Sized {
 }
 
 impl<T> CapturesFields<T> for Slot<T> {}
+
+/// A type of which a `move` closure cannot capture just a field. `Choice` is as in [`Part`].
+#[diagnostic::on_unimplemented(
+    message = "cannot tell how much of this `{Self}` the closure captures, since only a macro names it",
+    label = "the macro may use all of it, or only a field",
+    note = "if it uses all of it, start the closure with `let _ = &local;`"
+)]
+pub trait CapturedWhole<Choice> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Part<Choice>, Choice> CapturedWhole<Choice> for T {}
+
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> CapturedWhole<u32> for alloc::rc::Rc<T> {}
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> CapturedWhole<u32> for alloc::sync::Arc<T> {}
+
+/// Proves it, in the copy.
+pub fn captured_whole<T: CapturedWhole<Choice>, Choice>(local: T, _choice: Choice) -> T {
+    local
+}

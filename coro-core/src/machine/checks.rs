@@ -13,6 +13,11 @@ pub fn never() -> ! {
     unreachable!("code that is only there to be type-checked has run")
 }
 
+/// Stands for a value, in code that never runs.
+pub fn any<T>() -> T {
+    never()
+}
+
 /// Lets rustc infer the types of some slots from how they will be used.
 #[inline(always)]
 pub fn infer_from<T>(_later_use: impl FnOnce() -> T) -> PhantomData<fn() -> T> {

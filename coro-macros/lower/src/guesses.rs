@@ -518,6 +518,16 @@ pub fn captures_all(used: &Use, closure: &Expr, cx: &Context) -> bool {
     cx.contains(closure, |node| matches!(node, Node::Unknown(unknown) if fields_in_macro(&unknown.call, name).is_none()))
 }
 
+/// A macro with a format string adds no field to its arguments. No check: see `docs/differences.md`.
+pub fn is_formatted_whole(name: &Ident, closure: &Expr, cx: &Context) -> bool {
+    let has_string = |call: &Macro| call.tokens.to_string().contains('"');
+    cx.contains(closure, |node| {
+        matches!(node, Node::Unknown(UnknownMacro { call, .. })
+            if (is_log_macro(call) || only_formats(call)) && has_string(call)
+                && fields_in_macro(call, name).is_none())
+    })
+}
+
 /// The fields of a local that a macro names. `None` if it names the whole.
 pub fn fields_in_macro(call: &Macro, name: &Ident) -> Option<Vec<syn::Member>> {
     let mut fields = Some(Vec::new());

@@ -82,6 +82,22 @@ impl Walker<'_> {
         same_local.any(|(_, other)| other.starts_with(fields) || fields.starts_with(other))
     }
 
+    /// If only some of its fields are live, a pattern may still move the others.
+    fn is_needed_after_match(&self, scrutinee: &Expr) -> bool {
+        self.path_of(scrutinee).is_some_and(|path| match self.verdict {
+            Usage::MaybeLast => {
+                (0..=path.1.len()).any(|len| self.live.contains(&(path.0, path.1[..len].to_vec())))
+            }
+            _ => self.is_live(&path),
+        })
+    }
+
+    fn scrutinee(&mut self, place: &mut Expr) {
+        let is_live = self.path_of(place).map(|_| self.is_needed_after_match(place));
+        self.expr(place);
+        is_live.into_iter().for_each(|is_live| self.set_usage(ir::root_mut(place), is_live));
+    }
+
     fn set_usage(&mut self, marker: &impl ir::Marked, is_live: bool) {
         if let Some(Node::Local(mention)) = self.cx.node_mut(marker).filter(|_| self.is_final) {
             mention.usage = match (is_live, self.verdict) {
@@ -107,8 +123,10 @@ impl Walker<'_> {
                     if let Some((_, otherwise)) = &mut init.diverge {
                         self.either(Live::new(), |this| this.expr(otherwise));
                     }
-                    if !(matches!(pat, Pat::Wild(_)) && self.cx.mentioned(&*init.expr).is_some()) {
-                        self.expr(&mut init.expr);
+                    match pat {
+                        Pat::Wild(_) if self.cx.mentioned(&*init.expr).is_some() => {}
+                        _ if ir::access_of(pat) == Access::Parts => self.scrutinee(&mut init.expr),
+                        _ => self.expr(&mut init.expr),
                     }
                 }
                 Stmt::Expr(expr, _) => self.expr(expr),
@@ -118,8 +136,7 @@ impl Walker<'_> {
     }
 
     fn bind(&mut self, pat: &Pat, scrutinee: Option<&Expr>) {
-        let is_live =
-            scrutinee.and_then(|place| self.path_of(place)).is_some_and(|path| self.is_live(&path));
+        let is_live = scrutinee.is_some_and(|place| self.is_needed_after_match(place));
         ir::pattern::for_each_binding(pat, &mut |binding| {
             self.set_usage(&binding.ident, is_live);
             let local = self.cx.mentioned(&binding.ident).map(|mention| mention.local);
@@ -137,15 +154,14 @@ impl Walker<'_> {
     /// `otherwise` is live if a link fails.
     fn condition(&mut self, condition: &mut Expr, otherwise: &Live) {
         for link in ir::links(condition).into_iter().rev() {
-            let value = match link {
-                Expr::Let(link) => {
-                    self.bind(&link.pat, Some(&link.expr));
-                    &mut link.expr
-                }
-                _ => link,
-            };
+            if let Expr::Let(link) = link {
+                self.bind(&link.pat, Some(&link.expr));
+            }
             self.live.extend(otherwise.iter().cloned());
-            self.expr(value);
+            match link {
+                Expr::Let(link) => self.scrutinee(&mut link.expr),
+                _ => self.expr(link),
+            }
         }
     }
 
@@ -252,7 +268,7 @@ impl Walker<'_> {
                         }
                     });
                 }
-                self.expr(&mut branch.expr);
+                self.scrutinee(&mut branch.expr);
             }
             Expr::Loop(looping) => {
                 self.looping(&looping.label, |this, _| this.block(&mut looping.body))

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeMap;
 
+use quote::quote;
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
-use super::{Machine, restore_block};
+use super::{GuessedCapture, Machine, restore_block};
 use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Access, Context, LocalId, Node, Place, Walk};
 use crate::p4_temporaries::extending_leaves;
@@ -146,14 +147,25 @@ impl Speller<'_> {
         Some(parse_quote!(_ = (#(&#names,)*);))
     }
 
-    /// The machine moves these locals whether or not the closure turns out to capture them.
-    fn bind_outside(&self, closure: &mut Expr, moved: &[LocalId]) {
-        let bindings = moved.iter().map(|local| {
-            let (name, mutability) = (
-                self.names.get(local).unwrap_or(&self.cx[*local].name),
-                self.cx[*local].is_mutable.then(<syn::Token![mut]>::default),
-            );
-            parse_quote!(#[allow(unused_mut)] let #mutability #name = #name;)
+    /// The machine moves these locals whole. The lint proves that the closure captures each, and the
+    /// call that it captures no less.
+    fn bind_outside(&self, closure: &mut Expr, moved: &[GuessedCapture]) {
+        let reason = "a `move` closure must use each kept local that its macros name";
+        let bindings = moved.iter().map(|&GuessedCapture { local, may_be_part }| {
+            let name = self.names.get(&local).unwrap_or(&self.cx[local].name);
+            let mutability = self.cx[local].is_mutable.then(<syn::Token![mut]>::default);
+            let value = match may_be_part {
+                Some(at) => {
+                    let proof = self.cx.runtime("captured_whole");
+                    locate(quote!(#proof(#name, 0)), at)
+                }
+                None => quote!(#name),
+            };
+            parse_quote! {
+                #[allow(unused_mut)]
+                #[deny(unused_variables, reason = #reason)]
+                let #mutability #name = #value;
+            }
         });
         let stmts = Vec::from_iter(bindings.chain([Stmt::Expr(ir::take(closure), None)]));
         *closure = ir::sequence(stmts);
@@ -199,7 +211,7 @@ impl Walk for Speller<'_> {
                 && ir::operand_of(expr).is_some_and(|value| self.may_be_promoted(value));
         let is_dropped_base = matches!(expr, Expr::Struct(literal) if self.closure_depth == 0 && super::is_dropped_base(literal, self.machine.storage, self.cx));
         let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
-        let moved = super::moved_whole(expr, self.machine, self.cx);
+        let moved = super::guessed_captures(expr, self.machine, self.cx);
         let is_consumed = self.closure_depth == 0
             && matches!(expr, Expr::MethodCall(call) if guesses::consumes_place(call, self.cx).is_some_and(|local| self.machine.storage.is_slot(local)));
         self.closure_depth += usize::from(is_closure);

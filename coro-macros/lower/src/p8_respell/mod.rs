@@ -19,7 +19,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
-use crate::guesses::MacroUse;
+use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Context, LocalId, Node, Target};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
@@ -307,8 +307,18 @@ fn captures(
     captures
 }
 
-/// The locals in slots that a `move` closure is only guessed to capture whole.
-fn moved_whole(closure: &mut Expr, machine: &Machine<'_>, cx: &Context) -> Vec<LocalId> {
+/// A local in a slot that a `move` closure is only guessed to capture whole.
+struct GuessedCapture {
+    local: LocalId,
+    /// Where it is given to a macro that may add a field to it.
+    may_be_part: Option<Span>,
+}
+
+fn guessed_captures(
+    closure: &mut Expr,
+    machine: &Machine<'_>,
+    cx: &Context,
+) -> Vec<GuessedCapture> {
     if !matches!(
         closure,
         Expr::Async(syn::ExprAsync { capture: Some(_), .. })
@@ -318,11 +328,14 @@ fn moved_whole(closure: &mut Expr, machine: &Machine<'_>, cx: &Context) -> Vec<L
     }
     let is_guessed =
         |used: &ir::Use| used.is_discriminated || used.lent_to == Some(ir::Borrower::UnknownMacro);
-    let mut captures =
+    let captures =
         captures(closure, |local| machine.storage.is_slot(local) && !cx[local].hint.is_copy(), cx);
-    captures.retain(|_, uses| {
-        uses.retain(|used| crate::guesses::captures_all(used, closure, cx));
-        !uses.is_empty() && uses.iter().all(is_guessed)
+    let guessed = captures.into_iter().filter_map(|(local, mut uses)| {
+        uses.retain(|used| guesses::captures_all(used, closure, cx));
+        let first = uses.first().filter(|_| uses.iter().all(is_guessed))?.marker.span();
+        let is_whole = uses.iter().any(|used| used.is_discriminated)
+            || guesses::is_formatted_whole(&cx[local].name, closure, cx);
+        Some(GuessedCapture { local, may_be_part: (!is_whole).then_some(first) })
     });
-    captures.into_keys().collect()
+    guessed.collect()
 }

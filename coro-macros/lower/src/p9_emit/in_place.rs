@@ -21,7 +21,7 @@ impl Emitter<'_> {
         layout: &Layout,
         slots: usize,
         arms: Vec<Block>,
-        copy: Block,
+        mut copy: Block,
         proofs: TokenStream,
     ) -> TokenStream {
         let Machine { storage, vocabulary, .. } = self.machine;
@@ -69,9 +69,14 @@ impl Emitter<'_> {
             ),
         };
         let method = locate(method, self.signature.name.span());
-        let checked = match self.signature.returns_impl_trait {
-            true => quote!(loosely_checked_by(async move |#copied_arguments| -> #output #copy)),
-            false => quote!(checked_by(async move |#copied_arguments| #copy)),
+        if self.signature.may_coerce_output(&copy) {
+            // Only its first `return` tells an async closure what to coerce the others to.
+            let any = self.cx.runtime("any");
+            copy.stmts.insert(0, syn::parse_quote!(_ = false && return #any::<#output>();));
+        }
+        let checked_by = match self.signature.returns_impl_trait {
+            true => quote!(loosely_checked_by),
+            false => quote!(checked_by),
         };
         // A closure that borrows a slot must not outlive the poll, and only a local is made not to.
         let rebound = self.cx.borrows_slots.then(|| quote!(let #argument_slots = #argument_slots;));
@@ -90,7 +95,7 @@ impl Emitter<'_> {
                 .frame([0; #flag_bytes], || #never());
             /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
             #lines
-            #machine.#checked
+            #machine.#checked_by(async move |#copied_arguments| #copy)
         }
     }
 

@@ -36,6 +36,15 @@ impl Speller<'_> {
             return;
         };
         let is_move = capture.is_some();
+        let is_ignored = |local: &LocalId| self.is_slot(*local) && !captures.contains_key(local);
+        if is_move
+            && self.cx.free_locals(&written).iter().any(is_ignored)
+            && self.machine.editions.at(at) == Edition::E2018
+        {
+            let message =
+                "in edition 2018 `let _ = x;` moves `x` into this closure; write `let _ = &x;`";
+            self.cx.error(at, message);
+        }
         if free.is_empty() && (has_self || !captures.is_empty()) {
             capture.get_or_insert(syn::Token![move](at));
         }
@@ -175,12 +184,9 @@ impl Speller<'_> {
     /// A value with only these fields, unless they turn out to be behind a pointer.
     fn take_fields(&mut self, local: LocalId, fields: &[Member], at: Span) -> Expr {
         self.cx.names.import_trait("CapturesFields");
-        let (slot, it, take_part) = (self.slot(local, at), &self.it, self.cx.runtime("take_part"));
+        let (slot, it) = (self.slot(local, at), &self.it);
         let take = |field: &Member| {
-            locate(
-                quote!(#take_part(&raw const (*#slot.ptr()).#field, #it.choice(0))),
-                first_span(field),
-            )
+            locate(quote!(#it.take(&raw const (*#slot.ptr()).#field, 0)), first_span(field))
         };
         let last_index = fields
             .iter()

@@ -349,7 +349,15 @@ impl Speller<'_> {
         let outer = std::mem::take(&mut self.bindings);
         stmt.init.iter_mut().for_each(|init| self.expr(&mut init.expr, Access::Value));
         let bindings = std::mem::replace(&mut self.bindings, outer);
-        if !self.is_slot(local) && bindings.is_empty() {
+        let is_plain =
+            |init: &&mut syn::LocalInit| bindings.is_empty() || ir::jumps_out(&init.expr);
+        if let Some(init) = stmt.init.as_mut().filter(is_plain).filter(|_| !self.is_slot(local)) {
+            for binding in bindings {
+                *init.expr = self.bind_around(binding, ir::take(&mut init.expr));
+            }
+            return Stmt::Local(stmt);
+        }
+        if stmt.init.is_none() && !self.is_slot(local) {
             return Stmt::Local(stmt);
         }
         // The local gets its value inside the bindings, before the statement's temporaries drop.

@@ -129,7 +129,6 @@ impl Speller<'_> {
             *pat = pattern::with_guard(renamed, guard);
             return body.stmts.into_iter().chain(inits).collect();
         };
-        let mut taken = Vec::new();
         if let Some(guard) = &mut guard {
             if ir::links(guard).iter().any(|link| matches!(link, Expr::Let(_))) {
                 let message = "this arm moves out of a local that is kept across a suspension, so its guard can have no `let`";
@@ -147,16 +146,14 @@ impl Speller<'_> {
                 self.declarations
                     .push(parse_quote!(let mut #chosen = ::core::option::Option::None;));
                 *guard = parse_quote!({ #chosen = #view; #chosen.is_some() });
-                taken.push(ir::let_statement(targets, parse_quote!(#chosen.take().unwrap())));
-            } else {
-                *guard = self.view(owner.local, &renamed, ir::take(guard));
+                let taken = ir::let_statement(targets, parse_quote!(#chosen.take().unwrap()));
+                *pat = pattern::with_guard(parse_quote!(_), Some(ir::take(guard)));
+                return [taken].into_iter().chain(inits).collect();
             }
-        }
-        if taken.is_empty() {
-            taken = self.take_bindings(&written, &names, owner);
+            *guard = self.view(owner.local, &renamed, ir::take(guard));
         }
         *pat = pattern::with_guard(self.cx.blank(&written), guard);
-        taken.into_iter().chain(inits).collect()
+        self.take_bindings(&written, &names, owner).into_iter().chain(inits).collect()
     }
 
     fn renamed(&self, pat: &Pat, names: &BTreeMap<LocalId, Ident>) -> Pat {
