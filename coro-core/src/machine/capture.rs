@@ -8,8 +8,8 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 
 use super::{
-    Answer, DropFlag, No, Part, Slot, ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference,
-    Verdict, Yes, never, take_part,
+    Answer, DropFlag, Follower, MayShadow, No, NoShadow, Part, Parts, Slot,
+    ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Verdict, Yes, never, take_part,
 };
 
 /// A local that a closure without `move` takes if its body moves it, and otherwise borrows.
@@ -124,9 +124,20 @@ impl Behind {
     pub fn take<T>(self, _field: *const T, _choice: i32) -> T {
         never()
     }
+
+    /// Stands for [`Own::sync`]. The pointer is taken from its slot, so no shadow may own it.
+    pub fn sync<T, Newer>(self, _: &Follower<T, NoShadow<T>, Newer>) -> No {
+        never()
+    }
 }
 
 impl Own {
+    /// Comes before a field is taken from a shadow.
+    #[inline(always)]
+    pub fn sync<T, S: MayShadow<T>, Newer>(self, follower: &Follower<T, S, Newer>) {
+        follower.sync(());
+    }
+
     /// # Safety
     ///
     /// As for [`take_part`].
@@ -135,6 +146,11 @@ impl Own {
         // SAFETY: the caller's promise is the same.
         unsafe { take_part(field, choice) }
     }
+}
+
+impl<T: Pointer> Parts<T> {
+    /// As [`MovesParts::own`](super::MovesParts::own). A field behind a pointer never moves.
+    pub fn own<Field>(self, _: Field) {}
 }
 
 impl<T: Pointer> Slot<T> {

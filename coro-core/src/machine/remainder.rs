@@ -6,7 +6,7 @@
 
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
-use core::ops::Deref;
+use core::ops::{Deref, DerefMut};
 
 use super::{Slot, never};
 
@@ -28,8 +28,43 @@ pub fn parts<P>(_values: impl FnOnce() -> P) -> Parts<P> {
 #[repr(transparent)]
 pub struct Shadow<T>(pub T);
 
-/// Stands for a [`Shadow`] where nothing moves. The slot still owns the local.
+impl<T> Shadow<T> {
+    /// Moves the whole local.
+    #[inline(always)]
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+/// Stands for a [`Shadow`] where no part moves. The slot still owns the local.
 pub struct NoShadow<T>(Slot<T>);
+
+impl<T> Copy for NoShadow<T> {}
+
+impl<T> Clone for NoShadow<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> NoShadow<T> {
+    /// # Safety
+    ///
+    /// As for [`Slot::take`].
+    #[inline(always)]
+    pub unsafe fn into_inner(self) -> T {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.0.take() }
+    }
+}
+
+impl<T> DerefMut for NoShadow<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Shadow<T> {
+        // SAFETY: `Shadow` is transparent, and the copy changes its local here.
+        unsafe { &mut *self.0.ptr.cast() }
+    }
+}
 
 impl<T> Deref for NoShadow<T> {
     type Target = Shadow<T>;
@@ -58,6 +93,11 @@ pub trait MovesParts: Sized {
     unsafe fn shadow<T>(self, slot: Slot<T>) -> Shadow<T> {
         // SAFETY: the copy has its local here. From now on only the shadow drops it.
         Shadow(unsafe { slot.take() })
+    }
+
+    /// The type of a field that a `move` closure takes.
+    fn own<Field>(self, field: Field) -> Field {
+        field
     }
 }
 
@@ -103,6 +143,35 @@ impl<T, S: MayShadow<T>, Newer> Follower<T, S, Newer> {
     pub fn sync<V>(&self, value: V) -> V {
         drop(SyncOnDrop(self.slot, self.shadow));
         value
+    }
+
+    /// Comes before an assignment to a field of the shadow.
+    ///
+    /// # Safety
+    ///
+    /// `field` finds the same field in the slot, and the result drops right after the assignment.
+    #[inline(always)]
+    pub unsafe fn refill<F>(&self, field: impl FnOnce() -> *mut F) -> Option<Refill<F>> {
+        self.sync(());
+        let in_slot = S::IS_SHADOW.then(field)?;
+        let offset = in_slot.addr().wrapping_sub(self.slot.ptr.addr());
+        // A field that is elsewhere is behind a `Box`, which the two share.
+        (offset < size_of::<T>())
+            .then(|| Refill { in_slot, in_shadow: self.shadow.wrapping_byte_add(offset).cast() })
+    }
+}
+
+/// Copies a field's new value to the slot, even if the old one's destructor panics.
+pub struct Refill<F> {
+    in_slot: *mut F,
+    in_shadow: *const F,
+}
+
+impl<F> Drop for Refill<F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: both are that field, which may be one of a packed struct.
+        unsafe { self.in_slot.write_unaligned(self.in_shadow.read_unaligned()) }
     }
 }
 

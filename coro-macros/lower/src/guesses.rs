@@ -190,6 +190,17 @@ pub fn is_result(output: &Type) -> bool {
     }
 }
 
+/// A `Result` is coerced only where it is constructed. Check: otherwise the copy's type does not fit.
+pub fn may_coerce(is_result: bool, body: &syn::Block) -> bool {
+    let mut is_constructed = false;
+    replace_words(quote::ToTokens::to_token_stream(body), &mut |word| {
+        let is_unit = word.after.first().is_some_and(|args| args.to_string() == "(())");
+        is_constructed |= (word.ident == "Ok" || word.ident == "Err") && !is_unit;
+        None
+    });
+    !is_result || is_constructed
+}
+
 // Methods.
 
 /// On a `movable` type, this method borrows the receiver and keeps nothing of it.

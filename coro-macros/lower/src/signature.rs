@@ -78,14 +78,6 @@ impl Signature {
         }
     }
 
-    /// Whether `body` may return a value that is not of the output's type yet.
-    pub fn may_coerce_output(&self, body: &syn::Block) -> bool {
-        let is_plain = |tail: &syn::Stmt| tail.to_token_stream().to_string() == "Ok (())";
-        !self.returns_unit
-            && (count_word(body.to_token_stream(), "return") > 0
-                || !body.stmts.last().is_some_and(is_plain))
-    }
-
     /// With its own return type, and a plain name for each parameter.
     pub fn as_plain_function(&self) -> TokenStream {
         self.syntax.to_token_stream()

@@ -78,7 +78,7 @@ pub struct Mention {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
     Again,
-    /// Unless a call or a macro in between never returns, or a pattern takes only other fields.
+    /// Unless a call or a macro in between never returns, or only other fields are needed.
     MaybeLast,
     Last,
 }

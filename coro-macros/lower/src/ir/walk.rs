@@ -1,8 +1,12 @@
 //! A visitor that knows how each expression is used.
 
+use std::collections::BTreeMap;
+
 use syn::{Block, Expr, Pat, Stmt};
 
-use super::{Access, Context, Marked, Mention, Node, Operand, Place, base_of, operands, pattern};
+use super::{
+    Access, Context, LocalId, Marked, Mention, Node, Operand, Place, base_of, operands, pattern,
+};
 
 pub trait Walk: Sized {
     fn cx(&self) -> &Context;
@@ -111,6 +115,8 @@ pub struct Use {
     pub is_whole: bool,
     /// The field that the place starts with.
     pub field: Option<syn::Member>,
+    /// The place is that field, and no part of it.
+    pub is_field: bool,
     /// It is a scrutinee, and only its discriminant tells the arms apart.
     pub is_discriminated: bool,
     /// The mention itself.
@@ -145,6 +151,26 @@ pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
     finder.found
 }
 
+/// The uses in a closure of each local that it captures.
+pub fn captures(closure: &mut Expr, cx: &Context) -> BTreeMap<LocalId, Vec<Use>> {
+    let free = cx.free_locals(closure);
+    let mut captures = BTreeMap::<LocalId, Vec<Use>>::new();
+    for used in uses(cx, |finder| finder.expr(closure, Access::Value)) {
+        if free.contains(&used.mention.local) {
+            captures.entry(used.mention.local).or_default().push(used);
+        }
+    }
+    captures
+}
+
+pub fn is_move_closure(closure: &Expr) -> bool {
+    matches!(
+        closure,
+        Expr::Async(syn::ExprAsync { capture: Some(_), .. })
+            | Expr::Closure(syn::ExprClosure { capture: Some(_), .. })
+    )
+}
+
 pub struct UseFinder<'a> {
     cx: &'a Context,
     found: Vec<Use>,
@@ -169,6 +195,7 @@ impl UseFinder<'_> {
             (place.fields.first().map(|field| (*field).clone()), place.root.marker().cloned());
         let Some(marker) = marker else { return };
         self.found.push(Use {
+            is_field: place.fields.len() == 1 && !place.is_indirect,
             field,
             is_discriminated: std::mem::take(&mut self.is_discriminated),
             marker,

@@ -5,7 +5,7 @@
 
 mod shadows;
 
-pub use shadows::mark_shadows;
+pub use shadows::{mark_shadows, taken_by_closure};
 
 use std::collections::BTreeSet;
 
@@ -222,7 +222,12 @@ impl Walker<'_> {
             self.live.insert((local, fields));
             return;
         }
-        self.live.retain(|(other, part)| *other != local || !part.starts_with(&fields));
+        // What contains the field is then live but for that field, which a path cannot say.
+        let is_dead = |part: &Vec<String>| {
+            part.starts_with(&fields)
+                || (self.verdict == Usage::MaybeLast && fields.starts_with(part))
+        };
+        self.live.retain(|(other, part)| *other != local || !is_dead(part));
         // To assign to a field needs the local, but none of its fields.
         self.live.extend((!fields.is_empty()).then(|| (local, vec![String::new()])));
     }

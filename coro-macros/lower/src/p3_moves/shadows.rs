@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::Span;
 use quote::quote;
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, Pat, Stmt};
+use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use crate::guesses::{self, ReceiverUse};
 use crate::ir::{self, Access, Context, LocalId, Node, Place, Usage, Walk, pattern};
@@ -100,24 +100,31 @@ impl Marker<'_> {
         }
     }
 
-    /// Whether the local may be moved or replaced as a whole, or given a new part. A shadow would not know.
-    fn needs_whole(&self, local: LocalId, stmts: &mut [Stmt]) -> bool {
+    /// Whether the local may change in a way that a shadow would not know of.
+    fn needs_whole(&mut self, local: LocalId, stmts: &mut [Stmt]) -> bool {
+        let candidates = [local].into();
+        let mut finder = PartFinder::new(self.cx, &candidates);
+        stmts.iter_mut().for_each(|stmt| finder.stmt(stmt));
+        let taken = finder.taken;
         let uses = ir::uses(self.cx, |finder| stmts.iter_mut().for_each(|stmt| finder.stmt(stmt)));
         let uses = Vec::from_iter(uses.into_iter().filter(|used| used.mention.local == local));
         let is_last = |used: &ir::Use| used.mention.usage != Usage::Again;
         uses.iter().any(|used| match used.access {
-            _ if used.is_captured => is_last(used),
-            Access::Assign => uses.iter().any(|other| {
+            Access::Assign if used.is_captured || !used.is_field => uses.iter().any(|other| {
                 is_last(other)
                     && other.access != Access::Assign
                     && (used.field.is_none() || other.field.is_none() || other.field == used.field)
             }),
+            _ if used.is_captured => {
+                is_last(used)
+                    && (used.field.is_none() || used.is_captured_by_move)
+                    && !taken.contains(&used.marker)
+            }
             Access::Receiver => {
                 used.is_whole
                     && is_last(used)
                     && !used.method.as_ref().is_some_and(guesses::borrows_receiver)
             }
-            Access::Value => used.is_whole,
             _ => false,
         })
     }
@@ -185,7 +192,7 @@ impl Marker<'_> {
 
     /// For each of `candidates`, values with the types of the parts that may be moved out of it.
     fn parts(&mut self, stmts: &mut [Stmt], candidates: &Locals) -> BTreeMap<LocalId, Vec<Expr>> {
-        let mut finder = PartFinder { cx: self.cx, candidates, found: BTreeMap::new() };
+        let mut finder = PartFinder::new(self.cx, candidates);
         stmts.iter_mut().filter(|_| !candidates.is_empty()).for_each(|stmt| finder.stmt(stmt));
         finder.found
     }
@@ -222,13 +229,48 @@ fn may_jump(stmt: &Stmt) -> bool {
     finder.is_found
 }
 
+/// Among a closure's `uses` of one local, those of the fields that it may take from a shadow.
+pub fn taken_by_closure(uses: &[ir::Use], is_move: bool) -> Vec<&ir::Use> {
+    let is_taken = |used: &&ir::Use| {
+        let mut same = uses.iter().filter(|other| other.field == used.field);
+        used.mention.usage != Usage::Again
+            && same.clone().all(|other| other.is_field && other.access != Access::Parts)
+            && (is_move || same.any(|other| other.access == Access::Value))
+    };
+    let has_whole = uses.iter().any(|used| used.field.is_none());
+    uses.iter().filter(|_| !has_whole).filter(is_taken).collect()
+}
+
 struct PartFinder<'a> {
     cx: &'a mut Context,
     candidates: &'a Locals,
     found: BTreeMap<LocalId, Vec<Expr>>,
+    /// The mentions in closures that are among those parts.
+    taken: Vec<Ident>,
 }
 
-impl PartFinder<'_> {
+impl<'a> PartFinder<'a> {
+    fn new(cx: &'a mut Context, candidates: &'a Locals) -> Self {
+        Self { cx, candidates, found: BTreeMap::new(), taken: Vec::new() }
+    }
+
+    fn captured(&mut self, closure: &mut Expr) {
+        let is_move = ir::is_move_closure(closure);
+        for used in
+            ir::captures(closure, self.cx).values().flat_map(|uses| taken_by_closure(uses, is_move))
+        {
+            let (whole, field) = (ir::path(used.marker.clone()), &used.field);
+            let Some(owner) = self.owner(&whole) else { continue };
+            let mut part = Self::value_of(parse_quote!(#whole.#field));
+            if is_move {
+                let whole = Self::value_of(whole);
+                part = parse_quote!(::coro_core::machine::parts(|| #whole).own(#part));
+            }
+            self.found.entry(owner).or_default().push(part);
+            self.taken.push(used.marker.clone());
+        }
+    }
+
     /// The local that `place` is in, if this may be the last use of that place.
     fn owner(&self, place: &Expr) -> Option<LocalId> {
         let mention = self.cx.mentioned(Place::of(place).root)?;
@@ -257,7 +299,8 @@ impl PartFinder<'_> {
             return;
         };
         // A slot can do without a shadow if the pattern accounts for all of it.
-        if Place::of(scrutinee).is_whole() && pattern::lists_leftovers(pat) {
+        let is_last = self.cx.bindings(pat).iter().all(|binding| binding.usage == Usage::Last);
+        if is_last && Place::of(scrutinee).is_whole() && pattern::lists_leftovers(pat) {
             return;
         }
         let mut values = Vec::new();
@@ -279,7 +322,7 @@ impl Walk for PartFinder<'_> {
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
         match expr {
-            Expr::Async(_) | Expr::Closure(_) => return,
+            Expr::Async(_) | Expr::Closure(_) => return self.captured(expr),
             Expr::Let(link) => self.matched(&link.pat, &link.expr),
             Expr::Match(branch) => {
                 branch.arms.iter().for_each(|arm| self.matched(&arm.pat, &branch.expr))

@@ -291,22 +291,6 @@ fn view(
     parse_quote!(#view!(#unlabelled #place, #pat => #value))
 }
 
-/// The uses in a closure of each local that it captures and that `test` accepts.
-fn captures(
-    closure: &mut Expr,
-    test: impl Fn(LocalId) -> bool,
-    cx: &Context,
-) -> BTreeMap<LocalId, Vec<ir::Use>> {
-    let free = cx.free_locals(closure);
-    let mut captures = BTreeMap::<LocalId, Vec<ir::Use>>::new();
-    for used in ir::uses(cx, |finder| ir::Walk::expr(finder, closure, ir::Access::Value)) {
-        if free.contains(&used.mention.local) && test(used.mention.local) {
-            captures.entry(used.mention.local).or_default().push(used);
-        }
-    }
-    captures
-}
-
 /// A local in a slot that a `move` closure is only guessed to capture whole.
 struct GuessedCapture {
     local: LocalId,
@@ -319,17 +303,13 @@ fn guessed_captures(
     machine: &Machine<'_>,
     cx: &Context,
 ) -> Vec<GuessedCapture> {
-    if !matches!(
-        closure,
-        Expr::Async(syn::ExprAsync { capture: Some(_), .. })
-            | Expr::Closure(syn::ExprClosure { capture: Some(_), .. })
-    ) {
+    if !ir::is_move_closure(closure) {
         return Vec::new();
     }
     let is_guessed =
         |used: &ir::Use| used.is_discriminated || used.lent_to == Some(ir::Borrower::UnknownMacro);
-    let captures =
-        captures(closure, |local| machine.storage.is_slot(local) && !cx[local].hint.is_copy(), cx);
+    let mut captures = ir::captures(closure, cx);
+    captures.retain(|&local, _| machine.storage.is_slot(local) && !cx[local].hint.is_copy());
     let guessed = captures.into_iter().filter_map(|(local, mut uses)| {
         uses.retain(|used| guesses::captures_all(used, closure, cx));
         let first = uses.first().filter(|_| uses.iter().all(is_guessed))?.marker.span();

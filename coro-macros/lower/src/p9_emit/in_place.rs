@@ -6,6 +6,7 @@ use syn::Block;
 use syn::ext::IdentExt;
 
 use super::Emitter;
+use crate::guesses;
 use crate::ir::{self, LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Layout;
@@ -69,7 +70,8 @@ impl Emitter<'_> {
             ),
         };
         let method = locate(method, self.signature.name.span());
-        if self.signature.may_coerce_output(&copy) {
+        if !self.signature.returns_unit && guesses::may_coerce(self.signature.returns_result, &copy)
+        {
             // Only its first `return` tells an async closure what to coerce the others to.
             let any = self.cx.runtime("any");
             copy.stmts.insert(0, syn::parse_quote!(_ = false && return #any::<#output>();));

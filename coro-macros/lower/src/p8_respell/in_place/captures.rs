@@ -25,7 +25,8 @@ pub struct Owned {
 
 impl Speller<'_> {
     pub(super) fn closure(&mut self, closure: &mut Expr) {
-        let captures = super::super::captures(closure, |local| self.is_slot(local), self.cx);
+        let mut captures = ir::captures(closure, self.cx);
+        captures.retain(|local, _| self.is_slot(*local));
         let (mut free, at) = (self.cx.free_locals(closure), first_span(closure));
         let has_self = free.iter().any(|local| self.cx[*local].origin == Origin::SharedSelf);
         free.retain(|local| !self.is_slot(*local) && self.cx[*local].origin != Origin::SharedSelf);
@@ -57,6 +58,12 @@ impl Speller<'_> {
                 outside.push(self.bind_moved(local, &uses, &written, at));
                 on_stack.insert(local, self.visible_name(local));
                 continue;
+            }
+            let taken = self.taken_from_shadow(local, &uses, &written);
+            if !taken.is_empty() {
+                let [_, follower] = self.shadow_names(local);
+                self.from_shadow.extend(taken.iter().map(|used| used.marker.clone()));
+                outside.push(parse_quote!(#follower.sync(());));
             }
             let is_last = uses
                 .iter()
@@ -148,7 +155,15 @@ impl Speller<'_> {
             .captured_fields(local, uses, closure)
             .filter(|_| !is_whole && self.closure_depth == 0)
         {
-            Some(fields) => self.take_fields(local, &fields, at),
+            Some(fields) => {
+                let taken = self.taken_from_shadow(local, uses, closure);
+                self.take_fields(local, &fields, &taken, at)
+            }
+            None if is_whole && usage == Usage::Last && self.shadowed.contains_key(&local) => {
+                let mut whole = ir::path(uses[0].marker.clone());
+                ir::Walk::expr(self, &mut whole, Access::Value);
+                whole
+            }
             // A pattern may capture any part, so the whole has to be `Copy`.
             None => self
                 .mention(
@@ -182,11 +197,22 @@ impl Speller<'_> {
     }
 
     /// A value with only these fields, unless they turn out to be behind a pointer.
-    fn take_fields(&mut self, local: LocalId, fields: &[Member], at: Span) -> Expr {
+    fn take_fields(
+        &mut self,
+        local: LocalId,
+        fields: &[Member],
+        from_shadow: &[&Use],
+        at: Span,
+    ) -> Expr {
         self.cx.names.import_trait("CapturesFields");
+        let [shadow, follower] = self.shadow_names(local);
         let (slot, it) = (self.slot(local, at), &self.it);
         let take = |field: &Member| {
-            locate(quote!(#it.take(&raw const (*#slot.ptr()).#field, 0)), first_span(field))
+            let value = match from_shadow.iter().any(|used| used.field.as_ref() == Some(field)) {
+                true => quote!((#it.sync(&#follower), #shadow.0.#field).1),
+                false => quote!(#it.take(&raw const (*#slot.ptr()).#field, 0)),
+            };
+            locate(value, first_span(field))
         };
         let last_index = fields
             .iter()

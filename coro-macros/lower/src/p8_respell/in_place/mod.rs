@@ -14,7 +14,7 @@ mod macros;
 mod patterns;
 mod shadows;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use proc_macro2::Span;
 use quote::quote;
@@ -46,7 +46,8 @@ pub fn respell_in_place(
         cx,
         it,
         on_stack: BTreeMap::new(),
-        shadowed: BTreeSet::new(),
+        shadowed: BTreeMap::new(),
+        from_shadow: Vec::new(),
         needs_sync: None,
         owned: BTreeMap::new(),
         closure_depth: 0,
@@ -92,8 +93,10 @@ struct Speller<'a> {
     it: Ident,
     /// Kept locals that are ordinary ones here, under these names: in a guard or a closure.
     on_stack: BTreeMap<LocalId, Ident>,
-    /// The locals that have a shadow here.
-    shadowed: BTreeSet<LocalId>,
+    /// The locals that have a shadow here, and the fields that may move out of it. `None` is any.
+    shadowed: BTreeMap<LocalId, Vec<Option<syn::Member>>>,
+    /// The mentions in closures that are spelled as the shadow.
+    from_shadow: Vec<Ident>,
     /// What has to run before the scrutinee that was just respelled.
     needs_sync: Option<Stmt>,
     /// The locals that the current closure may have taken.
@@ -394,10 +397,8 @@ impl Walk for Speller<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
-        if access == Access::Value && !Place::of(expr).is_whole() && self.shadow_of(expr).is_some()
-        {
-            let sync = self.spell_shadow(expr);
-            return *expr = after_sync(sync, ir::take(expr));
+        if self.use_shadow(expr, access).is_some() {
+            return;
         }
         if access == Access::Value && self.is_movable_field(expr) {
             return self.take_part(expr);
@@ -407,7 +408,7 @@ impl Walk for Speller<'_> {
         }
         match expr {
             Expr::Paren(paren) if access == Access::Value => self.expr(&mut paren.expr, access),
-            Expr::Assign(assign) => match self.assignment(assign) {
+            Expr::Assign(assign) => match self.refill(assign).or_else(|| self.assignment(assign)) {
                 Some(assignment) => *expr = assignment,
                 None => ir::walk_expr(self, expr),
             },

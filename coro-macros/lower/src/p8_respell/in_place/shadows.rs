@@ -6,13 +6,15 @@ use syn::{Expr, Ident, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
 use crate::guesses;
-use crate::ir::{self, LocalId, Node, Place, Usage};
+use crate::ir::{self, Access, LocalId, Marked, Node, Place, Usage, Walk};
+use crate::p3_moves::taken_by_closure;
+use crate::prepare::Edition;
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::first_span;
 
 impl Speller<'_> {
     /// Those of the shadow and of its follower.
-    fn shadow_names(&mut self, local: LocalId) -> [Ident; 2] {
+    pub(super) fn shadow_names(&mut self, local: LocalId) -> [Ident; 2] {
         let name = self.machine.storage.name(local, self.cx);
         ["shadow", "follower"].map(|role| {
             respanned(&self.cx.names.shared(&format!("{}_{role}", name.unraw())), name.span())
@@ -36,6 +38,10 @@ impl Speller<'_> {
         if !self.is_slot(local) {
             return ir::unit();
         }
+        let uses = ir::uses(self.cx, |finder| finder.expr(marker, Access::Value));
+        let fields =
+            uses.into_iter().filter(|used| used.mention.local == local).map(|used| used.field);
+        self.shadowed.insert(local, fields.collect());
         self.closure_depth += 1;
         ir::walk_expr(self, marker);
         self.closure_depth -= 1;
@@ -44,7 +50,6 @@ impl Speller<'_> {
             (self.shadow_names(local), self.slot(local, Span::mixed_site()));
         let (frame, follow) = (self.cx.names.shared("frame"), self.cx.runtime("follow"));
         let parts = ir::call(self.cx.runtime("parts"), ir::take_operands(marker));
-        self.shadowed.insert(local);
         ir::spliced(vec![
             parse_quote!(#shadow = #parts.shadow(#slot);),
             parse_quote!(#follower = #follow(#slot, &raw mut #shadow, #frame.scope(#slot));),
@@ -56,17 +61,77 @@ impl Speller<'_> {
         let mention = self.cx.mentioned(Place::of(place).root)?;
         let may_move =
             mention.usage != Usage::Again && self.closure_depth == 0 && !guesses::is_indexed(place);
-        (may_move && self.shadowed.contains(&mention.local)).then_some(mention.local)
+        (may_move && self.shadowed.contains_key(&mention.local)).then_some(mention.local)
     }
 
     /// Makes `place` one in the shadow, and gives the statement that has to come first.
     pub(super) fn spell_shadow(&mut self, place: &mut Expr) -> Option<Stmt> {
-        let [shadow, follower] = self.shadow_names(self.shadow_of(place)?);
-        let root = ir::root_mut(place);
+        let follower = self.move_to_shadow(self.shadow_of(place)?, place);
+        Some(parse_quote!(#follower.sync(());))
+    }
+
+    /// Gives the name of the follower.
+    fn move_to_shadow(&mut self, local: LocalId, place: &mut Expr) -> Ident {
+        let ([shadow, follower], root) = (self.shadow_names(local), ir::root_mut(place));
         let at = first_span(root);
         let shadow = respanned(&shadow, shadow.span().located_at(at));
         *root = parse_quote_spanned!(at=> #shadow.0);
-        Some(parse_quote!(#follower.sync(());))
+        follower
+    }
+
+    /// Respells a place that may move out of a shadow, here or into the closure around it.
+    pub(super) fn use_shadow(&mut self, place: &mut Expr, access: Access) -> Option<()> {
+        let Place { root, fields, is_indirect } = Place::of(place);
+        if root.marker().is_some_and(|marker| self.from_shadow.contains(marker)) {
+            self.move_to_shadow(self.cx.mentioned(root)?.local, place);
+            return Some(());
+        }
+        let local = self.shadow_of(place).filter(|_| access == Access::Value)?;
+        let is_whole = fields.is_empty() && !is_indirect;
+        let sync = self.spell_shadow(place);
+        if is_whole {
+            let [shadow, _] = self.shadow_names(local);
+            *place = ir::method_call(ir::path(shadow), "into_inner", first_span(place), []);
+        }
+        *place = after_sync(sync, ir::take(place));
+        Some(())
+    }
+
+    /// Only the shadow knows whether a field has an old value to drop.
+    pub(super) fn refill(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
+        let Expr::Field(field) = &*assign.left else { return None };
+        let local = self.cx.mentioned(&*field.base).filter(|_| self.closure_depth == 0)?.local;
+        let may_move =
+            |moved: &&Option<_>| moved.as_ref().is_none_or(|moved| *moved == field.member);
+        self.shadowed.get(&local)?.iter().find(may_move)?;
+        let mut in_slot = (*assign.left).clone();
+        self.expr(&mut in_slot, Access::Assign);
+        self.expr(&mut assign.right, Access::Value);
+        let follower = self.move_to_shadow(local, &mut assign.left);
+        let [value, guard] = ["value", "_refill"].map(|hint| self.cx.names.shared(hint));
+        let left = &assign.left;
+        let store =
+            parse_quote!({ let #guard = #follower.refill(|| &raw mut #in_slot); #left = #value });
+        Some(ir::match_expr(
+            ir::take(&mut assign.right),
+            [(ir::pattern::binding(value, None), store)],
+        ))
+    }
+
+    /// The uses of a local whose fields a closure takes from the shadow.
+    pub(super) fn taken_from_shadow<'a>(
+        &self,
+        local: LocalId,
+        uses: &'a [ir::Use],
+        closure: &Expr,
+    ) -> Vec<&'a ir::Use> {
+        let mut taken = taken_by_closure(uses, ir::is_move_closure(closure));
+        taken.retain(|_| {
+            self.shadowed.contains_key(&local)
+                && self.closure_depth == 0
+                && self.machine.editions.at(first_span(closure)) != Edition::E2018
+        });
+        taken
     }
 
     /// `..base` is read after the last field.
