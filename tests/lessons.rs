@@ -59,6 +59,8 @@ fn the_rust_programs_print_what_is_shown() {
         ("8 answer", "lessons/answers/scheduler.out"),
         ("9", "lessons/reactor.out"),
         ("9 answer", "lessons/answers/reactor.out"),
+        ("10", "lessons/in_place.out"),
+        ("10 answer", "lessons/in_place.out"),
     ] {
         assert_prints(&mut lesson(arguments), expected);
     }
@@ -66,7 +68,7 @@ fn the_rust_programs_print_what_is_shown() {
 
 #[test]
 fn an_unknown_lesson_gives_the_usage() {
-    let output = lesson("10").current_dir(ROOT).output().unwrap();
+    let output = lesson("99").current_dir(ROOT).output().unwrap();
     assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("LESSON is 2 to 9"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("LESSON is 2 to 10"));
 }

@@ -5,6 +5,7 @@
 mod by_hand;
 mod by_macro;
 mod cancel;
+mod in_place;
 mod locals;
 mod pinning;
 mod reactor;
@@ -15,6 +16,7 @@ mod answers {
     pub mod by_hand;
     pub mod by_macro;
     pub mod cancel;
+    pub mod in_place;
     pub mod locals;
     pub mod pinning;
     pub mod reactor;
@@ -42,9 +44,11 @@ fn main() -> ExitCode {
         "8 answer" => answers::scheduler::main(),
         "9" => reactor::main(),
         "9 answer" => answers::reactor::main(),
+        "10" => in_place::main(),
+        "10 answer" => answers::in_place::main(),
         _ => {
             eprintln!("usage: cargo run --example lessons -- LESSON [answer]");
-            eprintln!("LESSON is 2 to 9. Lesson 1 is in C: see docs/lessons/1-switch.md");
+            eprintln!("LESSON is 2 to 10. Lesson 1 is in C: see docs/lessons/1-switch.md");
             return ExitCode::FAILURE;
         }
     }

@@ -101,10 +101,13 @@ cases! {
         arms_borrow_or_move
         builder
         captured_by_inner_closure
+        closure_takes_field_late
         coerced_arguments
         conditional_method
+        containers_leave_before_suspension
         destructuring_let
         entry_insert
+        guard_runs_for_each_alternative
         into_iter
         late_move_and_refill
         late_move_by_pattern
@@ -116,6 +119,7 @@ cases! {
         map_and_sum
         match_by_value
         receiver_inside_await
+        refilled_then_moved_whole
         result_combinators
         same_name_borrows_or_consumes
         second_alternative_binds
@@ -129,6 +133,7 @@ cases! {
         early_return
         for_continue
         guard_inside_returned_reference
+        guard_suspends_in_operand
         if_else_chain
         inline_captures
         labelled_block
@@ -203,6 +208,7 @@ cases! {
         compound_assign_primitive
         compound_assign_through_pointers
         conditions
+        deref_coercion_before_suspension
         earlier_argument_coerces
         expected_type
         index
@@ -259,6 +265,7 @@ cases! {
         impl_trait_return
         implements_impl_future
         recursion
+        result_is_coerced
         returns_closure
         self_receivers
         self_type_and_impl_generics

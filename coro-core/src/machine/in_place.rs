@@ -18,7 +18,7 @@ use core::task::{Context, Poll};
 use super::point::{End, Tag};
 use super::{
     DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States,
-    polled_after_end,
+    after_end,
 };
 
 /// Names the types of a machine's locals.
@@ -121,7 +121,7 @@ where
         // SAFETY: nothing is moved out of the machine but what the function itself moves.
         let this = unsafe { self.get_unchecked_mut() };
         if this.tag().has_ended() {
-            polled_after_end(State::FUNCTION.0);
+            after_end(this.state.as_mut_ptr());
         }
         let frame = this.frame();
         let (state, finish) = (frame.state, Finish(this));

@@ -145,6 +145,6 @@ pub fn resume_point<State: States>(state: &State) -> ResumePoint {
 /// What a poll does in `Finished` and `Panicked`.
 #[cold]
 #[track_caller]
-pub fn polled_after_end(function: &str) -> ! {
-    panic!("`{function}` was polled after it finished or panicked")
+pub fn after_end<State: States>(_state: *mut State) -> ! {
+    panic!("`{}` was polled after it finished or panicked", State::FUNCTION.0)
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use coro_lower::{ArmInfo, ArmKind, Kept};
+use coro_lower::{ArmInfo, ArmKind};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
@@ -44,6 +44,8 @@ pub struct Machine {
     pub file: String,
     pub source: Excerpt,
     pub notes: Vec<String>,
+    /// A sentence on where its locals are, and why.
+    pub form: String,
     pub arms: Vec<ArmInfo>,
     pub expansion: String,
     /// Only those that were asked for.
@@ -109,6 +111,10 @@ impl Machine {
             path: function.path(),
             file: source.path.display().to_string(),
             source: Excerpt::of(tokens),
+            form: explanation.in_place_because.map_or_else(
+                || "Its locals are by value.".to_owned(),
+                |reason| format!("Its locals are in place, since {reason}."),
+            ),
             notes: native_note.into_iter().chain(explanation.notes).collect(),
             arms: explanation.arms,
             expansion: formatted(explanation.expansion)?,
@@ -181,9 +187,6 @@ pub fn waits_on(arm: &ArmInfo) -> String {
     }
 }
 
-pub fn why_kept(kept: &Kept) -> String {
-    kept.why.to_string()
-}
 
 /// Joins the lines of a piece of source, and spells out its control characters.
 pub fn one_line(text: &str) -> String {

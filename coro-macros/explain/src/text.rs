@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::machine::{Machine, one_line, place, waits_on, why_kept};
+use crate::machine::{Machine, one_line, place, waits_on};
 
 pub struct Text<'a>(pub &'a [Machine]);
 
@@ -26,6 +26,7 @@ impl Display for Text<'_> {
 
 fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
     writeln!(out, "== {} ({}:{})", machine.path, machine.file, machine.source.first_line)?;
+    writeln!(out, "{}", machine.form)?;
     for note in &machine.notes {
         writeln!(out, "Note: {note}")?;
     }
@@ -37,7 +38,7 @@ fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
         }
         for (index, kept) in arm.kept.iter().enumerate() {
             let heading = if index == 0 { "keeps" } else { "" };
-            writeln!(out, "    {heading:8}  {}: {}", kept.name, why_kept(kept))?;
+            writeln!(out, "    {heading:8}  {}: {}", kept.name, kept.why)?;
         }
         writeln!(out, "    goes to   {}", machine.target_names(arm))?;
     }

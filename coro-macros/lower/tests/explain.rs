@@ -82,7 +82,8 @@ fn a_macro_that_may_hide_an_await_is_refused() {
 fn tokios_select_and_join_are_one_state_each() {
     let source =
         "async fn f() { tokio::select! { _ = a() => b().await, } tokio::join!(c(), d()); }";
-    let names = explained(source).arms.into_iter().map(|arm| arm.name);
+    let states = explained(source).arms.into_iter().filter(|arm| arm.kind != ArmKind::Label);
+    let names = states.map(|arm| arm.name);
     assert_eq!(Vec::from_iter(names), ["Start", "AwaitingSelect", "AwaitingB", "AwaitingJoin"]);
 }
 

@@ -32,7 +32,7 @@ impl Visit<'_> for Finder<'_> {
         };
         // The machine's own match is the one with an arm for every state and label.
         match expr.arms.iter().map(node_of).collect::<Option<Vec<_>>>() {
-            Some(found) if found.len() >= nodes.count() => {
+            Some(found) if found.len() >= self.machine.arms.len() => {
                 for (arm, index) in expr.arms.iter().zip(found) {
                     let lines = arm.span().start().line..=arm.span().end().line;
                     self.lines.extend(lines.map(|line| (line, index)));

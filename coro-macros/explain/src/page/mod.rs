@@ -9,7 +9,7 @@ use std::fmt::{self, Display, Formatter};
 
 use html_escape::encode_text;
 
-use crate::machine::{Machine, waits_on, why_kept};
+use crate::machine::{Machine, waits_on};
 use diagram::Diagram;
 use highlight::{Line, highlight};
 
@@ -113,7 +113,7 @@ fn write_facts(out: &mut Formatter, machine: &Machine) -> fmt::Result {
             writeln!(out, "<dd>nothing")?;
         }
         for kept in &arm.kept {
-            let (name, why) = (encode_text(&kept.name), why_kept(kept));
+            let (name, why) = (encode_text(&kept.name), kept.why.to_string());
             writeln!(out, "<dd><code><b>{name}</b></code>: {}", encode_text(&why))?;
         }
         writeln!(out, "<dt>Goes to<dd>{}</dl>", encode_text(&machine.target_names(arm)))?;

@@ -42,7 +42,7 @@ fn stage_shows_every_pass_or_one_and_takes_no_other_argument() {
     let folder = Folder::with(COUNT);
     let all = folder.output("--stage a.rs count");
     let passes = lines_after("-- After ", &all, ":");
-    assert_eq!(passes.join(" "), "resolve split moves temporaries normalise cut storage emit");
+    assert_eq!(passes.join(" "), "desugar resolve moves temporaries normalise cut storage emit");
     for pass in passes {
         let one = folder.output(&format!("a.rs --stage={pass}"));
         assert_eq!(lines_after("-- After ", &one, ":"), [pass]);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ir::{Access, Context, LocalId, Origin};
+use crate::ir::{Access, Context, LocalId, Origin, TypeHint};
 use crate::p7_storage::Storage;
 
 /// Why a state holds a local.
@@ -24,7 +24,7 @@ pub enum Why {
     Borrowed,
     /// It may have a destructor, which must run where its scope ends.
     Destructor,
-    /// It is not needed again, but a slot lasts as long as its scope.
+    /// It is not needed again, but a local lasts as long as its scope.
     InScope,
 }
 
@@ -35,6 +35,7 @@ impl Why {
                 && used.lent_to.is_none()
                 && matches!(used.access, Access::Borrow | Access::BorrowMut | Access::Receiver)
         });
+        let hint = cx[local].hint;
         match cx[local].origin {
             _ if arm == 0 => Self::Argument,
             Origin::Child => Self::Child,
@@ -42,8 +43,9 @@ impl Why {
             Origin::Temporary | Origin::Remainder => Self::Temporary,
             Origin::Operand | Origin::Output => Self::Operand,
             _ if storage.entries[arm].live.contains(&local) => Self::Read,
+            _ if hint.is_reference() => Self::InScope,
             _ if is_borrowed && storage.is_slot(local) => Self::Borrowed,
-            _ if cx[local].hint.is_copy() || cx[local].hint.is_reference() => Self::InScope,
+            _ if matches!(hint, TypeHint::Scalar | TypeHint::LikeScalar) => Self::InScope,
             _ => Self::Destructor,
         }
     }

@@ -53,7 +53,10 @@ pub fn obstacle(
         .any(|local| cx[*local].origin != Origin::Child);
     let mut by_local = BTreeMap::<LocalId, Vec<&Use>>::new();
     uses.iter().for_each(|used| by_local.entry(used.mention.local).or_default().push(used));
-    let of_locals = cx.local_ids().find_map(|local| {
+    // A reference is the least telling reason.
+    let mut locals = Vec::from_iter(cx.local_ids());
+    locals.sort_by_key(|local| cx[*local].hint.is_reference());
+    let of_locals = locals.into_iter().find_map(|local| {
         let uses = by_local.get(&local).map_or(&[][..], Vec::as_slice);
         let name = &cx[local].name;
         let problem = hides_warning(local, uses, cx).or_else(|| {

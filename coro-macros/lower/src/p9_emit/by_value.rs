@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
 use super::Emitter;
@@ -45,9 +44,9 @@ impl Emitter<'_> {
         }));
         let (ended, panic) = (
             as_next("Resume", quote!(#state_type::Finished | #state_type::Panicked)),
-            self.polled_after_end(),
+            self.cx.runtime("after_end"),
         );
-        let cases = quote!(#cases #ended => #panic,);
+        let cases = quote!(#cases #ended => #panic(#state),);
         let poll_child = self.poll_any_child(&states);
         let take = self.cx.runtime("take");
         let step = if !labels.is_empty() {
@@ -84,15 +83,9 @@ impl Emitter<'_> {
             enum #state_type #generics { #variants Finished, Panicked }
             #labels
             #lines
-            #[allow(unused_mut, unused_variables, unused_assignments, unused_imports, unreachable_code)]
+            #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #by_value::new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by
         }
-    }
-
-    fn polled_after_end(&self) -> TokenStream {
-        let (function, name) =
-            (self.cx.runtime("polled_after_end"), self.signature.name.unraw().to_string());
-        quote!(#function(#name))
     }
 
     /// The step's return type, or else the `let` that gives it one.

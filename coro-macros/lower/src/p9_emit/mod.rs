@@ -85,13 +85,17 @@ impl Emitter<'_> {
         };
         let imported =
             Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
+        let import = |trees: Vec<TokenStream>| {
+            let allow = (is_by_value && !trees.is_empty()).then(|| quote!(#[allow(unused_imports)]));
+            TokenStream::from_iter(allow.into_iter().chain([import(trees)]))
+        };
         if imported.is_empty() {
             let named = self.cx.standard_names.iter().map(ident).map(|name| quote!(#name as _));
-            return import(ours.chain(constants).chain(standard).chain(named));
+            return import(ours.chain(constants).chain(standard).chain(named).collect());
         }
-        let proof =
-            import(standard.into_iter().chain(meanings.iter().map(|name| quote!(#name as _))));
-        let uses = import(ours.chain(constants).chain(imported));
+        let named = meanings.iter().map(|name| quote!(#name as _));
+        let proof = import(standard.into_iter().chain(named).collect());
+        let uses = import(ours.chain(constants).chain(imported).collect());
         quote!(#uses { #proof })
     }
 
@@ -171,8 +175,7 @@ impl Emitter<'_> {
     }
 }
 
-fn import(trees: impl Iterator<Item = TokenStream>) -> TokenStream {
-    let mut trees = Vec::from_iter(trees);
+fn import(mut trees: Vec<TokenStream>) -> TokenStream {
     trees.sort_by_cached_key(ToString::to_string);
     trees.dedup_by_key(|tree| tree.to_string());
     match &trees[..] {

@@ -1,9 +1,8 @@
 pub fn total(
     price: u32,
 ) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
-    use ::coro_core::machine::{Child, Machine, Poll, States, polled_after_end};
-    #[allow(unused_imports)]
-    use await_task as _;
+    use ::coro_core::machine::{ByValue, Child, Poll, States, after_end, take};
+    #[repr(u8)]
     enum State<Price, Ready> {
         Start { price: Price },
         /// line 7: `await_task!(ready(5))`
@@ -11,24 +10,23 @@ pub fn total(
         Finished,
         Panicked,
     }
-    impl<Price, Ready> States for State<Price, Ready> {
-        const FUNCTION: &str = "total";
-        const FILE: &str = ::core::file!();
-        const LINES: &[(&str, u32)] = &[("Start", 6), ("AwaitingReady", 7)];
-        const FINISHED: fn() -> Self = || Self::Finished;
-        const PANICKED: fn() -> Self = || Self::Panicked;
+    unsafe impl<Price, Ready> States for State<Price, Ready> {
+        const FUNCTION: (&str, &str) = ("total", ::core::file!());
+        const LINES: &str = "Start 6, AwaitingReady 7";
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-    Machine::new(
+    ByValue::new(
         State::Start { price },
         |state, cx| -> Poll<u32> {
+            #[allow(unused_imports)]
+            use await_task as _;
             loop {
                 if let State::AwaitingReady { child, .. } = state
                     && unsafe { Child::is_pending(child, cx) }
                 {
                     return Poll::Pending;
                 }
-                match state.take() {
+                match take(state) {
                     State::Start { price } => {
                         let child = Child::new(ready(5));
                         *state = State::AwaitingReady {
@@ -37,10 +35,11 @@ pub fn total(
                         };
                     }
                     State::AwaitingReady { price, child } => {
-                        let postage = Child::output(child);
+                        let output = Child::output(child);
+                        let postage = output;
                         return Poll::Ready(price + postage);
                     }
-                    State::Finished | State::Panicked => polled_after_end("total"),
+                    State::Finished | State::Panicked => after_end(state),
                 }
             }
         },

@@ -2,10 +2,9 @@ pub fn odd_part_squared(
     n: u32,
 ) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
     use ::coro_core::machine::{
-        Goto, Machine, ManuallyDrop, Poll, Resume, States, polled_after_end,
+        ByValue, Goto, Poll, Resume, States, after_end, movable, take,
     };
-    #[allow(unused_imports)]
-    use yield_now as _;
+    #[repr(u8)]
     enum State<N> {
         Start { n: N },
         /// line 10: `yield_now!()`
@@ -13,35 +12,36 @@ pub fn odd_part_squared(
         Finished,
         Panicked,
     }
-    enum Label<N, Value> {
+    enum Label<N, Odd> {
         /// line 5: `loop`
         Loop { n: N },
         /// After the loop on line 5.
-        AfterLoop { value: Value },
+        AfterLoop { odd: Odd },
     }
-    impl<N> States for State<N> {
-        const FUNCTION: &str = "odd_part_squared";
-        const FILE: &str = ::core::file!();
-        const LINES: &[(&str, u32)] = &[("Start", 4), ("AfterYield", 10)];
-        const FINISHED: fn() -> Self = || Self::Finished;
-        const PANICKED: fn() -> Self = || Self::Panicked;
+    unsafe impl<N> States for State<N> {
+        const FUNCTION: (&str, &str) = ("odd_part_squared", ::core::file!());
+        const LINES: &str = "Start 4, AfterYield 10";
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-    Machine::new(
-        State::Start { n },
+    ByValue::new(
+        State::Start { n: movable(n) },
         |state, cx| -> Poll<u32> {
-            let mut next = Resume(state.take());
+            #[allow(unused_imports)]
+            use yield_now as _;
+            let mut next = Resume(take(state));
             loop {
                 match next {
                     Resume(State::Start { mut n }) => {
                         next = Goto(Label::Loop { n });
                     }
                     Goto(Label::Loop { mut n }) => {
-                        let value;
+                        let odd: _;
                         if n % 2 == 1 {
-                            value = ManuallyDrop::new(n);
-                            next = Goto(Label::AfterLoop { value });
-                            continue;
+                            {
+                                odd = n;
+                                next = Goto(Label::AfterLoop { odd });
+                                continue;
+                            };
                         }
                         n /= 2;
                         *state = State::AfterYield { n };
@@ -51,13 +51,10 @@ pub fn odd_part_squared(
                     Resume(State::AfterYield { mut n }) => {
                         next = Goto(Label::Loop { n });
                     }
-                    Goto(Label::AfterLoop { value }) => {
-                        let odd = ManuallyDrop::into_inner(value);
+                    Goto(Label::AfterLoop { odd }) => {
                         return Poll::Ready(odd * odd);
                     }
-                    Resume(State::Finished | State::Panicked) => {
-                        polled_after_end("odd_part_squared")
-                    }
+                    Resume(State::Finished | State::Panicked) => after_end(state),
                 }
             }
         },

@@ -3,39 +3,44 @@ pub fn double(
 ) -> impl ::core::future::Future<
     Output = Result<u32, ParseIntError>,
 > + ::coro_core::Resumable {
-    use ::coro_core::machine::{Machine, Poll, States, polled_after_end};
-    #[allow(unused_imports)]
-    use yield_now as _;
-    enum State<Text, Number> {
-        Start { text: Text },
-        /// line 8: `yield_now!()`
-        AfterYield { number: Number },
-        Finished,
-        Panicked,
+    use ::coro_core::machine::{
+        Machine, Pending, Ready, Slot, States, any, never, yielded,
+    };
+    #[repr(u8)]
+    enum State {
+        Start,
+        /// line 8: `yield_now!()`, holding text, number
+        AfterYield,
     }
-    impl<Text, Number> States for State<Text, Number> {
-        const FUNCTION: &str = "double";
-        const FILE: &str = ::core::file!();
-        const LINES: &[(&str, u32)] = &[("Start", 6), ("AfterYield", 8)];
-        const FINISHED: fn() -> Self = || Self::Finished;
-        const PANICKED: fn() -> Self = || Self::Panicked;
-    }
-    #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-    Machine::new(
-        State::Start { text },
-        |state, cx| -> Poll<Result<u32, ParseIntError>> {
-            match state.take() {
-                State::Start { text } => {
-                    let number: u32 = text.parse()?;
-                    *state = State::AfterYield { number };
-                    cx.waker().wake_by_ref();
-                    return Poll::Pending;
+    #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
+    let step = Machine::<Result<u32, ParseIntError>>::in_place((text,))
+        .try_step(|frame, (text,), cx, wrap| unsafe {
+            use yield_now as _;
+            let (frame, state, (number,)) = frame.open(|it| it.link(never()));
+            loop {
+                match *state {
+                    State::Start => {
+                        Slot::<u32>::init(number, (*text.ptr()).parse()?);
+                        *state = State::AfterYield;
+                        cx.waker().wake_by_ref();
+                        return wrap(Pending);
+                    }
+                    State::AfterYield => {
+                        return wrap(Ready(Ok(number.take() * 2)));
+                    }
                 }
-                State::AfterYield { number } => {
-                    return Poll::Ready(Ok(number * 2));
-                }
-                State::Finished | State::Panicked => polled_after_end("double"),
             }
-        },
-    )
+        })
+        .frame([0; 1], || never());
+    /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
+    unsafe impl States for State {
+        const FUNCTION: (&str, &str) = ("double", ::core::file!());
+        const LINES: &str = "Start 6, AfterYield 8";
+    }
+    step.checked_by(async move |(text,)| {
+        _ = false && return any::<Result<u32, ParseIntError>>();
+        let number: u32 = text.parse()?;
+        yielded().await;
+        Ok(number * 2)
+    })
 }

@@ -1,0 +1,37 @@
+use std::io::Read;
+
+use coro_core::{async_fn, await_task, block_on, yield_now};
+
+pub struct Socket(pub &'static [u8]);
+
+impl Socket {
+    #[async_fn]
+    pub fn read(&mut self, buffer: &mut [u8]) -> usize {
+        yield_now!();
+        self.0.read(buffer).expect("a slice can always be read")
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        println!("socket closed");
+    }
+}
+
+#[async_fn]
+fn receive(mut socket: Socket) -> Vec<u8> {
+    let mut message = Vec::new();
+    loop {
+        let mut buffer = [0; 4];
+        let count = await_task!(socket.read(&mut buffer));
+        if count == 0 {
+            return message;
+        }
+        message.extend_from_slice(&buffer[..count]);
+    }
+}
+
+pub fn main() {
+    let message = block_on(receive(Socket(b"hello, frame")));
+    println!("{}", String::from_utf8_lossy(&message));
+}
