@@ -161,6 +161,7 @@ cases! {
     }
     drop {
         branch_value_is_a_temporary
+        call_drops_what_closure_took
         cancel_half_built
         cancel_nested
         child_dropped_when_ready
@@ -177,6 +178,7 @@ cases! {
         panic_in_segment
         panicking_destructor
         param_pattern_leftovers
+        pinned_in_async_block
         poll_after_completion
         reassign_after_move
         scrutinee_temporary

@@ -63,6 +63,12 @@ impl<T> Slot<T> {
 }
 
 impl<T, Moves: Answer> Captured<T, Moves> {
+    /// A closure that takes a local is called only once, and the call drops what is left.
+    #[inline(always)]
+    pub fn called(&self) -> Called<T> {
+        Called(Moves::VALUE.map(|_| self.open().0))
+    }
+
     /// Where the local is now, for the closure's body.
     #[inline(always)]
     pub fn open(&self) -> (Slot<T>, Decides<Moves>) {
@@ -77,9 +83,19 @@ impl<T, Moves: Answer> Captured<T, Moves> {
 impl<T, Moves: Answer> Drop for Captured<T, Moves> {
     #[inline(always)]
     fn drop(&mut self) {
-        if Moves::VALUE.is_some() {
-            // SAFETY: the flag says whether the body has moved the value on.
-            unsafe { self.open().0.end() }
+        drop(self.called());
+    }
+}
+
+/// Drops what a closure has taken and has not moved on.
+pub struct Called<T>(Option<Slot<T>>);
+
+impl<T> Drop for Called<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(own) = self.0 {
+            // SAFETY: the flag says whether there is a value.
+            unsafe { own.end() }
         }
     }
 }

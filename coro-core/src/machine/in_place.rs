@@ -17,8 +17,7 @@ use core::task::{Context, Poll};
 
 use super::point::{End, Tag};
 use super::{
-    DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States,
-    after_end,
+    DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States, after_end,
 };
 
 /// Names the types of a machine's locals.

@@ -187,7 +187,6 @@ pub fn waits_on(arm: &ArmInfo) -> String {
     }
 }
 
-
 /// Joins the lines of a piece of source, and spells out its control characters.
 pub fn one_line(text: &str) -> String {
     let joined = Vec::from_iter(text.lines().map(str::trim)).join(" ");

@@ -42,6 +42,7 @@ struct Diagnostic {
     message: String,
     code: Option<Code>,
     spans: Vec<Span>,
+    children: Vec<Diagnostic>,
     rendered: Option<String>,
 }
 
@@ -71,6 +72,11 @@ impl Span {
 }
 
 impl Diagnostic {
+    /// A failed `const` assertion names the body only in a note.
+    fn body(&self) -> Option<usize> {
+        self.spans.iter().find_map(Span::body).or_else(|| self.children.iter().find_map(Self::body))
+    }
+
     fn outcome(self) -> Outcome {
         let crashed =
             ["custom attribute panicked", "proc macro panicked"].contains(&&*self.message);
@@ -129,7 +135,7 @@ impl Batch<'_> {
             let is_rejection = compiled.status.is_some_and(|status| status.code() == Some(1));
             let count = open.len();
             for error in errors(&compiled).filter(|_| is_rejection) {
-                if let Some(index) = error.spans.iter().find_map(Span::body) {
+                if let Some(index) = error.body() {
                     outcomes.entry(index).or_insert_with(|| error.outcome());
                 }
             }

@@ -1,7 +1,5 @@
 //! A visitor that knows how each expression is used.
 
-use std::collections::BTreeMap;
-
 use syn::{Block, Expr, Pat, Stmt};
 
 use super::{
@@ -151,13 +149,15 @@ pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
     finder.found
 }
 
-/// The uses in a closure of each local that it captures.
-pub fn captures(closure: &mut Expr, cx: &Context) -> BTreeMap<LocalId, Vec<Use>> {
+/// The uses in a closure of each local that it captures, in the order in which its captures drop.
+pub fn captures(closure: &mut Expr, cx: &Context) -> Vec<(LocalId, Vec<Use>)> {
     let free = cx.free_locals(closure);
-    let mut captures = BTreeMap::<LocalId, Vec<Use>>::new();
+    let mut captures: Vec<(LocalId, Vec<Use>)> = Vec::new();
     for used in uses(cx, |finder| finder.expr(closure, Access::Value)) {
-        if free.contains(&used.mention.local) {
-            captures.entry(used.mention.local).or_default().push(used);
+        let local = used.mention.local;
+        match captures.iter_mut().find(|(other, _)| *other == local) {
+            Some((_, uses)) => uses.push(used),
+            None => captures.extend(free.contains(&local).then(|| (local, vec![used]))),
         }
     }
     captures

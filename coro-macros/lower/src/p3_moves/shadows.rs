@@ -256,8 +256,9 @@ impl<'a> PartFinder<'a> {
 
     fn captured(&mut self, closure: &mut Expr) {
         let is_move = ir::is_move_closure(closure);
-        for used in
-            ir::captures(closure, self.cx).values().flat_map(|uses| taken_by_closure(uses, is_move))
+        for used in ir::captures(closure, self.cx)
+            .iter()
+            .flat_map(|(_, uses)| taken_by_closure(uses, is_move))
         {
             let (whole, field) = (ir::path(used.marker.clone()), &used.field);
             let Some(owner) = self.owner(&whole) else { continue };

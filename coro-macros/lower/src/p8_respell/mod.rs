@@ -309,7 +309,7 @@ fn guessed_captures(
     let is_guessed =
         |used: &ir::Use| used.is_discriminated || used.lent_to == Some(ir::Borrower::UnknownMacro);
     let mut captures = ir::captures(closure, cx);
-    captures.retain(|&local, _| machine.storage.is_slot(local) && !cx[local].hint.is_copy());
+    captures.retain(|&(local, _)| machine.storage.is_slot(local) && !cx[local].hint.is_copy());
     let guessed = captures.into_iter().filter_map(|(local, mut uses)| {
         uses.retain(|used| guesses::captures_all(used, closure, cx));
         let first = uses.first().filter(|_| uses.iter().all(is_guessed))?.marker.span();

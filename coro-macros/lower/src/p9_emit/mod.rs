@@ -86,7 +86,8 @@ impl Emitter<'_> {
         let imported =
             Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
         let import = |trees: Vec<TokenStream>| {
-            let allow = (is_by_value && !trees.is_empty()).then(|| quote!(#[allow(unused_imports)]));
+            let allow =
+                (is_by_value && !trees.is_empty()).then(|| quote!(#[allow(unused_imports)]));
             TokenStream::from_iter(allow.into_iter().chain([import(trees)]))
         };
         if imported.is_empty() {

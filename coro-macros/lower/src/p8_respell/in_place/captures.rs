@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use proc_macro2::Span;
 use quote::{format_ident, quote};
-use syn::{Expr, Ident, Member, Stmt, parse_quote};
+use syn::{Expr, Ident, Member, Pat, Stmt, parse_quote};
 
 use super::Speller;
 use crate::guesses::{self, ReceiverUse};
@@ -26,7 +26,7 @@ pub struct Owned {
 impl Speller<'_> {
     pub(super) fn closure(&mut self, closure: &mut Expr) {
         let mut captures = ir::captures(closure, self.cx);
-        captures.retain(|local, _| self.is_slot(*local));
+        captures.retain(|(local, _)| self.is_slot(*local));
         let (mut free, at) = (self.cx.free_locals(closure), first_span(closure));
         let has_self = free.iter().any(|local| self.cx[*local].origin == Origin::SharedSelf);
         free.retain(|local| !self.is_slot(*local) && self.cx[*local].origin != Origin::SharedSelf);
@@ -37,7 +37,9 @@ impl Speller<'_> {
             return;
         };
         let is_move = capture.is_some();
-        let is_ignored = |local: &LocalId| self.is_slot(*local) && !captures.contains_key(local);
+        let is_ignored = |local: &LocalId| {
+            self.is_slot(*local) && captures.iter().all(|(used, _)| used != local)
+        };
         if is_move
             && self.cx.free_locals(&written).iter().any(is_ignored)
             && self.machine.editions.at(at) == Edition::E2018
@@ -90,12 +92,12 @@ impl Speller<'_> {
                 }
             } else if uses.iter().any(is_value) {
                 outside.push(parse_quote!(let #name = #slot.capture(0);));
-                inside.push(parse_quote!(let (#name, _) = #name.open();));
+                inside.push((name, parse_quote!(_)));
                 owned.insert(local, Owned { decided_by: None });
             } else if let Some(last) = uses.last().filter(|last| may_be_consumed(last, &written)) {
                 let verdict = self.cx.names.shared(&format!("{name}_moves"));
                 outside.push(parse_quote!(let #name = #slot.capture_for_call();));
-                inside.push(parse_quote!(let (#name, #verdict) = #name.open();));
+                inside.push((name, parse_quote!(#verdict)));
                 owned.insert(local, Owned { decided_by: Some((last.marker.clone(), verdict)) });
             }
         }
@@ -112,29 +114,46 @@ impl Speller<'_> {
         *closure = ir::sequence(outside);
     }
 
-    fn closure_body(&mut self, closure: &mut Expr, first: Vec<Stmt>) {
+    /// `opened` has each `Captured`, and the pattern for its verdict.
+    fn closure_body(&mut self, closure: &mut Expr, opened: Vec<(Ident, Pat)>) {
+        let (names, verdicts): (Vec<_>, Vec<_>) = opened.into_iter().unzip();
+        let mut first: Vec<Stmt> = Vec::new();
+        if !names.is_empty() {
+            let called = self.cx.names.shared("_called");
+            first.push(parse_quote!(let #called = (#(#names.called(),)*);));
+            first.push(parse_quote!(let (#((#names, #verdicts),)*) = (#(#names.open(),)*);));
+        }
         match closure {
-            Expr::Closure(syn::ExprClosure { body, output, .. }) => {
+            Expr::Closure(syn::ExprClosure { inputs, body, output, .. }) => {
                 self.scope(body, Access::Value);
-                let needs_block = !first.is_empty() || matches!(output, syn::ReturnType::Type(..));
-                match &mut **body {
-                    Expr::Block(block) if block.label.is_none() => {
-                        drop(block.block.stmts.splice(..0, first))
-                    }
-                    value if needs_block => {
-                        *value = ir::block_expr(ir::block(
-                            [first, vec![Stmt::Expr(ir::take(value), None)]].concat(),
-                        ))
-                    }
-                    _ => {}
+                if !first.is_empty() {
+                    // The parameters, and the temporaries of the body, drop before the captures.
+                    inputs.iter_mut().for_each(|input| first.extend(self.moved_in(input)));
+                    first.push(parse_quote!(return #body;));
+                    **body = ir::block_expr(ir::block(first));
+                } else if matches!(output, syn::ReturnType::Type(..))
+                    && !matches!(**body, Expr::Block(_))
+                {
+                    **body = ir::block_expr(ir::block(vec![Stmt::Expr(ir::take(body), None)]));
                 }
             }
-            Expr::Async(block) => {
-                ir::Walk::block(self, &mut block.block);
-                block.block.stmts.splice(..0, first);
+            Expr::Async(syn::ExprAsync { block, .. }) => {
+                ir::Walk::block(self, block);
+                if !first.is_empty() {
+                    first.push(parse_quote!(return #block;));
+                    block.stmts = first;
+                }
             }
             _ => {}
         }
+    }
+
+    /// Leaves a plain name as the parameter, and gives the statements that bind its pattern.
+    fn moved_in(&mut self, input: &mut Pat) -> Vec<Stmt> {
+        let pat = if let Pat::Type(typed) = input { &mut *typed.pat } else { input };
+        let name = self.cx.names.fresh("argument");
+        let pat = std::mem::replace(pat, ir::pattern::binding(name.clone(), None));
+        vec![parse_quote!(let mut #name = #name;), ir::let_statement(pat, ir::path(name))]
     }
 
     /// The `let` that gives a `move` closure what it captures of a local.

@@ -241,8 +241,14 @@ impl Speller<'_> {
             Node::Reserve(_) => return *expr = ir::unit(),
             _ => {}
         }
+        let is_on_stack = |place: &Expr| {
+            matches!(
+                self.cx.node(place),
+                Some(Node::Value | Node::Temporary(ir::Temporary { local: None, .. }))
+            )
+        };
         let is_pinned = matches!(&node, Node::Standard(standard) if matches!(standard.arguments[..], [Argument::Pinned]))
-            && ir::operand_of(expr).is_some_and(|borrow| !matches!(borrow, Expr::Reference(borrow) if matches!(self.cx.node(&*borrow.expr), Some(Node::Temporary(ir::Temporary { local: None, .. })))));
+            && !matches!(ir::operand_of(expr), Some(Expr::Reference(borrow)) if is_on_stack(&borrow.expr));
         if let Node::Standard(standard) = &node {
             self.bind_lone_captures(expr, standard);
         }
