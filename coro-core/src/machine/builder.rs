@@ -11,14 +11,15 @@ use super::{
 pub struct Machine<T, Args = (), Step = (), State = (), L = (), const FLAGS: usize = 0> {
     args: Args,
     step: Step,
-    _types: PhantomData<(fn() -> T, State, L)>,
+    _output: PhantomData<fn() -> T>,
+    _types: PhantomData<(State, L)>,
 }
 
 impl<T> Machine<T> {
     /// Starts with the arguments.
     #[inline(always)]
     pub fn in_place<Args>(args: Args) -> Machine<T, Args> {
-        Machine { args, step: (), _types: PhantomData }
+        Machine { args, step: (), _output: PhantomData, _types: PhantomData }
     }
 }
 
@@ -31,7 +32,7 @@ pub struct Wrapping<Step, const IS_FALLIBLE: bool>(Step);
 impl<T, Args: Locals> Machine<T, Args> {
     #[inline(always)]
     fn with<Step, State, L>(self, step: Step) -> Machine<T, Args, Step, State, L> {
-        Machine { args: self.args, step, _types: PhantomData }
+        Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
     }
 
     /// Each poll calls `step` once.
@@ -87,7 +88,7 @@ impl<T, Args, Step, State, L> Machine<T, Args, Step, State, L> {
         _flags: [u8; FLAGS],
         _layout: L,
     ) -> Machine<T, Args, Step, State, L, FLAGS> {
-        Machine { args: self.args, step: self.step, _types: PhantomData }
+        Machine { args: self.args, step: self.step, _output: PhantomData, _types: PhantomData }
     }
 }
 

@@ -104,3 +104,7 @@ fn ended<State: States>(end: End) -> State {
 pub fn take<State: States>(state: &mut State) -> State {
     mem::replace(state, ended(End::Panicked))
 }
+
+/// The end of a local's scope. Unlike the standard one, it draws no lint for any type.
+#[inline(always)]
+pub fn drop<T>(_local: T) {}

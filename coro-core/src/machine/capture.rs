@@ -41,7 +41,6 @@ impl<T> ByValueUse<u8> for T {
     type Moves = Yes;
 }
 
-#[expect(clippy::missing_safety_doc, reason = "the comment of `slot.rs` holds for these too")]
 impl<T> Slot<T> {
     /// For a closure that uses the local by value.
     #[inline(always)]

@@ -53,7 +53,9 @@ pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, S
     args: UnsafeCell<MaybeUninit<Args>>,
     locals: UnsafeCell<MaybeUninit<L::Locals>>,
     step: Step,
-    _types: PhantomData<(PhantomPinned, fn() -> T, *const Native)>,
+    _pinned: PhantomPinned,
+    _output: PhantomData<fn() -> T>,
+    _copy: PhantomData<*const Native>,
 }
 
 macro_rules! as_native {
@@ -86,7 +88,9 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
             args: UnsafeCell::new(MaybeUninit::new(args)),
             locals: UnsafeCell::new(MaybeUninit::uninit()),
             step,
-            _types: PhantomData,
+            _pinned: PhantomPinned,
+            _output: PhantomData,
+            _copy: PhantomData,
         }
     }
 

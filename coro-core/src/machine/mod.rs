@@ -64,4 +64,4 @@ pub use Next::{Goto, Resume};
 pub use core::pin::Pin;
 pub use core::task::Poll::{self, Pending, Ready};
 // A module may give these names another meaning, so an expansion imports them too.
-pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some, drop};
+pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some};

@@ -172,7 +172,6 @@ pub unsafe fn read_binding<T>(binding: &T) -> T {
     unsafe { core::ptr::read(binding) }
 }
 
-#[expect(clippy::missing_safety_doc, reason = "the comment of `slot.rs` holds for these too")]
 impl<T> Slot<T> {
     /// The same address, with the slot's right to write. A binding that is no part of the value is
     /// a reference, and is never written to.

@@ -44,7 +44,6 @@ unsafe impl<T> Sync for Slot<T> {}
 impl<T> UnwindSafe for Slot<T> {}
 impl<T> RefUnwindSafe for Slot<T> {}
 
-#[expect(clippy::missing_safety_doc, reason = "the module's comment holds for every method")]
 impl<T> Slot<T> {
     /// Where the value lies.
     #[inline(always)]
@@ -134,7 +133,6 @@ impl<T> Slot<T> {
     }
 }
 
-#[expect(clippy::missing_safety_doc, reason = "the module's comment holds for every method")]
 impl<F> Slot<F> {
     /// Stores the operand of an `await_task!`, converted as `.await` does.
     #[inline(always)]

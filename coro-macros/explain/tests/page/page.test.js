@@ -91,6 +91,7 @@ function layoutFaults() {
 
 /**
  * The state's node, line, arm and description are marked and in view, and nothing else is marked.
+ * A machine in place has no arm for its end.
  * @type {(page: Page, state: string, line: number) => Promise<void>}
  */
 async function assertMarked(page, state, line) {
@@ -98,8 +99,9 @@ async function assertMarked(page, state, line) {
   assert.equal(await page.locator(".source .marked").getAttribute("data-line"), String(line));
   assert.match((await page.locator("dl.marked").textContent()) ?? "", new RegExp(`Name${state}\\b`));
   const arm = page.locator(".expansion .marked");
-  assert.equal((await arm.allInnerTexts()).join("").match(/::(\w+)/)?.[1], state);
-  for (const part of [arm.first(), page.locator(".node.marked"), page.locator(".source .marked")]) {
+  const hasArm = state !== "Finished" || (await page.locator(".expansion:visible").innerText()).includes("ByValue");
+  assert.equal((await arm.allInnerTexts()).join("").match(/::(\w+)/)?.[1], hasArm ? state : undefined);
+  for (const part of [...(hasArm ? [arm.first()] : []), page.locator(".node.marked"), page.locator(".source .marked")]) {
     const isInView = await part.evaluate((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));

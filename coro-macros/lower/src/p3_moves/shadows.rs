@@ -328,13 +328,13 @@ impl Walk for PartFinder<'_> {
             Expr::Match(branch) => {
                 branch.arms.iter().for_each(|arm| self.matched(&arm.pat, &branch.expr))
             }
-            Expr::MethodCall(call) if !Place::of(&call.receiver).is_whole() => {
-                if guesses::receiver_use(Some(&call.method), call.args.iter(), false)
-                    == ReceiverUse::Consumed
-                    || guesses::consumes_receiver(&call.method)
-                {
-                    self.place(&call.receiver);
-                }
+            Expr::MethodCall(call)
+                if !Place::of(&call.receiver).is_whole()
+                    && (guesses::consumes_receiver(&call.method)
+                        || guesses::receiver_use(Some(&call.method), call.args.iter(), false)
+                            == ReceiverUse::Consumed) =>
+            {
+                self.place(&call.receiver)
             }
             Expr::Struct(syn::ExprStruct { rest: Some(base), fields, .. })
                 if !fields.is_empty() =>

@@ -71,7 +71,7 @@ impl Normaliser<'_> {
             }
             // In each branch, the constructor passes on the type that is expected of it.
             Expr::Call(mut call) if self.wraps_branches(&call) => {
-                let value = call.args.pop().map_or_else(ir::unit, |arg| arg);
+                let value = call.args.pop().unwrap_or_else(ir::unit);
                 self.cx.standard_names.insert(call.func.to_token_stream().to_string());
                 self.constructors.push((call, to.constructor));
                 self.store(

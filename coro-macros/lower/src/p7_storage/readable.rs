@@ -9,7 +9,8 @@ use syn::{Expr, Stmt};
 
 use super::{Entry, Status};
 use crate::guesses;
-use crate::ir::{self, Access, Borrower, Context, LocalId, Origin, TypeHint, Use, Walk};
+use crate::ir::{self, Access, Borrower, Context, LocalId, Origin, TypeHint, Usage, Use, Walk};
+use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
 
 #[derive(Clone, Copy)]
@@ -20,8 +21,8 @@ pub struct Shown {
 }
 
 pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], cx: &Context) {
-    let mut facts =
-        Facts { cx, lent: BTreeSet::new(), assigned: BTreeSet::new(), dependent: BTreeSet::new() };
+    let (lent, assigned, dependent, awaited) = Default::default();
+    let mut facts = Facts { cx, lent, assigned, dependent, awaited };
     cut.arms.iter_mut().flat_map(|arm| &mut arm.stmts).for_each(|stmt| facts.stmt(stmt));
     for (arm, entry) in cut.arms.iter().zip(entries) {
         let in_scope = &arm.point.in_scope;
@@ -35,6 +36,7 @@ pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], cx: &Context) {
                     cx[newer].origin.is_written() && cx[newer].name == cx[local].name
                 });
                 let is_valid = !facts.dependent.contains(&local)
+                    || matches!(arm.point.kind, PointKind::Await { child, .. } if facts.awaited.contains(&(child, local)))
                     || (entry.live.contains(&local) && !facts.assigned.contains(&local));
                 let has_value = entry.status.get(&local) == Some(&Status::VALUE);
                 Shown {
@@ -54,6 +56,8 @@ struct Facts<'a> {
     assigned: BTreeSet<LocalId>,
     /// These may hold a borrow of another local.
     dependent: BTreeSet<LocalId>,
+    /// Each child, with each local that it is given a `&` of.
+    awaited: BTreeSet<(LocalId, LocalId)>,
 }
 
 impl Facts<'_> {
@@ -73,7 +77,10 @@ impl Facts<'_> {
         match used.access {
             _ if used.lent_to == Some(Borrower::Brief) => false,
             Access::Borrow => used.lent_to.is_some() && (local.is_mutable || may_hold_mut),
-            Access::Value => may_hold_mut,
+            Access::Value => {
+                may_hold_mut
+                    && !(used.is_whole && used.mention.usage == Usage::Last && !used.is_captured)
+            }
             Access::Receiver
                 if used.method.as_ref().is_some_and(guesses::is_brief_method)
                     && local.hint == TypeHint::LikeContainer =>
@@ -91,6 +98,11 @@ impl Facts<'_> {
         named.retain(|&local| !self.is_scalar(local));
         for used in uses {
             let local = used.mention.local;
+            if let (Some(ir::Node::Start(child)), Access::Borrow, true) =
+                (self.cx.node(expr), used.access, used.is_whole)
+            {
+                self.awaited.insert((*child, local));
+            }
             let has_others = named.iter().any(|&other| other != local);
             let is_assigned = used.access == Access::Assign;
             let is_changed = self.may_lend_mutably(&used)

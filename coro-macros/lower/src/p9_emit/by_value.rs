@@ -77,6 +77,7 @@ impl Emitter<'_> {
             .local_ids()
             .any(|local| self.cx[local].origin == Origin::SharedSelf)
             .then(|| quote!(move));
+        let allow = self.allow_underscores();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
         quote! {
             #repr
@@ -84,6 +85,7 @@ impl Emitter<'_> {
             #labels
             #lines
             #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
+            #allow
             #by_value::new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by
         }
     }

@@ -74,18 +74,21 @@ impl Emitter<'_> {
         {
             // Only its first `return` tells an async closure what to coerce the others to.
             let any = self.cx.runtime("any");
-            copy.stmts.insert(0, syn::parse_quote!(_ = false && return #any::<#output>();));
+            copy.stmts
+                .insert(0, syn::parse_quote!(let true = true else { return #any::<#output>() };));
         }
         let checked_by = match self.signature.returns_impl_trait {
             true => quote!(loosely_checked_by),
             false => quote!(checked_by),
         };
+        let allow = self.allow_underscores();
         // A closure that borrows a slot must not outlive the poll, and only a local is made not to.
         let rebound = self.cx.borrows_slots.then(|| quote!(let #argument_slots = #argument_slots;));
         quote! {
             #repr
             enum #state_type { #(#docs #variants,)* }
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
+            #allow
             let #machine = #builder::<#output>::in_place(#arguments)
                 .#method(#captures_self |#frame, #argument_slots, #cx #wrap| unsafe {
                     #proofs

@@ -11,7 +11,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
-use crate::ir::{Context, Origin};
+use crate::ir::{Context, LocalId, Origin};
 use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
@@ -77,11 +77,10 @@ impl Emitter<'_> {
             });
         // Beside the glob, a name does not count as a use of the user's own import.
         let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
-        let needs_import = |name: &&Ident| {
-            ["join", "try_join", "select", "addr_of", "addr_of_mut"]
-                .iter()
-                .any(|known| name == &known)
-                || (is_by_value && ["pin", "vec", "format"].iter().any(|known| name == &known))
+        let needs_import = |name: &&Ident| match name.to_string().as_str() {
+            "join" | "try_join" | "select" | "addr_of" | "addr_of_mut" => true,
+            "pin" | "vec" | "format" => is_by_value,
+            _ => false,
         };
         let imported =
             Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
@@ -129,6 +128,14 @@ impl Emitter<'_> {
             }
             PointKind::Start | PointKind::Join => None,
         }
+    }
+
+    /// The step names a local that the user only meant to keep alive.
+    fn allow_underscores(&self) -> Option<TokenStream> {
+        let has_underscore = |local: &LocalId| self.cx[*local].name.to_string().starts_with('_');
+        let is_needed = self.machine.cut.kept.iter().any(has_underscore)
+            || self.signature.params.iter().any(|param| param.name.to_string().starts_with('_'));
+        is_needed.then(|| quote!(#[allow(clippy::used_underscore_binding)]))
     }
 
     /// `variants` counts all but `Finished` and `Panicked`.

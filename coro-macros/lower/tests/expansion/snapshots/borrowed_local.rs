@@ -34,7 +34,7 @@ pub fn first_byte() -> impl ::core::future::Future<
         const LINES: &str = "Start 8, AwaitingFill 10";
     }
     step.checked_by(async move |()| {
-        _ = false && return any::<u8>();
+        let true = true else { return any::<u8>() };
         let mut buffer = [0; 4];
         fill(&mut buffer).await;
         buffer[0]

@@ -38,7 +38,7 @@ pub fn double(
         const LINES: &str = "Start 6, AfterYield 8";
     }
     step.checked_by(async move |(text,)| {
-        _ = false && return any::<Result<u32, ParseIntError>>();
+        let true = true else { return any::<Result<u32, ParseIntError>>() };
         let number: u32 = text.parse()?;
         yielded().await;
         Ok(number * 2)
