@@ -29,7 +29,7 @@ impl Case {
         match env::var(SIDE).as_deref() {
             Ok(NATIVE) => run_here(self.native),
             // Inside a task, the feature `inspect` has every machine read its locals.
-            Ok(LOWERED) => coro_core::block_on(async { run_here(self.lowered) }),
+            Ok(LOWERED) => crate::block_on(async { run_here(self.lowered) }),
             _ => self.compare(),
         }
     }

@@ -3,45 +3,12 @@
 //!
 //! The package in `edition-2021/` compiles this file too.
 
+#[macro_use]
+mod cases;
 mod compare;
 mod support;
 
-/// Declares every case's file as a module of `$side`, with `$macros` in reach as `super::*`.
-macro_rules! compile_with {
-    ($side:ident, $macros:ident, $($folder:ident { $($(#[$only:meta])? $case:ident)* })*) => {
-        #[path = "."]
-        #[allow(dead_code, unused_variables, unused_assignments, reason = "values only drop")]
-        #[allow(clippy::all, reason = "the cases spell out awkward code on purpose")]
-        mod $side {
-            $(pub mod $folder {
-                use $macros::{async_fn, await_task, yield_now};
-                $($(#[$only])? pub mod $case;)*
-            })*
-        }
-    };
-}
-
-macro_rules! cases {
-    ($($folder:ident { $($(#[$only:meta])? $case:ident)* })*) => {
-        compile_with!(native, coro_native, $($folder { $($(#[$only])? $case)* })*);
-        compile_with!(lowered, coro_core, $($folder { $($(#[$only])? $case)* })*);
-
-        $(mod $folder {
-            $($(#[$only])?
-            #[test]
-            fn $case() {
-                crate::compare::Case {
-                    test: concat!(stringify!($folder), "::", stringify!($case)),
-                    native: crate::native::$folder::$case::main,
-                    lowered: crate::lowered::$folder::$case::main,
-                }
-                .check();
-            })*
-        })*
-
-        const LISTED: &[&str] = &[$($(concat!(stringify!($folder), "/", stringify!($case), ".rs"),)*)*];
-    };
-}
+use coro_core::block_on;
 
 #[test]
 fn every_case_is_listed() {
@@ -67,6 +34,7 @@ fn the_edition_is_the_expected_one() {
 
 // A case has a `cfg` only if its native form does not compile in the other edition.
 cases! {
+    coro_core;
     borrow {
         address_stability
         async_move_in_closure

@@ -162,15 +162,27 @@ impl<T> BindThisBoxWithLetAndCallTheMethodAsAFunction<()> for T {}
 #[cfg(feature = "alloc")]
 impl<T: ?Sized> BindThisBoxWithLetAndCallTheMethodAsAFunction<u8> for alloc::boxed::Box<T> {}
 
+/// `Choice` is as in [`Part`](super::Part).
+pub trait Receiver<Choice> {
+    /// It is an `Option` or a `Result`, and the method is one of theirs.
+    const IS_UNWRAPPED: bool = true;
+}
+
+impl<T> Receiver<i32> for Option<T> {}
+impl<T, E> Receiver<i32> for Result<T, E> {}
+impl<T> Receiver<u8> for T {
+    const IS_UNWRAPPED: bool = false;
+}
+
 /// Proves that the method called next consumes its receiver.
 #[inline(always)]
-pub fn consumed<T, Which>(receiver: T) -> Consumed<T>
+pub fn consumed<T, Choice, Which>(receiver: T, _choice: Choice) -> Consumed<T>
 where
-    T: BindThisBoxWithLetAndCallTheMethodAsAFunction<Which>,
+    T: Receiver<Choice> + BindThisBoxWithLetAndCallTheMethodAsAFunction<Which>,
 {
     const {
         assert!(
-            align_of::<T>() > 1 || !core::mem::needs_drop::<T>(),
+            T::IS_UNWRAPPED || align_of::<T>() > 1 || !core::mem::needs_drop::<T>(),
             "cannot tell whether this method consumes its receiver; write it as `Type::method(x)`"
         );
     }

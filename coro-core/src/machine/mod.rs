@@ -18,6 +18,7 @@
 //! | `remainder.rs` | Dropping what is left of it then |
 //! | `capture.rs` | What a closure gets of a slot |
 //! | `output.rs` | What a step returns, so that `?` works in it |
+//! | `deferred.rs` | What goes around a machine under `#[tracing::instrument]` |
 //! | `route.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
 //! | `sugar.rs` | `+=` and `assert_eq!`, taken apart |
@@ -27,6 +28,7 @@ mod by_value;
 mod capture;
 mod checks;
 mod child;
+mod deferred;
 mod fork;
 mod in_place;
 mod layout;
@@ -44,6 +46,7 @@ pub use by_value::*;
 pub use capture::*;
 pub use checks::*;
 pub use child::*;
+pub use deferred::*;
 pub use fork::*;
 pub use in_place::*;
 pub use layout::*;

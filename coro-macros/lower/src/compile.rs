@@ -31,6 +31,7 @@ pub struct Compiled {
     pub storage: Storage,
     pub vocabulary: Vocabulary,
     pub statements: TokenStream,
+    pub unused_params: Vec<syn::Ident>,
 }
 
 /// `None` if there are errors, which are then in `cx`. `show` sees the work of each pass.
@@ -90,7 +91,7 @@ pub fn compile(
     };
     cx.errors.is_empty().then_some(())?;
     let statements = p9_emit::emit(&machine, respelled, &desugared, &resolved, signature, cx);
-    Some(Compiled { cut, storage, vocabulary, statements })
+    Some(Compiled { cut, storage, vocabulary, statements, unused_params: resolved.unused_params })
 }
 
 /// Whether a `?` returns from the function itself.

@@ -97,7 +97,7 @@ pub fn is_same_name(one: &Ident, other: &Ident) -> bool {
     one.unraw() == other.unraw() && hygiene(one.span()) == hygiene(other.span())
 }
 
-fn hygiene(span: Span) -> Option<String> {
+pub fn hygiene(span: Span) -> Option<String> {
     let debug = format!("{span:?}");
     Some(debug.strip_prefix('#')?.split_once(' ')?.0.to_owned())
 }
@@ -235,12 +235,15 @@ pub fn borrows_receiver(name: &Ident) -> bool {
 ///
 /// Check: `consumed`, which lets nothing borrow the receiver.
 pub fn consumes_receiver(name: &Ident) -> bool {
-    let name = name.to_string();
-    name.starts_with("into")
-        || is_among(
-            &name,
-            "unwrap expect unwrap_or unwrap_or_default unwrap_or_else ok_or ok_or_else map_err and_then",
-        )
+    name.to_string().starts_with("into") || unwraps(name)
+}
+
+/// If an `Option` or a `Result` has this method, it takes `self`.
+pub fn unwraps(name: &Ident) -> bool {
+    is_among(
+        &name.to_string(),
+        "unwrap expect unwrap_or unwrap_or_default unwrap_or_else ok_or ok_or_else map_err and_then",
+    )
 }
 
 // Macros.
@@ -293,6 +296,45 @@ pub fn is_log_macro(call: &Macro) -> bool {
 /// a message say `this` for `self`.
 pub fn only_formats(call: &Macro) -> bool {
     is_among(&last_name(&call.path), "panic anyhow bail format_err eyre json")
+}
+
+/// The crate of a macro whose expansion we know. Check: [`Context::library_macros`].
+pub fn library_of(call: &Macro) -> Option<Ident> {
+    let (name, root) = (last_name(&call.path), &call.path.segments[0].ident);
+    let library = match name.as_str() {
+        "json" => "serde_json",
+        "anyhow" | "bail" | "ensure" | "format_err" => "anyhow",
+        _ if !is_log_macro(call) => return None,
+        _ if root == "log" => "log",
+        _ => "tracing",
+    };
+    Some(Ident::new(library, root.span()))
+}
+
+/// A library's macro that is no place, and leaves no temporary in the statement around it.
+///
+/// Check: as for [`library_of`].
+pub fn has_no_temporaries(call: &Macro) -> bool {
+    let tokens = Vec::from_iter(call.tokens.clone());
+    let is_plain = match &tokens[..] {
+        [TokenTree::Group(group)] => {
+            group.delimiter() == Delimiter::Brace || group.stream().is_empty()
+        }
+        [TokenTree::Ident(word)] => is_among(&word.to_string(), "null true false"),
+        _ => matches!(tokens[..], [TokenTree::Literal(_)]),
+    };
+    library_of(call).is_some_and(|library| library != "serde_json" || is_plain)
+}
+
+/// The argument at this index is an error, if it is the last. The macro evaluates it once or not at all.
+///
+/// Check: in the copy it has a `break`, which no closure could hold, and a lone local is `consumed`.
+pub fn error_argument(call: &Macro) -> Option<usize> {
+    match last_name(&call.path).as_str() {
+        "anyhow" | "bail" | "eyre" | "format_err" => Some(0),
+        "ensure" => Some(1),
+        _ => None,
+    }
 }
 
 /// What an unknown macro is given of a local in a slot.

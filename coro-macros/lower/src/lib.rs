@@ -20,6 +20,7 @@ mod compile;
 mod compose;
 mod explain;
 mod guesses;
+mod instrument;
 mod ir;
 mod options;
 mod p1_desugar;
@@ -44,6 +45,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 
+use instrument::Instrumented;
 use ir::Context;
 use options::Options;
 use prepare::{Editions, Function};
@@ -93,9 +95,15 @@ fn expand_with(
         Err(error) => return error.into_compile_error(),
     };
     let options = defaults.with_arguments(&arguments);
-    let errors = Vec::from_iter(function.remove_conflicts().or(options.clone().err()));
+    function.signature.asyncness =
+        function.signature.asyncness.filter(|_| !instrument::is_applied(&function));
+    let error = function.remove_conflicts().or(options.clone().err());
+    let errors = Vec::from_iter(error.or_else(|| instrument::misplaced(&function)));
     let options = options.unwrap_or(defaults);
     if errors.is_empty() {
+        if let Some(handed_over) = instrument::hand_over(&function, &arguments) {
+            return handed_over;
+        }
         let entry_point = || prepare::as_entry_point(&function, Span::call_site());
         let deferred = (!options.future).then(entry_point).flatten();
         if let Some(deferred) = deferred.or_else(|| prepare::split_on_cfg(&function, &arguments)) {
@@ -120,18 +128,30 @@ fn lower(
     mut errors: Vec<syn::Error>,
 ) -> (Signature, Result<TokenStream, TokenStream>) {
     let mut names = Names::avoiding(function.to_token_stream());
-    let signature = Signature::new(function, options, &mut names);
+    let is_instrumented = instrument::is_applied(function);
+    let options = Options { future: options.future || is_instrumented, is_instrumented, ..options };
+    let mut signature = Signature::new(function, options, &mut names);
     let mut body = TokenStream::new();
-    if let Some(block) = function.body.clone().filter(|_| errors.is_empty()) {
+    if let Some(mut block) = function.body.clone().filter(|_| errors.is_empty()) {
+        let instrumented = is_instrumented.then(|| Instrumented::split(&mut block, &mut signature));
         let (is_asked, editions) = (editions.is_some(), editions.unwrap_or_default());
         let mut cx = Context::new(names, options);
-        let compiled = compile::compile(&signature, block, &editions, &mut cx, &mut |_, _| {});
+        let instrumented =
+            instrumented.and_then(|split| split.map_err(|error| cx.errors.push(error)).ok());
+        let compiled = cx
+            .errors
+            .is_empty()
+            .then(|| compile::compile(&signature, block, &editions, &mut cx, &mut |_, _| {}))
+            .flatten();
         let bare = Function { attrs: Vec::new(), ..function.clone() };
-        match editions.ask_again(&quote!(#options #bare)).filter(|_| is_asked && compiled.is_some())
-        {
-            Some(question) => body = question,
-            None => body.extend(compiled.map(|compiled| compiled.statements)),
-        }
+        let question = editions.ask_again(&quote!(#options #bare)).filter(|_| is_asked);
+        body.extend(compiled.map(|compiled| match (question, instrumented) {
+            (Some(question), _) => question,
+            (None, Some(instrumented)) => {
+                instrumented.around(compiled.statements, &compiled.unused_params)
+            }
+            (None, None) => compiled.statements,
+        }));
         errors = cx.errors;
     }
     if errors.is_empty() {

@@ -15,6 +15,8 @@ pub struct Options {
     pub inspect: bool,
     /// The function is an `async fn` that is being explained, so `.await` suspends.
     pub native: bool,
+    /// The body is that of an `async move` block, which takes only the parameters that it names.
+    pub is_instrumented: bool,
 }
 
 impl Options {
@@ -43,6 +45,6 @@ impl quote::ToTokens for Options {
 impl syn::parse::Parse for Options {
     fn parse(input: syn::parse::ParseStream<'_>) -> syn::Result<Self> {
         let flag = || input.parse::<syn::LitBool>().map(|flag| flag.value);
-        Ok(Self { future: flag()?, clone: flag()?, inspect: flag()?, native: false })
+        Ok(Self { future: flag()?, clone: flag()?, inspect: flag()?, ..Self::default() })
     }
 }

@@ -50,6 +50,7 @@ impl Signature {
         let resumable = (!options.future && !function.may_be_overridden())
             .then(|| quote!(+ ::coro_core::Resumable));
         let clone = options.clone.then(|| quote!(+ ::core::clone::Clone));
+        name_lifetimes_in_bounds(&mut syntax, names);
         let params: Vec<_> =
             syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
         let output = match &syntax.output {
@@ -136,6 +137,46 @@ impl Param {
             && count_word(pattern.to_token_stream(), "mut") > 0;
         Self { name, ty, is_mutable, is_shared_self: false, pattern: Some(pattern) }
     }
+}
+
+/// Only an `async fn` may elide a lifetime inside an `impl Trait` parameter.
+fn name_lifetimes_in_bounds(syntax: &mut syn::Signature, names: &mut Names) {
+    struct Namer<'a> {
+        names: &'a mut Names,
+        generics: &'a mut syn::Generics,
+        is_in_bound: bool,
+    }
+
+    impl VisitMut for Namer<'_> {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            let outer = self.is_in_bound;
+            self.is_in_bound |= matches!(ty, Type::ImplTrait(_));
+            if let (Type::Reference(reference), true) = (&mut *ty, outer) {
+                reference.lifetime.get_or_insert_with(|| parse_quote!('_));
+            }
+            if !matches!(ty, Type::FnPtr(_)) {
+                visit_mut::visit_type_mut(self, ty);
+            }
+            self.is_in_bound = outer;
+        }
+
+        fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+            if self.is_in_bound && lifetime.ident == "_" {
+                lifetime.ident = self.names.fresh("elided");
+                self.generics.params.insert(0, parse_quote!(#lifetime));
+            }
+        }
+
+        /// In `Fn(&str)` it means any lifetime.
+        fn visit_parenthesized_generic_arguments_mut(
+            &mut self,
+            _: &mut syn::ParenthesizedGenericArguments,
+        ) {
+        }
+    }
+
+    let mut namer = Namer { names, generics: &mut syntax.generics, is_in_bound: false };
+    syntax.inputs.iter_mut().for_each(|input| namer.visit_fn_arg_mut(input));
 }
 
 struct InferImplTrait;

@@ -150,9 +150,10 @@ pub fn raw_const(place: Expr) -> Expr {
     })
 }
 
-/// A receiver that a method can only consume.
-pub fn consumed(value: Expr, at: Span, cx: &super::Context) -> Expr {
-    let packed = call(crate::syntax::source::locate(cx.runtime("consumed"), at), [value]);
+/// A value that can only be consumed. An `Option` or a `Result` needs no proof if `is_unwrapped`.
+pub fn consumed(value: Expr, is_unwrapped: bool, at: Span, cx: &super::Context) -> Expr {
+    let choice = if is_unwrapped { syn::parse_quote!(0) } else { syn::parse_quote!(0_u8) };
+    let packed = call(crate::syntax::source::locate(cx.runtime("consumed"), at), [value, choice]);
     field(packed, Ident::new("receiver", Span::mixed_site().located_at(at)))
 }
 

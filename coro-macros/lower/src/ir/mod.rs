@@ -40,6 +40,8 @@ pub struct Context {
     pub standard_names: BTreeSet<String>,
     /// Likewise for macros that the expansion still calls.
     pub standard_calls: BTreeSet<String>,
+    /// Macros that a pass took for those of a crate, with that crate. They have to be proved too.
+    pub library_macros: Vec<(syn::Path, Ident)>,
     /// Names in patterns that the expansion leaves out, which it has to prove to be bindings.
     pub omitted_bindings: BTreeSet<String>,
     /// Some closure holds a reference to a slot, where most hold a copy of it.
@@ -72,6 +74,7 @@ impl Context {
             options,
             names,
             borrows_slots: false,
+            library_macros: Vec::new(),
             omitted_bindings: BTreeSet::new(),
             errors,
             standard_names,

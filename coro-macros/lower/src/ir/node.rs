@@ -13,7 +13,7 @@ pub enum Node {
     Wait(Wait),
     /// A standard macro. Its operands are its arguments, with `&` before those that it borrows.
     Standard(StandardMacro),
-    /// Any other macro. Its operands borrow each local that it names.
+    /// Any other macro. Its first operands borrow each local that it names.
     Unknown(UnknownMacro),
     /// Its operand as a value, even if that is a place.
     Value,
@@ -124,6 +124,8 @@ pub struct UnknownMacro {
     /// The function's own macros that it may call, if they name its locals. They are repeated at the
     /// call, since only there do the names have their bindings.
     pub definitions: Vec<syn::ItemMacro>,
+    /// Its last argument is an error that it may consume. That is one more operand, and not in `call`.
+    pub has_error: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -7,7 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Macro};
 
 use super::sugar::{self, Written, arguments};
-use super::{Desugarer, Enclosure};
+use super::{Desugarer, Enclosure, library};
 use crate::compose::Composition;
 use crate::guesses;
 use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro, Wait};
@@ -31,6 +31,9 @@ impl Desugarer<'_> {
         if let Some(composed) = (!is_local).then(|| self.composition(&call, &name)).flatten() {
             return composed;
         }
+        if let Some(rewritten) = (!is_local).then(|| self.library_macro(&call)).flatten() {
+            return rewritten;
+        }
         // We could not tell which arguments a `#[cfg]` leaves.
         let has_attribute = call.tokens.clone().into_iter().any(|token| is_punct(&token, '#'));
         let is_standard = guesses::may_be_standard(&call) && !is_local && !has_attribute;
@@ -46,7 +49,7 @@ impl Desugarer<'_> {
         ir::unit()
     }
 
-    fn desugared(&mut self, mut expr: Expr) -> Expr {
+    pub(super) fn desugared(&mut self, mut expr: Expr) -> Expr {
         self.visit_expr_mut(&mut expr);
         expr
     }
@@ -70,7 +73,9 @@ impl Desugarer<'_> {
             (.., Err(error)) => return self.refuse(error.span(), error),
         };
         let wait = wait(span, call.to_token_stream(), operand.as_ref());
+        self.awaits += 1;
         let operand = operand.map(|operand| self.desugared(operand));
+        self.awaits -= 1;
         self.cx.call(Node::Wait(wait), span, operand)
     }
 
@@ -178,12 +183,17 @@ impl Desugarer<'_> {
         if suspends && name != "panic" {
             self.cx.standard_calls.extend(call.path.get_ident().map(Ident::to_string));
         }
+        Ok(Some(self.marked(call, built)))
+    }
+
+    pub(super) fn marked(&mut self, call: &Macro, built: Built) -> Expr {
+        let (name, span) = (&*last_name(&call.path), first_span(&call.path));
         let node = Node::Standard(StandardMacro {
             call: Macro { tokens: TokenStream::new(), ..call.clone() },
             arguments: built.arguments,
             is_temporary_scope: !matches!(
                 name,
-                "vec" | "pin" | "write" | "writeln" | "format_args"
+                "vec" | "pin" | "write" | "writeln" | "format_args" | "json"
             ),
             is_conditional: is_assertion(name),
             default_message: built.default_message,
@@ -191,13 +201,13 @@ impl Desugarer<'_> {
         let mut operands =
             Vec::from_iter(built.operands.into_iter().map(|operand| self.desugared(operand)));
         if !name.starts_with("write") {
-            return Ok(Some(self.cx.call(node, span, operands)));
+            return self.cx.call(node, span, operands);
         }
         let marker = self.cx.marker(node, span).to_string();
-        Ok(Some(ir::method_call(operands.remove(0), &marker, span, operands)))
+        ir::method_call(operands.remove(0), &marker, span, operands)
     }
 
-    fn unknown_macro(&mut self, call: Macro) -> Expr {
+    fn unknown_macro(&mut self, mut call: Macro) -> Expr {
         let (name, span) = (last_name(&call.path), first_span(&call.path));
         self.refuse_hidden_suspension(
             call.tokens.clone(),
@@ -207,6 +217,7 @@ impl Desugarer<'_> {
             let advice = "use `coro_core`'s, or put it in `await_task!(async { .. })`";
             self.cx.error(span, format!("`{name}!` may hide an `.await`; {advice}"));
         }
+        let error = library::split_off_error(&mut call).map(|error| self.desugared(error));
         let mut names = Vec::new();
         // A macro of the function's own may name locals in its definition.
         let mut definitions: Vec<syn::ItemMacro> = Vec::new();
@@ -236,9 +247,13 @@ impl Desugarer<'_> {
             });
         }
         self.cx.names.has_unknown_macro |= name != "panic";
-        let operands =
-            Vec::from_iter(names.iter().map(|name| ir::reference(ir::path(name.clone()), false)));
-        self.cx.call(Node::Unknown(UnknownMacro { call, names, definitions }), span, operands)
+        let borrows = names.iter().map(|name| ir::reference(ir::path(name.clone()), false));
+        let (has_error, operands) = (error.is_some(), Vec::from_iter(borrows.chain(error)));
+        self.cx.call(
+            Node::Unknown(UnknownMacro { call, names, definitions, has_error }),
+            span,
+            operands,
+        )
     }
 
     pub(super) fn refuse_hidden_suspension(&mut self, tokens: TokenStream, place: &str) {
@@ -278,24 +293,24 @@ fn captures(literal: &proc_macro2::Literal) -> Vec<Ident> {
 
 /// A standard macro, as its arguments are read.
 #[derive(Default)]
-struct Built {
+pub struct Built {
     arguments: Vec<Argument>,
     operands: Vec<Expr>,
     default_message: Option<String>,
 }
 
 impl Built {
-    fn push(&mut self, argument: Argument, operand: Expr) {
+    pub fn push(&mut self, argument: Argument, operand: Expr) {
         self.arguments.push(argument);
         self.operands.push(operand);
     }
 
-    fn borrow(&mut self, name: Option<Ident>, value: &Expr) {
+    pub fn borrow(&mut self, name: Option<Ident>, value: &Expr) {
         self.push(Argument::Borrowed(name), ir::reference(value.clone(), false));
     }
 
     /// A format string and its arguments.
-    fn format(&mut self, written: &[Written], captured: fn(Ident) -> Argument) {
+    pub fn format(&mut self, written: &[Written], captured: fn(Ident) -> Argument) {
         let Some((string, rest)) = written.split_first() else { return };
         self.arguments.push(Argument::Verbatim(string.to_token_stream()));
         rest.iter().for_each(|argument| self.borrow(argument.name.clone(), &argument.value));

@@ -6,6 +6,7 @@
 //! ```
 
 mod items;
+mod library;
 mod macros;
 mod sugar;
 
@@ -34,6 +35,7 @@ pub fn desugar(mut block: Block, cx: &mut Context) -> Desugared {
         body: block.to_token_stream(),
         enclosure: None,
         depth: 0,
+        awaits: 0,
         local_macros: Vec::new(),
         items: Vec::new(),
         macro_paths: Vec::new(),
@@ -61,6 +63,8 @@ struct Desugarer<'a> {
     enclosure: Option<Enclosure>,
     /// How many blocks we are in.
     depth: usize,
+    /// How many operands of `await_task!` we are in.
+    awaits: usize,
     local_macros: Vec<syn::ItemMacro>,
     items: Vec<Item>,
     macro_paths: Vec<syn::Path>,

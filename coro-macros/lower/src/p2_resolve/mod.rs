@@ -20,6 +20,8 @@ pub struct Resolved {
     pub free_names: BTreeSet<String>,
     /// The names in patterns that were taken for constants.
     pub constants: Vec<Ident>,
+    /// Under `#[instrument]`, those that are left out of `params`.
+    pub unused_params: Vec<Ident>,
 }
 
 pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Context) -> Resolved {
@@ -31,7 +33,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         constants: Vec::new(),
         has_items: false,
     };
-    let params = Vec::from_iter(signature.params.iter().map(|param| {
+    let mut params = Vec::from_iter(signature.params.iter().map(|param| {
         let origin = if param.is_shared_self { Origin::SharedSelf } else { Origin::Parameter };
         let (name, hint) = (param.name.clone(), guesses::hint_of_type(&param.ty));
         resolver.declare(Local { name, origin, is_mutable: param.is_mutable, hint })
@@ -46,7 +48,8 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     resolver.refuse_items_that_hide_locals(items.iter());
     resolver.visit_block_mut(&mut block);
     // A borrow of `self` itself needs it in a slot.
-    for used in ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block)) {
+    let uses = ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block));
+    for used in &uses {
         let local = &mut resolver.cx[used.mention.local];
         if local.origin == Origin::SharedSelf
             && used.is_whole
@@ -56,7 +59,16 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
             local.origin = Origin::Parameter;
         }
     }
-    Resolved { params, block, free_names: resolver.free_names, constants: resolver.constants }
+    let mut unused_params = Vec::new();
+    if resolver.cx.options.is_instrumented {
+        // An `async move` block drops what it captures in the order of first use.
+        let first_use = |param: &LocalId| uses.iter().position(|used| used.mention.local == *param);
+        let unused = params.extract_if(.., |param| first_use(param).is_none());
+        unused_params.extend(unused.map(|param| resolver.cx[param].name.clone()));
+        params.sort_by_key(|param| std::cmp::Reverse(first_use(param)));
+    }
+    let Resolver { free_names, constants, .. } = resolver;
+    Resolved { params, block, free_names, constants, unused_params }
 }
 
 /// A reference that is assigned to may need a shorter lifetime than its type has.
@@ -256,6 +268,7 @@ impl Resolver<'_> {
                     operand.map(|operand| args.push(operand)).is_some()
                 });
                 errors = self.settle_definitions(unknown, args.iter().filter_map(local_of));
+                args.extend(operands);
             }
             Node::Standard(standard) => {
                 let mut is_receiver = has_receiver;

@@ -204,10 +204,15 @@ impl Walker<'_> {
         if let Some(path) = self.path_of(expr) {
             return self.place(expr, path, access);
         }
-        match ir::operands(expr, self.cx) {
-            Some(operands) => operands.into_iter().rev().for_each(|operand| self.operand(operand)),
-            None => self.control_flow(expr),
+        let may_return = self.verdict == Usage::MaybeLast
+            && matches!(self.cx.node(expr), Some(Node::Unknown(unknown)) if unknown.has_error);
+        let Some(mut operands) = ir::operands(expr, self.cx) else {
+            return self.control_flow(expr);
+        };
+        if let Some(error) = operands.pop_if(|_| may_return) {
+            self.either(Live::new(), |this| this.operand(error));
         }
+        operands.into_iter().rev().for_each(|operand| self.operand(operand));
     }
 
     fn place(&mut self, mut expr: &mut Expr, (local, fields): Path, access: Access) {

@@ -70,7 +70,7 @@ impl Normaliser<'_> {
                 self.block(block.block, to)
             }
             // In each branch, the constructor passes on the type that is expected of it.
-            Expr::Call(mut call) if self.wraps_branches(&call) => {
+            Expr::Call(mut call) if to.sink != Sink::Unit && self.wraps_branches(&call) => {
                 let value = call.args.pop().unwrap_or_else(ir::unit);
                 self.cx.standard_names.insert(call.func.to_token_stream().to_string());
                 self.constructors.push((call, to.constructor));

@@ -284,7 +284,7 @@ impl Normaliser<'_> {
                     first_span(receiver),
                     self.cx.call(Node::Value, Span::mixed_site(), [ir::take(receiver)]),
                 );
-                *receiver = ir::consumed(value, at, self.cx);
+                *receiver = ir::consumed(value, method.is_some_and(guesses::unwraps), at, self.cx);
                 let Expr::Field(packed) = receiver else { return None };
                 let local = self.store_operand("receiver", ir::take(&mut packed.base));
                 *packed.base = self.cx.moved(local, at);

@@ -67,21 +67,23 @@ impl Normaliser<'_> {
             return;
         }
         if let Some(Node::Unknown(unknown)) = self.cx.node(expr) {
-            let (name, span) = (last_name(&unknown.call.path), first_span(expr));
-            if name != "panic" {
-                let advice = format!("bind its value first, with `let value = {name}!(..);`");
-                self.cx.error(
-                    span,
-                    format!(
-                        "`{name}!` may hide temporaries that are alive at a suspension; {advice}"
-                    ),
+            let (call, name) = (&unknown.call, last_name(&unknown.call.path));
+            if let Some(library) =
+                guesses::library_of(call).filter(|_| guesses::has_no_temporaries(call))
+            {
+                self.cx.library_macros.push((call.path.clone(), library));
+            } else if name != "panic" {
+                let message = format!(
+                    "`{name}!` may hide temporaries that are alive at a suspension; if nothing depends on when they drop, bind its value first, with `let value = {name}!(..);`"
                 );
+                self.cx.error(first_span(expr), message);
             }
             return;
         }
         if let Some(Node::Standard(standard)) = self.cx.node(expr) {
             let name = standard.call.path.get_ident().map(ToString::to_string);
-            self.cx.standard_calls.extend(name.filter(|name| name != "panic"));
+            let is_standard = guesses::library_of(&standard.call).is_none();
+            self.cx.standard_calls.extend(name.filter(|name| name != "panic" && is_standard));
         }
         match expr {
             Expr::Match(branch) => {
@@ -93,6 +95,7 @@ impl Normaliser<'_> {
             Expr::MethodCall(call) if self.is_unnamed(&call.receiver) && self.is_consumed(call) => {
                 *call.receiver = ir::consumed(
                     ir::take_operands(&mut call.receiver).remove(0),
+                    guesses::unwraps(&call.method),
                     call.method.span(),
                     self.cx,
                 );

@@ -171,6 +171,28 @@ impl Speller<'_> {
         *closure = ir::sequence(stmts);
     }
 
+    /// The machine spells the error itself, so the macro has to evaluate it on the spot, if at all.
+    fn prove_error_is_evaluated(&mut self, expr: &mut Expr) {
+        let mut proof = expr.clone();
+        let Expr::Call(call) = &mut proof else { return };
+        let Some(error) = call.args.last_mut() else { return };
+        if !self.cx.free_locals(error).iter().any(|local| self.machine.storage.is_slot(*local)) {
+            return;
+        }
+        let (never, drop, value) =
+            (self.cx.runtime("never"), self.cx.runtime("drop"), ir::take(error));
+        let any = self.cx.runtime("any");
+        let label = syn::Lifetime::new("'error", proc_macro2::Span::mixed_site());
+        *error = parse_quote!((if false { break #label #any() } else { #value }));
+        if self.cx.mentioned(Place::of(&value).root).is_some() {
+            *error = ir::consumed(ir::take(error), false, first_span(&value), self.cx);
+        }
+        // A closure takes what the error moves, even from a macro that would ignore it.
+        let captured =
+            (self.closure_depth > 0).then(|| quote!(if false { #drop(#value); #never() }));
+        *expr = parse_quote!(({ #captured if false { #label: { _ = #proof; } #never() } #expr }));
+    }
+
     fn unknown_macro(&mut self, expr: &mut Expr, unknown: &ir::UnknownMacro) {
         let Expr::Call(call) = expr else { return };
         let mut lent = Vec::new();
@@ -185,6 +207,9 @@ impl Speller<'_> {
                 *operand = parse_quote!(&(*#name));
                 lent.push(name);
             }
+        }
+        if unknown.has_error {
+            self.prove_error_is_evaluated(expr);
         }
         for name in lent {
             *expr = super::lend_to_macro(

@@ -6,6 +6,7 @@
 mod by_value;
 mod copy;
 mod in_place;
+mod macro_tokens;
 mod restore;
 
 pub use by_value::respell_by_value;
@@ -224,6 +225,7 @@ pub fn trust_standard_macros(cut: &Cut, cx: &mut Context) {
     impl syn::visit::Visit<'_> for Finder<'_> {
         fn visit_expr(&mut self, expr: &Expr) {
             if let Some(Node::Standard(standard)) = self.0.node(expr)
+                && guesses::library_of(&standard.call).is_none()
                 && self.0.locals_in(expr).iter().any(|local| self.1.kept.contains(local))
             {
                 self.2.extend(standard.call.path.get_ident().map(Ident::to_string));

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Block, Expr, Ident, Macro, Pat, Stmt, parse_quote};
 
+use super::macro_tokens::{map_log_fields, naming_self};
 use crate::guesses::{self, is_same_name};
 use crate::ir::{
     self, Access, Argument, Context, LocalId, Node, StandardMacro, UnknownMacro, Walk, flatten,
     is_spliced, pattern,
 };
 use crate::syntax::names::respanned;
-use crate::syntax::tokens::{is_punct, replace_words};
+use crate::syntax::tokens::{last_name, replace_words};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
@@ -93,7 +94,8 @@ impl Restorer<'_> {
     }
 
     /// The tokens are left alone, unless a local has to go by another name.
-    fn unknown(&mut self, unknown: &UnknownMacro, operands: Vec<Expr>) -> Expr {
+    fn unknown(&mut self, unknown: &UnknownMacro, mut operands: Vec<Expr>) -> Expr {
+        let error = operands.pop_if(|_| unknown.has_error);
         let places = unknown.names.iter().zip(operands.into_iter().map(borrowed_place));
         let changed = Vec::from_iter(places.filter(|(name, place)| !is_spelled(place, name)));
         let mut call = unknown.call.clone();
@@ -108,11 +110,18 @@ impl Restorer<'_> {
             self.definitions.push(Stmt::Item(syn::Item::Macro(definition)));
         }
         if guesses::is_log_macro(&call) && !changed.is_empty() {
-            call.tokens = map_log_fields(call.tokens, respell);
+            call.tokens =
+                map_log_fields(call.tokens, !last_name(&call.path).ends_with("span"), &respell);
         } else if !changed.is_empty() {
             self.is_respelled |= !guesses::only_formats(&call);
             call.tokens = respell(call.tokens);
         }
+        if let Some((_, place)) =
+            changed.iter().find(|(name, _)| *name == "self" && !call.path.is_ident("panic"))
+        {
+            call.tokens = naming_self(call.tokens, place);
+        }
+        call.tokens.extend(error.into_token_stream());
         Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call })
     }
 
@@ -147,36 +156,6 @@ fn borrowed_place(reference: Expr) -> Expr {
 
 fn is_spelled(place: &Expr, name: &Ident) -> bool {
     matches!(place, Expr::Path(path) if path.path.get_ident().is_some_and(|ident| ident.unraw() == name.unraw()))
-}
-
-/// A field that is named after its value keeps that name.
-fn map_log_fields(
-    tokens: TokenStream,
-    respell: impl Fn(TokenStream) -> TokenStream,
-) -> TokenStream {
-    let tokens = Vec::from_iter(tokens);
-    let (mut mapped, mut after_message) = (TokenStream::new(), false);
-    for field in tokens.split_inclusive(|token| is_punct(token, ',')) {
-        let equals =
-            field.windows(2).position(|pair| is_punct(&pair[0], '=') && !is_punct(&pair[1], '='));
-        let is_key = |key: &[TokenTree]| {
-            key.iter().all(|token| !matches!(token, TokenTree::Punct(_)) || is_punct(token, '.'))
-        };
-        let (key, value) =
-            field.split_at(equals.filter(|&at| is_key(&field[..at])).map_or(0, |at| at + 1));
-        let written = TokenStream::from_iter(value.iter().cloned());
-        let respelled = respell(written.clone());
-        after_message |= key.is_empty() && matches!(value, [TokenTree::Literal(_), ..]);
-        let is_short =
-            key.is_empty() && !after_message && !value.iter().any(|token| is_punct(token, ':'));
-        if is_short && respelled.to_string() != written.to_string() {
-            let is_name =
-                |token: &&TokenTree| !['?', '%', ','].iter().any(|sigil| is_punct(token, *sigil));
-            mapped.extend(value.iter().filter(is_name).cloned().chain(quote!(=)));
-        }
-        mapped.extend(key.iter().cloned().chain(respelled));
-    }
-    mapped
 }
 
 impl Walk for Restorer<'_> {

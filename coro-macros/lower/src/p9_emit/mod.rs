@@ -42,8 +42,11 @@ pub fn emit(
     cx: &mut Context,
 ) -> TokenStream {
     let mut emitter = Emitter { machine, signature, cx };
-    let proofs =
-        TokenStream::from_iter([emitter.proofs(desugared, resolved), emitter.prove_bindings()]);
+    let proofs = TokenStream::from_iter([
+        emitter.proofs(desugared, resolved),
+        emitter.prove_libraries(),
+        emitter.prove_bindings(),
+    ]);
     let rest = match (&machine.storage.form, respelled.copy) {
         (Form::InPlace { layout, slots, .. }, Some(copy)) => {
             emitter.in_place(&resolved.params, layout, slots.len(), respelled.arms, copy, proofs)
@@ -97,6 +100,18 @@ impl Emitter<'_> {
         let proof = import(standard.into_iter().chain(named).collect());
         let uses = import(ours.chain(constants).chain(imported).collect());
         quote!(#uses { #proof })
+    }
+
+    /// Beside a glob import of its crate, the name of a macro is ambiguous if it means another.
+    fn prove_libraries(&self) -> TokenStream {
+        let mut seen = BTreeSet::new();
+        let proofs = self.cx.library_macros.iter().filter_map(|(path, library)| {
+            let mut module = path.clone();
+            let name = module.segments.pop()?;
+            let module = (!module.segments.is_empty()).then(|| quote!(use #module *;));
+            Some(quote!({ use ::#library::*; #module use #name as _; }))
+        });
+        proofs.filter(|proof| seen.insert(proof.to_string())).collect()
     }
 
     /// A constant of such a name would not fit as the parameter of a closure.

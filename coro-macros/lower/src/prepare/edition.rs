@@ -10,6 +10,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 
+use crate::guesses::hygiene;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Edition {
     E2018,
@@ -18,7 +20,7 @@ pub enum Edition {
 }
 
 /// What is known of the editions. A macro may put code of another crate into a function, so there is
-/// an answer for each file.
+/// an answer for each [`origin`].
 #[derive(Default)]
 pub struct Editions {
     known: Vec<(String, Edition)>,
@@ -29,8 +31,12 @@ pub struct Editions {
 impl Editions {
     /// 2024 if it is not known yet.
     pub fn at(&self, span: Span) -> Edition {
-        let file = span.file();
-        let answer = self.known.iter().find(|(known, _)| *known == file);
+        let origin = origin(span);
+        let is_ours = |ours: Span| hygiene(ours).is_some() && hygiene(ours) == hygiene(span);
+        if is_ours(Span::call_site()) || is_ours(Span::mixed_site()) {
+            return Edition::E2024;
+        }
+        let answer = self.known.iter().find(|(known, _)| *known == origin);
         answer.map_or_else(
             || {
                 self.unknown.set(self.unknown.get().or(Some(span)));
@@ -47,7 +53,7 @@ impl Editions {
             let year = [2018, 2021, 2024][*edition as usize];
             quote!(#year #file)
         });
-        let (file, lower) = (span.file(), quote!(::coro_core::machine::lower_in_edition));
+        let (file, lower) = (origin(span), quote!(::coro_core::machine::lower_in_edition));
         let question = quote_spanned! {span=>
             macro_rules! __edition {
                 ($new:expr, $old:pat, $($rest:tt)*) => { #lower! { 2024 $($rest)* } };
@@ -62,6 +68,11 @@ impl Editions {
             __edition! { _, _ | _, #file #(#known)* #rest }
         })
     }
+}
+
+/// The file and the macro expansion that a token is from.
+fn origin(span: Span) -> String {
+    span.file() + &hygiene(span).unwrap_or_default()
 }
 
 impl Parse for Editions {

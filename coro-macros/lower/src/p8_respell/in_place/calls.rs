@@ -22,7 +22,8 @@ impl Speller<'_> {
         if consumed.is_some_and(|local| self.is_slot(local) && self.closure_depth == 0) {
             let at = first_span(receiver);
             self.expr(receiver, Access::Value);
-            *receiver = ir::consumed(ir::take(receiver), at, self.cx);
+            *receiver =
+                ir::consumed(ir::take(receiver), method.is_some_and(guesses::unwraps), at, self.cx);
             return args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
         }
         let owner =

@@ -35,6 +35,10 @@ impl Speller<'_> {
             });
             self.bind_for_macro(operand, written, usage);
         }
+        call.args
+            .iter_mut()
+            .skip(unknown.names.len())
+            .for_each(|error| self.expr(error, Access::Value));
     }
 
     /// Whether `"{x}"` alone is a format string depends on the edition, so it cannot be given arguments.

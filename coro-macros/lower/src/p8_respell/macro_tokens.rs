@@ -1,0 +1,96 @@
+//! Respells a local in the arguments of an unknown macro, where its name means more than its value.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
+use syn::Expr;
+
+use crate::syntax::format_string::captured_names;
+use crate::syntax::tokens::{is_punct, regroup};
+
+/// Gives each format string that captures `self` an argument of that name.
+pub fn naming_self(tokens: TokenStream, place: &Expr) -> TokenStream {
+    let mut is_captured = false;
+    let mut named = Vec::from_iter(tokens.into_iter().map(|token| match &token {
+        TokenTree::Group(group) => regroup(group, naming_self(group.stream(), place)),
+        TokenTree::Literal(literal) => {
+            is_captured |= captured_names(literal).iter().any(|name| name == "self");
+            token
+        }
+        _ => token,
+    }));
+    named.pop_if(|last| is_captured && is_punct(last, ','));
+    named
+        .into_iter()
+        .chain(is_captured.then(|| quote!(, self = #place)).into_iter().flatten())
+        .collect()
+}
+
+/// Respells the values in a log macro. A field that is named after its value keeps that name.
+///
+/// The first string is the message if it `has_message`, and otherwise the name of a span.
+pub fn map_log_fields(
+    tokens: TokenStream,
+    has_message: bool,
+    respell: &dyn Fn(TokenStream) -> TokenStream,
+) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
+    let (mut mapped, mut after_message) = (TokenStream::new(), false);
+    for field in tokens.split_inclusive(is_separator) {
+        let (field, separator) =
+            field.split_at(field.len() - usize::from(field.last().is_some_and(is_separator)));
+        let equals =
+            field.windows(2).position(|pair| is_punct(&pair[0], '=') && !is_punct(&pair[1], '='));
+        let respelled = |value: &[TokenTree]| respell(value.iter().cloned().collect());
+        mapped.extend(match (field, equals.filter(|&at| is_key(&field[..at]))) {
+            (_, Some(at)) => TokenStream::from_iter(
+                field[..=at].iter().cloned().chain(respelled(&field[at + 1..])),
+            ),
+            _ if after_message => respelled(field),
+            ([TokenTree::Group(fields)], _) if fields.delimiter() == Delimiter::Brace => {
+                regroup(fields, map_log_fields(fields.stream(), false, respell)).into()
+            }
+            // `target: "net"`
+            ([TokenTree::Ident(word), ..], _)
+                if ["name", "parent", "target"].iter().any(|known| word == known)
+                    && field.len() > 2
+                    && is_punct(&field[1], ':')
+                    && !is_sigil(&field[2]) =>
+            {
+                field[..2].iter().cloned().chain(respelled(&field[2..])).collect()
+            }
+            // `?self.peer` for `tracing`, and `peer:?` for `log`.
+            ([first, ..], _) if is_key(&field[usize::from(is_sigil(first))..]) => {
+                let value = field.split(|token| is_punct(token, ':')).next().unwrap_or(field);
+                let (key, new) = (&field[usize::from(is_sigil(first))..], respelled(value));
+                if new.to_string() == quote!(#(#value)*).to_string() {
+                    quote!(#(#field)*)
+                } else {
+                    quote!(#(#key)* = #new)
+                }
+            }
+            _ => respelled(field),
+        });
+        after_message |= has_message && matches!(field, [TokenTree::Literal(_)]);
+        mapped.extend(separator.iter().cloned());
+    }
+    mapped
+}
+
+fn is_separator(token: &TokenTree) -> bool {
+    is_punct(token, ',') || is_punct(token, ';')
+}
+
+fn is_sigil(token: &TokenTree) -> bool {
+    is_punct(token, '?') || is_punct(token, '%')
+}
+
+/// Whether it is `a.b` or `"a"`, perhaps with a modifier of `log`'s such as `:?`.
+fn is_key(tokens: &[TokenTree]) -> bool {
+    let name = match tokens {
+        [name @ .., colon, _] if is_punct(colon, ':') => name,
+        _ => tokens,
+    };
+    name.iter().all(|token| {
+        matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_)) || is_punct(token, '.')
+    })
+}

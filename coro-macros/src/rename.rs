@@ -1,0 +1,41 @@
+//! `coro-core` may have another name in the user's `Cargo.toml`. The compiler knows only its own.
+
+use proc_macro::{Group, Ident, TokenStream, TokenTree};
+use proc_macro_crate::{FoundCrate, crate_name};
+
+const OWN_NAME: &str = "coro_core";
+
+/// Runs `expand` on `input` as if the crate had its own name.
+pub fn with_own_name(
+    input: TokenStream,
+    expand: impl FnOnce(TokenStream) -> TokenStream,
+) -> TokenStream {
+    match crate_name("coro-core") {
+        Ok(FoundCrate::Name(name)) if name != OWN_NAME => swap(expand(swap(input, &name)), &name),
+        _ => expand(input),
+    }
+}
+
+/// Swaps the two names wherever a `::` follows. Doing it twice gives the user's tokens back.
+fn swap(tokens: TokenStream, name: &str) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
+    let swapped =
+        tokens.iter().enumerate().map(|(index, token)| match (token, &tokens[index + 1..]) {
+            (TokenTree::Group(group), _) => {
+                let mut swapped = Group::new(group.delimiter(), swap(group.stream(), name));
+                swapped.set_span(group.span());
+                swapped.into()
+            }
+            (TokenTree::Ident(word), [TokenTree::Punct(first), TokenTree::Punct(second), ..])
+                if *first == ':' && *second == ':' =>
+            {
+                match word.to_string().as_str() {
+                    OWN_NAME => Ident::new(name, word.span()).into(),
+                    written if written == name => Ident::new(OWN_NAME, word.span()).into(),
+                    _ => token.clone(),
+                }
+            }
+            _ => token.clone(),
+        });
+    swapped.collect()
+}

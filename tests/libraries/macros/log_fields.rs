@@ -1,0 +1,29 @@
+//! The field forms of `log`, on kept locals and on `self`.
+
+use log::{debug, info, log, warn};
+
+use super::{async_fn, await_task};
+use crate::support::*;
+
+#[derive(Debug)]
+struct Server {
+    port: u16,
+}
+
+impl Server {
+    #[async_fn]
+    fn serve(&mut self, peer: String, mut queue: Vec<u8>) {
+        let target = "net";
+        await_task!(later((&peer, &mut queue)));
+        info!("{peer} on {self:?}");
+        debug!(target: target, "{} left, {:?}", self.port, queue.pop());
+        warn!(peer:%, queue:?, port = self.port, this:? = self; "slow {peer}");
+        log!(log::Level::Info, peer = peer.as_str(), self:?; "{}", queue.len());
+        await_task!(later(()));
+    }
+}
+
+pub fn main() {
+    crate::printers::print_logs();
+    run(Server { port: 80 }.serve("a".into(), vec![1, 2]));
+}
