@@ -150,7 +150,7 @@ impl Own {
     /// Comes before a field is taken from a shadow.
     #[inline(always)]
     pub fn sync<T, S: MayShadow<T>, Newer>(self, follower: &Follower<T, S, Newer>) {
-        follower.sync(());
+        follower.sync();
     }
 
     /// # Safety

@@ -253,22 +253,31 @@ pub trait DropsSilently<Choice> {}
 #[diagnostic::do_not_recommend]
 impl<T: Copy> DropsSilently<i32> for T {}
 
-#[cfg(feature = "alloc")]
-mod silent {
-    use super::DropsSilently;
-    use alloc::{string::String, vec::Vec};
+#[diagnostic::do_not_recommend]
+impl<T: PlainData> DropsSilently<u8> for T {}
 
-    #[diagnostic::do_not_recommend]
-    impl DropsSilently<u8> for String {}
-    #[diagnostic::do_not_recommend]
-    impl DropsSilently<u8> for Option<String> {}
-    #[diagnostic::do_not_recommend]
-    impl DropsSilently<u16> for Vec<String> {}
-    #[diagnostic::do_not_recommend]
-    impl<T: Copy> DropsSilently<u8> for Vec<T> {}
-    #[cfg(feature = "std")]
-    #[diagnostic::do_not_recommend]
-    impl DropsSilently<u8> for std::path::PathBuf {}
+/// Owns nothing but memory.
+pub trait PlainData {}
+
+macro_rules! plain_data {
+    ($([$($param:ident),*] $type:ty),* $(,)?) => {$(
+        impl<$($param: PlainData),*> PlainData for $type {}
+    )*};
+}
+
+plain_data! {
+    [] bool, [] char, [] f32, [] f64, [] i8, [] i16, [] i32, [] i64, [] isize, [] u8, [] u16, [] u32,
+    [] u64, [] usize, [] &str, [] core::time::Duration, [T] Option<T>, [A, B] (A, B),
+}
+#[cfg(feature = "alloc")]
+plain_data! {
+    [] alloc::string::String, [T] alloc::vec::Vec<T>, [T] alloc::collections::VecDeque<T>,
+    [T] alloc::collections::BTreeSet<T>, [K, V] alloc::collections::BTreeMap<K, V>,
+}
+#[cfg(feature = "std")]
+plain_data! {
+    [] std::path::PathBuf, [] std::net::SocketAddr, [T] std::collections::HashSet<T>,
+    [K, V] std::collections::HashMap<K, V>,
 }
 
 /// Proves it of a field.

@@ -133,6 +133,49 @@ where
     Verdict(call.call((args,)).1, PhantomData)
 }
 
+/// The verdict on a call whose receiver is a field. It is asked for in code that never runs.
+pub struct Asked<Moves, Borrows>(PhantomData<fn() -> (Moves, Borrows)>);
+
+impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
+    /// Its types are still open.
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only expansions call it")]
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+
+    /// Stands for the field.
+    pub fn receiver<T>(&self, _field: *const T) -> Moved<T, Moves> {
+        never()
+    }
+
+    /// Settles the types as [`ask_with`] does. The result takes the arguments, for theirs.
+    pub fn by<F, Args, R>(&self, _call: F) -> fn(Args)
+    where
+        F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
+    {
+        never()
+    }
+
+    /// Which way runs.
+    #[inline(always)]
+    pub fn consumes(&self) -> bool {
+        Moves::VALUE.is_some()
+    }
+
+    /// Starts the way by value.
+    #[inline(always)]
+    pub fn moves(&self) -> Moves {
+        Moves::VALUE.unwrap_or_else(|| never())
+    }
+
+    /// Starts the way in place.
+    #[inline(always)]
+    pub fn borrows(&self) -> Borrows {
+        Borrows::VALUE.unwrap_or_else(|| never())
+    }
+}
+
 /// A call whose receiver has been evaluated, and whose arguments have not.
 pub struct Method<T, Args, Moves: Answer, Borrows, ByValue, InPlace> {
     /// The receiver if the call consumes it, so that it drops where it would in native code.

@@ -6,7 +6,7 @@
 
 use core::mem;
 
-use super::Slot;
+use super::{DropFlag, Slot};
 
 /// Gives a name to a place, and neither moves nor borrows it: a binding that is seen from a guard
 /// is the matched place itself. The guard never ends, so the binding never takes effect.
@@ -117,6 +117,16 @@ pub unsafe fn take_part<T: Part<Choice>, Choice>(place: *const T, _choice: Choic
         }
         value
     }
+}
+
+/// Stands for a field, so that a pattern can take parts of it.
+///
+/// # Safety
+///
+/// The result has no drop flag, so only [`Slot::ptr`] and [`Slot::take_binding`] are called on it.
+#[inline(always)]
+pub unsafe fn slot_of<T>(field: *const T) -> Slot<T> {
+    Slot { ptr: field.cast_mut(), flag: DropFlag { flags: core::ptr::null_mut(), index: 0 } }
 }
 
 /// A part that a pattern has left in a value that it moved from.

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 
-use super::{Slot, never};
+use super::{Asked, Slot, never};
 
 /// Stands for a value of the place's type, in code that never runs.
 pub fn value_of<T>(_place: *const T) -> T {
@@ -102,6 +102,7 @@ pub trait MovesParts: Sized {
 }
 
 impl<P> MovesParts for Parts<P> {}
+impl<Moves, Borrows> MovesParts for &Asked<Moves, Borrows> {}
 
 /// A [`Shadow`] or a [`NoShadow`].
 pub trait MayShadow<T> {
@@ -138,11 +139,10 @@ pub unsafe fn follow<T, S: MayShadow<T>, Newer>(
 }
 
 impl<T, S: MayShadow<T>, Newer> Follower<T, S, Newer> {
-    /// Brings the shadow up to date, and passes `value` on.
+    /// Brings the shadow up to date.
     #[inline(always)]
-    pub fn sync<V>(&self, value: V) -> V {
+    pub fn sync(&self) {
         drop(SyncOnDrop(self.slot, self.shadow));
-        value
     }
 
     /// Comes before an assignment to a field of the shadow.
@@ -152,13 +152,20 @@ impl<T, S: MayShadow<T>, Newer> Follower<T, S, Newer> {
     /// `field` finds the same field in the slot, and the result drops right after the assignment.
     #[inline(always)]
     pub unsafe fn refill<F>(&self, field: impl FnOnce() -> *mut F) -> Option<Refill<F>> {
-        self.sync(());
+        self.sync();
         let in_slot = S::IS_SHADOW.then(field)?;
         let offset = in_slot.addr().wrapping_sub(self.slot.ptr.addr());
         // A field that is elsewhere is behind a `Box`, which the two share.
         (offset < size_of::<T>())
             .then(|| Refill { in_slot, in_shadow: self.shadow.wrapping_byte_add(offset).cast() })
     }
+}
+
+/// `value`, once the shadow is up to date.
+#[inline(always)]
+pub fn synced<V, T, S: MayShadow<T>, Newer>(value: V, follower: &Follower<T, S, Newer>) -> V {
+    follower.sync();
+    value
 }
 
 /// Copies a field's new value to the slot, even if the old one's destructor panics.

@@ -238,6 +238,27 @@ pub fn consumes_receiver(name: &Ident) -> bool {
     name.to_string().starts_with("into") || unwraps(name)
 }
 
+/// A method with this name takes a field by value. Check: as for [`consumes_receiver`].
+pub fn consumes_field(call: &syn::ExprMethodCall) -> bool {
+    receiver_use(Some(&call.method), call.args.iter(), false) == ReceiverUse::Consumed
+        || consumes_receiver(&call.method)
+        || is_among(&call.method.to_string(), "or and xor flatten transpose")
+}
+
+/// rustc is asked whether this call consumes a field. Check: if it is not, nothing can move from there.
+pub fn may_consume_field(call: &syn::ExprMethodCall, cx: &Context) -> bool {
+    let place = Place::of(&call.receiver);
+    let is_shared =
+        cx.mentioned(place.root).is_some_and(|root| cx[root.local].hint == TypeHint::LikeSmall);
+    let borrows = "get get_mut insert remove entry clear pop take read write flush load store set fetch_add \
+                   fetch_sub keys values first last chars elapsed notify_one notify_waiters";
+    !place.fields.is_empty()
+        && !place.is_indirect
+        && !is_shared
+        && receiver_use(Some(&call.method), call.args.iter(), false) == ReceiverUse::Unknown
+        && !is_among(&call.method.to_string(), borrows)
+}
+
 /// If an `Option` or a `Result` has this method, it takes `self`.
 pub fn unwraps(name: &Ident) -> bool {
     is_among(
@@ -543,11 +564,10 @@ pub fn consumes_place(call: &syn::ExprMethodCall, cx: &Context) -> Option<LocalI
     let mention = cx
         .mentioned(place.root)
         .filter(|mention| mention.usage != Usage::Again && may_own(&place, cx))?;
-    let is_consumed = receiver_use(
-        Some(&call.method),
-        call.args.iter(),
-        !place.is_whole() && consumes_receiver(&call.method),
-    ) == ReceiverUse::Consumed;
+    let is_consumed = match place.is_whole() {
+        true => receiver_use(Some(&call.method), call.args.iter(), false) == ReceiverUse::Consumed,
+        false => consumes_field(call),
+    };
     let has_temporaries = call.args.iter().any(|arg| {
         cx.contains(arg, |node| matches!(node, Node::Temporary(_) | Node::Wait(_)))
             && !is_scoped(arg, cx)

@@ -14,7 +14,7 @@ use quote::quote;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
-use crate::guesses::{self, ReceiverUse};
+use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Place, Usage, Walk, pattern};
 
 pub fn mark_shadows(body: &mut Block, params: &[LocalId], cx: &mut Context) {
@@ -47,36 +47,22 @@ impl Marker<'_> {
             stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
         let last_jump = stmts.iter().rposition(may_jump);
         for index in 0..stmts.len() {
-            if last_suspension < Some(index) {
-                let candidates = if returns && last_jump < Some(index) {
-                    in_scope.clone()
-                } else {
-                    ending.clone()
-                };
-                for (local, parts) in self.parts(&mut stmts[index..=index], &candidates) {
-                    if self.needs_whole(local, &mut stmts[index..]) {
-                        continue;
-                    }
-                    // The later statements decide with this one, since there is only one shadow.
-                    let later = self
-                        .parts(&mut stmts[index + 1..], &[local].into())
-                        .into_values()
-                        .flatten();
-                    let later =
-                        Vec::from_iter(later.filter(|part| self.cx.free_locals(part).len() == 1));
-                    let types = self.cx.call(
-                        Node::NeverRun,
-                        Span::mixed_site(),
-                        [ir::tuple(parts.into_iter().chain(later))],
-                    );
-                    block.stmts.push(ir::statement(self.cx.call(
-                        Node::Shadow(local),
-                        Span::mixed_site(),
-                        [types],
-                    )));
-                    in_scope.remove(&local);
-                    ending.remove(&local);
+            let candidates = if returns && last_jump < Some(index) { &in_scope } else { &ending };
+            let mut candidates = candidates.clone();
+            if last_suspension == Some(index) {
+                let later = last_wait(&mut stmts[index], self.cx).map(|(_, later)| later);
+                candidates
+                    .retain(|local| later.as_ref().is_some_and(|later| later.contains(local)));
+            }
+            candidates.retain(|_| last_suspension <= Some(index));
+            for local in self.parts(&mut stmts[index..=index], &candidates).into_keys() {
+                let Some(shadow) = self.shadow(local, &mut stmts[index..]) else { continue };
+                match last_wait(&mut stmts[index], self.cx) {
+                    Some((wait, _)) => *wait = parse_quote!((#wait, #shadow).0),
+                    None => block.stmts.push(ir::statement(shadow)),
                 }
+                in_scope.remove(&local);
+                ending.remove(&local);
             }
             let is_last = index + 1 == stmts.len();
             let mut stmt = std::mem::replace(&mut stmts[index], ir::statement(ir::unit()));
@@ -98,6 +84,27 @@ impl Marker<'_> {
             }
             block.stmts.push(stmt);
         }
+    }
+
+    /// The marker that makes a shadow ahead of `stmts`. They decide together, since there is only one.
+    fn shadow(&mut self, local: LocalId, stmts: &mut [Stmt]) -> Option<Expr> {
+        (!self.needs_whole(local, stmts)).then_some(())?;
+        let (first, later) = stmts.split_at_mut(1);
+        let mut parts = self.parts(first, &[local].into()).remove(&local)?;
+        let later = self.parts(later, &[local].into()).remove(&local).unwrap_or_default();
+        parts
+            .moved
+            .extend(later.moved.into_iter().filter(|part| self.cx.free_locals(part).len() == 1));
+        parts.receivers.extend(later.receivers);
+        let uses = ir::uses(self.cx, |finder| stmts.iter_mut().for_each(|stmt| finder.stmt(stmt)));
+        if uses.iter().any(|used| used.mention.local == local && used.access == Access::Assign) {
+            parts.receivers.clear();
+        }
+        (parts.moved.len() + parts.receivers.len() > 0).then_some(())?;
+        let span = Span::mixed_site();
+        let operands = [parts.moved, parts.receivers]
+            .map(|list| self.cx.call(Node::NeverRun, span, [ir::tuple(list)]));
+        Some(self.cx.call(Node::Shadow(local), span, operands))
     }
 
     /// Whether the local may change in a way that a shadow would not know of.
@@ -190,12 +197,30 @@ impl Marker<'_> {
         }
     }
 
-    /// For each of `candidates`, values with the types of the parts that may be moved out of it.
-    fn parts(&mut self, stmts: &mut [Stmt], candidates: &Locals) -> BTreeMap<LocalId, Vec<Expr>> {
+    fn parts(&mut self, stmts: &mut [Stmt], candidates: &Locals) -> BTreeMap<LocalId, Parts> {
         let mut finder = PartFinder::new(self.cx, candidates);
         stmts.iter_mut().filter(|_| !candidates.is_empty()).for_each(|stmt| finder.stmt(stmt));
         finder.found
     }
+}
+
+/// The last suspension of a statement, if nothing may skip it, and the locals that are named after it.
+fn last_wait<'a>(stmt: &'a mut Stmt, cx: &Context) -> Option<(&'a mut Expr, Locals)> {
+    let mut expr = match stmt {
+        Stmt::Local(syn::Local {
+            init: Some(syn::LocalInit { expr, diverge: None, .. }), ..
+        }) => &mut **expr,
+        Stmt::Expr(expr, _) => expr,
+        _ => return None,
+    };
+    let mut later = Locals::new();
+    while cx.node(expr).is_none() {
+        let mut operands = ir::operands(expr, cx)?;
+        let last = operands.iter().rposition(|operand| cx.suspends(operand.expr))?;
+        later.extend(operands.drain(last + 1..).flat_map(|operand| cx.locals_in(operand.expr)));
+        expr = operands.pop()?.expr;
+    }
+    matches!(cx.node(expr), Some(Node::Wait(_))).then_some((expr, later))
 }
 
 /// Whether it may leave its block other than by returning.
@@ -241,10 +266,19 @@ pub fn taken_by_closure(uses: &[ir::Use], is_move: bool) -> Vec<&ir::Use> {
     uses.iter().filter(|_| !has_whole).filter(is_taken).collect()
 }
 
+/// What may be moved out of one local.
+#[derive(Default)]
+struct Parts {
+    /// Values with their types.
+    moved: Vec<Expr>,
+    /// The addresses of fields that a method may consume.
+    receivers: Vec<Expr>,
+}
+
 struct PartFinder<'a> {
     cx: &'a mut Context,
     candidates: &'a Locals,
-    found: BTreeMap<LocalId, Vec<Expr>>,
+    found: BTreeMap<LocalId, Parts>,
     /// The mentions in closures that are among those parts.
     taken: Vec<Ident>,
 }
@@ -267,7 +301,7 @@ impl<'a> PartFinder<'a> {
                 let whole = Self::value_of(whole);
                 part = parse_quote!(::coro_core::machine::parts(|| #whole).own(#part));
             }
-            self.found.entry(owner).or_default().push(part);
+            self.found.entry(owner).or_default().moved.push(part);
             self.taken.push(used.marker.clone());
         }
     }
@@ -289,7 +323,7 @@ impl<'a> PartFinder<'a> {
 
     fn place(&mut self, place: &Expr) {
         if let Some(owner) = self.owner(place) {
-            self.found.entry(owner).or_default().push(Self::value_of(place.clone()));
+            self.found.entry(owner).or_default().moved.push(Self::value_of(place.clone()));
         }
     }
 
@@ -312,7 +346,7 @@ impl<'a> PartFinder<'a> {
         });
         let view =
             self.cx.view(scrutinee.clone(), pattern::split_guard(pat.clone()).0, ir::tuple(values));
-        self.found.entry(owner).or_default().push(view);
+        self.found.entry(owner).or_default().moved.push(view);
     }
 }
 
@@ -329,12 +363,15 @@ impl Walk for PartFinder<'_> {
                 branch.arms.iter().for_each(|arm| self.matched(&arm.pat, &branch.expr))
             }
             Expr::MethodCall(call)
-                if !Place::of(&call.receiver).is_whole()
-                    && (guesses::consumes_receiver(&call.method)
-                        || guesses::receiver_use(Some(&call.method), call.args.iter(), false)
-                            == ReceiverUse::Consumed) =>
+                if !Place::of(&call.receiver).is_whole() && guesses::consumes_field(call) =>
             {
                 self.place(&call.receiver)
+            }
+            Expr::MethodCall(call) if guesses::may_consume_field(call, self.cx) => {
+                if let Some(owner) = self.owner(&call.receiver) {
+                    let address = ir::raw_const((*call.receiver).clone());
+                    self.found.entry(owner).or_default().receivers.push(address);
+                }
             }
             Expr::Struct(syn::ExprStruct { rest: Some(base), fields, .. })
                 if !fields.is_empty() =>

@@ -65,7 +65,7 @@ impl Speller<'_> {
             if !taken.is_empty() {
                 let [_, follower] = self.shadow_names(local);
                 self.from_shadow.extend(taken.iter().map(|used| used.marker.clone()));
-                outside.push(parse_quote!(#follower.sync(());));
+                outside.push(parse_quote!(#follower.sync();));
             }
             let is_last = uses
                 .iter()

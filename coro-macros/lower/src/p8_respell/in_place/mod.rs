@@ -48,6 +48,7 @@ pub fn respell_in_place(
         on_stack: BTreeMap::new(),
         shadowed: BTreeMap::new(),
         from_shadow: Vec::new(),
+        asked: Vec::new(),
         needs_sync: None,
         owned: BTreeMap::new(),
         closure_depth: 0,
@@ -97,6 +98,8 @@ struct Speller<'a> {
     shadowed: BTreeMap<LocalId, Vec<Option<syn::Member>>>,
     /// The mentions in closures that are spelled as the shadow.
     from_shadow: Vec<Ident>,
+    /// The mentions whose field a method may consume.
+    asked: Vec<Ident>,
     /// What has to run before the scrutinee that was just respelled.
     needs_sync: Option<Stmt>,
     /// The locals that the current closure may have taken.
@@ -429,7 +432,11 @@ impl Walk for Speller<'_> {
                 ir::walk_expr(self, place);
                 *expr = self.on_slot(local, "put_ref", first_span(place), ir::take_operands(place));
             }
-            Expr::Call(_) | Expr::MethodCall(_) => self.call(expr),
+            Expr::MethodCall(call) => match self.call_on_field(call) {
+                Some(both_ways) => *expr = both_ways,
+                None => self.call(expr),
+            },
+            Expr::Call(_) => self.call(expr),
             Expr::Struct(literal) => self.struct_base(literal),
             Expr::Async(_) | Expr::Closure(_) => self.closure(expr),
             Expr::Match(branch) => *expr = self.matching(branch),

@@ -22,11 +22,19 @@ use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
 /// A slot that a pattern may move out of.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Owner {
-    local: LocalId,
+    slot: Expr,
+    /// `None` for a field.
+    local: Option<LocalId>,
     /// It is a temporary that drops with the arm anyway.
     ends_with_match: bool,
+}
+
+impl Owner {
+    fn call(&self, method: &str, at: Span, args: impl IntoIterator<Item = Expr>) -> Expr {
+        ir::method_call(self.slot.clone(), method, at, args)
+    }
 }
 
 impl Speller<'_> {
@@ -54,16 +62,19 @@ impl Speller<'_> {
                     || (matches!(pat, Pat::Wild(_))
                         && patterns.last().is_some_and(|last| std::ptr::eq(*last, *pat)))
             };
-            if self.is_movable_field(expr)
-                && patterns.iter().any(moves)
-                && patterns.iter().all(is_some)
-            {
+            if !self.is_movable_field(expr) || !patterns.iter().any(moves) {
+                self.expr(expr, Access::Parts);
+                return None;
+            }
+            if patterns.iter().all(is_some) {
                 self.cx.standard_names.insert("Some".to_owned());
                 self.take_part(expr);
-            } else {
-                self.expr(expr, Access::Parts);
+                return None;
             }
-            return None;
+            let is_named = self.cx.mentioned(ir::Place::of(expr).root).is_some();
+            self.expr(expr, Access::Parts);
+            return (is_named && !patterns.iter().any(|pat| pattern::borrows(pat)))
+                .then(|| self.field_owner(expr));
         };
         let takes_all = |pat: &&Pat| {
             guesses::leaves_nothing(pat)
@@ -74,12 +85,25 @@ impl Speller<'_> {
             && self.cx.mentioned(expr).is_some_and(|mention| mention.usage == Usage::Last)
             && patterns.iter().all(takes_all)
         {
-            *expr = self.take_whole(local, patterns, first_span(expr));
+            *expr =
+                self.take_whole(&self.slot(local, first_span(expr)), patterns, first_span(expr));
             return None;
         }
         let ends_with_match = matches!(self.cx.node(expr), Some(Node::Temporary(temporary)) if temporary.ends_with_match);
         self.expr(expr, Access::Parts);
-        Some(Owner { local, ends_with_match })
+        Some(Owner {
+            slot: self.slot(local, Span::mixed_site()),
+            local: Some(local),
+            ends_with_match,
+        })
+    }
+
+    /// The place is found once, since that may run a `Deref`.
+    fn field_owner(&mut self, place: &mut Expr) -> Owner {
+        let (slot, slot_of) = (self.cx.names.fresh("field"), self.cx.runtime("slot_of"));
+        self.declarations.push(parse_quote!(let mut #slot;));
+        *place = parse_quote!(*(#slot = #slot_of(&raw const #place), #slot.ptr()).1);
+        Owner { slot: ir::path(slot), local: None, ends_with_match: false }
     }
 
     /// Whether the scrutinee is needed after this pattern has matched.
@@ -87,8 +111,8 @@ impl Speller<'_> {
         self.cx.bindings(pat).first().map_or(Usage::Last, |binding| binding.usage)
     }
 
-    fn take_whole(&mut self, owner: LocalId, patterns: &[&Pat], at: Span) -> Expr {
-        let value = self.on_slot(owner, "take", at, []);
+    fn take_whole(&mut self, slot: &Expr, patterns: &[&Pat], at: Span) -> Expr {
+        let value = ir::method_call(slot.clone(), "take", at, []);
         if !guesses::prove_nothing_is_left(patterns, self.cx) {
             return value;
         }
@@ -136,12 +160,9 @@ impl Speller<'_> {
             }
             if pattern::may_match_twice(&written) {
                 // Only the guard knows which alternative binds.
-                let (targets, values) = self.read_bindings(&written, &names, owner.local, false);
-                let view = self.view(
-                    owner.local,
-                    &pattern::with_guard(renamed, Some(ir::take(guard))),
-                    values,
-                );
+                let (targets, values) = self.read_bindings(&written, &names, &owner, false);
+                let view =
+                    self.view(&owner, &pattern::with_guard(renamed, Some(ir::take(guard))), values);
                 let chosen = self.cx.names.fresh("chosen");
                 self.declarations
                     .push(parse_quote!(let mut #chosen = ::core::option::Option::None;));
@@ -150,7 +171,7 @@ impl Speller<'_> {
                 *pat = pattern::with_guard(parse_quote!(_), Some(ir::take(guard)));
                 return [taken].into_iter().chain(inits).collect();
             }
-            *guard = self.view(owner.local, &renamed, ir::take(guard));
+            *guard = self.view(&owner, &renamed, ir::take(guard));
         }
         *pat = pattern::with_guard(self.cx.blank(&written), guard);
         self.take_bindings(&written, &names, owner).into_iter().chain(inits).collect()
@@ -167,9 +188,8 @@ impl Speller<'_> {
         })
     }
 
-    fn view(&self, owner: LocalId, pat: &Pat, value: Expr) -> Expr {
-        let place =
-            ir::deref(self.on_slot(owner, "ptr", Span::mixed_site(), []), Span::mixed_site());
+    fn view(&self, owner: &Owner, pat: &Pat, value: Expr) -> Expr {
+        let place = ir::deref(owner.call("ptr", Span::mixed_site(), []), Span::mixed_site());
         self.view_of(place, pat.clone(), value)
     }
 
@@ -189,31 +209,27 @@ impl Speller<'_> {
         let whole = if let Pat::Or(_) = renamed { quote!((#renamed)) } else { quote!(#renamed) };
         let bind = |value: Expr| -> Stmt { parse_quote!(let #whole = #value else { #never() };) };
         if owner.ends_with_match && names.is_empty() {
-            let (whole, value) =
-                (self.cx.names.shared("matched"), self.on_slot(owner.local, "take", at, []));
+            let (whole, value) = (self.cx.names.shared("matched"), owner.call("take", at, []));
             return vec![parse_quote!(let mut #whole = #value;), bind(ir::path(whole))];
         }
         let bindings = self.cx.bindings(pat);
-        let remainder = self.remainders.get(&bindings[0].local).copied();
+        let remainder =
+            self.remainders.get(&bindings[0].local).copied().filter(|_| owner.local.is_some());
         let mut stmts = Vec::new();
-        let takes_all = pattern::takes_all(pat) && self.usage(pat) == Usage::Last;
+        let takes_all =
+            owner.local.is_some() && pattern::takes_all(pat) && self.usage(pat) == Usage::Last;
         if takes_all || remainder.is_some() {
-            stmts.extend(self.prove_inner_constructors(pat, owner.local));
+            stmts.extend(self.prove_inner_constructors(pat, &owner));
         }
         if takes_all {
-            stmts.push(bind(self.take_whole(owner.local, &[pat], at)));
+            stmts.push(bind(self.take_whole(&owner.slot, &[pat], at)));
             return stmts;
         }
-        let (targets, values) = self.read_bindings(pat, names, owner.local, remainder.is_some());
-        let mut taken = self.view(owner.local, &renamed, values);
+        let (targets, values) = self.read_bindings(pat, names, &owner, remainder.is_some());
+        let mut taken = self.view(&owner, &renamed, values);
         if let Some(remainder) = remainder {
-            let leftovers = self.leftovers(pat, owner.local);
-            taken = self.on_slot(
-                owner.local,
-                "split",
-                at,
-                [taken, leftovers, self.slot(remainder.slot, at)],
-            );
+            let leftovers = self.leftovers(pat, &owner);
+            taken = owner.call("split", at, [taken, leftovers, self.slot(remainder.slot, at)]);
         }
         stmts.push(ir::let_statement(targets, taken));
         stmts
@@ -224,7 +240,7 @@ impl Speller<'_> {
         &self,
         pat: &Pat,
         names: &BTreeMap<LocalId, Ident>,
-        owner: LocalId,
+        owner: &Owner,
         is_split: bool,
     ) -> (Pat, Expr) {
         let (mut seen, mut targets, mut values) = (BTreeSet::new(), Vec::new(), Vec::new());
@@ -240,7 +256,7 @@ impl Speller<'_> {
                 (ir::reference(ir::path(name.clone()), false), locate(quote!(0), at));
             values.push(match is_split {
                 true => ir::call(self.cx.runtime("read_binding"), [shown]),
-                false => self.on_slot(owner, "take_binding", at, [shown, parse_quote!(#choice)]),
+                false => owner.call("take_binding", at, [shown, parse_quote!(#choice)]),
             });
             targets.push(pattern::binding(
                 name,
@@ -251,18 +267,13 @@ impl Speller<'_> {
     }
 
     /// A tuple of the parts that `pat` leaves in the slot.
-    fn leftovers(&mut self, pat: &Pat, owner: LocalId) -> Expr {
+    fn leftovers(&mut self, pat: &Pat, owner: &Owner) -> Expr {
         let mut listed = pat.clone();
         let mut values = Vec::new();
         pattern::for_each_owned_part(&mut listed, &mut |part| {
             if pattern::is_leftover(part) {
                 let name = self.cx.names.shared(&format!("left{}", values.len() + 1));
-                values.push(self.on_slot(
-                    owner,
-                    "leftover",
-                    Span::mixed_site(),
-                    [parse_quote!(&#name)],
-                ));
+                values.push(owner.call("leftover", Span::mixed_site(), [parse_quote!(&#name)]));
                 *part = pattern::binding(name, None);
             }
         });
@@ -274,7 +285,7 @@ impl Speller<'_> {
     }
 
     /// If a type in the pattern had a destructor, to bind its fields would not account for it.
-    fn prove_inner_constructors(&mut self, pat: &Pat, owner: LocalId) -> Vec<Stmt> {
+    fn prove_inner_constructors(&mut self, pat: &Pat, owner: &Owner) -> Vec<Stmt> {
         guesses::prove_nothing_is_left(&[pat], self.cx);
         let part = self.cx.names.shared("part");
         let inner = pattern::inner_constructors(pat).into_iter();
@@ -306,7 +317,7 @@ impl Speller<'_> {
         let owner = self.scrutinee(&mut branch.expr, &patterns, true);
         let sync = self.needs_sync.take();
         for arm in &mut branch.arms {
-            let first = self.pattern(&mut arm.pat, owner);
+            let first = self.pattern(&mut arm.pat, owner.clone());
             self.scope(&mut arm.body, Access::Value);
             match &mut *arm.body {
                 _ if first.is_empty() => {}

@@ -35,25 +35,85 @@ impl Speller<'_> {
     }
 
     pub(super) fn shadow(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
+        let Ok([mut moved, mut receivers]) = <[Expr; 2]>::try_from(ir::take_operands(marker))
+        else {
+            unreachable!("`moves` made it")
+        };
         if !self.is_slot(local) {
             return ir::unit();
         }
-        let uses = ir::uses(self.cx, |finder| finder.expr(marker, Access::Value));
+        let [uses, calls] = [&mut moved, &mut receivers]
+            .map(|list| ir::uses(self.cx, |finder| finder.expr(list, Access::Value)));
+        self.asked.extend(calls.into_iter().map(|used| used.marker));
+        if uses.is_empty() {
+            return ir::unit();
+        }
         let fields =
             uses.into_iter().filter(|used| used.mention.local == local).map(|used| used.field);
         self.shadowed.insert(local, fields.collect());
         self.closure_depth += 1;
-        ir::walk_expr(self, marker);
+        self.expr(&mut moved, Access::Value);
         self.closure_depth -= 1;
+        ir::spliced(self.make_shadow(local, ir::call(self.cx.runtime("parts"), [moved])))
+    }
+
+    fn make_shadow(&mut self, local: LocalId, parts: Expr) -> Vec<Stmt> {
         self.cx.names.import_trait("MovesParts");
         let ([shadow, follower], slot) =
             (self.shadow_names(local), self.slot(local, Span::mixed_site()));
         let (frame, follow) = (self.cx.names.shared("frame"), self.cx.runtime("follow"));
-        let parts = ir::call(self.cx.runtime("parts"), ir::take_operands(marker));
-        ir::spliced(vec![
+        vec![
             parse_quote!(#shadow = #parts.shadow(#slot);),
             parse_quote!(#follower = #follow(#slot, &raw mut #shadow, #frame.scope(#slot));),
-        ])
+        ]
+    }
+
+    /// A call on a field, written both ways. Only the way that consumes makes a shadow, if there is none.
+    pub(super) fn call_on_field(&mut self, call: &mut syn::ExprMethodCall) -> Option<Expr> {
+        let root = Place::of(&call.receiver).root;
+        root.marker().filter(|marker| self.asked.contains(marker) && self.closure_depth == 0)?;
+        let local = self.cx.mentioned(root)?.local;
+        let needs_statement = |node: &Node| {
+            matches!(
+                node,
+                Node::Temporary(ir::Temporary { local: None, .. })
+                    | Node::Unknown(_)
+                    | Node::Shadow(_)
+            )
+        };
+        let is_closure = |arg: &Expr| matches!(arg, Expr::Async(_) | Expr::Closure(_));
+        call.args
+            .iter()
+            .all(|arg| !self.cx.contains(arg, needs_statement) && !is_closure(arg))
+            .then_some(())?;
+        call.args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
+
+        let asked = self.cx.names.shared("asked");
+        let (mut by_value, mut probe) = (call.clone(), call.clone());
+        let follower = self.move_to_shadow(local, &mut by_value.receiver);
+        let first = match self.shadowed.contains_key(&local) {
+            true => vec![parse_quote!(#follower.sync();)],
+            false => self.make_shadow(local, ir::path(asked.clone())),
+        };
+        self.expr(&mut call.receiver, Access::Receiver);
+        let (it, place) = (self.it.clone(), &call.receiver);
+        let names = ir::tuple(
+            (1..=call.args.len())
+                .map(|number| ir::path(self.cx.names.shared(&format!("a{number}")))),
+        );
+        let Expr::Tuple(params) = &names else { return None };
+        let args = ir::tuple(std::mem::replace(&mut probe.args, params.elems.clone()));
+        *probe.receiver = parse_quote!(#it.0);
+        let [new, never] = ["Asked", "never"].map(|item| self.cx.runtime(item));
+        Some(parse_quote!(({
+            let #asked = #new::new();
+            if false {
+                let #it = #asked.receiver(&raw const #place);
+                #asked.by(|#names| (#it.moved(), #probe))(#args);
+                #never()
+            }
+            if #asked.consumes() { #asked.moves(); #(#first)* #by_value } else { #asked.borrows(); #call }
+        })))
     }
 
     /// The local with a shadow that `place` may move out of.
@@ -67,7 +127,7 @@ impl Speller<'_> {
     /// Makes `place` one in the shadow, and gives the statement that has to come first.
     pub(super) fn spell_shadow(&mut self, place: &mut Expr) -> Option<Stmt> {
         let follower = self.move_to_shadow(self.shadow_of(place)?, place);
-        Some(parse_quote!(#follower.sync(());))
+        Some(parse_quote!(#follower.sync();))
     }
 
     /// Gives the name of the follower.
@@ -139,12 +199,8 @@ impl Speller<'_> {
         let (base, last) = (literal.rest.as_mut()?, literal.fields.last_mut()?);
         let [_, follower] = self.shadow_names(self.shadow_of(base)?);
         self.spell_shadow(base);
-        last.expr = ir::method_call(
-            ir::path(follower),
-            "sync",
-            Span::mixed_site(),
-            [ir::take(&mut last.expr)],
-        );
+        let follower = ir::reference(ir::path(follower), false);
+        last.expr = ir::call(self.cx.runtime("synced"), [ir::take(&mut last.expr), follower]);
         Some(())
     }
 }
