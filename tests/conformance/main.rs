@@ -75,6 +75,7 @@ cases! {
         containers_leave_before_suspension
         destructuring_let
         entry_insert
+        field_moves_after_await_in_statement
         guard_runs_for_each_alternative
         into_iter
         late_move_and_refill
@@ -86,6 +87,8 @@ cases! {
         lent_field_moves_at_end
         map_and_sum
         match_by_value
+        method_on_field_late
+        pattern_on_field
         receiver_inside_await
         refilled_then_moved_whole
         result_combinators
@@ -135,6 +138,7 @@ cases! {
         child_dropped_when_ready
         condition_temporary
         conditional_move
+        constructor_around_branches
         fields_leave_before_suspension
         guard_last_used_by_ref_method
         guard_never_mentioned
@@ -228,6 +232,7 @@ cases! {
         cfg_statements
         colliding_names
         const_generics
+        elided_in_bounds
         from_macro_rules
         generics_where
         impl_trait_argument

@@ -204,9 +204,7 @@ impl<T> CapturesFields<T> for Slot<T> {}
 
 /// A type of which a `move` closure cannot capture just a field. `Choice` is as in [`Part`].
 #[diagnostic::on_unimplemented(
-    message = "cannot tell how much of this `{Self}` the closure captures, since only a macro names it",
-    label = "the macro may use all of it, or only a field",
-    note = "if it uses all of it, start the closure with `let _ = &local;`"
+    message = "only a macro names this `{Self}` in a `move` closure; start the closure with `let _ = &..;` for it, or for the field that the macro uses"
 )]
 pub trait CapturedWhole<Choice> {}
 

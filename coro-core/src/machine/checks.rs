@@ -48,7 +48,6 @@ pub mod standard {
     }
 
     meanings! {
-        coro_core => join select try_join;
         core => assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne format_args;
         core => matches todo unimplemented unreachable write writeln;
         core::option::Option => None Some;
@@ -59,6 +58,9 @@ pub mod standard {
         #[cfg(feature = "std")] std => dbg eprint eprintln print println;
     }
 }
+
+/// What our own `join!`, `try_join!` and `select!` give when they are asked who they are.
+pub struct Ours;
 
 /// `yield_now!` in the never-run copy.
 pub fn yielded() -> core::future::Pending<()> {
@@ -246,7 +248,7 @@ pub fn movable<T: Movable>(value: T) -> T {
 #[diagnostic::on_unimplemented(
     message = "`..` leaves this `{Self}` behind, and it would have to outlive a suspension",
     label = "this field is overridden",
-    note = "bind the struct with `let` first"
+    note = "if nothing depends on when it drops, build the struct in a block: `{{ let base = ..; Name {{ field, ..base }} }}`"
 )]
 pub trait DropsSilently<Choice> {}
 

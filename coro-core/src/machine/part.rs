@@ -53,7 +53,7 @@ macro_rules! __view {
 #[diagnostic::on_unimplemented(
     message = "cannot move this `{Self}` out of a value whose other parts are alive at a suspension",
     label = "only `Copy` types and the standard containers can be moved from here",
-    note = "take the whole value apart with a `let` that names every field, or use `mem::take`"
+    note = "make the field an `Option`, and move it out with `unwrap()`"
 )]
 pub trait Part<Choice>: Sized {
     /// What takes its place, if it has a destructor.

@@ -58,7 +58,7 @@ pub struct CustomDeref;
 #[diagnostic::on_unimplemented(
     message = "this goes through a custom `Deref`, which would run after the operands that follow",
     label = "a suspension is within reach of this place",
-    note = "bind the other operands with `let` first"
+    note = "dereference it first, with `let target = &*place;` or `&mut *place`"
 )]
 pub trait RunsNoUserCode {}
 
@@ -82,7 +82,7 @@ impl<P: StandardPointer> StandardPointer for core::pin::Pin<P> {}
 #[diagnostic::on_unimplemented(
     message = "indexing `{Self}` would run after the operands that follow",
     label = "a suspension is within reach of this place",
-    note = "bind the other operands with `let` first"
+    note = "index it first, with `let element = &place[index];` or `&mut place[index]`"
 )]
 pub trait StandardIndex {}
 

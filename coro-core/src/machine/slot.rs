@@ -121,6 +121,13 @@ impl<T> Slot<T> {
         }
     }
 
+    /// Copies a value that is used again. If it is not `Copy`, the copy of the function has the error.
+    #[inline(always)]
+    pub unsafe fn get(self) -> T {
+        // SAFETY: as in `take`.
+        unsafe { self.take() }
+    }
+
     /// The end of the local's scope.
     #[inline(always)]
     pub unsafe fn end(self) {
@@ -162,8 +169,10 @@ impl<F> Slot<F> {
     }
 
     /// Polls the child where it lies, and drops it there as soon as it is ready.
+    ///
+    /// The output is in a tuple, so that `output.0` can stand for the whole `await_task!` in an error.
     #[inline(always)]
-    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Poll<T>
+    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Poll<(T,)>
     where
         F: Future<Output = T>,
     {
@@ -178,7 +187,7 @@ impl<F> Slot<F> {
             self.set_flag(false);
             self.ptr.drop_in_place();
         }
-        Poll::Ready(ManuallyDrop::into_inner(output))
+        Poll::Ready((ManuallyDrop::into_inner(output),))
     }
 }
 

@@ -69,7 +69,7 @@ pub fn scalar_place<T: Scalar>(place: &mut T) -> &mut T {
 /// A type whose operators are built in. Between two of them `+=` evaluates its right side first.
 #[diagnostic::on_unimplemented(
     message = "an overloaded compound assignment to this place cannot hold a suspension",
-    note = "await the value first, with `let value = await_task!(..);`"
+    note = "borrow the place first, with `let place = &mut ..;`, and assign to `*place`"
 )]
 pub trait Scalar {}
 

@@ -34,7 +34,7 @@ pub struct Compiled {
     pub unused_params: Vec<syn::Ident>,
 }
 
-/// `None` if there are errors, which are then in `cx`. `show` sees the work of each pass.
+/// `None` if there are errors. Those that rustc would not find are in `cx`. `show` sees the work of each pass.
 pub fn compile(
     signature: &Signature,
     body: Block,
@@ -49,12 +49,14 @@ pub fn compile(
         );
         return None;
     }
-    let mut desugared = p1_desugar::desugar(body, cx);
+    let mut desugared = p1_desugar::desugar(body, signature, cx);
     show(After::Desugar(&desugared.block), cx);
     let body = Block { stmts: std::mem::take(&mut desugared.block.stmts), ..desugared.block };
     let mut resolved = p2_resolve::resolve(signature, body, &desugared.items, cx);
     show(After::Resolve(&resolved.block), cx);
-    cx.errors.is_empty().then_some(())?;
+    let has_question_mark = has_question_mark(&resolved.block);
+    // That cannot compile, and rustc says so best of the stub.
+    (cx.errors.is_empty() && !(has_question_mark && signature.returns_unit)).then_some(())?;
     p3_moves::mark_last_uses(&mut resolved.block, cx);
     p3_moves::mark_shadows(&mut resolved.block, &resolved.params, cx);
     show(After::Moves(&resolved.block), cx);
@@ -76,8 +78,7 @@ pub fn compile(
     show(After::Storage(&cut, &storage), cx);
     cx.errors.is_empty().then_some(())?;
 
-    let vocabulary =
-        Vocabulary::new(&cut, &storage, signature, has_question_mark(&resolved.block), cx);
+    let vocabulary = Vocabulary::new(&cut, &storage, signature, has_question_mark, cx);
     let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
     p8_respell::trust_standard_macros(&cut, cx);
     let respelled = match &storage.form {

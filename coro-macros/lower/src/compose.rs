@@ -18,6 +18,9 @@ use crate::guesses::is_binding;
 use crate::ir::pattern::blank_where;
 use crate::prepare::check_depth;
 use crate::syntax::names::Names;
+use crate::syntax::tokens::first_span;
+
+const NOT_OURS: &str = "import this macro from `coro_core`, since any other hides an `.await`";
 
 /// A macro that waits for several futures.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,8 +43,22 @@ impl Composition {
         }
     }
 
+    /// A call that gives `Ours` if the macro is ours. Most others pass the error on.
+    pub(crate) fn proof(self, path: &syn::Path, names: &Names) -> TokenStream {
+        let error = quote_spanned!(first_span(path)=> ::core::compile_error!(#NOT_OURS));
+        let arguments = match self {
+            Self::Select => quote!(_ = ::core::future::ready(()) => #error),
+            _ => error,
+        };
+        let ours = names.runtime("Ours");
+        quote!(_ = async { let _: #ours = #path!(#arguments); })
+    }
+
     /// Expands the macro where it stands in native async.
     pub fn expand(self, input: TokenStream) -> TokenStream {
+        if input.to_string().contains(NOT_OURS) {
+            return quote!(::coro_core::machine::Ours);
+        }
         let mut names = Names::avoiding(input.clone());
         check_depth(input.clone())
             .and_then(|()| self.rewrite(input, &mut names, &|future| quote!(#future.await)))

@@ -154,7 +154,7 @@ fn lower(
         }));
         errors = cx.errors;
     }
-    if errors.is_empty() {
+    if errors.is_empty() && (function.body.is_none() || !body.is_empty()) {
         return (signature, Ok(body));
     }
     let (errors, stub) = (

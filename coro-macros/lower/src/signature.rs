@@ -25,6 +25,9 @@ pub struct Signature {
     pub returns_impl_trait: bool,
     /// How many different lifetimes the parameters show.
     pub lifetimes: usize,
+    /// Its head starts a line.
+    pub is_unindented: bool,
+    pub has_visibility: bool,
     /// The line and text of its head.
     pub source: Source,
     syntax: syn::Signature,
@@ -62,7 +65,7 @@ impl Signature {
         };
         let mut inferred_output = output.clone();
         InferImplTrait.visit_type_mut(&mut inferred_output);
-        let mut lifetimes = Lifetimes::default();
+        let (visibility, mut lifetimes) = (&function.visibility, Lifetimes::default());
         params.iter().for_each(|param| lifetimes.visit_type(&param.ty));
         Self {
             name: syntax.ident.clone(),
@@ -72,6 +75,8 @@ impl Signature {
             returns_result: guesses::is_result(&output),
             returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
             lifetimes: lifetimes.named.len() + lifetimes.elided,
+            is_unindented: first_span(&quote!(#visibility #syntax)).start().column == 0,
+            has_visibility: !matches!(visibility, syn::Visibility::Inherited),
             source,
             syntax,
             output,

@@ -22,7 +22,11 @@ pub fn stub(function: &Function, signature: &Signature) -> TokenStream {
         #[allow(warnings, unused)]
         if false {
             use ::coro_core::machine::Awaited as _;
-            let _ = move || -> #output { #(#params)* #body };
+            let _ = async move {
+                let true = true else { return ::coro_core::machine::any::<#output>() };
+                #(#params)*
+                #body
+            };
         }
         ::coro_core::machine::Refused(::core::marker::PhantomData)
     }
@@ -56,7 +60,7 @@ fn without_suspensions(tokens: TokenStream) -> TokenStream {
             start -= 2 + usize::from(start > 2 && matches!(plain[start - 3], TokenTree::Ident(_)));
         }
         let path = plain.split_off(start);
-        plain.extend(quote!(({ use #(#path)* as _; ::coro_core::machine::#call })));
+        plain.extend(quote!((#(#path)*!(@imported), ::coro_core::machine::#call).1));
     }
     plain.into_iter().collect()
 }

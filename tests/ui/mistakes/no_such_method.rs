@@ -1,15 +1,24 @@
-//! A misspelt method on a local in a slot.
+//! A method is misspelled.
+
+#![allow(dead_code)]
 
 use coro_core::{async_fn, await_task};
 
-use std::future::ready;
+async fn pause_with(_: &str) {}
+
+mod native {
+    use super::*;
+
+    async fn measure(name: String) -> usize {
+        pause_with(&name).await;
+        name.lenght()
+    }
+}
 
 #[async_fn]
-fn count(text: String) -> usize {
-    await_task!(ready(&text));
-    let length = text.lenght();
-    await_task!(ready(&text));
-    length
+fn measure(name: String) -> usize {
+    await_task!(pause_with(&name));
+    name.lenght()
 }
 
 fn main() {}

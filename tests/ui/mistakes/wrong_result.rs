@@ -1,11 +1,24 @@
-//! The result is blamed, not `Poll::Ready`.
+//! The last expression is not of the return type.
 
-use coro_core::{async_fn, yield_now};
+#![allow(dead_code)]
+
+use coro_core::{async_fn, await_task};
+
+async fn fetch() -> &'static str {
+    "three"
+}
+
+mod native {
+    use super::*;
+
+    async fn name() -> String {
+        fetch().await
+    }
+}
 
 #[async_fn]
-fn count() -> u32 {
-    yield_now!();
-    "three"
+fn name() -> String {
+    await_task!(fetch())
 }
 
 fn main() {}

@@ -122,7 +122,8 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
             all.combine(next);
             all
         };
-        let unexplained = syn::Error::new(signature.name.span(), "cannot lower this function");
+        let unexplained =
+            syn::Error::new(signature.name.span(), "this function has a `?`, and returns nothing");
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
     let arms = describe_arms(&compiled, &signature, &cx);

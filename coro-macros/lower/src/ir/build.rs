@@ -141,9 +141,10 @@ pub fn match_expr(scrutinee: Expr, arms: impl IntoIterator<Item = (Pat, Expr)>) 
 
 pub fn raw_const(place: Expr) -> Expr {
     let mutability = syn::PointerMutability::Const(Default::default());
+    let at = crate::syntax::tokens::first_span(&place);
     Expr::RawAddr(syn::ExprRawAddr {
         attrs: Vec::new(),
-        and_token: Default::default(),
+        and_token: syn::Token![&](at),
         raw: Default::default(),
         mutability,
         expr: Box::new(place),

@@ -44,6 +44,8 @@ pub struct Context {
     pub library_macros: Vec<(syn::Path, Ident)>,
     /// Names in patterns that the expansion leaves out, which it has to prove to be bindings.
     pub omitted_bindings: BTreeSet<String>,
+    /// What attributes in the body allow. They hold for the whole step, and exactly in the copy.
+    pub allowed_lints: Vec<syn::Path>,
     /// Some closure holds a reference to a slot, where most hold a copy of it.
     pub borrows_slots: bool,
     /// The text of each loop's head, by the position of its keyword.
@@ -74,6 +76,7 @@ impl Context {
             options,
             names,
             borrows_slots: false,
+            allowed_lints: Vec::new(),
             library_macros: Vec::new(),
             omitted_bindings: BTreeSet::new(),
             errors,

@@ -81,7 +81,10 @@ pub struct Wait {
     pub awaited: String,
     /// The word that best says what is awaited: `read` for `socket.read(&mut buf)`.
     pub subject: String,
+    /// That of the macro's name.
     pub span: Span,
+    /// That of its parentheses.
+    pub end: Span,
     /// Where the function goes on afterwards. Set by `normalise`.
     pub resume: Option<Target>,
 }

@@ -11,6 +11,7 @@ use super::{Desugarer, Enclosure, library};
 use crate::compose::Composition;
 use crate::guesses;
 use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro, Wait};
+use crate::signature::Signature;
 use crate::syntax::format_string::captured_names;
 use crate::syntax::names::respanned;
 use crate::syntax::source::{Source, text_of};
@@ -56,7 +57,8 @@ impl Desugarer<'_> {
 
     fn suspension(&mut self, call: &Macro, name: &str) -> Expr {
         let span = first_span(&call.path);
-        self.macro_paths.push(call.path.clone());
+        let path = &call.path;
+        self.prove_ours(path, quote!(#path!(@imported)));
         let operand = match (self.enclosure, name, arguments(call).as_deref()) {
             (Some(Enclosure::Closure), ..) => {
                 let advice = "await the value first and pass it in, or use a loop";
@@ -72,6 +74,16 @@ impl Desugarer<'_> {
             (.., Ok(_)) => return self.refuse(span, "`await_task!` takes one future"),
             (.., Err(error)) => return self.refuse(error.span(), error),
         };
+        let Signature { name, is_unindented, has_visibility, .. } = self.signature;
+        let is_recursive =
+            |operand: &&Expr| guesses::is_recursive(operand, name, *is_unindented, *has_visibility);
+        if let Some(operand) =
+            operand.as_ref().filter(is_recursive).filter(|_| !self.may_hide(name))
+        {
+            let message =
+                "recursion in an async function requires boxing; write `await_task!(Box::pin(..))`";
+            self.cx.error(first_span(operand), message);
+        }
         let wait = wait(span, call.to_token_stream(), operand.as_ref());
         self.awaits += 1;
         let operand = operand.map(|operand| self.desugared(operand));
@@ -95,6 +107,7 @@ impl Desugarer<'_> {
             source,
             subject: name.to_owned(),
             span,
+            end: call.delimiter.span().join(),
             resume: None,
         };
         let marker = self.cx.marker(Node::Wait(wait), span);
@@ -104,12 +117,30 @@ impl Desugarer<'_> {
             &|future| quote!(#marker(#future)),
         );
         if !is_native {
-            self.trust(call);
+            self.prove_ours(&call.path, composition.proof(&call.path, &self.cx.names));
         }
         Some(match rewritten.and_then(syn::parse2) {
             Ok(rewritten) => self.desugared(rewritten),
             Err(error) => self.refuse(error.span(), error),
         })
+    }
+
+    /// Whether the name stands anywhere but in a call, so that a local or an item may have it.
+    fn may_hide(&self, name: &Ident) -> bool {
+        let mut is_found = self.signature.params.iter().any(|param| param.name == *name);
+        replace_words(self.body.clone(), &mut |word| {
+            let is_call = matches!(word.after, [TokenTree::Group(_), ..])
+                && word.before.last().is_none_or(|last| last.to_string() != "fn");
+            is_found |= word.ident == name && !is_call;
+            None
+        });
+        is_found || count_word(self.body.clone(), "use") > 0
+    }
+
+    fn prove_ours(&mut self, path: &syn::Path, proof: TokenStream) {
+        let is_certain = ["$crate", "coro_core"].iter().any(|root| path.segments[0].ident == root);
+        let is_new = self.proofs.iter().all(|other| other.to_string() != proof.to_string());
+        self.proofs.extend((!is_certain && is_new).then_some(proof));
     }
 
     /// For a macro that is rewritten to other syntax.
@@ -258,7 +289,8 @@ impl Desugarer<'_> {
 
     pub(super) fn refuse_hidden_suspension(&mut self, tokens: TokenStream, place: &str) {
         if let Some(span) = find_macro(tokens, &["await_task", "yield_now"]) {
-            let advice = "await the value first, with `let value = await_task!(..);`";
+            let advice =
+                "if it is evaluated once and first, write `let value = await_task!(..);` ahead";
             self.cx.error(span, format!("cannot suspend {place}; {advice}"));
         }
     }
@@ -358,6 +390,7 @@ impl Built {
 
 pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
     Wait {
+        end: written.clone().into_iter().last().map_or(span, |last| last.span()),
         source: Source::new(span, written),
         awaited: Source::new(span, operand.to_token_stream()).text,
         subject: operand.map(subject).unwrap_or_default(),

@@ -12,12 +12,14 @@ mod sugar;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Item, Stmt};
+use syn::{Block, Expr, Item, Meta, Stmt, Token};
 
 use crate::guesses;
 use crate::ir::{self, Context, Node};
+use crate::signature::Signature;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{count_word, first_span, last_name};
 
@@ -25,20 +27,21 @@ pub struct Desugared {
     pub block: Block,
     /// The items that every arm has to see.
     pub items: Vec<Item>,
-    /// The paths of our macros. Their imports would be unused once the calls are gone.
-    pub macro_paths: Vec<syn::Path>,
+    /// Expressions that prove our macros to be ours, and keep their imports in use.
+    pub proofs: Vec<TokenStream>,
 }
 
-pub fn desugar(mut block: Block, cx: &mut Context) -> Desugared {
+pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Desugared {
     let mut desugarer = Desugarer {
         cx,
+        signature,
         body: block.to_token_stream(),
         enclosure: None,
         depth: 0,
         awaits: 0,
         local_macros: Vec::new(),
         items: Vec::new(),
-        macro_paths: Vec::new(),
+        proofs: Vec::new(),
     };
     desugarer.visit_block_mut(&mut block);
     // What is left of macros is in types, patterns and items.
@@ -46,7 +49,7 @@ pub fn desugar(mut block: Block, cx: &mut Context) -> Desugared {
     finder.visit_block(&block);
     desugarer.items.iter().for_each(|item| finder.visit_item(item));
     desugarer.cx.names.has_unknown_macro |= finder.0;
-    Desugared { block, items: desugarer.items, macro_paths: desugarer.macro_paths }
+    Desugared { block, items: desugarer.items, proofs: desugarer.proofs }
 }
 
 struct MacroFinder(bool);
@@ -59,6 +62,7 @@ impl Visit<'_> for MacroFinder {
 
 struct Desugarer<'a> {
     cx: &'a mut Context,
+    signature: &'a Signature,
     body: TokenStream,
     enclosure: Option<Enclosure>,
     /// How many blocks we are in.
@@ -67,7 +71,7 @@ struct Desugarer<'a> {
     awaits: usize,
     local_macros: Vec<syn::ItemMacro>,
     items: Vec<Item>,
-    macro_paths: Vec<syn::Path>,
+    proofs: Vec<TokenStream>,
 }
 
 /// Code that runs at another time than the function around it.
@@ -184,6 +188,15 @@ impl VisitMut for Desugarer<'_> {
             }
             Expr::Closure(_) => return self.enclosed(Enclosure::Closure, expr),
             Expr::Const(_) => return,
+            Expr::Try(attempt) => {
+                // At a `?` on a future, rustc would say that the step's function is not `async`.
+                if let Expr::Call(syn::ExprCall { paren_token, .. })
+                | Expr::MethodCall(syn::ExprMethodCall { paren_token, .. }) = &*attempt.expr
+                {
+                    attempt.question_token.span = paren_token.span.close();
+                }
+                return visit_mut::visit_expr_mut(self, expr);
+            }
             Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {
                 self.remember_loop_head(expr);
                 return visit_mut::visit_expr_mut(self, expr);
@@ -209,6 +222,14 @@ impl VisitMut for Desugarer<'_> {
     }
 
     fn visit_attribute_mut(&mut self, attr: &mut syn::Attribute) {
+        if attr.path().is_ident("allow") || attr.path().is_ident("expect") {
+            let lints = attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+            let paths = lints
+                .into_iter()
+                .flatten()
+                .filter_map(|lint| lint.require_path_only().ok().cloned());
+            self.cx.allowed_lints.extend(paths);
+        }
         if attr.path().is_ident("cfg_attr") && count_word(attr.to_token_stream(), "cfg") > 0 {
             self.cx.error(attr.pound_token.span, "write this as a plain `#[cfg]`");
         }

@@ -90,6 +90,7 @@ impl Normaliser<'_> {
         let Some(Node::Wait(wait)) = self.cx.node(&expr).cloned() else {
             unreachable!("the caller looked")
         };
+        let (span, end) = (wait.span, wait.end);
         let (target, output) = match ir::take_operands(&mut expr).pop() {
             None => {
                 let target = self.new_point(PointKind::Yield(wait));
@@ -114,11 +115,20 @@ impl Normaliser<'_> {
                 (target, output)
             }
         };
-        let span = first_span(&marker);
         if let Some(Node::Wait(wait)) = self.cx.node_mut(&marker) {
             wait.resume = Some(target);
         }
-        output.map_or_else(ir::unit, |output| self.cx.moved(output, span))
+        let Some(output) = output else { return ir::unit() };
+        // Two tokens, since no one token can span the whole macro call.
+        let (base, member) =
+            (self.cx.mention_at(output, Usage::Last, span), syn::Index { index: 0, span: end });
+        let field = syn::ExprField {
+            attrs: Vec::new(),
+            base: Box::new(base),
+            dot_token: syn::Token![.](span),
+            member: member.into(),
+        };
+        self.cx.call(Node::Value, span, [Expr::Field(field)])
     }
 
     fn operands(&mut self, expr: &mut Expr, is_root: bool) {
@@ -346,7 +356,7 @@ impl Normaliser<'_> {
     pub(super) fn refuse_if_unsafe(&mut self, span: Span) {
         if self.unsafe_depth > 0 {
             let message = "in an `unsafe` block, this place could change before the operands after \
-                           it have been awaited; bind those with `let` first";
+                           it have been awaited; borrow it first, with `let target = &mut ..;` or `&`";
             self.cx.error(span, message);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Entry, Status};
 use crate::guesses;
-use crate::ir::{self, Access, Borrower, Context, LocalId, Node, Origin, TypeHint, Use};
+use crate::ir::{self, Access, Borrower, Context, LocalId, Node, Origin, TypeHint, Usage, Use};
 use crate::p5_normalise::{Normalised, PointKind};
 use crate::p6_cut::Cut;
 use crate::signature::Signature;
@@ -73,6 +73,7 @@ pub fn obstacle(
             () if suspends && cx.names.has_unknown_macro => {
                 "it calls a macro whose meaning is not known"
             }
+            () if suspends && !cx.allowed_lints.is_empty() => "it has lint attributes of its own",
             () if suspends && signature.lifetimes > 1 => "its parameters have several lifetimes",
             // With no local to show in a variant, this form is the shorter.
             () if has_child && !holds_locals => "it only waits for its children",
@@ -116,6 +117,13 @@ fn of_kept(
         return Some("is borrowed");
     }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
+    // If that is a mistake, rustc explains it better in the copy.
+    let is_copied = |used: &&Use| {
+        used.access == Access::Value && used.is_whole && used.mention.usage == Usage::Again
+    };
+    if !is_scalar && uses.iter().any(is_copied) {
+        return Some("is used again after it is passed on");
+    }
     if normalised.written.contains(&local) && !is_scalar {
         return Some("gets its value from a block that suspends");
     }

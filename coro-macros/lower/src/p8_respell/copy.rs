@@ -40,8 +40,15 @@ struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    fn wait(&mut self, wait: &ir::Wait, operand: Option<Expr>) -> Expr {
-        let mut future = operand.unwrap_or_else(|| ir::call(self.cx.runtime("yielded"), []));
+    fn wait(&mut self, wait: &ir::Wait, marker: &mut Expr) -> Expr {
+        let attrs = if let Expr::Call(call) = marker {
+            std::mem::take(&mut call.attrs)
+        } else {
+            Vec::new()
+        };
+        let mut future = ir::take_operands(marker)
+            .pop()
+            .unwrap_or_else(|| ir::call(self.cx.runtime("yielded"), []));
         let Machine { cut, storage, .. } = self.machine;
         let entry = cut
             .arms
@@ -58,13 +65,10 @@ impl Speller<'_> {
                 .map(|shown| self.names.get(&shown.local).unwrap_or(&self.cx[shown.local].name));
             future = ir::call(beside, [future, parse_quote!(|| { #(#readable(&#names, 0);)* })]);
         }
+        // With these, the expression spans the whole macro call, and rustc's fixes go around that.
+        let future = ir::parenthesised(future, wait.end);
         let (dot_token, await_token) = (syn::Token![.](wait.span), syn::Token![await](wait.span));
-        Expr::Await(syn::ExprAwait {
-            attrs: Vec::new(),
-            base: Box::new(future),
-            dot_token,
-            await_token,
-        })
+        Expr::Await(syn::ExprAwait { attrs, base: Box::new(future), dot_token, await_token })
     }
 
     /// The machine reads a place only after the operands that follow it.
@@ -243,7 +247,7 @@ impl Walk for Speller<'_> {
         ir::walk_expr(self, expr);
         self.closure_depth -= usize::from(is_closure);
         match (node, &mut *expr) {
-            (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, ir::take_operands(expr).pop()),
+            (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, expr),
             (Some(Node::Shadow(_)), _) => *expr = ir::unit(),
             (None, Expr::Async(_) | Expr::Closure(_)) => self.bind_outside(expr, &moved),
             (None, Expr::MethodCall(call)) if is_consumed => {

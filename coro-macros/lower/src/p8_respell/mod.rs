@@ -107,9 +107,14 @@ impl Vocabulary {
 
     pub fn ready(&self, value: Option<Box<Expr>>, cx: &Context) -> Box<Expr> {
         let ready = self.poll_variant("Ready", cx);
-        Box::new(
-            self.wrapped(ir::call(quote!(#ready), [value.map_or_else(ir::unit, |value| *value)])),
-        )
+        // In braces, a wrong type is reported as it is in the copy, and so only once.
+        let value = match value.map_or_else(ir::unit, |value| *value) {
+            value if is_plain(&value, cx) && self.is_in_place => {
+                ir::block_expr(ir::block(vec![Stmt::Expr(value, None)]))
+            }
+            value => value,
+        };
+        Box::new(self.wrapped(ir::call(quote!(#ready), [value])))
     }
 
     /// Ends the poll with `Pending`.
@@ -320,4 +325,16 @@ fn guessed_captures(
         Some(GuessedCapture { local, may_be_part: (!is_whole).then_some(first) })
     });
     guessed.collect()
+}
+
+/// Whether it is a value that has no temporaries, and that no constructor gives its type.
+fn is_plain(value: &Expr, cx: &Context) -> bool {
+    let is_constructed = matches!(value, Expr::Call(call) if cx.node(value).is_none() && guesses::is_constructor(&call.func));
+    matches!(
+        value,
+        Expr::Call(_) | Expr::Lit(_) | Expr::MethodCall(_) | Expr::Path(_) | Expr::Unary(_)
+    ) && !is_constructed
+        && !cx.contains(value, |node| {
+            matches!(node, Node::Standard(_) | Node::Temporary(_) | Node::Unknown(_))
+        })
 }

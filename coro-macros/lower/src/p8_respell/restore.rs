@@ -181,7 +181,7 @@ impl Walk for Restorer<'_> {
             (Some(Node::Unknown(unknown)), _) => *expr = self.unknown(unknown, ir::take_operands(expr)),
             (Some(Node::Value), _) => {
                 *expr = ir::take_operands(expr).remove(0);
-                if access != Access::Value && matches!(expr, Expr::Path(_)) {
+                if access != Access::Value && matches!(expr, Expr::Field(_) | Expr::Path(_)) {
                     *expr = ir::call(self.cx.runtime("temporary"), [ir::take(expr)]);
                 }
             }

@@ -77,7 +77,7 @@ impl Emitter<'_> {
             .local_ids()
             .any(|local| self.cx[local].origin == Origin::SharedSelf)
             .then(|| quote!(move));
-        let allow = self.allow_underscores();
+        let allow = self.allowed_lints();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
         quote! {
             #repr

@@ -81,7 +81,7 @@ impl Emitter<'_> {
             true => quote!(loosely_checked_by),
             false => quote!(checked_by),
         };
-        let allow = self.allow_underscores();
+        let allow = self.allowed_lints();
         // A closure that borrows a slot must not outlive the poll, and only a local is made not to.
         let rebound = self.cx.borrows_slots.then(|| quote!(let #argument_slots = #argument_slots;));
         quote! {

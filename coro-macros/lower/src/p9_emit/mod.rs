@@ -7,11 +7,11 @@ mod snapshot;
 use std::collections::BTreeSet;
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
-use crate::ir::{Context, LocalId, Origin};
+use crate::ir::{Context, Origin};
 use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
@@ -42,8 +42,14 @@ pub fn emit(
     cx: &mut Context,
 ) -> TokenStream {
     let mut emitter = Emitter { machine, signature, cx };
+    let ours = match &desugared.proofs[..] {
+        [] => TokenStream::new(),
+        [only] => quote!(#only;),
+        all => quote!(_ = (#(#all),*);),
+    };
     let proofs = TokenStream::from_iter([
-        emitter.proofs(desugared, resolved),
+        ours,
+        emitter.prove_names(resolved),
         emitter.prove_libraries(),
         emitter.prove_bindings(),
     ]);
@@ -58,17 +64,14 @@ pub fn emit(
 }
 
 impl Emitter<'_> {
-    /// Imports that fail unless some names mean what they were taken for. They also keep the user's
-    /// imports of our macros in use.
-    fn proofs(&self, desugared: &Desugared, resolved: &Resolved) -> TokenStream {
-        let is_imported = |path: &&syn::Path| {
-            path.leading_colon.is_none()
-                && !["$crate", "coro_core"].iter().any(|root| path.segments[0].ident == root)
-        };
-        let ours = desugared.macro_paths.iter().filter(is_imported).map(|path| quote!(#path as _));
-        let constants =
-            resolved.constants.iter().filter(|name| *name != "None").map(|name| quote!(#name as _));
-        let ident = |name: &String| Ident::new(name, Span::call_site());
+    /// Imports that fail unless some names mean what they were taken for.
+    fn prove_names(&self, resolved: &Resolved) -> TokenStream {
+        let constants = resolved
+            .constants
+            .iter()
+            .filter(|name| *name != "None")
+            .map(|name| quote_spanned!(name.span()=> #name as _));
+        let ident = |name: &String| self.cx.names.as_first_written(name);
         let meanings =
             Vec::from_iter(self.cx.standard_names.union(&self.cx.standard_calls).map(ident));
         let standard =
@@ -81,24 +84,33 @@ impl Emitter<'_> {
         // Beside the glob, a name does not count as a use of the user's own import.
         let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
         let needs_import = |name: &&Ident| match name.to_string().as_str() {
-            "join" | "try_join" | "select" | "addr_of" | "addr_of_mut" => true,
+            "addr_of" | "addr_of_mut" => true,
             "pin" | "vec" | "format" => is_by_value,
             _ => false,
         };
-        let imported =
-            Vec::from_iter(meanings.iter().filter(needs_import).map(|name| quote!(#name as _)));
+        let imported = Vec::from_iter(
+            meanings
+                .iter()
+                .filter(needs_import)
+                .map(|name| quote_spanned!(name.span()=> #name as _)),
+        );
         let import = |trees: Vec<TokenStream>| {
-            let allow =
-                (is_by_value && !trees.is_empty()).then(|| quote!(#[allow(unused_imports)]));
+            let is_unused = trees.iter().any(|tree| tree.to_string().ends_with("as _"));
+            let allow = (is_by_value && is_unused).then(|| quote!(#[allow(unused_imports)]));
             TokenStream::from_iter(allow.into_iter().chain([import(trees)]))
         };
         if imported.is_empty() {
-            let named = self.cx.standard_names.iter().map(ident).map(|name| quote!(#name as _));
-            return import(ours.chain(constants).chain(standard).chain(named).collect());
+            let named = self
+                .cx
+                .standard_names
+                .iter()
+                .map(ident)
+                .map(|name| quote_spanned!(name.span()=> #name as _));
+            return import(constants.chain(standard).chain(named).collect());
         }
-        let named = meanings.iter().map(|name| quote!(#name as _));
+        let named = meanings.iter().map(|name| quote_spanned!(name.span()=> #name as _));
         let proof = import(standard.into_iter().chain(named).collect());
-        let uses = import(ours.chain(constants).chain(imported).collect());
+        let uses = import(constants.chain(imported).collect());
         quote!(#uses { #proof })
     }
 
@@ -145,12 +157,16 @@ impl Emitter<'_> {
         }
     }
 
-    /// The step names a local that the user only meant to keep alive.
-    fn allow_underscores(&self) -> Option<TokenStream> {
-        let has_underscore = |local: &LocalId| self.cx[*local].name.to_string().starts_with('_');
-        let is_needed = self.machine.cut.kept.iter().any(has_underscore)
-            || self.signature.params.iter().any(|param| param.name.to_string().starts_with('_'));
-        is_needed.then(|| quote!(#[allow(clippy::used_underscore_binding)]))
+    /// What the user allows, and a use of a local that they only meant to keep alive.
+    fn allowed_lints(&self) -> Option<TokenStream> {
+        let has_underscore = |name: &Ident| name.to_string().starts_with('_');
+        let is_used =
+            self.machine.cut.kept.iter().any(|local| has_underscore(&self.cx[*local].name))
+                || self.signature.params.iter().any(|param| has_underscore(&param.name));
+        let lints = self.cx.allowed_lints.iter().map(|lint| quote!(#lint));
+        let lints =
+            Vec::from_iter(lints.chain(is_used.then(|| quote!(clippy::used_underscore_binding))));
+        (!lints.is_empty()).then(|| quote!(#[allow(#(#lints),*)]))
     }
 
     /// `variants` counts all but `Finished` and `Panicked`.

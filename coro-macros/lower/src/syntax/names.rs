@@ -16,6 +16,8 @@ use super::tokens::for_each_token;
 pub struct Names {
     /// Every word in the function.
     written: BTreeSet<String>,
+    /// Where each of them first stands.
+    spans: BTreeMap<String, Span>,
     generated: BTreeSet<String>,
     /// The last number given to each hint.
     numbers: BTreeMap<String, usize>,
@@ -27,14 +29,18 @@ pub struct Names {
 
 impl Names {
     pub fn avoiding(function: TokenStream) -> Self {
-        let mut written = BTreeSet::new();
+        let (mut written, mut spans) = (BTreeSet::new(), BTreeMap::new());
         for_each_token(function, &mut |token| match token {
-            TokenTree::Ident(ident) => drop(written.insert(ident.unraw().to_string())),
+            TokenTree::Ident(ident) => {
+                _ = spans.entry(ident.unraw().to_string()).or_insert(ident.span())
+            }
             TokenTree::Literal(literal) => written.extend(captured_names(literal)),
             _ => {}
         });
+        written.extend(spans.keys().cloned());
         Self {
             written,
+            spans,
             generated: BTreeSet::new(),
             numbers: BTreeMap::new(),
             shared: BTreeMap::new(),
@@ -45,6 +51,11 @@ impl Names {
 
     pub fn is_written(&self, test: impl Fn(&str) -> bool) -> bool {
         self.written.iter().any(|word| test(word))
+    }
+
+    /// So that an error about the name points at the user's code.
+    pub fn as_first_written(&self, name: &str) -> Ident {
+        Ident::new(name, self.spans.get(name).copied().unwrap_or_else(Span::call_site))
     }
 
     /// A local called `hint`, or `hint` with a number.

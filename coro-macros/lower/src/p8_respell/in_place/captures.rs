@@ -44,8 +44,7 @@ impl Speller<'_> {
             && self.cx.free_locals(&written).iter().any(is_ignored)
             && self.machine.editions.at(at) == Edition::E2018
         {
-            let message =
-                "in edition 2018 `let _ = x;` moves `x` into this closure; write `let _ = &x;`";
+            let message = "in edition 2018 `let _ = x;` moves `x` into this closure; write `let _ = &x;`, which does so in every edition";
             self.cx.error(at, message);
         }
         if free.is_empty() && (has_self || !captures.is_empty()) {
@@ -183,14 +182,13 @@ impl Speller<'_> {
                 ir::Walk::expr(self, &mut whole, Access::Value);
                 whole
             }
-            // A pattern may capture any part, so the whole has to be `Copy`.
-            None => self
-                .mention(
-                    Mention { local, usage: if is_whole { usage } else { Usage::Again } },
-                    Access::Value,
-                    at,
-                )
-                .unwrap_or_else(ir::unit),
+            None if is_whole && usage == Usage::Last => {
+                self.mention(Mention { local, usage }, Access::Value, at).unwrap_or_else(ir::unit)
+            }
+            // A pattern may capture any part, so the whole has to be `Copy`, which a bare place proves.
+            None => {
+                self.mention(Mention { local, usage }, Access::Borrow, at).unwrap_or_else(ir::unit)
+            }
         };
         parse_quote!(let #mutability #name = #value;)
     }

@@ -4,7 +4,8 @@
 //! | --- | --- |
 //! | `let x = value;` | `x.init(value);` |
 //! | `x = value` | `x.assign(value)` |
-//! | `x`, as a place or a copy | `*x.ptr()` |
+//! | `x`, as a place | `*x.ptr()` |
+//! | `x`, where it is copied | `x.get()` |
 //! | `x`, where it may move | `x.take()` |
 //! | The end of its scope | `x.end();` |
 
@@ -156,6 +157,11 @@ impl Speller<'_> {
         }
         self.is_slot(mention.local).then(|| match access {
             Access::Value if self.may_move(mention) => self.on_slot(mention.local, "take", at, []),
+            Access::Value
+                if self.closure_depth == 0 && !self.shadowed.contains_key(&mention.local) =>
+            {
+                self.on_slot(mention.local, "get", at, [])
+            }
             _ => self.place(self.on_slot(mention.local, "ptr", at, []), access, at),
         })
     }

@@ -18,8 +18,7 @@ pub fn total(
     ByValue::new(
         State::Start { price },
         |state, cx| -> Poll<u32> {
-            #[allow(unused_imports)]
-            use await_task as _;
+            await_task!(@ imported);
             loop {
                 if let State::AwaitingReady { child, .. } = state
                     && unsafe { Child::is_pending(child, cx) }
@@ -36,7 +35,7 @@ pub fn total(
                     }
                     State::AwaitingReady { price, child } => {
                         let output = Child::output(child);
-                        let postage = output;
+                        let postage = output.0;
                         return Poll::Ready(price + postage);
                     }
                     State::Finished | State::Panicked => after_end(state),

@@ -11,7 +11,7 @@ pub fn first_byte() -> impl ::core::future::Future<
     #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
     let step = Machine::<u8>::in_place(())
         .step(|frame, (), cx| unsafe {
-            use await_task as _;
+            await_task!(@ imported);
             let (frame, state, (buffer, child)) = frame.open(|it| it.link(never()));
             loop {
                 match *state {
@@ -36,7 +36,7 @@ pub fn first_byte() -> impl ::core::future::Future<
     step.checked_by(async move |()| {
         let true = true else { return any::<u8>() };
         let mut buffer = [0; 4];
-        fill(&mut buffer).await;
+        (fill(&mut buffer)).await;
         buffer[0]
     })
 }

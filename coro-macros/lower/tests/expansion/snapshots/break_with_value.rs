@@ -26,8 +26,7 @@ pub fn odd_part_squared(
     ByValue::new(
         State::Start { n: movable(n) },
         |state, cx| -> Poll<u32> {
-            #[allow(unused_imports)]
-            use yield_now as _;
+            yield_now!(@ imported);
             let mut next = Resume(take(state));
             loop {
                 match next {

@@ -25,8 +25,7 @@ pub fn sum_of_squares(
     ByValue::new(
         State::Start { n },
         |state, cx| -> Poll<u32> {
-            #[allow(unused_imports)]
-            use yield_now as _;
+            yield_now!(@ imported);
             let mut next = Resume(take(state));
             loop {
                 match next {

@@ -15,7 +15,7 @@ pub fn double(
     #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
     let step = Machine::<Result<u32, ParseIntError>>::in_place((text,))
         .try_step(|frame, (text,), cx, wrap| unsafe {
-            use yield_now as _;
+            yield_now!(@ imported);
             let (frame, state, (number,)) = frame.open(|it| it.link(never()));
             loop {
                 match *state {
@@ -40,7 +40,7 @@ pub fn double(
     step.checked_by(async move |(text,)| {
         let true = true else { return any::<Result<u32, ParseIntError>>() };
         let number: u32 = text.parse()?;
-        yielded().await;
+        (yielded()).await;
         Ok(number * 2)
     })
 }

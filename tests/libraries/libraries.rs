@@ -30,3 +30,8 @@ fn every_case_is_listed() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/macros")).unwrap();
     assert_eq!(folder.count(), LISTED.len());
 }
+
+#[test]
+fn errors_are_as_recorded() {
+    trybuild::TestCases::new().compile_fail("ui/*.rs");
+}

@@ -1,0 +1,201 @@
+//! What a macro does with its arguments.
+
+use proc_macro2::{Delimiter, TokenTree};
+use syn::{Expr, Ident, Macro};
+
+use super::{is_among, is_same_name};
+use crate::ir::{Access, Borrower, Context, Local, Node, TypeHint, UnknownMacro, Use};
+use crate::syntax::format_string::captured_names;
+use crate::syntax::tokens::{Word, for_each_token, is_punct, last_name, replace_words};
+
+/// This is the standard macro of its name. Check: [`Context::standard_names`].
+pub fn may_be_standard(call: &Macro) -> bool {
+    let segments = &call.path.segments;
+    segments.len() == 1 || is_among(&segments[0].ident.to_string(), "std core alloc")
+}
+
+/// This macro gives a constant, and names no local. Check: it is given no slot to find.
+pub fn is_constant_macro(name: &str) -> bool {
+    is_among(
+        name,
+        "cfg concat env file include_bytes include_str line module_path offset_of option_env stringify",
+    )
+}
+
+/// This macro names nothing of the user's but what its arguments do. Check: the copy is the same.
+pub fn names_no_item(name: &str) -> bool {
+    is_among(
+        name,
+        "await_task yield_now join try_join select assert assert_eq assert_ne dbg eprint eprintln \
+                    format matches panic pin print println todo unreachable vec write writeln trace debug \
+                    info warn error anyhow bail ensure",
+    )
+}
+
+/// This macro declares items. Check: it is moved to where a `let` in it would be of no use.
+pub fn declares_items(call: &Macro) -> bool {
+    is_among(&last_name(&call.path), "thread_local task_local lazy_static pin_project bitflags")
+}
+
+/// `tokio::pin!(x);` and `pin_mut!(x);` mean `let mut x = pin!(x);`.
+///
+/// Check: in dead code, the real macro has to leave a `Pin` in `x`.
+pub fn pins_in_place(call: &Macro) -> bool {
+    is_among(&last_name(&call.path), "pin pin_mut")
+}
+
+/// In this macro, `key = value` assigns nothing and `?x` is short for `x = ?x`.
+///
+/// Check: if not, what is left of a renamed `self` does not resolve.
+pub fn is_log_macro(call: &Macro) -> bool {
+    let name = last_name(&call.path);
+    is_among(name.trim_end_matches("_span"), "trace debug info warn error event span log")
+}
+
+/// This macro formats its arguments and never quotes them. No check: a wrong guess could only make
+/// a message say `this` for `self`.
+pub fn only_formats(call: &Macro) -> bool {
+    is_among(&last_name(&call.path), "panic anyhow bail format_err eyre json")
+}
+
+/// The crate of a macro whose expansion we know. Check: [`Context::library_macros`].
+pub fn library_of(call: &Macro) -> Option<Ident> {
+    let (name, root) = (last_name(&call.path), &call.path.segments[0].ident);
+    let library = match name.as_str() {
+        "json" => "serde_json",
+        "anyhow" | "bail" | "ensure" | "format_err" => "anyhow",
+        _ if !is_log_macro(call) => return None,
+        _ if root == "log" => "log",
+        _ => "tracing",
+    };
+    Some(Ident::new(library, root.span()))
+}
+
+/// A library's macro that is no place, and leaves no temporary in the statement around it.
+///
+/// Check: as for [`library_of`].
+pub fn has_no_temporaries(call: &Macro) -> bool {
+    let tokens = Vec::from_iter(call.tokens.clone());
+    let is_plain = match &tokens[..] {
+        [TokenTree::Group(group)] => {
+            group.delimiter() == Delimiter::Brace || group.stream().is_empty()
+        }
+        [TokenTree::Ident(word)] => is_among(&word.to_string(), "null true false"),
+        _ => matches!(tokens[..], [TokenTree::Literal(_)]),
+    };
+    library_of(call).is_some_and(|library| library != "serde_json" || is_plain)
+}
+
+/// The argument at this index is an error, if it is the last. The macro evaluates it once or not at all.
+///
+/// Check: in the copy it has a `break`, which no closure could hold, and a lone local is `consumed`.
+pub fn error_argument(call: &Macro) -> Option<usize> {
+    match last_name(&call.path).as_str() {
+        "anyhow" | "bail" | "eyre" | "format_err" => Some(0),
+        "ensure" => Some(1),
+        _ => None,
+    }
+}
+
+/// What an unknown macro is given of a local in a slot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MacroUse {
+    /// The place itself, to look at.
+    Shared,
+    /// The local is a `&mut`, and the macro gets a reborrow.
+    Reborrowed,
+    /// A `&mut` to the local, which the macro's arguments spell `(*x)`.
+    Exclusive,
+}
+
+/// Check: rustc rejects a change to what `view!` shows, and the copy borrows as the machine does.
+pub fn macro_use(unknown: &UnknownMacro, name: &Ident, local: &Local) -> MacroUse {
+    let mut is_changed = false;
+    let definitions = unknown.definitions.iter().map(|definition| definition.mac.tokens.clone());
+    replace_words(definitions.chain([unknown.call.tokens.clone()]).collect(), &mut |word| {
+        is_changed |= is_same_name(word.ident, name) && changes_local(&unknown.call, &word);
+        None
+    });
+    match local.hint {
+        TypeHint::MutRef if is_changed && !local.is_mutable => MacroUse::Reborrowed,
+        _ if is_changed && local.is_mutable => MacroUse::Exclusive,
+        _ => MacroUse::Shared,
+    }
+}
+
+fn changes_local(call: &Macro, word: &Word<'_>) -> bool {
+    let mut after = word.after;
+    let mut method = None;
+    while let [dot, member, rest @ ..] = after
+        && is_punct(dot, '.')
+    {
+        let is_called = matches!(rest, [TokenTree::Group(args), ..] if args.delimiter() == Delimiter::Parenthesis);
+        method = method.or(is_called.then(|| member.to_string()));
+        after = rest;
+    }
+    let is_assigned = match after {
+        [TokenTree::Punct(op), equals, ..] if "+-*/%|&^".contains(op.as_char()) => {
+            is_punct(equals, '=')
+        }
+        [equals, next, ..] => {
+            is_punct(equals, '=')
+                && !is_punct(next, '=')
+                && !is_punct(next, '>')
+                && !is_log_macro(call)
+        }
+        _ => false,
+    };
+    let changes = |name: &str| {
+        name.ends_with("_mut")
+            || is_among(
+                name,
+                "next pop pop_front pop_back push push_str insert remove take clear drain recv try_recv read write flush",
+            )
+    };
+    is_assigned
+        || matches!(word.before, [.., and, TokenTree::Ident(word)] if is_punct(and, '&') && word == "mut")
+        || method.is_some_and(|name| changes(&name))
+        || (word.before.is_empty() && last_name(&call.path).contains("write"))
+}
+
+/// A `move` closure with this use captures all of the local, and not only some fields.
+///
+/// Check: the copy moves the local as the machine does.
+pub fn captures_all(used: &Use, closure: &Expr, cx: &Context) -> bool {
+    if used.lent_to != Some(Borrower::UnknownMacro) {
+        return used.field.is_none() && (used.access != Access::Parts || used.is_discriminated);
+    }
+    let name = &cx[used.mention.local].name;
+    cx.contains(closure, |node| matches!(node, Node::Unknown(unknown) if fields_in_macro(&unknown.call, name).is_none()))
+}
+
+/// A macro with a format string adds no field to its arguments. No check: see `docs/differences.md`.
+pub fn is_formatted_whole(name: &Ident, closure: &Expr, cx: &Context) -> bool {
+    let has_string = |call: &Macro| call.tokens.to_string().contains('"');
+    cx.contains(closure, |node| {
+        matches!(node, Node::Unknown(UnknownMacro { call, .. })
+            if (is_log_macro(call) || only_formats(call)) && has_string(call)
+                && fields_in_macro(call, name).is_none())
+    })
+}
+
+/// The fields of a local that a macro names. `None` if it names the whole.
+pub fn fields_in_macro(call: &Macro, name: &Ident) -> Option<Vec<syn::Member>> {
+    let mut fields = Some(Vec::new());
+    for_each_token(call.tokens.clone(), &mut |token| {
+        fields.take_if(|_| matches!(token, TokenTree::Literal(literal) if captured_names(literal).contains(&name.to_string())));
+    });
+    replace_words(call.tokens.clone(), &mut |word| {
+        let field = match word.after {
+            _ if !is_same_name(word.ident, name) => return None,
+            [_, _, TokenTree::Group(args), ..] if args.delimiter() == Delimiter::Parenthesis => {
+                None
+            }
+            [dot, member, ..] if is_punct(dot, '.') => syn::parse2(member.clone().into()).ok(),
+            _ => None,
+        };
+        fields = fields.take().zip(field).map(|(fields, field)| [fields, vec![field]].concat());
+        None
+    });
+    fields
+}

@@ -1,0 +1,24 @@
+//! Everything that the compiler concludes from how a name is spelled.
+//!
+//! A macro sees neither types nor what a name means. So each guess here says what makes it safe:
+//! code that fails to compile if the guess is wrong, or that the result is the same either way.
+
+mod macros;
+mod methods;
+mod names;
+mod patterns;
+mod types;
+
+pub use macros::*;
+pub use methods::*;
+pub use names::*;
+pub use patterns::*;
+pub use types::*;
+
+fn is_among(name: &str, names: &str) -> bool {
+    names.split_ascii_whitespace().any(|known| known == name)
+}
+
+fn is_capitalised(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}

@@ -1,0 +1,24 @@
+//! A local is misspelled.
+
+#![allow(dead_code)]
+
+use coro_core::{async_fn, await_task};
+
+async fn pause_with(_: &str) {}
+
+mod native {
+    use super::*;
+
+    async fn measure(name: String) -> usize {
+        pause_with(&name).await;
+        nmae.len()
+    }
+}
+
+#[async_fn]
+fn measure(name: String) -> usize {
+    await_task!(pause_with(&name));
+    nmae.len()
+}
+
+fn main() {}
