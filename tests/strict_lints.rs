@@ -46,6 +46,11 @@ struct Counter(u32);
 
 impl Counter {
     #[async_fn]
+    fn ignore(&mut self, text: String) {
+        await_task!(ready(&text));
+    }
+
+    #[async_fn]
     fn finish(mut self) -> u32 {
         self.0 += await_task!(sum(3));
         self.0
@@ -56,5 +61,6 @@ impl Counter {
 fn every_kind_of_machine_is_quiet() {
     assert_eq!(block_on(parse(("4", "2"))), Ok(42));
     assert_eq!(block_on(depth(3)), Some(3));
+    block_on(Counter(0).ignore(String::new()));
     assert_eq!(block_on(Counter(1).finish()), 4);
 }

@@ -95,6 +95,7 @@ cases! {
         same_name_borrows_or_consumes
         second_alternative_binds
         std_name_that_borrows
+        unknown_method_takes_closure
         unwrap
     }
     control {

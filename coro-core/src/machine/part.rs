@@ -53,7 +53,8 @@ macro_rules! __view {
 #[diagnostic::on_unimplemented(
     message = "cannot move this `{Self}` out of a value whose other parts are alive at a suspension",
     label = "only `Copy` types and the standard containers can be moved from here",
-    note = "make the field an `Option`, and move it out with `unwrap()`"
+    note = "make the field an `Option`, and move it out with `unwrap()`",
+    note = "or, if the order in which its fields drop does not matter, bind them all with one `let`"
 )]
 pub trait Part<Choice>: Sized {
     /// What takes its place, if it has a destructor.

@@ -44,14 +44,13 @@ impl Composition {
     }
 
     /// A call that gives `Ours` if the macro is ours. Most others pass the error on.
-    pub(crate) fn proof(self, path: &syn::Path, names: &Names) -> TokenStream {
+    pub(crate) fn proof(self, path: &syn::Path) -> TokenStream {
         let error = quote_spanned!(first_span(path)=> ::core::compile_error!(#NOT_OURS));
         let arguments = match self {
             Self::Select => quote!(_ = ::core::future::ready(()) => #error),
             _ => error,
         };
-        let ours = names.runtime("Ours");
-        quote!(_ = async { let _: #ours = #path!(#arguments); })
+        quote!(_ = async { let _: ::coro_core::machine::Ours = #path!(#arguments); })
     }
 
     /// Expands the macro where it stands in native async.

@@ -4,9 +4,10 @@ use super::async_fn;
 use crate::support::*;
 
 #[async_fn]
-fn both(coro: u8) -> (u8, u8) {
-    let first = coro::select! { biased; number = later(coro) => number };
-    coro::join!(later(first), later(2))
+fn both(coro: u8) -> (u8, serde_json::Value) {
+    let first =
+        coro::select! { biased; number = later(coro) => { log::debug!("{number}"); number } };
+    coro::join!(later(first), later(serde_json::json!([first])))
 }
 
 pub fn main() {

@@ -70,8 +70,8 @@ pub fn unwraps(name: &Ident) -> bool {
 }
 
 /// A closure whose parameters have no types can be written only once, so rustc cannot be asked about
-/// its call. Then a method consumes a temporary unless it is known to borrow, and a local only if
-/// it is known to consume.
+/// its call. Then a method in a chain consumes a temporary unless it is known to borrow. Any other
+/// consumes only if it is known to.
 ///
 /// Check: as for [`consumes_receiver`] and [`borrows_receiver`].
 pub fn consumes_with_closure(name: &Ident, is_temporary: bool) -> bool {

@@ -117,7 +117,7 @@ impl Desugarer<'_> {
             &|future| quote!(#marker(#future)),
         );
         if !is_native {
-            self.prove_ours(&call.path, composition.proof(&call.path, &self.cx.names));
+            self.prove_ours(&call.path, composition.proof(&call.path));
         }
         Some(match rewritten.and_then(syn::parse2) {
             Ok(rewritten) => self.desugared(rewritten),

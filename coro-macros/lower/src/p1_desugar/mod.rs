@@ -188,6 +188,12 @@ impl VisitMut for Desugarer<'_> {
             }
             Expr::Closure(_) => return self.enclosed(Enclosure::Closure, expr),
             Expr::Const(_) => return,
+            // That of a `join!` or a `select!`.
+            Expr::Call(wait) if matches!(self.cx.node(&*wait.func), Some(Node::Wait(_))) => {
+                self.awaits += 1;
+                visit_mut::visit_expr_mut(self, expr);
+                return self.awaits -= 1;
+            }
             Expr::Try(attempt) => {
                 // At a `?` on a future, rustc would say that the step's function is not `async`.
                 if let Expr::Call(syn::ExprCall { paren_token, .. })

@@ -102,6 +102,12 @@ impl Normaliser<'_> {
                 if guesses::boxed_call(&operand).is_some() {
                     self.result.needs_copy.get_or_insert(wait.span);
                 }
+                if let Expr::MethodCall(call) = &mut operand
+                    && guesses::receiver_use(Some(&call.method), call.args.iter(), false)
+                        == ReceiverUse::Borrowed
+                {
+                    self.keep_temporaries(&mut call.receiver);
+                }
                 self.keep_temporaries(&mut operand);
                 let child = self.cx.generated_local("child", Origin::Child);
                 let output = has_output.then(|| self.cx.generated_local("output", Origin::Output));

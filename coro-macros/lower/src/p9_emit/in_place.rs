@@ -129,6 +129,11 @@ impl Emitter<'_> {
             Layout::Tuple(params) => {
                 let names = params.iter().map(|&param| {
                     let local = &self.cx[param];
+                    let is_used =
+                        self.machine.storage.uses.iter().any(|used| used.mention.local == param);
+                    if local.name == "self" && !is_used {
+                        return syn::parse_quote!(_);
+                    }
                     let name = if local.name == "self" {
                         self.machine.storage.name(param, self.cx)
                     } else {
