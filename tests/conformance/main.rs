@@ -84,12 +84,14 @@ cases! {
         late_move_from_self
         late_move_in_loop
         late_move_on_one_branch
+        late_move_sees_changes
         lent_field_moves_at_end
         map_and_sum
         match_by_value
         method_on_field_late
         pattern_on_field
         receiver_inside_await
+        refill_in_any_spelling
         refilled_then_moved_whole
         result_combinators
         same_name_borrows_or_consumes

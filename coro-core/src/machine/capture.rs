@@ -8,7 +8,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 
 use super::{
-    Answer, DropFlag, Follower, MayShadow, No, NoShadow, Part, Parts, Slot,
+    Answer, Asked, DropFlag, Follower, MayShadow, No, NoShadow, Part, Parts, Slot,
     ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Verdict, Yes, never, take_part,
 };
 
@@ -31,14 +31,29 @@ impl<T, Moves: Answer> RefUnwindSafe for Captured<T, Moves> {}
 pub trait ByValueUse<Choice> {
     /// The answer.
     type Moves: Answer;
+    /// The opposite.
+    type Copies: Answer;
 }
 
 impl<T: Copy> ByValueUse<i32> for T {
     type Moves = No;
+    type Copies = Yes;
 }
 
 impl<T> ByValueUse<u8> for T {
     type Moves = Yes;
+    type Copies = No;
+}
+
+impl<Moves: Answer, Copies: Answer> Asked<Moves, Copies> {
+    /// The verdict on a use by value of a place, which is never evaluated.
+    #[inline(always)]
+    pub fn is_moved<T, Choice>(_place: impl FnOnce() -> *const T, _choice: Choice) -> Self
+    where
+        T: ByValueUse<Choice, Moves = Moves, Copies = Copies>,
+    {
+        Self::new()
+    }
 }
 
 impl<T> Slot<T> {

@@ -64,6 +64,7 @@ pub use crate::attribute::lower_in_edition;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::watch::{Show, Snapshot, Watch, beside, readable};
 pub use Next::{Goto, Resume};
+pub use core::mem::forget;
 pub use core::pin::Pin;
 pub use core::task::Poll::{self, Pending, Ready};
 // A module may give these names another meaning, so an expansion imports them too.

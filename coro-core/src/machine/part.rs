@@ -120,13 +120,13 @@ pub unsafe fn take_part<T: Part<Choice>, Choice>(place: *const T, _choice: Choic
     }
 }
 
-/// Stands for a field, so that a pattern can take parts of it.
+/// Stands for a field, so that a pattern can take parts of it. `_is_aligned` borrows the field.
 ///
 /// # Safety
 ///
 /// The result has no drop flag, so only [`Slot::ptr`] and [`Slot::take_binding`] are called on it.
 #[inline(always)]
-pub unsafe fn slot_of<T>(field: *const T) -> Slot<T> {
+pub unsafe fn slot_of<T>(field: *const T, _is_aligned: impl FnOnce()) -> Slot<T> {
     Slot { ptr: field.cast_mut(), flag: DropFlag { flags: core::ptr::null_mut(), index: 0 } }
 }
 

@@ -1,8 +1,8 @@
 //! Moving a part of any type out of a slot, when no suspension follows.
 //!
 //! Only rustc can drop what is left of a half-moved value, and only on the stack. So the step makes a
-//! shadow of the local there, and moves the part out of that. The local itself stays in its slot, for
-//! every other use. Its bytes are copied over the shadow before each move, and before the shadow drops.
+//! shadow of the local there, and repeats each move in that. The local itself stays in its slot, for
+//! every use. Its bytes are copied over the shadow before each move, and before the shadow drops.
 
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
@@ -118,6 +118,23 @@ impl<T> MayShadow<T> for NoShadow<T> {
     const IS_SHADOW: bool = false;
 }
 
+/// Ambiguous for the shadow of a type that implements `Deref`.
+pub trait AddMoveToThisClosure<Which> {}
+
+impl<S> AddMoveToThisClosure<()> for S {}
+impl<T: Deref> AddMoveToThisClosure<u8> for Shadow<T> {}
+
+/// Reads a part, which may be one of a packed struct.
+///
+/// # Safety
+///
+/// The copy uses the same place by value, and [`Follower::loses`] follows.
+#[inline(always)]
+pub unsafe fn read_part<T>(place: *const T) -> T {
+    // SAFETY: if it has a destructor, the shadow forgets it.
+    unsafe { place.read_unaligned() }
+}
+
 /// Keeps a shadow up to date. It drops just before the shadow does.
 pub struct Follower<T, S: MayShadow<T>, Newer> {
     slot: Slot<T>,
@@ -143,6 +160,22 @@ impl<T, S: MayShadow<T>, Newer> Follower<T, S, Newer> {
     #[inline(always)]
     pub fn sync(&self) {
         drop(SyncOnDrop(self.slot, self.shadow));
+    }
+
+    /// Whether a part that was read from the slot has to be moved out of the shadow too.
+    #[inline(always)]
+    pub fn loses<Part>(&self, _part: &Part) -> bool {
+        self.sync();
+        core::mem::needs_drop::<Part>()
+    }
+
+    /// As [`Self::sync`], for a closure that will name fields of the shadow. No `Deref` may run there.
+    #[inline(always)]
+    pub fn sync_own_fields<Which>(&self)
+    where
+        S: AddMoveToThisClosure<Which>,
+    {
+        self.sync();
     }
 
     /// Comes before an assignment to a field of the shadow.

@@ -80,6 +80,13 @@ impl Instrumented {
         for param in std::mem::take(&mut signature.params) {
             let Some(pat) = param.pattern.clone().filter(|pat| !matches!(pat, syn::Pat::Wild(_)))
             else {
+                // If a field of the span panics, these drop newest first.
+                let name = Some(&param.name).filter(|name| *name != "self").into_iter();
+                let mutability = param
+                    .is_mutable
+                    .then(|| quote!(#[allow(unused_mut)] let mut))
+                    .unwrap_or(quote!(let));
+                first.extend(quote!(#(#mutability #name = #name;)*));
                 signature.params.push(Param { pattern: None, ..param });
                 continue;
             };
@@ -103,7 +110,7 @@ impl Instrumented {
                 }
             });
             let name = &param.name;
-            first.extend(quote!(let #plain = #name;));
+            first.extend(quote!(#[allow(non_shorthand_field_patterns)] let #plain = #name;));
         }
         Ok(Self { around, first })
     }

@@ -23,6 +23,7 @@ impl User {
         all.push(await_task!(later(serde_json::json!(Loud("alone").name()))));
         all.push(await_task!(later(json!(tags))));
         all.push(json!({ "first": Loud("first").name(), self.name.clone(): await_task!(later(2)), "all": [await_task!(later(3))], }));
+        all.push(json!([count, await_task!(later(4))]));
         all
     }
 }

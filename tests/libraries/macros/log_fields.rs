@@ -8,6 +8,7 @@ use crate::support::*;
 #[derive(Debug)]
 struct Server {
     port: u16,
+    level: log::Level,
 }
 
 impl Server {
@@ -19,11 +20,12 @@ impl Server {
         debug!(target: target, "{} left, {:?}", self.port, queue.pop());
         warn!(peer:%, queue:?, port = self.port, this:? = self; "slow {peer}");
         log!(log::Level::Info, peer = peer.as_str(), self:?; "{}", queue.len());
+        log!(self.level, concat!("on ", "{}"), self.port);
         await_task!(later(()));
     }
 }
 
 pub fn main() {
     crate::printers::print_logs();
-    run(Server { port: 80 }.serve("a".into(), vec![1, 2]));
+    run(Server { port: 80, level: log::Level::Warn }.serve("a".into(), vec![1, 2]));
 }

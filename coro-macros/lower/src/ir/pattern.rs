@@ -120,6 +120,13 @@ pub fn borrows(pat: &Pat) -> bool {
     any_part(pat, &|part| matches!(part, Pat::Ident(name) if name.by_ref.is_some()))
 }
 
+pub fn borrows_mutably(pat: &Pat) -> bool {
+    any_part(
+        pat,
+        &|part| matches!(part, Pat::Ident(name) if name.by_ref.is_some() && name.mutability.is_some()),
+    )
+}
+
 /// Whether it is `name` or `mut name`, perhaps with a type.
 pub fn plain_binding(pat: &Pat) -> Option<&PatIdent> {
     match pat {

@@ -104,7 +104,11 @@ impl Desugarer<'_> {
                 return Some(self.marked(call, built));
             }
         };
-        Some(self.desugared(syn::parse2(spelled_out).ok()?))
+        let spelled_out = syn::parse2(spelled_out).ok()?;
+        self.awaits += 1;
+        let desugared = self.desugared(spelled_out);
+        self.awaits -= 1;
+        Some(desugared)
     }
 }
 
@@ -126,11 +130,7 @@ fn json_entry(input: ParseStream<'_>) -> syn::Result<(Expr, TokenStream)> {
 pub fn split_off_error(call: &mut Macro) -> Option<Expr> {
     let (index, mut written) = (guesses::error_argument(call)?, arguments(call).ok()?);
     let error = written.pop().filter(|last| written.len() == index && last.name.is_none())?.value;
-    let may_move = matches!(
-        error,
-        Expr::Call(_) | Expr::Field(_) | Expr::MethodCall(_) | Expr::Path(_) | Expr::Struct(_)
-    );
-    may_move.then_some(())?;
+    may_move(&error).then_some(())?;
     // The condition keeps its tokens, since the macro may quote them.
     let tokens = Vec::from_iter(call.tokens.clone());
     let length =
@@ -139,4 +139,17 @@ pub fn split_off_error(call: &mut Macro) -> Option<Expr> {
         .then_some(())?;
     call.tokens = tokens[..length].iter().cloned().collect();
     Some(error)
+}
+
+fn may_move(error: &Expr) -> bool {
+    match error {
+        Expr::Call(call) => call.args.iter().any(may_move),
+        Expr::Field(field) => may_move(&field.base),
+        Expr::MethodCall(call) => {
+            !guesses::borrows_receiver(&call.method) && may_move(&call.receiver)
+        }
+        Expr::Path(path) => path.path.get_ident().is_some(),
+        Expr::Struct(literal) => literal.fields.iter().any(|field| may_move(&field.expr)),
+        _ => false,
+    }
 }

@@ -12,6 +12,7 @@ mod sugar;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
@@ -215,6 +216,16 @@ impl VisitMut for Desugarer<'_> {
             _ => return visit_mut::visit_expr_mut(self, expr),
         }
         self.visit_expr_mut(expr);
+    }
+
+    /// So that two spellings of one field compare equal.
+    fn visit_member_mut(&mut self, member: &mut syn::Member) {
+        if let syn::Member::Named(name) = member
+            && name != "r#gen"
+            && syn::parse_str::<syn::Ident>(&name.unraw().to_string()).is_ok()
+        {
+            *name = name.unraw();
+        }
     }
 
     fn visit_expr_repeat_mut(&mut self, repeat: &mut syn::ExprRepeat) {

@@ -62,7 +62,11 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     let mut unused_params = Vec::new();
     if resolver.cx.options.is_instrumented {
         // An `async move` block drops what it captures in the order of first use.
-        let first_use = |param: &LocalId| uses.iter().position(|used| used.mention.local == *param);
+        let mut named = Vec::new();
+        resolver.cx.for_each_node(|finder| finder.visit_block(&block), &mut |node| {
+            named.extend(if let Node::Local(mention) = node { Some(mention.local) } else { None })
+        });
+        let first_use = |param: &LocalId| named.iter().position(|local| local == param);
         let unused = params.extract_if(.., |param| first_use(param).is_none());
         unused_params.extend(unused.map(|param| resolver.cx[param].name.clone()));
         params.sort_by_key(|param| std::cmp::Reverse(first_use(param)));

@@ -115,7 +115,8 @@ impl Marker<'_> {
         let taken = finder.taken;
         let uses = ir::uses(self.cx, |finder| stmts.iter_mut().for_each(|stmt| finder.stmt(stmt)));
         let uses = Vec::from_iter(uses.into_iter().filter(|used| used.mention.local == local));
-        let is_last = |used: &ir::Use| used.mention.usage != Usage::Again;
+        let is_last =
+            |used: &ir::Use| used.mention.usage != Usage::Again || used.access == Access::Parts;
         uses.iter().any(|used| match used.access {
             Access::Assign if used.is_captured || !used.is_field => uses.iter().any(|other| {
                 is_last(other)
@@ -257,10 +258,11 @@ fn may_jump(stmt: &Stmt) -> bool {
 /// Among a closure's `uses` of one local, those of the fields that it may take from a shadow.
 pub fn taken_by_closure(uses: &[ir::Use], is_move: bool) -> Vec<&ir::Use> {
     let is_taken = |used: &&ir::Use| {
-        let mut same = uses.iter().filter(|other| other.field == used.field);
+        let same = uses.iter().filter(|other| other.field == used.field);
         used.mention.usage != Usage::Again
             && same.clone().all(|other| other.is_field && other.access != Access::Parts)
-            && (is_move || same.any(|other| other.access == Access::Value))
+            // Any other use would reach the field in the shadow, and not in the slot.
+            && (is_move || same.map(|other| other.access).eq([Access::Value]))
     };
     let has_whole = uses.iter().any(|used| used.field.is_none());
     uses.iter().filter(|_| !has_whole).filter(is_taken).collect()
@@ -306,15 +308,17 @@ impl<'a> PartFinder<'a> {
         }
     }
 
-    /// The local that `place` is in, if this may be the last use of that place.
-    fn owner(&self, place: &Expr) -> Option<LocalId> {
+    /// The candidate that `place` is in.
+    fn root(&self, place: &Expr) -> Option<ir::Mention> {
         let mention = self.cx.mentioned(Place::of(place).root)?;
         let is_owned = guesses::may_own(&Place::of(Place::of(place).root), self.cx);
-        (is_owned
-            && !guesses::is_indexed(place)
-            && mention.usage != Usage::Again
-            && self.candidates.contains(&mention.local))
-        .then_some(mention.local)
+        (is_owned && !guesses::is_indexed(place) && self.candidates.contains(&mention.local))
+            .then_some(mention)
+    }
+
+    /// As [`Self::root`], if this may be the last use of that place.
+    fn owner(&self, place: &Expr) -> Option<LocalId> {
+        self.root(place).filter(|root| root.usage != Usage::Again).map(|root| root.local)
     }
 
     fn value_of(place: Expr) -> Expr {
@@ -328,8 +332,9 @@ impl<'a> PartFinder<'a> {
     }
 
     fn matched(&mut self, pat: &Pat, scrutinee: &Expr) {
-        let Some(owner) =
-            self.owner(scrutinee).filter(|_| pattern::may_move(pat) && !pattern::borrows(pat))
+        let is_used_up = self.cx.bindings(pat).iter().any(|binding| binding.usage != Usage::Again);
+        let Some(ir::Mention { local: owner, .. }) =
+            self.root(scrutinee).filter(|_| is_used_up && pattern::may_move(pat))
         else {
             return;
         };
@@ -374,7 +379,7 @@ impl Walk for PartFinder<'_> {
                 }
             }
             Expr::Struct(syn::ExprStruct { rest: Some(base), fields, .. })
-                if !fields.is_empty() =>
+                if !fields.is_empty() && Place::of(base).is_whole() =>
             {
                 self.place(base)
             }

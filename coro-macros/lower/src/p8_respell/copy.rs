@@ -191,6 +191,12 @@ impl Speller<'_> {
         if self.cx.mentioned(Place::of(&value).root).is_some() {
             *error = ir::consumed(ir::take(error), false, first_span(&value), self.cx);
         }
+        // The machine passes no bare name either, so a macro takes the same rule for both.
+        if let Expr::Call(call) = expr
+            && let Some(name @ Expr::Path(_)) = call.args.last_mut()
+        {
+            *name = ir::parenthesised(ir::take(name), proc_macro2::Span::mixed_site());
+        }
         // A closure takes what the error moves, even from a macro that would ignore it.
         let captured =
             (self.closure_depth > 0).then(|| quote!(if false { #drop(#value); #never() }));

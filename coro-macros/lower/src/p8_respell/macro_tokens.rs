@@ -26,15 +26,14 @@ pub fn naming_self(tokens: TokenStream, place: &Expr) -> TokenStream {
 }
 
 /// Respells the values in a log macro. A field that is named after its value keeps that name.
-///
-/// The first string is the message if it `has_message`, and otherwise the name of a span.
 pub fn map_log_fields(
+    name: &str,
     tokens: TokenStream,
-    has_message: bool,
     respell: &dyn Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
     let tokens = Vec::from_iter(tokens);
     let (mut mapped, mut after_message) = (TokenStream::new(), false);
+    let mut needs_level = ["event", "log", "span"].contains(&name);
     for field in tokens.split_inclusive(is_separator) {
         let (field, separator) =
             field.split_at(field.len() - usize::from(field.last().is_some_and(is_separator)));
@@ -47,7 +46,7 @@ pub fn map_log_fields(
             ),
             _ if after_message => respelled(field),
             ([TokenTree::Group(fields)], _) if fields.delimiter() == Delimiter::Brace => {
-                regroup(fields, map_log_fields(fields.stream(), false, respell)).into()
+                regroup(fields, map_log_fields("", fields.stream(), respell)).into()
             }
             // `target: "net"`
             ([TokenTree::Ident(word), ..], _)
@@ -58,19 +57,19 @@ pub fn map_log_fields(
             {
                 field[..2].iter().cloned().chain(respelled(&field[2..])).collect()
             }
-            // `?self.peer` for `tracing`, and `peer:?` for `log`.
+            _ if std::mem::take(&mut needs_level) => respelled(field),
+            // `?self.peer` for `tracing`, and `self:?` for `log`. Any other local is a reference here.
             ([first, ..], _) if is_key(&field[usize::from(is_sigil(first))..]) => {
                 let value = field.split(|token| is_punct(token, ':')).next().unwrap_or(field);
                 let (key, new) = (&field[usize::from(is_sigil(first))..], respelled(value));
-                if new.to_string() == quote!(#(#value)*).to_string() {
-                    quote!(#(#field)*)
-                } else {
-                    quote!(#(#key)* = #new)
-                }
+                let is_self = key.first().is_some_and(|word| word.to_string() == "self");
+                if is_self { quote!(#(#key)* = #new) } else { quote!(#(#field)*) }
             }
             _ => respelled(field),
         });
-        after_message |= has_message && matches!(field, [TokenTree::Literal(_)]);
+        // In a span, the first string is its name.
+        after_message |= !name.ends_with("span")
+            && matches!(field, [TokenTree::Literal(_)] | [TokenTree::Ident(_), TokenTree::Punct(_), TokenTree::Group(_)] if field.len() == 1 || is_punct(&field[1], '!'));
         mapped.extend(separator.iter().cloned());
     }
     mapped

@@ -110,8 +110,7 @@ impl Restorer<'_> {
             self.definitions.push(Stmt::Item(syn::Item::Macro(definition)));
         }
         if guesses::is_log_macro(&call) && !changed.is_empty() {
-            call.tokens =
-                map_log_fields(call.tokens, !last_name(&call.path).ends_with("span"), &respell);
+            call.tokens = map_log_fields(&last_name(&call.path), call.tokens, &respell);
         } else if !changed.is_empty() {
             self.is_respelled |= !guesses::only_formats(&call);
             call.tokens = respell(call.tokens);

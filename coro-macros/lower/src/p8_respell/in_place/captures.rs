@@ -54,6 +54,7 @@ impl Speller<'_> {
 
         let (mut outside, mut inside, mut on_stack, mut owned) =
             (Vec::new(), Vec::new(), self.on_stack.clone(), BTreeMap::new());
+        let mut takes_fields = false;
         for (local, uses) in captures {
             if is_move {
                 outside.push(self.bind_moved(local, &uses, &written, at));
@@ -64,7 +65,8 @@ impl Speller<'_> {
             if !taken.is_empty() {
                 let [_, follower] = self.shadow_names(local);
                 self.from_shadow.extend(taken.iter().map(|used| used.marker.clone()));
-                outside.push(parse_quote!(#follower.sync();));
+                outside.push(parse_quote!(#follower.sync_own_fields();));
+                takes_fields = true;
             }
             let is_last = uses
                 .iter()
@@ -101,6 +103,9 @@ impl Speller<'_> {
             }
         }
 
+        if takes_fields && !inside.is_empty() {
+            self.cx.error(at, "this closure may take both a field and a whole local; add `move`");
+        }
         let outer = (
             std::mem::replace(&mut self.on_stack, on_stack),
             std::mem::replace(&mut self.owned, owned),

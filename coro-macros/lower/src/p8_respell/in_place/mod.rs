@@ -33,7 +33,6 @@ use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 use captures::Owned;
 use macros::Binding;
-use shadows::after_sync;
 
 pub fn respell_in_place(
     machine: &Machine<'_>,
@@ -50,7 +49,6 @@ pub fn respell_in_place(
         shadowed: BTreeMap::new(),
         from_shadow: Vec::new(),
         asked: Vec::new(),
-        needs_sync: None,
         owned: BTreeMap::new(),
         closure_depth: 0,
         bindings: Vec::new(),
@@ -101,8 +99,6 @@ struct Speller<'a> {
     from_shadow: Vec<Ident>,
     /// The mentions whose field a method may consume.
     asked: Vec<Ident>,
-    /// What has to run before the scrutinee that was just respelled.
-    needs_sync: Option<Stmt>,
     /// The locals that the current closure may have taken.
     owned: BTreeMap<LocalId, Owned>,
     /// In a closure nothing else leaves a slot, since that would have to happen when the closure is made.
@@ -331,7 +327,6 @@ impl Speller<'_> {
             .filter(|mention| place.is_whole() && self.is_slot(mention.local))?
             .local;
         let at = first_span(&assign.left);
-        self.expr(&mut assign.right, Access::Value);
         let mut value = ir::take(&mut assign.right);
         let left = &self.with_remainders(&[local])[1..];
         if !left.is_empty() {
@@ -423,10 +418,13 @@ impl Walk for Speller<'_> {
         }
         match expr {
             Expr::Paren(paren) if access == Access::Value => self.expr(&mut paren.expr, access),
-            Expr::Assign(assign) => match self.refill(assign).or_else(|| self.assignment(assign)) {
-                Some(assignment) => *expr = assignment,
-                None => ir::walk_expr(self, expr),
-            },
+            Expr::Assign(assign) => {
+                self.expr(&mut assign.right, Access::Value);
+                match self.refill(assign).or_else(|| self.assignment(assign)) {
+                    Some(assignment) => *expr = assignment,
+                    None => self.expr(&mut assign.left, Access::Assign),
+                }
+            }
             Expr::Reference(syn::ExprReference { mutability: None, expr: place, .. })
                 if matches!(ir::operand_of(place), Some(Expr::Array(_))) =>
             {
@@ -447,14 +445,13 @@ impl Walk for Speller<'_> {
             Expr::Async(_) | Expr::Closure(_) => self.closure(expr),
             Expr::Match(branch) => *expr = self.matching(branch),
             Expr::If(branch) => {
-                let sync = self.condition(&mut branch.cond, &mut branch.then_branch);
+                self.condition(&mut branch.cond, &mut branch.then_branch);
                 branch
                     .else_branch
                     .iter_mut()
                     .for_each(|(_, other)| self.scope(other, Access::Value));
-                *expr = after_sync(sync, ir::take(expr));
             }
-            Expr::While(looping) => self.unsynced_condition(&mut looping.cond, &mut looping.body),
+            Expr::While(looping) => self.condition(&mut looping.cond, &mut looping.body),
             Expr::Binary(lazy) if matches!(lazy.op, syn::BinOp::And(_) | syn::BinOp::Or(_)) => {
                 self.scope(&mut lazy.left, Access::Value);
                 self.scope(&mut lazy.right, Access::Value);
@@ -471,11 +468,15 @@ impl Walk for Speller<'_> {
 
     fn block(&mut self, block: &mut Block) {
         let outer = std::mem::take(&mut self.declarations);
-        let mut stmts = Vec::new();
+        let (mut stmts, mut reserved) = (Vec::new(), Vec::new());
         let shadowed = self.shadowed.clone();
         let mut rest = std::mem::take(&mut block.stmts).into_iter();
         while let Some(stmt) = rest.next() {
-            stmts.extend(self.reserve(&stmt, rest.as_slice()));
+            if let Stmt::Expr(marker, _) = &stmt
+                && let Some(Node::Reserve(local)) = self.cx.node(marker)
+            {
+                reserved.push((stmts.len(), *local));
+            }
             let stmt = match stmt {
                 Stmt::Local(local) => self.let_statement(local),
                 Stmt::Expr(mut expr, mut semicolon) => {
@@ -489,6 +490,7 @@ impl Walk for Speller<'_> {
             };
             stmts.extend(self.declarations.drain(..).chain([stmt]));
         }
+        self.reserve(&mut stmts, &reserved);
         (block.stmts, self.declarations) = (stmts, outer);
         self.shadowed = shadowed;
     }

@@ -15,7 +15,6 @@ use quote::quote;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::Speller;
-use super::shadows::after_sync;
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
 use crate::syntax::source::locate;
@@ -27,6 +26,8 @@ struct Owner {
     slot: Expr,
     /// `None` for a field.
     local: Option<LocalId>,
+    /// If the local has a shadow: that local, and the same place in it.
+    shadow: Option<(LocalId, Expr)>,
     /// It is a temporary that drops with the arm anyway.
     ends_with_match: bool,
 }
@@ -46,12 +47,22 @@ impl Speller<'_> {
         is_exhaustive: bool,
     ) -> Option<Owner> {
         let moves = |pat: &&Pat| pattern::may_move(pat) && self.usage(pat) != Usage::Again;
-        if self.shadow_of(expr).is_some() && patterns.iter().any(moves) {
-            if patterns.iter().any(|pat| pattern::borrows(pat)) {
-                self.cx.error(first_span(expr), "a part of this is moved after its last suspension, so no pattern on it can have `ref`");
-            }
-            self.needs_sync = self.spell_shadow(expr);
-            return None;
+        let is_changed = patterns.iter().any(|pat| pattern::borrows_mutably(pat));
+        if let Some(root) = self.shadow_of(expr).filter(|_| patterns.iter().any(moves)) {
+            let (mut in_shadow, is_whole) = (expr.clone(), ir::Place::of(expr).is_whole());
+            self.move_to_shadow(root.local, &mut in_shadow);
+            self.expr(expr, Access::Parts);
+            let slot = match is_whole {
+                true => self.slot(root.local, Span::mixed_site()),
+                false if is_changed => return None,
+                false => self.field_slot(expr),
+            };
+            return Some(Owner {
+                slot,
+                local: None,
+                shadow: Some((root.local, in_shadow)),
+                ends_with_match: false,
+            });
         }
         let local = guesses::whole_owner(expr, self.cx)
             .filter(|local| self.is_slot(*local) && self.closure_depth == 0);
@@ -73,8 +84,8 @@ impl Speller<'_> {
             }
             let is_named = self.cx.mentioned(ir::Place::of(expr).root).is_some();
             self.expr(expr, Access::Parts);
-            return (is_named && !patterns.iter().any(|pat| pattern::borrows(pat)))
-                .then(|| self.field_owner(expr));
+            let slot = (is_named && !is_changed).then(|| self.field_slot(expr))?;
+            return Some(Owner { slot, local: None, shadow: None, ends_with_match: false });
         };
         let takes_all = |pat: &&Pat| {
             guesses::leaves_nothing(pat)
@@ -94,16 +105,18 @@ impl Speller<'_> {
         Some(Owner {
             slot: self.slot(local, Span::mixed_site()),
             local: Some(local),
+            shadow: None,
             ends_with_match,
         })
     }
 
     /// The place is found once, since that may run a `Deref`.
-    fn field_owner(&mut self, place: &mut Expr) -> Owner {
+    fn field_slot(&mut self, place: &mut Expr) -> Expr {
         let (slot, slot_of) = (self.cx.names.fresh("field"), self.cx.runtime("slot_of"));
         self.declarations.push(parse_quote!(let mut #slot;));
-        *place = parse_quote!(*(#slot = #slot_of(&raw const #place), #slot.ptr()).1);
-        Owner { slot: ir::path(slot), local: None, ends_with_match: false }
+        *place =
+            parse_quote!(*(#slot = #slot_of(&raw const #place, || _ = &#place), #slot.ptr()).1);
+        ir::path(slot)
     }
 
     /// Whether the scrutinee is needed after this pattern has matched.
@@ -140,7 +153,7 @@ impl Speller<'_> {
         let outer = self.on_stack.clone();
         self.on_stack.extend(names.clone());
         let mut body = ir::block(Vec::new());
-        guard.iter_mut().for_each(|guard| self.unsynced_condition(guard, &mut body));
+        guard.iter_mut().for_each(|guard| self.condition(guard, &mut body));
         self.on_stack = outer;
         let renamed = self.renamed(&written, &names);
         let inits = Vec::from_iter(self.cx.bindings(&written).into_iter().filter_map(|binding| {
@@ -211,6 +224,20 @@ impl Speller<'_> {
         if owner.ends_with_match && names.is_empty() {
             let (whole, value) = (self.cx.names.shared("matched"), owner.call("take", at, []));
             return vec![parse_quote!(let mut #whole = #value;), bind(ir::path(whole))];
+        }
+        if let Some((local, in_shadow)) = &owner.shadow {
+            let (targets, values) = self.read_bindings(pat, names, &owner, true);
+            let bound = self.cx.bindings(pat).into_iter().map(|binding| binding.local);
+            let bound = Vec::from_iter(bound).into_iter().map(|local| match names.get(&local) {
+                Some(name) => ir::path(name.clone()),
+                None => self.cx.mention(local, Usage::Last),
+            });
+            let (bound, moved) = (ir::tuple(bound), bind(in_shadow.clone()));
+            let (taken, forget) = (self.view(&owner, &renamed, values), self.cx.runtime("forget"));
+            return vec![ir::let_statement(
+                targets,
+                self.with_forgotten(taken, *local, quote!(#moved #forget(#bound))),
+            )];
         }
         let bindings = self.cx.bindings(pat);
         let remainder =
@@ -315,7 +342,6 @@ impl Speller<'_> {
         }
         let patterns = Vec::from_iter(branch.arms.iter().map(|arm| &arm.pat));
         let owner = self.scrutinee(&mut branch.expr, &patterns, true);
-        let sync = self.needs_sync.take();
         for arm in &mut branch.arms {
             let first = self.pattern(&mut arm.pat, owner.clone());
             self.scope(&mut arm.body, Access::Value);
@@ -334,12 +360,11 @@ impl Speller<'_> {
         }
         let arms = std::mem::take(&mut branch.arms);
         let expr = Box::new(ir::take(&mut branch.expr));
-        after_sync(sync, Expr::Match(syn::ExprMatch { arms, expr, ..branch.clone() }))
+        Expr::Match(syn::ExprMatch { arms, expr, ..branch.clone() })
     }
 
-    /// That of an `if`, a `while` or a guard. `body` follows if it holds. Gives what has to run first.
-    pub(super) fn condition(&mut self, condition: &mut Expr, body: &mut Block) -> Option<Stmt> {
-        let mut sync = None;
+    /// That of an `if`, a `while` or a guard. `body` follows if it holds.
+    pub(super) fn condition(&mut self, condition: &mut Expr, body: &mut Block) {
         let mut links = ir::links(condition);
         let (count, mut first) = (links.len(), Vec::new());
         for (index, link) in links.iter_mut().enumerate() {
@@ -348,15 +373,6 @@ impl Speller<'_> {
                 continue;
             };
             let owner = self.scrutinee(&mut binding.expr, &[&binding.pat], false);
-            if let Some(needed) = self.needs_sync.take() {
-                if index > 0 {
-                    self.cx.error(
-                        binding.let_token.span,
-                        "this moves a part of a local, so it has to be the first link of its chain",
-                    );
-                }
-                sync = Some(needed);
-            }
             first = self.pattern(
                 &mut binding.pat,
                 owner.map(|owner| Owner { ends_with_match: false, ..owner }),
@@ -376,17 +392,6 @@ impl Speller<'_> {
         }
         self.block(body);
         body.stmts.splice(..0, first);
-        sync
-    }
-
-    /// For a condition that nothing can be put ahead of.
-    pub(super) fn unsynced_condition(&mut self, condition: &mut Expr, body: &mut Block) {
-        if self.condition(condition, body).is_some() {
-            self.cx.error(
-                first_span(condition),
-                "this moves a part of a local; bind that part with `let` first",
-            );
-        }
     }
 
     pub(super) fn let_pattern(&mut self, mut stmt: syn::Local) -> Stmt {
@@ -408,7 +413,6 @@ impl Speller<'_> {
         };
         let outer = std::mem::take(&mut self.bindings);
         let owner = self.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
-        let sync = self.needs_sync.take();
         for binding in std::mem::replace(&mut self.bindings, outer) {
             *init.expr = self.bind_around(binding, ir::take(&mut init.expr));
         }
@@ -417,6 +421,6 @@ impl Speller<'_> {
             *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::mixed_site());
         }
         let after = self.pattern(&mut stmt.pat, owner);
-        ir::statement(spliced(sync.into_iter().chain([Stmt::Local(stmt)]).chain(after).collect()))
+        ir::statement(spliced([Stmt::Local(stmt)].into_iter().chain(after).collect()))
     }
 }

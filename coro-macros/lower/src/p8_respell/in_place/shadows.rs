@@ -1,16 +1,21 @@
-//! Parts that move out of a local's shadow. See `machine/remainder.rs` in `coro-core`.
+//! Parts that move out of a local that has a shadow. See `machine/remainder.rs` in `coro-core`.
+//!
+//! A guard or a `Deref` may change the local, so user code must never run on the shadow. A part is read
+//! from the slot, and is then moved out of the shadow only to be forgotten.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
 use crate::guesses;
-use crate::ir::{self, Access, LocalId, Marked, Node, Place, Usage, Walk};
+use crate::ir::{self, Access, LocalId, Marked, Mention, Node, Place, Usage, Walk};
 use crate::p3_moves::taken_by_closure;
 use crate::prepare::Edition;
 use crate::syntax::names::respanned;
-use crate::syntax::tokens::first_span;
+use crate::syntax::source::locate;
+use crate::syntax::tokens::{count_word, first_span};
 
 impl Speller<'_> {
     /// Those of the shadow and of its follower.
@@ -21,17 +26,16 @@ impl Speller<'_> {
         })
     }
 
-    /// `rest` are the statements that follow.
-    pub(super) fn reserve(&mut self, stmt: &Stmt, rest: &[Stmt]) -> Option<Stmt> {
-        let Stmt::Expr(marker, _) = stmt else { return None };
-        let &Node::Reserve(local) = self.cx.node(marker)? else { return None };
-        let is_its = |node: &Node| matches!(node, Node::Shadow(other) if *other == local);
-        self.cx
-            .markers(|finder| rest.iter().for_each(|stmt| finder.visit_stmt(stmt)), is_its)
-            .first()
-            .filter(|_| self.is_slot(local))?;
-        let [shadow, follower] = self.shadow_names(local);
-        Some(parse_quote!(let (mut #shadow, #follower);))
+    /// Declares each shadow that the statements after its `Reserve` marker turned out to make.
+    pub(super) fn reserve(&mut self, stmts: &mut [Stmt], reserved: &[(usize, LocalId)]) {
+        for &(index, local) in
+            reserved.iter().filter(|(_, local)| self.machine.storage.is_slot(*local))
+        {
+            let ([shadow, follower], rest) = (self.shadow_names(local), &stmts[index..]);
+            if count_word(quote!(#(#rest)*), &follower.to_string()) > 0 {
+                stmts[index] = parse_quote!(let (mut #shadow, #follower););
+            }
+        }
     }
 
     pub(super) fn shadow(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
@@ -116,22 +120,27 @@ impl Speller<'_> {
         })))
     }
 
-    /// The local with a shadow that `place` may move out of.
-    pub(super) fn shadow_of(&self, place: &Expr) -> Option<LocalId> {
+    /// The local with a shadow that `place` is in, if something could move out of there.
+    pub(super) fn shadow_of(&self, place: &Expr) -> Option<Mention> {
         let mention = self.cx.mentioned(Place::of(place).root)?;
-        let may_move =
-            mention.usage != Usage::Again && self.closure_depth == 0 && !guesses::is_indexed(place);
-        (may_move && self.shadowed.contains_key(&mention.local)).then_some(mention.local)
+        let may_move = self.closure_depth == 0 && !guesses::is_indexed(place);
+        (may_move && self.shadowed.contains_key(&mention.local)).then_some(mention)
     }
 
-    /// Makes `place` one in the shadow, and gives the statement that has to come first.
-    pub(super) fn spell_shadow(&mut self, place: &mut Expr) -> Option<Stmt> {
-        let follower = self.move_to_shadow(self.shadow_of(place)?, place);
-        Some(parse_quote!(#follower.sync();))
+    /// `value`, which was read from the slot. If it has a destructor, `forget` makes the same move in the shadow.
+    pub(super) fn with_forgotten(
+        &mut self,
+        value: Expr,
+        local: LocalId,
+        forget: TokenStream,
+    ) -> Expr {
+        let ([_, follower], part) = (self.shadow_names(local), self.cx.names.shared("part"));
+        let body = parse_quote!({ if #follower.loses(&#part) { #forget; } #part });
+        ir::match_expr(value, [(ir::pattern::binding(part, None), body)])
     }
 
     /// Gives the name of the follower.
-    fn move_to_shadow(&mut self, local: LocalId, place: &mut Expr) -> Ident {
+    pub(super) fn move_to_shadow(&mut self, local: LocalId, place: &mut Expr) -> Ident {
         let ([shadow, follower], root) = (self.shadow_names(local), ir::root_mut(place));
         let at = first_span(root);
         let shadow = respanned(&shadow, shadow.span().located_at(at));
@@ -146,32 +155,52 @@ impl Speller<'_> {
             self.move_to_shadow(self.cx.mentioned(root)?.local, place);
             return Some(());
         }
-        let local = self.shadow_of(place).filter(|_| access == Access::Value)?;
-        let is_whole = fields.is_empty() && !is_indirect;
-        let sync = self.spell_shadow(place);
-        if is_whole {
-            let [shadow, _] = self.shadow_names(local);
-            *place = ir::method_call(ir::path(shadow), "into_inner", first_span(place), []);
+        let local = self
+            .shadow_of(place)
+            .filter(|root| access == Access::Value && root.usage != Usage::Again)?
+            .local;
+        let ([shadow, follower], at) = (self.shadow_names(local), first_span(place));
+        if fields.is_empty() && !is_indirect {
+            let whole = ir::method_call(ir::path(shadow), "into_inner", at, []);
+            *place = parse_quote!({ #follower.sync(); #whole });
+            return Some(());
         }
-        *place = after_sync(sync, ir::take(place));
+        let mut in_shadow = place.clone();
+        self.move_to_shadow(local, &mut in_shadow);
+        self.expr(place, Access::Borrow);
+        let [read_part, forget] = ["read_part", "forget"].map(|item| self.cx.runtime(item));
+        let value = ir::call(locate(read_part, at), [ir::raw_const(ir::take(place))]);
+        *place = self.with_forgotten(value, local, quote!(#forget(#in_shadow)));
         Some(())
     }
 
-    /// Only the shadow knows whether a field has an old value to drop.
+    /// Only the shadow knows whether a field has an old value to drop. The right side is respelled already.
     pub(super) fn refill(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
-        let Expr::Field(field) = &*assign.left else { return None };
-        let local = self.cx.mentioned(&*field.base).filter(|_| self.closure_depth == 0)?.local;
-        let may_move =
-            |moved: &&Option<_>| moved.as_ref().is_none_or(|moved| *moved == field.member);
-        self.shadowed.get(&local)?.iter().find(may_move)?;
-        let mut in_slot = (*assign.left).clone();
-        self.expr(&mut in_slot, Access::Assign);
-        self.expr(&mut assign.right, Access::Value);
-        let follower = self.move_to_shadow(local, &mut assign.left);
-        let [value, guard] = ["value", "_refill"].map(|hint| self.cx.names.shared(hint));
-        let left = &assign.left;
-        let store =
-            parse_quote!({ let #guard = #follower.refill(|| &raw mut #in_slot); #left = #value });
+        let (Place { fields, is_indirect: false, .. }, Some(root)) =
+            (Place::of(&assign.left), self.shadow_of(&assign.left))
+        else {
+            return None;
+        };
+        let [field] = fields[..] else { return None };
+        let may_move = |moved: &&Option<_>| moved.as_ref().is_none_or(|moved| moved == field);
+        self.shadowed.get(&root.local)?.iter().find(may_move)?;
+        let mut in_shadow = (*assign.left).clone();
+        let follower = self.move_to_shadow(root.local, &mut in_shadow);
+        self.expr(&mut assign.left, Access::Assign);
+        let [value, guard, asked] =
+            ["value", "_refill", "asked"].map(|hint| self.cx.names.shared(hint));
+        let (in_slot, new) = (&assign.left, self.cx.runtime("Asked"));
+        let store = parse_quote!({
+            let #asked = #new::is_moved(|| &raw const #in_slot, 0);
+            if #asked.consumes() {
+                #asked.moves();
+                let #guard = #follower.refill(|| &raw mut #in_slot);
+                #in_shadow = #value
+            } else {
+                #asked.borrows();
+                #in_slot = #value
+            }
+        });
         Some(ir::match_expr(
             ir::take(&mut assign.right),
             [(ir::pattern::binding(value, None), store)],
@@ -197,17 +226,11 @@ impl Speller<'_> {
     /// `..base` is read after the last field.
     pub(super) fn shadow_base(&mut self, literal: &mut syn::ExprStruct) -> Option<()> {
         let (base, last) = (literal.rest.as_mut()?, literal.fields.last_mut()?);
-        let [_, follower] = self.shadow_names(self.shadow_of(base)?);
-        self.spell_shadow(base);
-        let follower = ir::reference(ir::path(follower), false);
+        let root = self
+            .shadow_of(base)
+            .filter(|root| root.usage != Usage::Again && Place::of(base).is_whole())?;
+        let follower = ir::reference(ir::path(self.move_to_shadow(root.local, base)), false);
         last.expr = ir::call(self.cx.runtime("synced"), [ir::take(&mut last.expr), follower]);
         Some(())
-    }
-}
-
-pub fn after_sync(sync: Option<Stmt>, value: Expr) -> Expr {
-    match sync {
-        Some(sync) => ir::block_expr(ir::block(vec![sync, Stmt::Expr(value, None)])),
-        None => value,
     }
 }
