@@ -29,6 +29,7 @@ mod error;
 pub mod layout;
 mod line;
 mod pool;
+mod ready;
 mod scheduler;
 mod task;
 mod timers;

@@ -30,7 +30,7 @@ use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use critical_section::CriticalSection;
 
-use crate::ready::{Link, Node, ReadyList};
+use super::ready::{Link, Node, ReadyList};
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

@@ -6,32 +6,9 @@ use std::vec::Vec;
 
 use super::Frame;
 use super::names::{short_type, task_name};
-use crate::{ResumePoint, Scheduler};
+use crate::ResumePoint;
 
-/// Every unfinished task of the [current](Scheduler::with_current) scheduler, as an await tree.
-///
-/// Call it in a task, or between two `block_on`s. Values are as of each task's last suspension.
-///
-/// ```
-/// use coro_core::{async_fn, await_task, block_on, inspect, spawn};
-///
-/// #[async_fn]
-/// fn stuck(attempt: u32) -> u32 {
-///     await_task!(std::future::pending::<()>());
-///     attempt
-/// }
-///
-/// spawn(stuck(3));
-/// block_on(spawn(async {})).unwrap();
-/// let dump = inspect::dump();
-/// assert_eq!(dump.tasks[0].activity, inspect::Activity::Waiting);
-/// assert!(dump.to_string().contains("attempt = 3"));
-/// ```
-pub fn dump() -> Dump {
-    Scheduler::with_current(Scheduler::dump)
-}
-
-/// The result of [`dump`]. Print it with `{}`.
+/// The result of [`dump`](super::dump()). Print it with `{}`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Dump {
@@ -112,7 +89,7 @@ pub(super) fn write_tree(
     for (index, frame) in frames.iter().enumerate() {
         let (branch, trunk) =
             if index + 1 == frames.len() { ("└─", "   ") } else { ("├─", "│  ") };
-        writeln!(f, "{margin}{branch} {}", Place(&frame.point))?;
+        writeln!(f, "{margin}{branch} {}", DisplayPoint(&frame.point))?;
         let margin = [margin, trunk].concat();
         let trunk = if frame.awaits.is_some() { "│ " } else { "  " };
         for local in &frame.locals {
@@ -133,9 +110,9 @@ pub(super) fn write_tree(
 }
 
 /// A resume point, as dumps and traces show it.
-pub(super) struct Place<'a>(pub(super) &'a ResumePoint);
+pub(super) struct DisplayPoint<'a>(pub(super) &'a ResumePoint);
 
-impl Display for Place<'_> {
+impl Display for DisplayPoint<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ResumePoint { function, state, file, line, .. } = self.0;
         write!(f, "{function} in {state}, {}:{line}", OneLine(file))

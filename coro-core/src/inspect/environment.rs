@@ -11,10 +11,10 @@ use std::{env, format};
 
 use super::Recorder;
 use super::file::RecordingFile;
-use super::tape::Tape;
+use super::session::Session;
 
-/// The tape for one more scheduler, if the environment asks for recordings.
-pub(super) fn tape() -> Result<Option<Tape>, Box<dyn Error>> {
+/// The session for one more scheduler, if the environment asks for recordings.
+pub(super) fn session() -> Result<Option<Session>, Box<dyn Error>> {
     static NEXT_NUMBER: AtomicU64 = AtomicU64::new(1);
 
     let Some(target) = variable("CORO_RECORD") else { return Ok(None) };
@@ -23,12 +23,17 @@ pub(super) fn tape() -> Result<Option<Tape>, Box<dyn Error>> {
         let number = NEXT_NUMBER.fetch_add(1, Relaxed);
         if target == "-" {
             let margin = if number == 1 { String::new() } else { format!("[{number}] ") };
-            return Ok(Some(Tape::on_standard_error(limit, margin)));
+            return Ok(Some(Session::on_standard_error(limit, margin)));
         }
-        match RecordingFile::create(&numbered(target.as_ref(), number)) {
-            // Another process has it: perhaps our parent, whose environment we inherited.
-            Err(error) if error.kind() == ErrorKind::ResourceBusy => {}
-            file => return Ok(Some(Tape::in_file(limit, file?)?)),
+        let file = match number {
+            1 => RecordingFile::create(target.as_ref()),
+            _ => RecordingFile::create_new(&numbered(target.as_ref(), number)),
+        };
+        match file {
+            // Another process may have the first: our parent, whose environment we inherited.
+            Err(error)
+                if matches!(error.kind(), ErrorKind::ResourceBusy | ErrorKind::AlreadyExists) => {}
+            file => return Ok(Some(Session::in_file(limit, file?)?)),
         }
     }
 }
@@ -43,11 +48,8 @@ fn limit() -> Result<u64, String> {
     bytes.ok_or_else(|| format!("CORO_RECORD_LIMIT must be a number of bytes, not {text:?}"))
 }
 
-/// `run.jsonl`, `run.2.jsonl`, `run.3.jsonl` and so on.
+/// `run.2.jsonl` for `run.jsonl`.
 fn numbered(path: &Path, number: u64) -> PathBuf {
-    if number == 1 {
-        return path.into();
-    }
     let extension = path.extension().unwrap_or_default();
     path.with_extension(format!("{number}")).with_added_extension(extension)
 }

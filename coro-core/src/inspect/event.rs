@@ -4,7 +4,7 @@ use core::fmt;
 use std::string::String;
 use std::vec::Vec;
 
-use super::dump::{OneLine, Place, write_tree};
+use super::dump::{DisplayPoint, OneLine, write_tree};
 use super::{Frame, TaskId};
 use crate::ResumePoint;
 
@@ -86,7 +86,7 @@ impl fmt::Display for Event {
         write!(f, "{:7} task {}", self.action.name(), self.task)?;
         match &self.action {
             Action::Spawn { name } => write!(f, " ({})", OneLine(name))?,
-            Action::Resume { at: Some(point) } => write!(f, " at {}", Place(point))?,
+            Action::Resume { at: Some(point) } => write!(f, " at {}", DisplayPoint(point))?,
             Action::Wake { by: Some(task) } => write!(f, " by task {task}")?,
             Action::Finish(ending) => write!(f, " {}", ending.cause().unwrap_or(ending.status()))?,
             Action::Resume { at: None } | Action::Wake { by: None } | Action::Suspend { .. } => {}

@@ -1,9 +1,12 @@
 //! A recording's file. It is locked against other recordings, and always ends with a whole line.
 
 use std::format;
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+
+#[cfg(unix)]
+const OWNER_ONLY: u32 = 0o600;
 
 #[derive(Debug)]
 pub(super) struct RecordingFile {
@@ -18,14 +21,28 @@ pub(super) struct RecordingFile {
 impl RecordingFile {
     /// Empties the file, unless another recording has it: that is [`ErrorKind::ResourceBusy`].
     pub(super) fn create(path: &Path) -> io::Result<Self> {
-        let create = || {
-            let file = File::options().write(true).create(true).truncate(false).open(path)?;
+        Self::open(path, File::options().create(true))
+    }
+
+    /// For a path that the user did not name. If it is taken, that is [`ErrorKind::AlreadyExists`].
+    pub(super) fn create_new(path: &Path) -> io::Result<Self> {
+        Self::open(path, File::options().create_new(true))
+    }
+
+    fn open(path: &Path, options: &mut OpenOptions) -> io::Result<Self> {
+        // It holds the values of locals, so only its owner may read it.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(options, OWNER_ONLY);
+        let mut create = || {
+            let file = options.write(true).open(path)?;
             let is_regular = file.metadata()?.is_file();
             // A file system that has no locks can still take a recording.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Err(io::Error::new(ErrorKind::ResourceBusy, "another recording has it"));
             }
             if is_regular {
+                #[cfg(unix)]
+                file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(OWNER_ONLY))?;
                 file.set_len(0)?;
             }
             Ok(Self { file, path: path.into(), length: 0, is_regular })

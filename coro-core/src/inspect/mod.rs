@@ -3,6 +3,7 @@
 //! - [`dump()`] answers "why is my program stuck?" with every task's await tree.
 //! - [`record`] follows a run step by step. So does the environment variable `CORO_RECORD`.
 
+mod api;
 mod dump;
 mod environment;
 pub(crate) mod event;
@@ -10,10 +11,13 @@ mod file;
 mod frame;
 mod json;
 pub(crate) mod names;
+pub(crate) mod observer;
 pub(crate) mod recorder;
-mod tape;
+mod session;
+pub(crate) mod value;
 pub(crate) mod watch;
 
-pub use dump::{Activity, Dump, TaskDump, TaskId, dump};
+pub use api::{dump, record};
+pub use dump::{Activity, Dump, TaskDump, TaskId};
 pub use frame::{Frame, Local};
-pub use recorder::{Recorder, Recording, record};
+pub use recorder::{Recorder, Recording};

@@ -12,33 +12,13 @@ use super::environment;
 use super::event::{Event, LIMIT_TRACE};
 use super::file::RecordingFile;
 use super::json::{LIMIT_LINE, event_line};
-use super::tape::Tape;
-use crate::{ResumePoint, Scheduler};
+use super::session::Session;
+use crate::ResumePoint;
 
-/// Starts to record the [current](Scheduler::with_current) scheduler: each spawn, resume, suspend,
-/// wake and finish, with the ready list after it.
-///
-/// Tasks that are already there come first, each as a spawn. To record a program without changing
-/// it, set `CORO_RECORD` to a path, or to `-` for a trace on standard error.
-///
-/// ```
-/// let recorder = coro_core::inspect::record();
-/// coro_core::block_on(std::future::ready(()));
-/// assert_eq!(
-///     recorder.stop().to_string(),
-///     "spawn   task 1 (Ready<()>); ready []\n\
-///      resume  task 1; ready []\n\
-///      finish  task 1 fulfilled; ready []\n"
-/// );
-/// ```
-pub fn record() -> Recorder {
-    Scheduler::with_current(Scheduler::record)
-}
-
-/// A recording in progress, from [`record`]. Dropping it stops the recording.
+/// A recording in progress, from [`record`](super::record). Dropping it stops the recording.
 #[derive(Debug)]
 #[must_use = "dropping a recorder stops it"]
-pub struct Recorder(Rc<RefCell<Option<Tape>>>);
+pub struct Recorder(Rc<RefCell<Option<Session>>>);
 
 impl Recorder {
     /// The size, as JSON Lines, at which a recording ends unless told otherwise: 16 MiB.
@@ -63,7 +43,7 @@ impl Recorder {
     }
 }
 
-const STOPS_ONCE: &str = "only the end of a recorder takes its tape";
+const STOPS_ONCE: &str = "only the end of a recorder takes its session";
 
 impl Drop for Recorder {
     fn drop(&mut self) {
@@ -112,54 +92,57 @@ impl fmt::Display for Recording {
 
 /// The recordings that one scheduler feeds. A stopped one has left its place empty.
 #[derive(Default)]
-pub(crate) struct Tapes(RefCell<Vec<Rc<RefCell<Option<Tape>>>>>);
+pub(crate) struct Recorders(RefCell<Vec<Rc<RefCell<Option<Session>>>>>);
 
-impl Tapes {
+impl Recorders {
     /// # Panics
     ///
     /// If the environment asks for a recording that cannot be made.
     pub(crate) fn add_from_environment(&self) {
-        match environment::tape() {
-            Ok(Some(tape)) => drop(self.add(tape)),
+        match environment::session() {
+            Ok(Some(session)) => drop(self.add(session)),
             Ok(None) => {}
             Err(error) => panic!("CORO_RECORD is set, but: {error}"),
         }
     }
 
-    pub(crate) fn add_recorder(&self, limit: u64, first: impl Iterator<Item = Event>) -> Recorder {
-        let mut tape = Tape::in_memory(limit);
-        first.for_each(|event| tape.record(&event));
-        Recorder(self.add(tape))
+    pub(crate) fn add_in_memory(&self, limit: u64, first: impl Iterator<Item = Event>) -> Recorder {
+        let mut session = Session::in_memory(limit);
+        first.for_each(|event| session.record(&event));
+        Recorder(self.add(session))
     }
 
     /// Makes the event only if something is recording.
     pub(crate) fn record(&self, event: impl FnOnce() -> Event) {
-        let mut tapes = self.0.borrow_mut();
-        tapes.retain(|tape| tape.borrow().is_some());
-        if tapes.iter().any(|tape| tape.borrow().as_ref().is_some_and(Tape::is_recording)) {
-            drop(tapes);
+        let mut sessions = self.0.borrow_mut();
+        sessions.retain(|session| session.borrow().is_some());
+        if sessions
+            .iter()
+            .any(|session| session.borrow().as_ref().is_some_and(Session::is_recording))
+        {
+            drop(sessions);
             let event = event();
-            self.each(|tape| tape.record(&event));
+            self.each(|session| session.record(&event));
         }
     }
 
     pub(crate) fn correct_resume(&self, at: Option<ResumePoint>) {
-        self.each(|tape| tape.correct_resume(at));
+        self.each(|session| session.correct_resume(at));
     }
 
     pub(crate) fn clear(&self) {
         self.0.take();
     }
 
-    fn add(&self, tape: Tape) -> Rc<RefCell<Option<Tape>>> {
-        let tape = Rc::new(RefCell::new(Some(tape)));
-        self.0.borrow_mut().push(Rc::clone(&tape));
-        tape
+    fn add(&self, session: Session) -> Rc<RefCell<Option<Session>>> {
+        let session = Rc::new(RefCell::new(Some(session)));
+        self.0.borrow_mut().push(Rc::clone(&session));
+        session
     }
 
-    fn each(&self, mut action: impl FnMut(&mut Tape)) {
-        for tape in self.0.borrow().iter() {
-            tape.borrow_mut().as_mut().map(&mut action);
+    fn each(&self, mut action: impl FnMut(&mut Session)) {
+        for session in self.0.borrow().iter() {
+            session.borrow_mut().as_mut().map(&mut action);
         }
     }
 }

@@ -1,159 +1,199 @@
-//! How a machine takes a snapshot of itself.
+//! The tree of a task's machines. Each joins it when it is polled, and leaves when it is dropped.
 //!
-//! It does so at the end of a poll, while it has its locals to itself. Reading them later, from
-//! outside, could race with another thread or follow a borrow that has ended.
+//! Invariant, *readable-means-suspended*: a machine takes its node's lock, and makes its locals
+//! unreadable, before it is polled or dropped.
 
-use core::any::type_name;
-use core::cell::RefCell;
-use core::fmt::{self, Debug, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::string::String;
+use core::cell::{Cell, RefCell};
+use core::marker::PhantomData;
+use core::ops::Range;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::task::Poll;
+use std::sync::{Arc, Mutex, Weak};
+use std::thread::{self, ThreadId};
 use std::vec::Vec;
 
-use super::{Frame, Local};
-use crate::ResumePoint;
+use super::frame::Frame;
+use super::value::{Readable, Snapshot};
+use crate::driver::lock;
+use crate::{Resumable, ResumePoint};
 
-/// Also what ends the `Debug` of a cycle, or of a huge collection.
-const LONGEST_VALUE: usize = 200;
-
-scoped_tls::scoped_thread_local!(static CAPTURE: RefCell<Capture>);
-
-/// What the machines said during one poll of a task.
+/// A machine, or the root of a task.
 #[derive(Default)]
-pub(crate) struct Capture {
-    /// Where the first of them was resumed from.
-    pub(crate) resumed: Option<ResumePoint>,
-    /// The outermost ones that suspended.
-    pub(crate) frames: Vec<Frame>,
+pub(crate) struct Node(Mutex<NodeState>);
+
+#[derive(Default)]
+struct NodeState {
+    suspension: Option<(ResumePoint, Snapshot, ThreadId)>,
+    readable: Readable,
+    /// The machines that the current await has polled, be it in the last poll or an earlier one.
+    children: Vec<Weak<Node>>,
+    /// The await that last polled this machine.
+    polled_by: Option<AwaitId>,
+    awaiting: AwaitId,
 }
 
-/// Runs one poll of a task. Machines take snapshots only inside this.
-pub(crate) fn capture<R>(poll: impl FnOnce() -> R) -> (R, Capture) {
-    let capture = RefCell::default();
-    (CAPTURE.set(&capture, poll), capture.into_inner())
+#[derive(Clone, Copy, PartialEq)]
+struct AwaitId(u64);
+
+impl Default for AwaitId {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
 }
 
-fn with_capture<R>(change: impl FnOnce(&mut Capture) -> R) -> Option<R> {
-    CAPTURE.is_set().then(|| CAPTURE.with(|capture| change(&mut capture.borrow_mut())))
+impl Node {
+    /// Formats the machines below this node.
+    pub(crate) fn frames(&self) -> Vec<Frame> {
+        self.children().iter().filter_map(|child| child.frame()).collect()
+    }
+
+    pub(crate) fn first_point(&self) -> Option<ResumePoint> {
+        self.children()
+            .iter()
+            .find_map(|child| Some(child.0.try_lock().ok()?.suspension.as_ref()?.0))
+    }
+
+    fn children(&self) -> Vec<Arc<Node>> {
+        let Ok(state) = self.0.try_lock() else { return Vec::new() };
+        let is_ours = |child: &Arc<Node>| {
+            child.0.try_lock().is_ok_and(|child| child.polled_by == Some(state.awaiting))
+        };
+        state.children.iter().filter_map(Weak::upgrade).filter(is_ours).collect()
+    }
+
+    fn frame(&self) -> Option<Frame> {
+        let state = self.0.try_lock().ok()?;
+        let (point, Snapshot { locals, awaits }, thread) = state.suspension.as_ref()?;
+        let readable =
+            if *thread == thread::current().id() { state.readable } else { Readable::None };
+        // SAFETY: readable-means-suspended, and we hold the lock.
+        let locals = locals.iter().map(|local| unsafe { local.format(readable) }).collect();
+        let (point, awaits) = (*point, *awaits);
+        drop(state);
+        Some(Frame { point, locals, awaits, children: self.frames() })
+    }
+
+    fn forget_children(&self) {
+        let mut state = lock(&self.0);
+        (state.children, state.awaiting) = Default::default();
+    }
 }
 
-/// One poll of one machine. The frames that are added meanwhile are those of its children.
-pub struct Watch {
-    /// How many frames are not its children's. `None` outside a capture.
-    earlier: Option<usize>,
+/// The poll that is under way.
+struct Scope {
+    node: Arc<Node>,
+    /// The bytes of this machine or task, and of its boxed child. Both are empty unless the scheduler
+    /// owns them for certain, so that a machine in there cannot have been leaked.
+    owned: RefCell<[Range<usize>; 2]>,
+    has_polled_child: Cell<bool>,
+    /// Where the first machine in this scope was resumed from.
+    resumed: Cell<Option<ResumePoint>>,
 }
 
-impl Watch {
-    /// Starts a poll.
-    pub fn begin(from: ResumePoint) -> Self {
-        let earlier = with_capture(|capture| {
-            capture.resumed.get_or_insert(from);
-            capture.frames.len()
+scoped_tls::scoped_thread_local!(static SCOPE: Scope);
+
+fn with_scope<R>(body: impl FnOnce(&Scope) -> R) -> Option<R> {
+    SCOPE.is_set().then(|| SCOPE.with(body))
+}
+
+/// Runs one poll of a task whose future is in `bytes`, and says where its first machine resumed.
+pub(crate) fn watch_task<R>(
+    node: Arc<Node>,
+    bytes: Range<usize>,
+    poll: impl FnOnce() -> R,
+) -> (R, Option<ResumePoint>) {
+    let (has_polled_child, resumed) = Default::default();
+    let scope = Scope { node, owned: RefCell::new([bytes, 0..0]), has_polled_child, resumed };
+    (SCOPE.set(&scope, poll), scope.resumed.get())
+}
+
+fn bytes_of<T: ?Sized>(value: &T) -> Range<usize> {
+    let start = core::ptr::from_ref(value).addr();
+    start..start + size_of_val(value)
+}
+
+/// A machine's hold on its node. It has a destructor, so what `Locals` borrow outlives it.
+pub(crate) struct Watched<Locals>(Option<Arc<Node>>, PhantomData<fn() -> Locals>);
+
+impl<Locals> Watched<Locals> {
+    pub(crate) fn new() -> Self {
+        Self(None, PhantomData)
+    }
+
+    /// Comes before the locals change.
+    pub(crate) fn hide(&self) {
+        self.0.iter().for_each(|node| lock(&node.0).readable = Readable::None);
+    }
+
+    /// Runs one `step` of a machine, whose field `watched` finds.
+    pub(crate) fn around<M: Resumable, T>(
+        machine: &mut M,
+        watched: impl Fn(&mut M) -> &mut Self,
+        step: impl FnOnce(&mut M) -> Poll<T>,
+    ) -> Poll<T> {
+        let (bytes, from) = (bytes_of(machine), machine.resume_point());
+        let this = watched(machine);
+        this.hide();
+        let joined = with_scope(|parent| {
+            parent.resumed.update(|first| first.or(Some(from)));
+            let node = this.0.get_or_insert_default();
+            let mut siblings = lock(&parent.node.0);
+            if lock(&node.0).polled_by.replace(siblings.awaiting) != Some(siblings.awaiting) {
+                if siblings.children.len() == siblings.children.capacity() {
+                    siblings.children.retain(|sibling| sibling.strong_count() > 0);
+                    let count = siblings.children.len();
+                    siblings.children.reserve(count);
+                }
+                siblings.children.push(Arc::downgrade(node));
+            }
+            let is_owned = parent.owned.borrow().iter().any(|owned| owned.contains(&bytes.start));
+            (Arc::clone(node), if is_owned { bytes } else { 0..0 })
         });
-        Self { earlier }
-    }
-
-    /// Forgets the frames of a child that has finished.
-    pub fn forget_children(&self) {
-        self.take_children();
-    }
-
-    fn take_children(&self) -> Option<Vec<Frame>> {
-        let earlier = self.earlier?;
-        with_capture(|capture| capture.frames.split_off(earlier.min(capture.frames.len())))
-    }
-
-    /// Ends a poll that is `Pending`.
-    pub fn suspend(mut self, point: ResumePoint, describe: impl FnOnce(&mut Snapshot)) {
-        let Some(children) = self.take_children() else { return };
-        let mut snapshot = Snapshot(Frame { point, locals: Vec::new(), awaits: None, children });
-        describe(&mut snapshot);
-        let Snapshot(mut frame) = snapshot;
-        if frame.awaits.is_none() {
-            frame.children.clear();
-        }
-        self.earlier = None;
-        with_capture(|capture| capture.frames.push(frame));
+        let Some((node, owned)) = joined else { return step(machine) };
+        let (poll, _) = watch_task(node, owned, || step(machine));
+        watched(machine).0.take_if(|_| poll.is_ready());
+        poll
     }
 }
 
-impl Drop for Watch {
+impl<Locals> Drop for Watched<Locals> {
     fn drop(&mut self) {
-        self.forget_children();
+        self.hide();
     }
 }
 
-/// A frame that is being filled in.
-pub struct Snapshot(Frame);
-
-impl Snapshot {
-    /// Adds a local that may be read. `_choice` is an integer literal: see [`Show`].
-    pub fn value<T: Show<Choice>, Choice>(
-        &mut self,
-        name: &'static str,
-        local: &T,
-        _choice: Choice,
-    ) {
-        let value = local.as_debug().map(bounded_text);
-        self.0.locals.push(Local { name, type_name: type_name::<T>(), value });
-    }
-
-    /// Adds a local that may not.
-    pub fn type_only<T>(&mut self, name: &'static str, _local: *const T) {
-        self.0.locals.push(Local { name, type_name: type_name::<T>(), value: None });
-    }
-
-    /// Names the child.
-    pub fn awaits<F>(&mut self, _child: *const F) {
-        self.0.awaits = Some(type_name::<F>());
-    }
-}
-
-/// `Debug` for the types that have it.
-///
-/// `Choice` is the type of an integer literal. Without `Debug` only `u8` fits. With it both do, and
-/// the literal falls back to `i32`. rustc settles that last, when it knows every local's type.
-pub trait Show<Choice> {
-    /// `None` if the type has no `Debug`.
-    fn as_debug(&self) -> Option<&dyn Debug>;
-}
-
-impl<T: Debug> Show<i32> for T {
-    fn as_debug(&self) -> Option<&dyn Debug> {
-        Some(self)
-    }
-}
-
-impl<T> Show<u8> for T {
-    fn as_debug(&self) -> Option<&dyn Debug> {
-        None
-    }
-}
-
-/// [`Snapshot::value`] in the never-run copy, where rustc checks that the local may be read.
-pub fn readable<T: Show<Choice>, Choice>(_local: &T, _choice: Choice) {}
-
-/// Keeps the borrows of `future` alive while `_reads` are checked.
-pub fn beside<F, Reads>(future: F, _reads: Reads) -> F {
-    future
-}
-
-fn bounded_text(value: &dyn Debug) -> String {
-    struct Bounded(String);
-
-    impl Write for Bounded {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            let fits = text.floor_char_boundary(LONGEST_VALUE - self.0.len());
-            self.0.push_str(&text[..fits]);
-            if fits < text.len() { Err(fmt::Error) } else { Ok(()) }
+/// Comes before a machine polls its child. After the first time in a poll, that is a new child.
+pub fn next_child() {
+    with_scope(|scope| {
+        scope.owned.borrow_mut()[1] = 0..0;
+        if scope.has_polled_child.replace(true) {
+            scope.node.forget_children();
         }
-    }
+    });
+}
 
-    let mut text = Bounded(String::new());
-    // Looking at a program must not change what it does.
-    match catch_unwind(AssertUnwindSafe(|| write!(text, "{value:?}"))) {
-        Ok(Ok(())) => text.0,
-        Ok(Err(fmt::Error)) => text.0 + "…",
-        Err(_) => "<its Debug panicked>".into(),
-    }
+/// The child that is about to be polled holds `future` in a box.
+pub(crate) fn owns<F: ?Sized>(future: &F) {
+    with_scope(|scope| {
+        let [own, boxed] = &mut *scope.owned.borrow_mut();
+        *boxed = if Range::is_empty(own) { 0..0 } else { bytes_of(future) };
+    });
+}
+
+/// Ends a machine's poll that is `Pending`.
+pub fn suspend(point: ResumePoint, describe: impl FnOnce(&mut Snapshot)) {
+    with_scope(|scope| {
+        let mut snapshot = Snapshot::default();
+        describe(&mut snapshot);
+        if snapshot.awaits.is_none() {
+            scope.node.forget_children();
+        }
+        let mut state = lock(&scope.node.0);
+        state.suspension = Some((point, snapshot, thread::current().id()));
+        state.readable = match scope.owned.borrow()[0].is_empty() {
+            true => Readable::ThoseThatBorrowNothing,
+            false => Readable::All,
+        };
+    });
 }

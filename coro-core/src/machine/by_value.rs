@@ -19,12 +19,29 @@ pub enum Next<State, Label> {
 /// The future of an `#[async_fn]` whose locals may move from one state to the next.
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct ByValue<State, Step, T, Fork = ()> {
+    /// First, so that it drops before the locals.
+    #[cfg(feature = "inspect")]
+    watched: crate::inspect::watch::Watched<State>,
     state: State,
     step: Step,
     /// Clones the state, under `#[async_fn(clone)]`. Like `step`, it takes no room.
     fork: Fork,
     /// An awaited child lies in `state` and may point into itself.
     _pinned: PhantomData<(PhantomPinned, fn() -> T)>,
+}
+
+impl<State, Step, T, Fork> ByValue<State, Step, T, Fork> {
+    #[inline(always)]
+    fn from_parts(state: State, step: Step, fork: Fork) -> Self {
+        Self {
+            #[cfg(feature = "inspect")]
+            watched: crate::inspect::watch::Watched::new(),
+            state,
+            step,
+            fork,
+            _pinned: PhantomData,
+        }
+    }
 }
 
 impl<State, Step, T> ByValue<State, Step, T> {
@@ -34,13 +51,13 @@ impl<State, Step, T> ByValue<State, Step, T> {
     where
         Step: Fn(&mut State, &mut Context<'_>) -> Output,
     {
-        Self { state: start, step, fork: (), _pinned: PhantomData }
+        ByValue::from_parts(start, step, ())
     }
 
     /// Makes the machine `Clone`.
     #[inline]
     pub fn cloned_by<Fork: Fn(&State) -> State>(self, fork: Fork) -> ByValue<State, Step, T, Fork> {
-        ByValue { state: self.state, step: self.step, fork, _pinned: PhantomData }
+        ByValue::from_parts(self.state, self.step, fork)
     }
 }
 
@@ -48,7 +65,7 @@ impl<State, Step: Copy, T, Fork: Copy + Fn(&State) -> State> Clone
     for ByValue<State, Step, T, Fork>
 {
     fn clone(&self) -> Self {
-        Self { state: (self.fork)(&self.state), ..*self }
+        Self::from_parts((self.fork)(&self.state), self.step, self.fork)
     }
 }
 
@@ -69,14 +86,25 @@ where
         // SAFETY: only a child in `state` relies on the pin, and whoever calls `Child::is_pending`
         // promises not to move it.
         let this = unsafe { self.get_unchecked_mut() };
-        let guard = Poison(&mut this.state);
-        let poll = (this.step)(guard.0, cx).into_poll();
-        mem::forget(guard);
-        if poll.is_ready() {
-            // The step took the locals, so what is overwritten is empty.
-            mem::forget(mem::replace(&mut this.state, ended(End::Finished)));
-        }
-        poll
+        let mut resume = |this: &mut Self| {
+            let guard = Poison(&mut this.state);
+            let poll = (this.step)(guard.0, cx).into_poll();
+            mem::forget(guard);
+            if poll.is_ready() {
+                // The step took the locals, so what is overwritten is empty.
+                mem::forget(mem::replace(&mut this.state, ended(End::Finished)));
+            }
+            poll
+        };
+        #[cfg(feature = "inspect")]
+        let mut resume = |this| {
+            crate::inspect::watch::Watched::around(
+                this,
+                |this: &mut Self| &mut this.watched,
+                &mut resume,
+            )
+        };
+        resume(this)
     }
 }
 

@@ -47,6 +47,8 @@ impl<L, Locals> Types<L, Locals> {
 /// `Native` is the type of the never-run copy, which decides whether the machine is `Send`.
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> {
+    #[cfg(feature = "inspect")]
+    watched: crate::inspect::watch::Watched<()>,
     /// After the end it holds a tag that is no variant.
     state: MaybeUninit<State>,
     flags: UnsafeCell<[u8; FLAGS]>,
@@ -83,6 +85,8 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
         unsafe { Tag::<State>::START.write(state.as_mut_ptr()) };
         (0..Args::COUNT).for_each(|index| flags[index / 8] |= 1 << (index % 8));
         Self {
+            #[cfg(feature = "inspect")]
+            watched: crate::inspect::watch::Watched::new(),
             state,
             flags: UnsafeCell::new(flags),
             args: UnsafeCell::new(MaybeUninit::new(args)),
@@ -123,15 +127,33 @@ where
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         // SAFETY: nothing is moved out of the machine but what the function itself moves.
         let this = unsafe { self.get_unchecked_mut() };
-        if this.tag().has_ended() {
-            after_end(this.state.as_mut_ptr());
+        #[cfg(feature = "inspect")]
+        return crate::inspect::watch::Watched::around(
+            this,
+            |this| &mut this.watched,
+            |this| this.resume(cx),
+        );
+        #[cfg(not(feature = "inspect"))]
+        this.resume(cx)
+    }
+}
+
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native>
+    InPlace<FLAGS, State, Args, L, Step, T, Native>
+where
+    Step: Steps<State, Args, L, T>,
+{
+    #[inline(always)]
+    fn resume(&mut self, cx: &mut Context<'_>) -> Poll<T> {
+        if self.tag().has_ended() {
+            after_end(self.state.as_mut_ptr());
         }
-        let frame = this.frame();
-        let (state, finish) = (frame.state, Finish(this));
+        let frame = self.frame();
+        let (state, finish) = (frame.state, Finish(self));
         // SAFETY: the flags of the arguments come first.
         let args = unsafe { Args::Slots::at(frame.args, frame.first) };
         // If a local's destructor panics, native async leaks the result, and so do we.
-        let poll = ManuallyDrop::new(this.step.step(frame, args, cx));
+        let poll = ManuallyDrop::new(self.step.step(frame, args, cx));
         if poll.is_pending() {
             mem::forget(finish);
         } else {
@@ -147,6 +169,8 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     for InPlace<FLAGS, State, Args, L, Step, T, Native>
 {
     fn drop(&mut self) {
+        #[cfg(feature = "inspect")]
+        self.watched.hide();
         if self.tag().0 == Tag::<State>::START.0 {
             // SAFETY: the body has not begun. Native async then drops its arguments first to last.
             unsafe { self.args.get_mut().assume_init_drop() }

@@ -62,7 +62,10 @@ pub use sugar::*;
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
 #[cfg(feature = "inspect")]
-pub use crate::inspect::watch::{Show, Snapshot, Watch, beside, readable};
+pub use crate::inspect::{
+    value::{Plain as PlainValue, Show, Snapshot, beside, readable},
+    watch::{next_child, suspend},
+};
 pub use Next::{Goto, Resume};
 pub use core::mem::forget;
 pub use core::pin::Pin;

@@ -203,7 +203,7 @@ impl<T> Boxed<T> {
     /// # Safety
     ///
     /// The result is awaited at once, as `child` is in the copy.
-    pub unsafe fn new<P>(child: Pin<P>) -> Self
+    pub unsafe fn new<P: core::ops::Deref>(child: Pin<P>) -> Self
     where
         Pin<P>: Future<Output = T> + Unpin,
     {
@@ -215,8 +215,13 @@ impl<T> Boxed<T> {
         Self {
             // SAFETY: the two have one layout.
             pointer: unsafe { mem::transmute_copy(&ManuallyDrop::new(child)) },
-            // SAFETY: `at` is the address of `pointer`.
-            poll: |at, cx| Pin::new(unsafe { &mut *at.cast::<Pin<P>>() }).poll(cx),
+            poll: |at, cx| {
+                // SAFETY: `at` is the address of `pointer`.
+                let child = unsafe { &mut *at.cast::<Pin<P>>() };
+                #[cfg(feature = "inspect")]
+                crate::inspect::watch::owns(&**child);
+                Pin::new(child).poll(cx)
+            },
             // SAFETY: as for `poll`.
             drop: |at| unsafe { at.cast::<Pin<P>>().drop_in_place() },
         }

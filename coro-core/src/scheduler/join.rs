@@ -6,10 +6,9 @@ use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 
 use super::error::JoinError;
-use super::levels::Priority;
+use super::extensions::{Details, Task, TaskStatus};
+use super::priorities::Priority;
 use super::stats::Stats;
-use super::task::{ABORTED, RESULT_WANTED, TaskStatus};
-use super::waker::TaskRef;
 use crate::budget;
 use crate::contain::contain_panic;
 
@@ -36,7 +35,7 @@ use crate::contain::contain_panic;
 /// Dropping the handle detaches the task: it runs on, and its result is dropped. To give up waiting
 /// and keep the result, await `&mut handle`.
 pub struct JoinHandle<T> {
-    task: TaskRef,
+    pub(super) task: Task,
     output: PhantomData<T>,
 }
 
@@ -44,7 +43,7 @@ impl<T> JoinHandle<T> {
     /// # Safety
     ///
     /// The task's output is a `T`, and this is its only handle.
-    pub(super) unsafe fn new(task: TaskRef) -> Self {
+    pub(super) unsafe fn new(task: Task) -> Self {
         Self { task, output: PhantomData }
     }
 
@@ -53,17 +52,13 @@ impl<T> JoinHandle<T> {
     /// A task that has ended, or that ends in the poll now under way, keeps its result. So does a
     /// closure of `spawn_blocking` that has started.
     pub fn abort(&self) {
-        #[cfg(feature = "blocking")]
-        if self.task.details().is_some_and(|details| !details.try_cancel()) {
-            return;
-        }
-        self.task.header().raise(ABORTED);
+        self.task.is_aborted.set(true);
         self.task.wake();
     }
 
     /// Where the task is in its life.
     pub fn status(&self) -> TaskStatus {
-        self.task.header().status()
+        TaskStatus::of(self.task.state.get())
     }
 
     /// Whether the task has ended, in any way, and its future has been dropped.
@@ -73,30 +68,30 @@ impl<T> JoinHandle<T> {
 
     /// The name from [`Builder::name`](crate::task::Builder::name), even after the task has ended.
     pub fn name(&self) -> Option<&str> {
-        self.task.details()?.name()
+        self.details()?.options.name.as_deref()
     }
 
     /// The task's level.
     pub fn priority(&self) -> Priority {
-        Priority::ALL[self.task.header().level()]
+        self.task.context.data.priority()
     }
 
     /// The task's statistics, if [its builder](crate::task::Builder::measure) or
     /// [its scheduler](crate::Scheduler::measure) asked for them. To read them after the task's end,
     /// await `&mut handle`.
     pub fn stats(&self) -> Option<Stats> {
-        self.task.details()?.stats()
+        self.details()?.stats()
+    }
+
+    fn details(&self) -> Option<&Details> {
+        self.task.context.data.details.as_deref()
     }
 
     #[inline]
-    fn take_result(&mut self) -> Option<Result<T, JoinError>> {
-        let header = self.task.header();
-        if !(self.is_finished() && header.has(RESULT_WANTED)) {
-            return None;
-        }
-        header.lower(RESULT_WANTED);
-        // SAFETY: wanted-means-result, and lowering the flag keeps it from being read twice.
-        Some(unsafe { self.task.body().cast().read() })
+    pub(super) fn take_result(&mut self) -> Option<Result<T, JoinError>> {
+        // SAFETY: state-names-stage, and clearing the flag keeps the result from being read twice.
+        (self.is_finished() && self.task.has_handle.replace(false))
+            .then(|| unsafe { self.task.stage().cast().read() })
     }
 }
 
@@ -106,7 +101,8 @@ impl<T> Future for JoinHandle<T> {
     #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         if !self.is_finished() {
-            self.task.header().joiner.set(cx.waker());
+            let kept = self.task.join_waker.take().filter(|kept| kept.will_wake(cx.waker()));
+            self.task.join_waker.set(Some(kept.unwrap_or_else(|| cx.waker().clone())));
             // Cloning or dropping a waker runs foreign code, which can end the task.
             if !self.is_finished() {
                 return Poll::Pending;
@@ -124,8 +120,8 @@ impl<T> Drop for JoinHandle<T> {
         if let Some(result) = self.take_result() {
             contain_panic(|| drop(result));
         }
-        self.task.header().lower(RESULT_WANTED);
-        drop(self.task.header().joiner.take());
+        self.task.has_handle.set(false);
+        self.task.join_waker.take();
     }
 }
 

@@ -1,57 +1,28 @@
-//! The scheduler: take the first ready task, poll it, and sleep when there is none.
-//!
-//! A task that cannot go on is parked, and costs nothing until its waker puts it back at the end
-//! of the ready list. This file is the loop. Beside it:
-//!
-//! - `../ready.rs`: the linked list, which needs no `std`; `levels`: one for each priority.
-//! - `task`: a task's memory and states; `join`, `joiner` and `error`: its result.
-//! - `details` and `stats`: its name and statistics, if it has any; `hook`: news of its end.
-//! - `waker`: what a wake does; `home` and `parked`: where tasks wait.
-//! - `inbox`: wakes from other threads; `relay`: a task that stands for a blocking closure.
-//! - `current`: the default scheduler behind the free functions.
-//! - `observer`: what the feature `inspect` sees. Without the feature, its hooks do nothing.
+//! The scheduler that users see: the executor in `executor/`, with the extensions attached.
 
 pub(crate) mod current;
-mod details;
 mod error;
-mod home;
-mod hook;
-mod inbox;
+mod executor;
+mod extensions;
 mod join;
-mod joiner;
-mod levels;
-#[cfg_attr(not(feature = "inspect"), path = "unobserved.rs")]
-mod observer;
-mod parked;
-#[cfg(feature = "blocking")]
-pub(crate) mod relay;
+pub(crate) mod priorities;
 mod stats;
-mod task;
-mod waker;
 
-use core::cell::Cell;
 use core::fmt;
-use core::pin::pin;
-use core::task::{Context, Poll};
+use std::rc::Rc;
 
 pub use current::{block_on, run, spawn};
-pub(crate) use details::{Details, Options};
 pub use error::JoinError;
+pub use extensions::TaskStatus;
+pub(crate) use extensions::{Details, Options};
 pub use join::JoinHandle;
-pub use levels::Priority;
+pub use priorities::Priority;
 pub use stats::{Measure, Stats, Timing};
-pub use task::TaskStatus;
 
 use crate::budget;
-use crate::driver::{Driver, Turn};
-use crate::shim::Arc;
-use home::{Home, StandIn};
-use hook::EndHook;
-use stats::Meter;
-use task::{ABORTED, Polled, Task};
-
-/// Polls between two looks at the outside world, so that busy tasks cannot shut it out.
-const BATCH: u32 = 64;
+use crate::driver::Driver;
+use executor::Executor;
+use extensions::{Extensions, Task};
 
 /// Runs tasks on one thread, by [`Priority`] and then in the order in which they became ready.
 ///
@@ -62,29 +33,12 @@ const BATCH: u32 = 64;
 /// let sum = scheduler.spawn(async { 1 + 2 });
 /// assert_eq!(scheduler.block_on(sum).unwrap(), 3);
 /// ```
-pub struct Scheduler {
-    /// The task lists. Wakers point here, so it can outlive the scheduler.
-    home: Arc<Home>,
-    /// Whatever else can wake a task, and the one place where the thread sleeps.
-    pub(crate) driver: Driver,
-    unfinished: Cell<usize>,
-    left_in_batch: Cell<u32>,
-    end_hook: EndHook,
-    meter: Meter,
-}
+pub struct Scheduler(Executor<Extensions>);
 
 impl Scheduler {
     /// Makes a scheduler with no tasks.
     pub fn new() -> Self {
-        let driver = Driver::new();
-        Self {
-            home: Home::new(driver.unparker()),
-            driver,
-            unfinished: Cell::new(0),
-            left_in_batch: Cell::new(BATCH),
-            end_hook: EndHook::default(),
-            meter: Meter::default(),
-        }
+        Self(Executor::new(Extensions::default()))
     }
 
     /// Adds a task to the end of the ready list. It is first polled when its turn comes.
@@ -100,13 +54,10 @@ impl Scheduler {
     where
         F: Future<Output: 'static> + 'static,
     {
-        let Options { priority, name, measure } = options;
-        let (task, handle) = match Details::new(name, measure.max(self.meter.measure())) {
-            None => Task::new(&self.home, future, priority, ()),
-            Some(details) => Task::new(&self.home, future, priority, details),
-        };
-        self.unfinished.update(|count| count + 1);
-        observer::spawn::<F>(&self.home, task, Home::queue);
+        // SAFETY: they borrow nothing, and the output is the handle's type.
+        let handle =
+            unsafe { JoinHandle::new(self.0.spawn(future, self.extensions().task_data(options))) };
+        self.extensions().after_spawn::<F>(&handle.task);
         handle
     }
 
@@ -119,8 +70,8 @@ impl Scheduler {
     pub fn run(&self) {
         current::assert_none_running();
         self.enter(|| {
-            while self.unfinished.get() > 0 {
-                self.poll(self.next_ready());
+            while self.0.unfinished.get() > 0 {
+                self.0.tick();
             }
         });
     }
@@ -133,104 +84,107 @@ impl Scheduler {
     #[track_caller]
     pub fn block_on<F: IntoFuture>(&self, future: F) -> F::Output {
         current::assert_none_running();
-        self.enter(|| {
-            // `future` may borrow from the caller, so it cannot be a task. An empty task takes
-            // its wakes and stands in line for it.
-            let stand_in = StandIn::new::<F::IntoFuture>(&self.home);
-            let waker = stand_in.waker();
-            let mut future = pin!(future.into_future());
-            while self.home.ready.highest_ready() > Some(Priority::Normal) {
-                self.poll(self.next_ready());
+        let result = self.enter(|| {
+            let (future, options) =
+                (future.into_future(), Options { is_root: true, ..Options::default() });
+            // SAFETY: `RootTask` ends the task and drops its result, however this closure is left.
+            let handle = unsafe {
+                JoinHandle::new(self.0.spawn(future, self.extensions().task_data(options)))
+            };
+            let mut root = RootTask { executor: &self.0, handle };
+            self.extensions().after_spawn::<F::IntoFuture>(&root.handle.task);
+            let priority = |task: &Task| task.context.data.priority();
+            while self.extensions().priorities.has_urgent(self.0.ready(), priority) {
+                self.0.tick();
             }
+            // Its first poll does not wait in line.
+            self.0.poll_now(&root.handle.task);
             loop {
-                budget::refill();
-                let poll = || future.as_mut().poll(&mut Context::from_waker(&waker));
-                match self.meter.turn(true, || observer::poll_for(&stand_in, poll)) {
-                    Poll::Ready(output) => return output,
-                    Poll::Pending => self.run_until_turn_of(&stand_in),
+                match root.handle.take_result() {
+                    Some(result) => return result,
+                    None => self.0.tick(),
                 }
             }
-        })
+        });
+        result.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
     }
 
-    fn run_until_turn_of(&self, stand_in: &StandIn<'_>) {
-        loop {
-            let task = self.next_ready();
-            if stand_in.is(&task) {
-                return self.home.park(task);
-            }
-            self.poll(task);
-        }
+    /// Sets the function to call as each task ends, in place of any earlier one.
+    ///
+    /// It is given [`TaskStatus::Fulfilled`] or [`TaskStatus::Rejected`], before whoever awaits the
+    /// task resumes. Tasks that are dropped with the scheduler are not reported. If it panics, so
+    /// does the `run` or `block_on` that called it.
+    pub fn on_task_end(&self, hook: impl Fn(TaskStatus) + 'static) {
+        self.extensions().end_hook.replace(Some(Rc::new(hook)));
     }
 
-    /// Takes the first ready task, and sleeps until there is one.
-    #[inline]
-    fn next_ready(&self) -> Task {
-        if self.left_in_batch.get() > 0
-            && let Some(task) = self.home.ready.pop_top()
-        {
-            self.left_in_batch.update(|left| left - 1);
-            return task;
-        }
-        // A task below the top level comes this way too, since a higher one may be due.
-        self.look_outside()
+    /// Keeps at least these statistics of each task that is spawned from now on.
+    ///
+    /// [`Measure::Time`] also starts the timing in [`stats`](Self::stats), and any other stops it.
+    ///
+    /// ```
+    /// let scheduler = coro_core::Scheduler::new();
+    /// scheduler.measure(coro_core::task::Measure::Time);
+    /// let task = scheduler.spawn(async {});
+    /// scheduler.run();
+    /// assert_eq!(task.stats().unwrap().polls, 1);
+    /// assert!(scheduler.stats().timing.is_some());
+    /// ```
+    pub fn measure(&self, measure: Measure) {
+        self.extensions().meter.set_measure(measure);
     }
 
-    /// Lets in the wakes that do not come from our own tasks, and takes the first ready task.
-    #[cold]
-    fn look_outside(&self) -> Task {
-        loop {
-            self.home.read_inbox();
-            let (turn, left) = match (self.home.ready.highest_ready(), self.left_in_batch.get()) {
-                (None, _) => (Turn::Sleep, BATCH),
-                (Some(_), 0) => (Turn::Glance, BATCH),
-                (Some(_), left) => (Turn::TimersOnly, left),
-            };
-            self.left_in_batch.set(left - 1);
-            self.driver.turn(turn);
-            // Again, since a post may be what ended the sleep.
-            self.home.read_inbox();
-            if let Some(task) = self.home.ready.pop() {
-                return task;
-            }
-        }
+    /// The totals of all its tasks, with the ended ones and the futures of `block_on`. Polls are
+    /// always counted.
+    ///
+    /// ```
+    /// let scheduler = coro_core::Scheduler::new();
+    /// scheduler.block_on(async {});
+    /// assert_eq!((scheduler.stats().polls, scheduler.stats().timing), (1, None));
+    /// ```
+    pub fn stats(&self) -> Stats {
+        self.extensions().meter.stats()
     }
 
-    /// Polls a task once, and sends it where it belongs next.
-    #[inline]
-    fn poll(&self, task: Task) {
-        budget::refill();
-        let is_poll = !task.header().has(ABORTED);
-        match self.meter.turn(is_poll, || observer::poll(&self.home, task)) {
-            Polled::Yielded(task) => self.home.queue(task),
-            Polled::Waiting(task) => self.home.park(task),
-            Polled::Ended(status) => return self.report_end(status),
-        }
-        observer::suspended(&self.home);
+    pub(crate) fn driver(&self) -> &Driver {
+        &self.0.driver
     }
 
-    #[inline]
-    fn report_end(&self, status: TaskStatus) {
-        self.unfinished.update(|count| count - 1);
-        self.end_hook.call(status);
+    pub(crate) fn extensions(&self) -> &Extensions {
+        self.0.hooks()
+    }
+
+    /// Reads the details of the task whose code is running, if it has any.
+    pub(crate) fn running_details<R>(read: impl FnOnce(&Details) -> Option<R>) -> Option<R> {
+        let task =
+            Self::with_running(|scheduler| scheduler.extensions().running.borrow().clone())??;
+        read(task.context.data.details.as_ref()?)
     }
 
     /// Runs `body` with `spawn` and its kin leading to this scheduler.
     fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
-        current::set(self, || self.driver.enter(|| budget::unconstrained(body)))
+        current::set(self, || self.driver().enter(|| budget::unconstrained(body)))
+    }
+}
+
+/// The future of `block_on`. It may borrow from the caller, so it must not outlive the call.
+struct RootTask<'a, T> {
+    executor: &'a Executor<Extensions>,
+    handle: JoinHandle<T>,
+}
+
+impl<T> Drop for RootTask<'_, T> {
+    fn drop(&mut self) {
+        self.handle.task.is_aborted.set(true);
+        self.executor.poll_now(&self.handle.task);
     }
 }
 
 impl Drop for Scheduler {
     fn drop(&mut self) {
-        // One at a time: a task's destructor may wake other tasks, or spawn new ones.
-        self.enter(|| {
-            while let Some(task) = self.home.pop_any() {
-                observer::cancel(&self.home, task);
-            }
-        });
-        observer::close(&self.home);
-        Home::close(&self.home);
+        self.extensions().is_shutting_down.set(true);
+        self.enter(|| self.0.shut_down());
+        self.extensions().close();
     }
 }
 
@@ -243,7 +197,7 @@ impl Default for Scheduler {
 impl fmt::Debug for Scheduler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scheduler")
-            .field("unfinished", &self.unfinished.get())
+            .field("unfinished", &self.0.unfinished.get())
             .finish_non_exhaustive()
     }
 }

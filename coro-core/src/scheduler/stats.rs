@@ -1,11 +1,8 @@
 //! Counting and timing polls, for a task or for a whole scheduler.
 
 use core::cell::Cell;
-use core::hint::cold_path;
 use core::time::Duration;
 use std::time::Instant;
-
-use super::Scheduler;
 
 /// Which [`Stats`] to keep of a task. Each choice includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,59 +60,23 @@ impl Meter {
         Stats { polls: self.polls.get(), timing: self.timing.get() }
     }
 
-    /// Runs one turn of a task, which counts if it is a poll and not a cancellation.
     #[inline]
-    pub(super) fn turn<R>(&self, is_poll: bool, turn: impl FnOnce() -> R) -> R {
-        if is_poll {
-            self.polls.update(|polls| polls + 1);
-            if self.measure() == Measure::Time {
-                cold_path();
-                let start = Instant::now();
-                let result = turn();
-                self.add_time_since(start);
-                return result;
-            }
-        } else {
-            cold_path();
+    pub(super) fn count_poll(&self) {
+        self.polls.update(|polls| polls + 1);
+    }
+
+    /// Runs one turn of a task, which counts if it is a poll and not a cancellation.
+    pub(super) fn record<R>(&self, is_poll: bool, turn: impl FnOnce() -> R) -> R {
+        self.polls.update(|polls| polls + u64::from(is_poll));
+        let start = (is_poll && self.measure() == Measure::Time).then(Instant::now);
+        let result = turn();
+        if let Some(took) = start.map(|start| start.elapsed()) {
+            let Timing { running, longest_poll } = self.timing.get().unwrap_or_default();
+            self.timing.set(Some(Timing {
+                running: running + took,
+                longest_poll: longest_poll.max(took),
+            }));
         }
-        turn()
-    }
-
-    #[cold]
-    fn add_time_since(&self, start: Instant) {
-        let took = start.elapsed();
-        let Timing { running, longest_poll } = self.timing.get().unwrap_or_default();
-        let timing = Timing { running: running + took, longest_poll: longest_poll.max(took) };
-        self.timing.set(Some(timing));
-    }
-}
-
-impl Scheduler {
-    /// Keeps at least these statistics of each task that is spawned from now on.
-    ///
-    /// [`Measure::Time`] also starts the timing in [`stats`](Self::stats), and any other stops it.
-    ///
-    /// ```
-    /// let scheduler = coro_core::Scheduler::new();
-    /// scheduler.measure(coro_core::task::Measure::Time);
-    /// let task = scheduler.spawn(async {});
-    /// scheduler.run();
-    /// assert_eq!(task.stats().unwrap().polls, 1);
-    /// assert!(scheduler.stats().timing.is_some());
-    /// ```
-    pub fn measure(&self, measure: Measure) {
-        self.meter.set_measure(measure);
-    }
-
-    /// The totals of all its tasks, with the ended ones and the futures of `block_on`. Polls are
-    /// always counted.
-    ///
-    /// ```
-    /// let scheduler = coro_core::Scheduler::new();
-    /// scheduler.block_on(async {});
-    /// assert_eq!((scheduler.stats().polls, scheduler.stats().timing), (1, None));
-    /// ```
-    pub fn stats(&self) -> Stats {
-        self.meter.stats()
+        result
     }
 }

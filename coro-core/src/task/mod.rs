@@ -1,7 +1,7 @@
 //! What a task may have besides its future: a [`Priority`], a name, [`Stats`] and
 //! [local values](crate::task_local).
 //!
-//! A task that asks for none of them is no larger for their being there.
+//! A task that asks for none of them allocates nothing for them.
 
 mod builder;
 mod local;
@@ -13,7 +13,7 @@ pub use builder::Builder;
 pub use local::private;
 pub use local::{AccessError, LocalKey, TaskLocalFuture};
 
-use crate::scheduler::Details;
+use crate::scheduler::{Details, Scheduler};
 pub use crate::scheduler::{JoinError, JoinHandle, Measure, Priority, Stats, Timing, spawn};
 
 /// The name of the task that calls this, in a poll or in its future's destructor.
@@ -28,7 +28,7 @@ pub use crate::scheduler::{JoinError, JoinHandle, Measure, Priority, Stats, Timi
 /// assert_eq!(task::name(), None);
 /// ```
 pub fn name() -> Option<String> {
-    Details::of_running(|details| details.name().map(String::from))
+    Scheduler::running_details(|details| details.options.name.clone())
 }
 
 /// The statistics of the task that calls this. The poll under way is counted, but not yet timed.
@@ -42,5 +42,5 @@ pub fn name() -> Option<String> {
 /// assert_eq!(coro_core::block_on(counted).unwrap().unwrap().polls, 1);
 /// ```
 pub fn stats() -> Option<Stats> {
-    Details::of_running(Details::stats)
+    Scheduler::running_details(Details::stats)
 }

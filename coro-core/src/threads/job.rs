@@ -37,7 +37,7 @@ pub fn spawn_blocking<T: Send + 'static>(
     closure: impl FnOnce() -> T + Send + 'static,
 ) -> crate::JoinHandle<T> {
     Scheduler::with_current(|scheduler| {
-        let job = Job::new(closure, scheduler.driver.hold_clock());
+        let job = Job::new(closure, scheduler.driver().hold_clock());
         GLOBAL.submit(job.clone()).unwrap_or_else(|error| panic!("{error}"));
         scheduler.spawn_relay(job.clone(), blocking_closure(JoinHandle(job)))
     })

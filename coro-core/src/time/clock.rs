@@ -15,17 +15,17 @@ std::thread_local! {
 /// The time on the current scheduler's clock.
 pub(super) fn now() -> Moment {
     match EVER_PAUSED.get() {
-        true => Scheduler::with_current(|scheduler| scheduler.driver.clock.now()),
+        true => Scheduler::with_current(|scheduler| scheduler.driver().clock.now()),
         false => Moment::real(),
     }
 }
 
 fn is_paused() -> bool {
-    Scheduler::with_current(|scheduler| scheduler.driver.clock.is_paused())
+    Scheduler::with_current(|scheduler| scheduler.driver().clock.is_paused())
 }
 
 fn stop_at(moment: Moment) {
-    Scheduler::with_current(|scheduler| scheduler.driver.stop_clock_at(moment));
+    Scheduler::with_current(|scheduler| scheduler.driver().stop_clock_at(moment));
 }
 
 /// Stops the clock of the [current](Scheduler::with_current) scheduler, and of no other.
@@ -62,7 +62,7 @@ pub fn pause() {
 #[track_caller]
 pub fn resume() {
     assert!(is_paused(), "cannot `resume` time: this scheduler's clock is not paused");
-    Scheduler::with_current(|scheduler| scheduler.driver.clock.resume());
+    Scheduler::with_current(|scheduler| scheduler.driver().clock.resume());
 }
 
 /// Moves a [paused](pause) clock forward in one jump, and gives the tasks that this wakes a turn.

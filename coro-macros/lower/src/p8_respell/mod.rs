@@ -48,7 +48,6 @@ pub struct Vocabulary {
     pub poll: Lifetime,
     /// With the feature `inspect`, the label of the block that a suspension leaves.
     pub suspended: Option<Lifetime>,
-    pub watch: Ident,
     is_in_place: bool,
 }
 
@@ -84,7 +83,6 @@ impl Vocabulary {
             state: cx.names.fresh("state"),
             next: cx.names.fresh("next"),
             cx: cx.names.fresh("cx"),
-            watch: cx.names.fresh("watch"),
         }
     }
 

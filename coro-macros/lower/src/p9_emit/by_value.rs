@@ -247,7 +247,7 @@ impl Emitter<'_> {
                 quote!(match #state { #(#cases)* _ => false })
             }
         };
-        let (forget, pending) = (self.forget_children(), vocabulary.pending(self.cx));
+        let (forget, pending) = (self.next_child(), vocabulary.pending(self.cx));
         Some(quote!(#forget if #is_pending { #pending; }))
     }
 

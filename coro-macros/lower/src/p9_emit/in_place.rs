@@ -187,7 +187,7 @@ impl Emitter<'_> {
         // With the user's span, a backtrace names their line.
         let polled = quote_spanned!(wait.span=> #child.poll(#cx));
         let (poll, pending, forget) =
-            (self.cx.runtime("Ready"), vocabulary.pending(self.cx), self.forget_children());
+            (self.cx.runtime("Ready"), vocabulary.pending(self.cx), self.next_child());
         quote!(#forget let #poll(#output) = #polled else { #pending };)
     }
 }

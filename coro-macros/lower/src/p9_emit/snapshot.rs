@@ -11,28 +11,27 @@ use crate::p8_respell::{Machine, Vocabulary};
 
 impl Emitter<'_> {
     /// Comes before a child is polled.
-    pub(super) fn forget_children(&self) -> Option<TokenStream> {
-        let Vocabulary { suspended, watch, .. } = self.machine.vocabulary;
-        suspended.as_ref().map(|_| quote!(#watch.forget_children();))
+    pub(super) fn next_child(&self) -> Option<TokenStream> {
+        let next_child =
+            self.machine.vocabulary.suspended.as_ref().map(|_| self.cx.runtime("next_child"))?;
+        Some(quote!(#next_child();))
     }
 
     /// Follows `step` with a snapshot of the state that it suspends in.
     pub(super) fn watched(&self, step: TokenStream) -> TokenStream {
         let Machine { cut, vocabulary, .. } = self.machine;
-        let Vocabulary { state, watch, suspended: Some(suspended), .. } = vocabulary else {
+        let Vocabulary { state, suspended: Some(suspended), .. } = vocabulary else {
             return step;
         };
         let snapshot = syn::Ident::new("snapshot", Span::mixed_site());
         let waits =
             (0..cut.arms.len()).filter(|&index| cut.arms[index].point.kind.wait().is_some());
         let cases = waits.map(|index| self.snapshot_case(index, &snapshot));
-        let [watch_type, resume_point] =
-            ["Watch", "resume_point"].map(|item| self.cx.runtime(item));
+        let [suspend, resume_point] = ["suspend", "resume_point"].map(|item| self.cx.runtime(item));
         let pending = vocabulary.wrapped(vocabulary.poll_variant("Pending", self.cx));
         quote! {
-            let #watch = #watch_type::begin(#resume_point(&*#state));
             #suspended: { #step };
-            #watch.suspend(#resume_point(&*#state), |#snapshot| match &*#state { #(#cases)* _ => {} });
+            #suspend(#resume_point(&*#state), |#snapshot| match &*#state { #(#cases)* _ => {} });
             #pending
         }
     }
@@ -56,7 +55,7 @@ impl Emitter<'_> {
             let (name, address) =
                 (self.cx[shown.local].name.unraw().to_string(), address(shown.local));
             if shown.is_read {
-                quote!(#snapshot.value(#name, &*#address, 0);)
+                quote!(unsafe { #snapshot.value(#name, &*#address, (0, 0)) };)
             } else {
                 quote!(#snapshot.type_only(#name, #address);)
             }

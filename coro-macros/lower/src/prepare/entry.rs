@@ -1,4 +1,5 @@
-//! `main` and tests cannot return a future, so they run theirs with `block_on`.
+//! `main` and tests cannot return a future, so they run theirs with `block_on`. They have a scheduler
+//! of their own, since the default one would drop its tasks among the thread-locals.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -21,7 +22,7 @@ pub fn as_entry_point(function: &Function, attribute: Span) -> Option<TokenStrea
         #[::coro_core::async_fn(future)]
         #signature #body
         #is_at_root
-        ::coro_core::block_on(#name())
+        ::coro_core::Scheduler::new().block_on(#name())
     };
     Some(function.with(signature, statements))
 }

@@ -12,7 +12,7 @@ use super::recorder::Recording;
 use crate::ResumePoint;
 
 #[derive(Debug)]
-pub(super) struct Tape {
+pub(super) struct Session {
     pub(super) recording: Recording,
     /// Whether events stay in `recording`, for someone to ask for.
     keeps_events: bool,
@@ -34,7 +34,7 @@ struct OpenPoll {
     later_lines: String,
 }
 
-impl Tape {
+impl Session {
     pub(super) fn in_memory(limit: u64) -> Self {
         let header = header_line();
         Self {
@@ -48,9 +48,9 @@ impl Tape {
     }
 
     pub(super) fn in_file(limit: u64, file: RecordingFile) -> io::Result<Self> {
-        let mut tape = Self { keeps_events: false, ..Self::in_memory(limit) };
-        tape.stream_to(file)?;
-        Ok(tape)
+        let mut session = Self { keeps_events: false, ..Self::in_memory(limit) };
+        session.stream_to(file)?;
+        Ok(session)
     }
 
     pub(super) fn on_standard_error(limit: u64, margin: String) -> Self {

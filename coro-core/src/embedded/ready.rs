@@ -5,8 +5,6 @@
 //! tail ────────────────────┘
 //! ```
 //!
-//! It allocates nothing and needs only `core`: a node may live on the heap or in a `static`.
-//!
 //! Invariant, *linked-means-owned*: the list owns every node that it links, from `push` to `pop`.
 
 use core::cell::Cell;
@@ -68,20 +66,5 @@ impl<N: Node> ReadyList<N> {
         }
         // SAFETY: `push` made the link, and it has just left the list.
         Some(unsafe { N::from_link(link) })
-    }
-
-    /// The first link, from which `next` leads to the rest.
-    #[cfg(feature = "std")]
-    pub(crate) fn first(&self) -> Option<NonNull<Link>> {
-        self.head.get()
-    }
-
-    /// Moves every node, in order, to a new list.
-    #[cfg(feature = "std")]
-    pub(crate) fn take(&self) -> Self {
-        let taken = Self::new();
-        taken.head.swap(&self.head);
-        taken.tail.swap(&self.tail);
-        taken
     }
 }
