@@ -1,5 +1,6 @@
 //! Which scheduler the free functions mean: the running one, or else the thread's default.
 
+use core::cell::RefCell;
 use std::rc::Rc;
 use std::thread_local;
 
@@ -9,7 +10,13 @@ scoped_tls::scoped_thread_local!(static RUNNING: Scheduler);
 
 thread_local! {
     /// An `Rc`, because `process::exit` in a task runs this destructor under the running scheduler.
-    static DEFAULT: Rc<Scheduler> = Rc::default();
+    static DEFAULT: RefCell<Option<Rc<Scheduler>>> = const { RefCell::new(None) };
+}
+
+/// Drops the thread's default scheduler, with its tasks and its clock. The next use makes a new one.
+#[cfg(feature = "blocking")]
+pub(crate) fn drop_default() {
+    DEFAULT.take();
 }
 
 pub(super) fn set<R>(scheduler: &Scheduler, body: impl FnOnce() -> R) -> R {
@@ -62,7 +69,8 @@ impl Scheduler {
                  `coro_core::spawn_blocking` or `time::pause`; to start a task or a closure \
                  there, use `threads::spawn` or `threads::spawn_blocking`"
             );
-            body(&DEFAULT.try_with(Rc::clone).unwrap_or_default())
+            let default = DEFAULT.try_with(|it| Rc::clone(it.borrow_mut().get_or_insert_default()));
+            body(&default.unwrap_or_default())
         }
     }
 }

@@ -11,7 +11,7 @@ use super::{JoinHandle, Priority, Scheduler, observer};
 /// wait for the task's turn.
 pub(crate) trait Remote: Send + Sync {
     /// `false` if it is too late.
-    fn try_cancel(&self) -> bool;
+    fn try_cancel(self: Arc<Self>) -> bool;
 }
 
 impl Scheduler {

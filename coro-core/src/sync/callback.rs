@@ -1,13 +1,11 @@
 //! The bridge from a callback to a future. It is the one part of `sync` that crosses threads.
 
-use core::error::Error;
+use core::fmt;
 use core::pin::Pin;
-use core::task::{Context, Poll, Waker, ready};
-use core::{fmt, mem};
-use std::sync::{Arc, Mutex, MutexGuard};
+use core::task::{Context, Poll};
+use std::sync::Arc;
 
-use super::wake::wake;
-use crate::budget;
+use super::remote::RemoteOneshot;
 
 /// Turns an API that takes a callback into something to await.
 ///
@@ -34,91 +32,42 @@ use crate::budget;
 /// Dropping the future does not stop the operation, and its value is dropped. The operation can
 /// ask [`Callback::is_closed`]. To give up a wait and lose nothing, await `&mut future`.
 pub fn from_callback<T>(start: impl FnOnce(Callback<T>)) -> FromCallback<T> {
-    let state = State { stage: Stage::Waiting(None), callbacks: 1 };
-    let future = FromCallback(Arc::new(Bridge(Mutex::new(state))));
-    start(Callback(Arc::clone(&future.0)));
+    let future = FromCallback(Arc::new(RemoteOneshot::new()));
+    start(Callback(Arc::new(Sender(Arc::clone(&future.0)))));
     future
 }
 
-struct Bridge<T>(Mutex<State<T>>);
+type Channel<T> = Arc<RemoteOneshot<Result<T, CallbackDropped>>>;
 
-struct State<T> {
-    stage: Stage<T>,
-    callbacks: usize,
-}
+/// A callback's clones share it, so it drops with the last of them.
+struct Sender<T>(Channel<T>);
 
-enum Stage<T> {
-    Waiting(Option<Waker>),
-    Settled(Result<T, CallbackDropped>),
-    /// The future has ended, or was dropped.
-    Over,
-}
-
-impl<T> Bridge<T> {
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
-        self.0.lock().expect("no waker or destructor runs under this lock")
-    }
-
-    fn is_waiting(&self) -> bool {
-        matches!(self.lock().stage, Stage::Waiting(_))
-    }
-
-    /// Only the first outcome counts. A later one is dropped once the lock is free.
-    fn settle(&self, outcome: Result<T, CallbackDropped>) {
-        let mut state = self.lock();
-        if let Stage::Waiting(waker) = &mut state.stage {
-            let waker = waker.take();
-            state.stage = Stage::Settled(outcome);
-            drop(state);
-            wake(waker);
-        }
-    }
-
-    /// Keeps `waker`, unless the wait is over.
-    fn keep_waiting(&self, waker: &Waker) -> bool {
-        let mut waker = Some(waker.clone());
-        let Stage::Waiting(kept) = &mut self.lock().stage else { return false };
-        mem::swap(kept, &mut waker);
-        true
-    }
-
-    fn end(&self) -> Stage<T> {
-        mem::replace(&mut self.lock().stage, Stage::Over)
+impl<T> Drop for Sender<T> {
+    fn drop(&mut self) {
+        self.0.send(Err(CallbackDropped(())));
     }
 }
 
 /// Gives its value to the future of [`from_callback`]. It is `Send` and `Sync` if `T` is `Send`.
 ///
 /// Clone it for an API that takes two callbacks, such as one for success and one for failure.
-pub struct Callback<T>(Arc<Bridge<T>>);
+pub struct Callback<T>(Arc<Sender<T>>);
 
 impl<T> Callback<T> {
     /// Gives `value` to the future and wakes its task. If [closed](Self::is_closed), drops `value`.
     pub fn call(&self, value: T) {
-        self.0.settle(Ok(value));
+        self.0.0.send(Ok(value));
     }
 
     /// Whether a value is no longer wanted: one was given already, or the future was dropped.
     pub fn is_closed(&self) -> bool {
-        !self.0.is_waiting()
+        !self.0.0.is_waiting()
     }
 }
 
 impl<T> Clone for Callback<T> {
     fn clone(&self) -> Self {
-        self.0.lock().callbacks += 1;
         Self(Arc::clone(&self.0))
-    }
-}
-
-impl<T> Drop for Callback<T> {
-    fn drop(&mut self) {
-        let mut state = self.0.lock();
-        state.callbacks -= 1;
-        if state.callbacks == 0 {
-            drop(state);
-            self.0.settle(Err(CallbackDropped(())));
-        }
     }
 }
 
@@ -130,26 +79,19 @@ impl<T> fmt::Debug for Callback<T> {
 
 /// The future of [`from_callback`].
 #[must_use = "the callback's value is dropped unless this is awaited"]
-pub struct FromCallback<T>(Arc<Bridge<T>>);
+pub struct FromCallback<T>(Channel<T>);
 
 impl<T> Future for FromCallback<T> {
     type Output = Result<T, CallbackDropped>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        if self.0.keep_waiting(cx.waker()) {
-            return Poll::Pending;
-        }
-        ready!(budget::proceed(cx));
-        match self.0.end() {
-            Stage::Settled(outcome) => Poll::Ready(outcome),
-            _ => panic!("`from_callback` polled after it ended"),
-        }
+        self.0.poll_recv(cx).map(|result| result.expect("`from_callback` polled after it ended"))
     }
 }
 
 impl<T> Drop for FromCallback<T> {
     fn drop(&mut self) {
-        self.0.end();
+        self.0.close();
     }
 }
 
@@ -160,13 +102,6 @@ impl<T> fmt::Debug for FromCallback<T> {
 }
 
 /// The [`Callback`] was dropped without being called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the callback was dropped without being called")]
 pub struct CallbackDropped(());
-
-impl fmt::Display for CallbackDropped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the callback was dropped without being called")
-    }
-}
-
-impl Error for CallbackDropped {}

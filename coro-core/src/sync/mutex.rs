@@ -1,13 +1,12 @@
-//! A lock that can be held across a suspension: one turn, and a `RefCell`.
+//! A lock that can be held across a suspension: a semaphore with one permit, and a `RefCell`.
 
 use core::cell::{RefCell, RefMut};
-use core::error::Error;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::turns::{Ticket, Turns};
+use super::{Acquire, Semaphore, SemaphorePermit};
 
 /// Keeps a value to one task at a time, even across suspensions.
 ///
@@ -35,15 +34,15 @@ use super::turns::{Ticket, Turns};
 /// assert_eq!(*page.try_lock().unwrap(), "aabb");
 /// ```
 pub struct Mutex<T: ?Sized> {
-    turns: Turns,
-    /// Borrowed only by whoever has the turn.
+    semaphore: Semaphore,
+    /// Borrowed only by whoever has the permit.
     value: RefCell<T>,
 }
 
 impl<T> Mutex<T> {
     /// Makes an unlocked mutex. It allocates only when a task has to wait.
     pub const fn new(value: T) -> Self {
-        Self { turns: Turns::new(1), value: RefCell::new(value) }
+        Self { semaphore: Semaphore::new(1), value: RefCell::new(value) }
     }
 
     /// Takes the value out.
@@ -57,10 +56,9 @@ impl<T: ?Sized> Mutex<T> {
     ///
     /// # Cancellation
     ///
-    /// Dropping the future gives up its place in line. If its turn had come, the next in line gets
-    /// the lock.
+    /// Dropping the future leaves the queue. If it had been given the lock, the next waiter gets it.
     pub fn lock(&self) -> Lock<'_, T> {
-        Lock { mutex: self, ticket: self.turns.ticket() }
+        Lock { mutex: self, acquire: self.semaphore.acquire() }
     }
 
     /// Takes the lock without waiting.
@@ -69,7 +67,7 @@ impl<T: ?Sized> Mutex<T> {
     ///
     /// If it is held, or has been handed to a waiting task.
     pub fn try_lock(&self) -> Result<MutexGuard<'_, T>, TryLockError> {
-        if self.turns.try_take() { Ok(self.use_turn()) } else { Err(TryLockError(())) }
+        self.semaphore.try_acquire().map(|permit| self.guard(permit)).or(Err(TryLockError(())))
     }
 
     /// Lends the value without locking, since `&mut` shows that nobody else has the mutex.
@@ -77,8 +75,8 @@ impl<T: ?Sized> Mutex<T> {
         self.value.get_mut()
     }
 
-    fn use_turn(&self) -> MutexGuard<'_, T> {
-        MutexGuard { value: self.value.borrow_mut(), _turn: Turn(&self.turns) }
+    fn guard<'a>(&'a self, _permit: SemaphorePermit<'a>) -> MutexGuard<'a, T> {
+        MutexGuard { value: self.value.borrow_mut(), _permit }
     }
 }
 
@@ -109,15 +107,15 @@ impl<T: ?Sized + fmt::Debug> fmt::Debug for Mutex<T> {
 #[must_use = "the lock is not taken unless this is awaited"]
 pub struct Lock<'a, T: ?Sized> {
     mutex: &'a Mutex<T>,
-    ticket: Ticket<'a>,
+    acquire: Acquire<&'a Semaphore>,
 }
 
 impl<'a, T: ?Sized> Future for Lock<'a, T> {
     type Output = MutexGuard<'a, T>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        // A mutex never closes its turns.
-        self.ticket.poll(cx).map(|_| self.mutex.use_turn())
+        let permit = Pin::new(&mut self.acquire).poll(cx);
+        permit.map(|permit| self.mutex.guard(permit.expect("its semaphore is never closed")))
     }
 }
 
@@ -132,16 +130,7 @@ impl<T: ?Sized> fmt::Debug for Lock<'_, T> {
 pub struct MutexGuard<'a, T: ?Sized> {
     /// First, so that the borrow has ended when the next task is woken.
     value: RefMut<'a, T>,
-    _turn: Turn<'a>,
-}
-
-struct Turn<'a>(&'a Turns);
-
-impl Drop for Turn<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.give_back();
-    }
+    _permit: SemaphorePermit<'a>,
 }
 
 impl<T: ?Sized> Deref for MutexGuard<'_, T> {
@@ -174,13 +163,6 @@ impl<T: ?Sized + fmt::Display> fmt::Display for MutexGuard<'_, T> {
 }
 
 /// [`Mutex::try_lock`] would have had to wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the mutex is locked")]
 pub struct TryLockError(());
-
-impl fmt::Display for TryLockError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the mutex is locked")
-    }
-}
-
-impl Error for TryLockError {}

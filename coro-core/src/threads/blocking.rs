@@ -7,8 +7,8 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 use std::{format, io, thread};
 
 use super::JoinHandle;
-use super::job::{Job, Work};
-use crate::driver::{Driver, lock};
+use super::job::{Job, Run};
+use crate::driver::lock;
 
 pub(crate) static GLOBAL: LazyLock<BlockingPool> =
     LazyLock::new(|| BlockingPool::new(512, Duration::from_secs(10)));
@@ -25,11 +25,7 @@ pub(crate) static GLOBAL: LazyLock<BlockingPool> =
 ///
 /// # Cancellation
 ///
-/// As for [`BlockingPool::spawn`].
-///
-/// # Panics
-///
-/// As for [`BlockingPool::spawn`].
+/// As for [`BlockingPool::spawn`], which also says when it panics.
 pub fn spawn_blocking<T: Send + 'static>(
     closure: impl FnOnce() -> T + Send + 'static,
 ) -> JoinHandle<T> {
@@ -51,9 +47,9 @@ pub fn spawn_blocking<T: Send + 'static>(
 /// assert_eq!(coro_core::block_on(second).unwrap(), 2);
 /// assert!(first.is_finished());
 /// ```
-pub struct BlockingPool(Arc<Crew>);
+pub struct BlockingPool(Arc<Inner>);
 
-struct Crew {
+struct Inner {
     max_threads: usize,
     keep_alive: Duration,
     state: Mutex<State>,
@@ -62,7 +58,7 @@ struct Crew {
 
 #[derive(Default)]
 struct State {
-    queue: VecDeque<Arc<dyn Work>>,
+    queue: VecDeque<Arc<dyn Run>>,
     threads: usize,
     /// Threads that are running a closure. Each of the others will take one from the queue.
     busy: usize,
@@ -80,7 +76,7 @@ impl BlockingPool {
     pub fn new(max_threads: usize, keep_alive: Duration) -> Self {
         assert!(max_threads > 0, "a `BlockingPool` needs at least one thread");
         let (state, changed) = Default::default();
-        Self(Arc::new(Crew { max_threads, keep_alive, state, changed }))
+        Self(Arc::new(Inner { max_threads, keep_alive, state, changed }))
     }
 
     /// Starts `closure` at once, or queues it if the pool is at its limit and every thread is busy.
@@ -106,21 +102,14 @@ impl BlockingPool {
         &self,
         closure: impl FnOnce() -> T + Send + 'static,
     ) -> io::Result<JoinHandle<T>> {
-        let job = Job::new(closure, Driver::with_current(Driver::hold_clock).flatten());
-        self.submit(job.clone())?;
-        Ok(JoinHandle(job))
-    }
-
-    /// How many threads it has now, busy or idle.
-    pub fn threads(&self) -> usize {
-        lock(&self.0.state).threads
-    }
-
-    pub(super) fn submit(&self, work: Arc<dyn Work>) -> io::Result<()> {
+        let job = Job::new(closure);
         let mut state = lock(&self.0.state);
         if state.queue.len() + state.busy >= state.threads && state.threads < self.0.max_threads {
-            let crew = Arc::clone(&self.0);
-            match thread::Builder::new().name("coro-blocking".into()).spawn(move || crew.serve()) {
+            let inner = Arc::clone(&self.0);
+            match thread::Builder::new()
+                .name("coro-blocking".into())
+                .spawn(move || inner.run_jobs())
+            {
                 Ok(_detached) => state.threads += 1,
                 // One of those will get to it.
                 Err(_) if state.threads > 0 => {}
@@ -130,24 +119,29 @@ impl BlockingPool {
                 }
             }
         }
-        state.queue.push_back(work);
+        state.queue.push_back(job.clone());
         drop(state);
         self.0.changed.notify_one();
-        Ok(())
+        Ok(JoinHandle(job))
+    }
+
+    /// How many threads it has now, busy or idle.
+    pub fn threads(&self) -> usize {
+        lock(&self.0.state).threads
     }
 }
 
-impl Crew {
-    fn serve(&self) {
+impl Inner {
+    fn run_jobs(&self) {
         let mut state = lock(&self.state);
         loop {
             let is_idle = |state: &mut State| state.queue.is_empty() && !state.is_dropped;
             let woken = self.changed.wait_timeout_while(state, self.keep_alive, is_idle);
             state = woken.unwrap_or_else(PoisonError::into_inner).0;
-            let Some(work) = state.queue.pop_front() else { break };
+            let Some(job) = state.queue.pop_front() else { break };
             state.busy += 1;
             drop(state);
-            work.run();
+            job.run();
             state = lock(&self.state);
             state.busy -= 1;
         }

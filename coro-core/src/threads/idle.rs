@@ -1,100 +1,97 @@
-//! Where workers sleep, and when one is roused.
+//! Where workers sleep, and when one is unparked.
 //!
-//! A worker is running tasks, searching for one, or asleep. The first to fall asleep keeps the
-//! watch: it also wakes for timers and sockets. The others nap until they are roused.
+//! A worker is running tasks, searching for one, or asleep. The first to fall asleep takes the
+//! driver: it parks in the [`IoParker`], and also wakes for timers and sockets. The others wait on
+//! a condition variable until they are notified.
 //!
-//! Invariant, *someone-will-look*: while a worker sleeps, a task that waits behind another, or a
-//! watch that nobody keeps, means that some worker is searching. Whoever queues a task writes the
+//! Invariant, *work-means-searcher*: while a worker sleeps, a task that waits behind another, or a
+//! driver that nobody has, means that some worker is searching. Whoever queues a task writes the
 //! queue and then reads the counts; whoever stops searching writes the counts and then reads the
 //! queues. With a `SeqCst` fence between the two steps, at least one of them sees the other.
 
 use core::sync::atomic::Ordering::{Relaxed, SeqCst};
 use core::sync::atomic::{AtomicBool, AtomicUsize, fence};
-use core::time::Duration;
-use std::io;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 
-use super::lookout::Lookout;
+use super::io_parker::IoParker;
 use crate::driver::lock;
 
+#[derive(Default)]
 pub(super) struct Idle {
-    pub(super) lookout: Lookout,
+    /// Only the workers own it, so its descriptors close with them, whatever handles or wakers live on.
+    parker: Weak<IoParker>,
     searching: AtomicUsize,
-    /// Copies of what `beds` says, to be read without its lock.
-    sleepers: AtomicUsize,
-    is_watched: AtomicBool,
-    beds: Mutex<Beds>,
-    nap_over: Condvar,
+    /// Copies of what `sleepers` says, to be read without its lock.
+    sleeping: AtomicUsize,
+    is_driver_taken: AtomicBool,
+    sleepers: Mutex<Sleepers>,
+    condvar: Condvar,
 }
 
 #[derive(Default)]
-struct Beds {
-    watch: Watch,
-    napping: usize,
-    /// Nappers that have been roused and are not up yet. It does not matter which.
-    roused: usize,
+struct Sleepers {
+    driver: DriverState,
+    /// Workers that wait on the condition variable.
+    waiting: usize,
+    /// Waiters that have been notified and are not up yet. It does not matter which.
+    notified: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Watch {
+enum DriverState {
     #[default]
-    Vacant,
-    Kept,
-    /// Its keeper has been roused and is not up yet.
-    Ending,
+    Free,
+    Parked,
+    /// Its worker has been unparked and is not up yet.
+    Unparked,
 }
 
 impl Idle {
-    pub(super) fn new() -> io::Result<Self> {
-        Ok(Self {
-            lookout: Lookout::new()?,
-            searching: AtomicUsize::new(0),
-            sleepers: AtomicUsize::new(0),
-            is_watched: AtomicBool::new(false),
-            beds: Mutex::default(),
-            nap_over: Condvar::new(),
-        })
+    pub(super) fn new(parker: &Arc<IoParker>) -> Self {
+        Self { parker: Arc::downgrade(parker), ..Self::default() }
     }
 
     /// Makes sure that a worker with nothing to do, if there is one, looks at the queues.
-    pub(super) fn announce(&self) {
+    pub(super) fn notify_one(&self) {
         fence(SeqCst);
-        let is_needed = || self.searching.load(SeqCst) == 0 && self.sleepers.load(SeqCst) > 0;
+        let is_needed = || self.searching.load(SeqCst) == 0 && self.sleeping.load(SeqCst) > 0;
         if !is_needed() {
             return;
         }
-        let mut beds = lock(&self.beds);
+        let mut sleepers = lock(&self.sleepers);
         if !is_needed() {
             return;
         }
-        if beds.napping > 0 {
-            self.end_one_nap(&mut beds);
-            drop(beds);
-            self.nap_over.notify_one();
+        if sleepers.waiting > 0 {
+            self.mark_notified(&mut sleepers);
+            drop(sleepers);
+            self.condvar.notify_one();
         } else {
-            drop(beds);
-            self.rouse_watcher();
+            drop(sleepers);
+            self.unpark_driver();
         }
     }
 
-    pub(super) fn rouse_watcher(&self) {
-        let mut beds = lock(&self.beds);
-        if beds.watch == Watch::Kept {
-            beds.watch = Watch::Ending;
+    pub(super) fn unpark_driver(&self) {
+        let mut sleepers = lock(&self.sleepers);
+        if sleepers.driver == DriverState::Parked {
+            sleepers.driver = DriverState::Unparked;
             self.count_as_searching();
-            drop(beds);
-            self.lookout.interrupt();
+            drop(sleepers);
+            if let Some(parker) = self.parker.upgrade() {
+                parker.unpark();
+            }
         }
     }
 
-    pub(super) fn rouse_all(&self) {
-        let mut beds = lock(&self.beds);
-        while beds.napping > 0 {
-            self.end_one_nap(&mut beds);
+    pub(super) fn unpark_all(&self) {
+        let mut sleepers = lock(&self.sleepers);
+        while sleepers.waiting > 0 {
+            self.mark_notified(&mut sleepers);
         }
-        drop(beds);
-        self.nap_over.notify_all();
-        self.rouse_watcher();
+        drop(sleepers);
+        self.condvar.notify_all();
+        self.unpark_driver();
     }
 
     pub(super) fn start_search(&self) {
@@ -106,54 +103,50 @@ impl Idle {
     pub(super) fn end_search(&self, has_work: impl FnOnce() -> bool) {
         if self.searching.fetch_sub(1, SeqCst) == 1 {
             fence(SeqCst);
-            if !self.is_watched.load(Relaxed) || has_work() {
-                self.announce();
+            if !self.is_driver_taken.load(Relaxed) || has_work() {
+                self.notify_one();
             }
         }
     }
 
     /// Breaks off the caller's search for a sleep, unless a last look finds `must_stay_up`. If it
-    /// is to keep the watch, it sleeps no longer than `limit` says.
-    pub(super) fn sleep(
-        &self,
-        must_stay_up: impl FnOnce() -> bool,
-        limit: impl FnOnce() -> Option<Duration>,
-    ) {
-        let mut beds = lock(&self.beds);
-        self.sleepers.fetch_add(1, SeqCst);
+    /// takes the driver, it sleeps in `park`.
+    pub(super) fn sleep(&self, must_stay_up: impl FnOnce() -> bool, park: impl FnOnce()) {
+        let mut sleepers = lock(&self.sleepers);
+        self.sleeping.fetch_add(1, SeqCst);
         self.searching.fetch_sub(1, SeqCst);
         fence(SeqCst);
         if must_stay_up() {
             return self.count_as_searching();
         }
-        if beds.watch != Watch::Vacant {
-            beds.napping += 1;
-            let woken = self.nap_over.wait_while(beds, |beds| beds.roused == 0);
-            woken.unwrap_or_else(PoisonError::into_inner).roused -= 1;
+        if sleepers.driver != DriverState::Free {
+            sleepers.waiting += 1;
+            let woken = self.condvar.wait_while(sleepers, |sleepers| sleepers.notified == 0);
+            woken.unwrap_or_else(PoisonError::into_inner).notified -= 1;
             return;
         }
 
-        beds.watch = Watch::Kept;
-        self.is_watched.store(true, Relaxed);
-        drop(beds);
-        self.lookout.wait(limit());
-        let mut beds = lock(&self.beds);
-        if beds.watch == Watch::Kept {
+        sleepers.driver = DriverState::Parked;
+        self.is_driver_taken.store(true, Relaxed);
+        drop(sleepers);
+        park();
+        let mut sleepers = lock(&self.sleepers);
+        if sleepers.driver == DriverState::Parked {
             self.count_as_searching();
         }
-        beds.watch = Watch::Vacant;
-        self.is_watched.store(false, Relaxed);
+        sleepers.driver = DriverState::Free;
+        self.is_driver_taken.store(false, Relaxed);
     }
 
-    fn end_one_nap(&self, beds: &mut Beds) {
-        beds.napping -= 1;
-        beds.roused += 1;
+    fn mark_notified(&self, sleepers: &mut Sleepers) {
+        sleepers.waiting -= 1;
+        sleepers.notified += 1;
         self.count_as_searching();
     }
 
-    /// Done for a sleeper by whoever rouses it, so that a burst of tasks rouses one at a time.
+    /// Done for a sleeper by whoever wakes it, so that a burst of tasks wakes one at a time.
     fn count_as_searching(&self) {
         self.searching.fetch_add(1, SeqCst);
-        self.sleepers.fetch_sub(1, SeqCst);
+        self.sleeping.fetch_sub(1, SeqCst);
     }
 }

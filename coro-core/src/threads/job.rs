@@ -3,10 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
 
-use super::blocking::GLOBAL;
-use super::join::{JoinHandle, Joinable, Outcome};
+use super::join::{JoinHandle, Joinable, Output};
 use crate::contain::contain_panic;
-use crate::driver::{ClockHold, lock};
+use crate::driver::{ClockHold, Driver, lock};
+use crate::scheduler::current::drop_default;
 use crate::scheduler::relay::Remote;
 use crate::{JoinError, Scheduler, async_fn, await_task};
 
@@ -37,9 +37,9 @@ pub fn spawn_blocking<T: Send + 'static>(
     closure: impl FnOnce() -> T + Send + 'static,
 ) -> crate::JoinHandle<T> {
     Scheduler::with_current(|scheduler| {
-        let job = Job::new(closure, scheduler.driver.hold_clock());
-        GLOBAL.submit(job.clone()).unwrap_or_else(|error| panic!("{error}"));
-        scheduler.spawn_relay(job.clone(), blocking_closure(JoinHandle(job)))
+        // Entered, so that the closure holds its clock even if it is not running.
+        let handle = scheduler.driver.enter(|| super::spawn_blocking(closure));
+        scheduler.spawn_relay(handle.0.clone(), blocking_closure(handle))
     })
 }
 
@@ -51,49 +51,49 @@ fn blocking_closure<T>(handle: JoinHandle<T>) -> T {
 }
 
 /// A job of any type, as the queue holds it.
-pub(super) trait Work: Send + Sync {
+pub(super) trait Run: Send + Sync {
     /// Never panics.
     fn run(self: Arc<Self>);
 }
 
 pub(super) struct Job<C, T> {
-    /// Whoever takes this settles the outcome: a thread that runs it, or an abort.
-    unstarted: Mutex<Option<Unstarted<C>>>,
-    outcome: Outcome<T>,
-}
-
-struct Unstarted<C> {
-    closure: C,
-    hold: Option<ClockHold>,
+    /// Whoever takes this sends the result: a thread that runs it, or an abort.
+    unstarted: Mutex<Option<(C, Option<ClockHold>)>>,
+    output: Output<T>,
 }
 
 impl<C, T> Job<C, T> {
-    pub(super) fn new(closure: C, hold: Option<ClockHold>) -> Arc<Self> {
-        let unstarted = Mutex::new(Some(Unstarted { closure, hold }));
-        Arc::new(Self { unstarted, outcome: Outcome::new() })
+    pub(super) fn new(closure: C) -> Arc<Self> {
+        let hold = Driver::with_current(Driver::hold_clock).flatten();
+        Arc::new(Self { unstarted: Mutex::new(Some((closure, hold))), output: Output::new() })
     }
 
     /// Does nothing, and gives `false`, if the closure has been taken.
-    fn settle_with(&self, use_up: impl FnOnce(C) -> Result<T, JoinError>) -> bool {
-        let Some(Unstarted { closure, hold }) = lock(&self.unstarted).take() else { return false };
-        self.outcome.settle(use_up(closure));
+    fn finish(&self, consume: impl FnOnce(C) -> Result<T, JoinError>) -> bool {
+        let Some((closure, hold)) = lock(&self.unstarted).take() else { return false };
+        contain_panic(|| self.output.send(consume(closure)));
         // Only after the wake, or the clock could jump in between.
         drop(hold);
         true
     }
 }
 
-impl<C: FnOnce() -> T + Send, T: Send> Work for Job<C, T> {
+impl<C: FnOnce() -> T + Send, T: Send> Run for Job<C, T> {
     fn run(self: Arc<Self>) {
-        self.settle_with(|closure| {
-            catch_unwind(AssertUnwindSafe(closure)).map_err(JoinError::panicked)
+        self.finish(|closure| {
+            let result = catch_unwind(AssertUnwindSafe(closure));
+            // The next closure on this thread must not inherit its tasks or its clock.
+            contain_panic(drop_default);
+            result.map_err(JoinError::panicked)
         });
+        // The destructor of a result that nobody wanted may have made another.
+        contain_panic(drop_default);
     }
 }
 
 impl<C: Send, T: Send> Remote for Job<C, T> {
-    fn try_cancel(&self) -> bool {
-        self.settle_with(|closure| {
+    fn try_cancel(self: Arc<Self>) -> bool {
+        self.finish(|closure| {
             contain_panic(|| drop(closure));
             Err(JoinError::cancelled())
         })
@@ -101,11 +101,7 @@ impl<C: Send, T: Send> Remote for Job<C, T> {
 }
 
 impl<C: Send, T: Send> Joinable<T> for Job<C, T> {
-    fn outcome(&self) -> &Outcome<T> {
-        &self.outcome
-    }
-
-    fn abort(self: Arc<Self>) {
-        self.try_cancel();
+    fn output(&self) -> &Output<T> {
+        &self.output
     }
 }

@@ -1,65 +1,21 @@
 //! The handle to a result that another thread makes.
 
+use core::fmt;
 use core::pin::Pin;
-use core::task::{Context, Poll, Waker, ready};
-use core::{fmt, mem};
-use std::sync::{Arc, Mutex};
+use core::task::{Context, Poll};
+use std::sync::Arc;
 
+use crate::JoinError;
 use crate::contain::contain_panic;
-use crate::driver::lock;
-use crate::{JoinError, budget};
+use crate::scheduler::relay::Remote;
+use crate::sync::remote::RemoteOneshot;
+
+/// Where the result waits for the handle.
+pub(super) type Output<T> = RemoteOneshot<Result<T, JoinError>>;
 
 /// A task or a blocking closure, as its handle sees it.
-pub(super) trait Joinable<T>: Send + Sync {
-    fn outcome(&self) -> &Outcome<T>;
-    fn abort(self: Arc<Self>);
-}
-
-/// Where the result waits for the handle. No waker or destructor runs under its lock.
-pub(super) struct Outcome<T>(Mutex<Stage<T>>);
-
-enum Stage<T> {
-    Awaited(Option<Waker>),
-    Ready(Result<T, JoinError>),
-    /// The handle has taken the result, or was dropped.
-    Over,
-}
-
-impl<T> Outcome<T> {
-    pub(super) fn new() -> Self {
-        Self(Mutex::new(Stage::Awaited(None)))
-    }
-
-    /// Never panics.
-    pub(super) fn settle(&self, result: Result<T, JoinError>) {
-        let mut stage = lock(&self.0);
-        let Stage::Awaited(waker) = &mut *stage else {
-            drop(stage);
-            return contain_panic(|| drop(result));
-        };
-        let waker = waker.take();
-        *stage = Stage::Ready(result);
-        drop(stage);
-        if let Some(waker) = waker {
-            contain_panic(|| waker.wake());
-        }
-    }
-
-    fn poll_settled(&self, waker: &Waker) -> Poll<()> {
-        match &*lock(&self.0) {
-            Stage::Awaited(Some(kept)) if kept.will_wake(waker) => return Poll::Pending,
-            Stage::Awaited(_) => {}
-            _ => return Poll::Ready(()),
-        }
-        let mut waker = Some(waker.clone());
-        let Stage::Awaited(kept) = &mut *lock(&self.0) else { return Poll::Ready(()) };
-        mem::swap(kept, &mut waker);
-        Poll::Pending
-    }
-
-    fn end(&self) -> Stage<T> {
-        mem::replace(&mut lock(&self.0), Stage::Over)
-    }
+pub(super) trait Joinable<T>: Remote {
+    fn output(&self) -> &Output<T>;
 }
 
 /// A future of the result of a pool's task or a blocking closure. Any thread and any executor may
@@ -83,12 +39,12 @@ impl<T> JoinHandle<T> {
     /// A task that has ended, or that ends in the poll now under way, keeps its result. So does a
     /// blocking closure that has started, since nothing can stop it.
     pub fn abort(&self) {
-        Arc::clone(&self.0).abort();
+        Arc::clone(&self.0).try_cancel();
     }
 
     /// Whether the task has ended, in any way, and its future has been dropped.
     pub fn is_finished(&self) -> bool {
-        !matches!(*lock(&self.0.outcome().0), Stage::Awaited(_))
+        !self.0.output().is_waiting()
     }
 }
 
@@ -96,20 +52,14 @@ impl<T> Future for JoinHandle<T> {
     type Output = Result<T, JoinError>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let outcome = self.0.outcome();
-        ready!(outcome.poll_settled(cx.waker()));
-        ready!(budget::proceed(cx));
-        match outcome.end() {
-            Stage::Ready(result) => Poll::Ready(result),
-            _ => panic!("`JoinHandle` polled after it gave its result"),
-        }
+        let result = self.0.output().poll_recv(cx);
+        result.map(|result| result.expect("`JoinHandle` polled after it gave its result"))
     }
 }
 
 impl<T> Drop for JoinHandle<T> {
     fn drop(&mut self) {
-        let stage = self.0.outcome().end();
-        contain_panic(|| drop(stage));
+        contain_panic(|| drop(self.0.output().close()));
     }
 }
 

@@ -13,14 +13,14 @@
 pub(crate) mod blocking;
 #[cfg(feature = "threads")]
 mod idle;
+#[cfg(feature = "threads")]
+mod io_parker;
 pub(crate) mod job;
 mod join;
 #[cfg(feature = "threads")]
-mod lookout;
+mod owned_tasks;
 #[cfg(feature = "threads")]
 mod pool;
-#[cfg(feature = "threads")]
-mod roster;
 #[cfg(feature = "threads")]
 mod shared;
 #[cfg(feature = "threads")]

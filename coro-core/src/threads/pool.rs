@@ -7,6 +7,7 @@ use std::vec::Vec;
 use std::{format, io, thread};
 
 use super::JoinHandle;
+use super::io_parker::IoParker;
 use super::shared::Shared;
 use super::worker::{Queue, Worker};
 
@@ -56,13 +57,14 @@ impl Pool {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
         }
         let queues: Vec<_> = (0..workers).map(|_| Queue::new_fifo()).collect();
-        let shared = Shared::new(queues.iter().map(Queue::stealer).collect())?;
+        let parker = Arc::new(IoParker::new()?);
+        let shared = Shared::new(queues.iter().map(Queue::stealer).collect(), &parker);
         let mut pool = Self { handle: Handle(Arc::new(shared)), threads: Vec::new() };
         for (index, queue) in queues.into_iter().enumerate() {
-            let handle = pool.handle.clone();
+            let (handle, parker) = (pool.handle.clone(), Arc::clone(&parker));
             let builder = thread::Builder::new().name(format!("coro-worker-{index}"));
-            pool.threads.push(builder.spawn(move || Worker::serve(handle, index, queue))?);
-            pool.handle.0.on_duty.fetch_add(1, Relaxed);
+            pool.threads.push(builder.spawn(move || Worker::run(handle, parker, index, queue))?);
+            pool.handle.0.live_workers.fetch_add(1, Relaxed);
         }
         Ok(pool)
     }

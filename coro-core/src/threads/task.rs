@@ -1,10 +1,10 @@
 //! A pool's task: one `Arc` that is its future, its result and its waker.
 //!
-//! A wake raises [`WOKEN`], and queues the task unless it is queued, running or over. A worker
-//! trades that flag for [`CLAIMED`], polls, and queues the task again if the flag is back.
+//! A wake sets [`NOTIFIED`], and queues the task unless it is queued, running or over. A worker
+//! trades that flag for [`RUNNING`], polls, and queues the task again if the flag is back.
 //!
-//! Invariant, *claim-guards-body*: only the thread that raised `CLAIMED` touches the body, until it
-//! lowers the flag. A task that has ended stays claimed.
+//! Invariant, *running-guards-body*: only the thread that set `RUNNING` touches the body, until it
+//! clears the flag. A task that has ended keeps it.
 
 use core::cell::UnsafeCell;
 use core::mem::ManuallyDrop;
@@ -16,15 +16,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::task::Wake;
 
-use super::join::{Joinable, Outcome};
-use super::roster::Place;
+use super::join::{Joinable, Output};
+use super::owned_tasks::TaskKey;
 use super::shared::Shared;
 use crate::JoinError;
 use crate::contain::contain_panic;
+use crate::scheduler::relay::Remote;
 
 /// It is in a queue, or goes into one after the poll under way.
-const WOKEN: u8 = 1;
-const CLAIMED: u8 = 2;
+const NOTIFIED: u8 = 1;
+const RUNNING: u8 = 2;
 /// Drop the future at its next turn.
 const ABORTED: u8 = 4;
 
@@ -43,58 +44,62 @@ pub(super) struct Task<F: Future> {
     state: AtomicU8,
     pool: Arc<Shared>,
     body: UnsafeCell<Body<F>>,
-    outcome: Outcome<F::Output>,
+    output: Output<F::Output>,
 }
 
 struct Body<F> {
     /// Pinned: it is only ever dropped where it lies.
     future: Option<F>,
     /// `None` until it first has to wait. Till then a queue or a worker has it.
-    place: Option<Place>,
+    key: Option<TaskKey>,
 }
 
-// SAFETY: claim-guards-body, so the future passes between threads but is never shared.
+// SAFETY: running-guards-body, so the future passes between threads but is never shared.
 unsafe impl<F: Future<Output: Send> + Send> Sync for Task<F> {}
 
 impl<F: Future<Output: Send> + Send + 'static> Task<F> {
     /// The caller queues it.
     pub(super) fn new(pool: Arc<Shared>, future: F) -> Arc<Self> {
-        let body = UnsafeCell::new(Body { future: Some(future), place: None });
-        Arc::new(Self { state: AtomicU8::new(WOKEN), pool, body, outcome: Outcome::new() })
+        let body = UnsafeCell::new(Body { future: Some(future), key: None });
+        Arc::new(Self { state: AtomicU8::new(NOTIFIED), pool, body, output: Output::new() })
     }
 
-    /// Gives the flags as they were, or `None` if it is claimed already.
-    fn claim(&self) -> Option<u8> {
-        let claimed = |state| (state & CLAIMED == 0).then_some(state & !WOKEN | CLAIMED);
-        self.state.fetch_update(AcqRel, Acquire, claimed).ok()
+    /// Gives the flags as they were, or `None` if it is running or has ended.
+    fn start_running(&self) -> Option<u8> {
+        let running = |state| (state & RUNNING == 0).then_some(state & !NOTIFIED | RUNNING);
+        self.state.fetch_update(AcqRel, Acquire, running).ok()
     }
 
-    /// Raises `flags` with [`WOKEN`], and says whether the caller has to queue the task.
-    fn note_wake(&self, flags: u8) -> bool {
+    /// Sets `flags` with [`NOTIFIED`], queues the task if it was idle, and gives the old flags.
+    fn schedule(self: &Arc<Self>, flags: u8) -> u8 {
         // Always a write, so that the next poll sees what came before this wake.
-        self.state.fetch_or(WOKEN | flags, AcqRel) & (WOKEN | CLAIMED) == 0
+        let state = self.state.fetch_or(NOTIFIED | flags, AcqRel);
+        if state & (NOTIFIED | RUNNING) == 0 {
+            self.pool.queue(self.clone());
+        }
+        state
     }
 
     fn end(&self, body: &mut Body<F>, mut result: Result<F::Output, JoinError>) {
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| body.future = None)) {
             // The first panic is the one that explains the failure.
-            let mut loser = Err(JoinError::panicked(payload));
+            let mut discarded = Err(JoinError::panicked(payload));
             if !result.as_ref().is_err_and(JoinError::is_panic) {
-                core::mem::swap(&mut result, &mut loser);
+                core::mem::swap(&mut result, &mut discarded);
             }
-            contain_panic(|| drop(loser));
+            contain_panic(|| drop(discarded));
         }
-        if let Some(place) = body.place.take() {
-            self.pool.roster.remove(place);
+        if let Some(key) = body.key.take() {
+            self.pool.owned.remove(key);
         }
-        self.outcome.settle(result);
+        contain_panic(|| self.output.send(result));
     }
 }
 
 impl<F: Future<Output: Send> + Send + 'static> Run for Task<F> {
     fn run(self: Arc<Self>, worker: usize) -> Option<TaskRef> {
-        let state = self.claim()?;
-        // SAFETY: claim-guards-body, and `body` is not used once the flag is lowered.
+        let state = self.start_running()?;
+        // SAFETY: running-guards-body, and `body` is not used once the flag is cleared.
         let body = unsafe { &mut *self.body.get() };
         if state & ABORTED != 0 {
             self.end(body, Err(JoinError::cancelled()));
@@ -105,7 +110,7 @@ impl<F: Future<Output: Send> + Send + 'static> Run for Task<F> {
         // spares each poll two changes of the count.
         let waker = ManuallyDrop::new(Waker::from(unsafe { core::ptr::read(&self) }));
         let poll = || {
-            let future = body.future.as_mut().expect("a task that has ended stays claimed");
+            let future = body.future.as_mut().expect("a task that has ended is not polled");
             // SAFETY: it lies in the `Arc`, and is never moved out.
             unsafe { Pin::new_unchecked(future) }.poll(&mut Context::from_waker(&waker))
         };
@@ -113,8 +118,8 @@ impl<F: Future<Output: Send> + Send + 'static> Run for Task<F> {
             Ok(Poll::Ready(output)) => Ok(output),
             Err(payload) => Err(JoinError::panicked(payload)),
             Ok(Poll::Pending) => {
-                body.place.get_or_insert_with(|| self.pool.roster.insert(worker, self.clone()));
-                let is_woken = self.state.fetch_and(!CLAIMED, AcqRel) & WOKEN != 0;
+                body.key.get_or_insert_with(|| self.pool.owned.insert(worker, self.clone()));
+                let is_woken = self.state.fetch_and(!RUNNING, AcqRel) & NOTIFIED != 0;
                 return is_woken.then_some(self);
             }
         };
@@ -123,8 +128,8 @@ impl<F: Future<Output: Send> + Send + 'static> Run for Task<F> {
     }
 
     fn cancel(&self) {
-        if self.claim().is_some() {
-            // SAFETY: claim-guards-body.
+        if self.start_running().is_some() {
+            // SAFETY: running-guards-body.
             self.end(unsafe { &mut *self.body.get() }, Err(JoinError::cancelled()));
         }
     }
@@ -136,20 +141,18 @@ impl<F: Future<Output: Send> + Send + 'static> Wake for Task<F> {
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        if self.note_wake(0) {
-            self.pool.queue(self.clone());
-        }
+        self.schedule(0);
     }
 }
 
 impl<F: Future<Output: Send> + Send + 'static> Joinable<F::Output> for Task<F> {
-    fn outcome(&self) -> &Outcome<F::Output> {
-        &self.outcome
+    fn output(&self) -> &Output<F::Output> {
+        &self.output
     }
+}
 
-    fn abort(self: Arc<Self>) {
-        if self.note_wake(ABORTED) {
-            self.pool.queue(self.clone());
-        }
+impl<F: Future<Output: Send> + Send + 'static> Remote for Task<F> {
+    fn try_cancel(self: Arc<Self>) -> bool {
+        self.schedule(ABORTED) & RUNNING == 0
     }
 }

@@ -5,7 +5,8 @@ use core::{hint, ptr};
 use std::sync::Arc;
 
 use super::Handle;
-use super::shared::{Shared, insist};
+use super::io_parker::IoParker;
+use super::shared::{Shared, steal_retrying};
 use super::task::TaskRef;
 use crate::budget;
 
@@ -14,43 +15,39 @@ pub(super) type Queue = crossbeam_deque::Worker<TaskRef>;
 /// Polls between two looks beyond its own queue, so that busy tasks shut nothing out.
 const BATCH: usize = 64;
 /// Looks at the queues before a sleep. These few microseconds often save two system calls.
-const LOOKS: usize = 8;
-const SPINS_PER_LOOK: usize = 16;
+const SEARCH_ROUNDS: usize = 8;
+const SPINS_PER_ROUND: usize = 16;
 
 scoped_tls::scoped_thread_local!(static CURRENT: Worker);
 
 pub(super) struct Worker {
     pool: Arc<Shared>,
+    parker: Arc<IoParker>,
     index: usize,
     queue: Queue,
     /// The worker that it last tried to steal from.
     victim: Cell<usize>,
-    /// While set, `end_search` will announce whatever this worker queues.
+    /// While set, `end_search` will notify a sleeper of whatever this worker queues.
     is_searching: Cell<bool>,
-}
-
-/// Whether this thread belongs to a pool.
-fn is_worker() -> bool {
-    CURRENT.is_set()
 }
 
 impl Worker {
     /// The whole life of a worker's thread.
-    pub(super) fn serve(handle: Handle, index: usize, queue: Queue) {
+    pub(super) fn run(handle: Handle, parker: Arc<IoParker>, index: usize, queue: Queue) {
         let pool = Arc::clone(&handle.0);
-        let driver = pool.idle.lookout.driver().sharing(&pool.timers);
-        let worker =
-            Self { pool, index, queue, victim: Cell::new(index), is_searching: Cell::new(false) };
+        let driver = parker.driver().sharing(&pool.timers);
+        let (victim, is_searching) = (Cell::new(index), Cell::new(false));
+        let worker = Self { pool, parker, index, queue, victim, is_searching };
         let work = || {
             budget::unconstrained(|| while worker.run_batch().is_some() {});
-            worker.pool.go_off_duty();
+            worker.pool.exit_worker();
         };
         CURRENT.set(&worker, || handle.enter(|| driver.enter(work)));
     }
 
     /// Queues `task` on this thread if that is one of `pool`'s workers, or else gives it back.
-    pub(super) fn offer(pool: &Shared, task: TaskRef) -> Option<TaskRef> {
-        if !is_worker() || pool.is_closed() {
+    pub(super) fn push_local(pool: &Shared, task: TaskRef) -> Option<TaskRef> {
+        if !CURRENT.is_set() || pool.is_closed() {
             return Some(task);
         }
         CURRENT.with(|worker| {
@@ -59,7 +56,7 @@ impl Worker {
             }
             worker.queue.push(task);
             if !worker.is_searching.get() {
-                pool.idle.announce();
+                pool.idle.notify_one();
             }
             None
         })
@@ -77,19 +74,19 @@ impl Worker {
                 self.queue.push(task);
                 // Alone, it is next here, and another worker could do no better.
                 if self.queue.len() > 1 {
-                    self.pool.idle.announce();
+                    self.pool.idle.notify_one();
                 }
             }
         }
-        self.look_around();
+        self.maintenance();
         Some(())
     }
 
     /// Lets in what a worker would otherwise find only when it runs out of tasks.
-    fn look_around(&self) {
-        self.pool.idle.lookout.glance();
+    fn maintenance(&self) {
+        self.parker.poll_io();
         self.pool.timers.fire();
-        _ = self.pool.inbox.steal_batch(&self.queue);
+        _ = self.pool.injector.steal_batch(&self.queue);
         // Its owner may be deep in one long poll.
         let victim = self.next_victim();
         if victim != self.index
@@ -98,7 +95,7 @@ impl Worker {
             self.queue.push(task);
         }
         if self.queue.len() > 1 {
-            self.pool.idle.announce();
+            self.pool.idle.notify_one();
         }
     }
 
@@ -108,28 +105,29 @@ impl Worker {
         pool.idle.start_search();
         self.is_searching.set(true);
         while !pool.is_closed() {
-            if let Some(task) = (0..LOOKS).find_map(|_| self.look_for_task()) {
+            if let Some(task) = (0..SEARCH_ROUNDS).find_map(|_| self.look_for_task()) {
                 self.is_searching.set(false);
                 pool.idle.end_search(|| pool.has_work());
                 return Some(task);
             }
-            pool.idle.sleep(|| pool.has_work() || pool.is_closed(), || pool.timers.time_left());
+            let park = || self.parker.park(pool.timers.time_left());
+            pool.idle.sleep(|| pool.has_work() || pool.is_closed(), park);
             pool.timers.fire();
         }
         None
     }
 
     fn look_for_task(&self) -> Option<TaskRef> {
-        let Shared { inbox, stealers, .. } = &*self.pool;
+        let Shared { injector, stealers, .. } = &*self.pool;
         let steal_from = |victim: usize| match stealers[victim].is_empty() {
             true => None,
-            false => insist(|| stealers[victim].steal_batch_and_pop(&self.queue)),
+            false => steal_retrying(|| stealers[victim].steal_batch_and_pop(&self.queue)),
         };
         let task = (self.queue.pop())
-            .or_else(|| insist(|| inbox.steal_batch_and_pop(&self.queue)))
+            .or_else(|| steal_retrying(|| injector.steal_batch_and_pop(&self.queue)))
             .or_else(|| stealers.iter().find_map(|_| steal_from(self.next_victim())));
         if task.is_none() {
-            (0..SPINS_PER_LOOK).for_each(|_| hint::spin_loop());
+            (0..SPINS_PER_ROUND).for_each(|_| hint::spin_loop());
         }
         task
     }

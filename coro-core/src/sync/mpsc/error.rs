@@ -1,10 +1,10 @@
 //! Why a message was not sent or received.
 
-use core::error::Error;
 use core::fmt;
 
 /// The receiver is closed or dropped. Holds the message that was not sent.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("channel closed")]
 pub struct SendError<T>(pub T);
 
 // Without the message, so that `unwrap` and `?` work for every `T`.
@@ -14,20 +14,14 @@ impl<T> fmt::Debug for SendError<T> {
     }
 }
 
-impl<T> fmt::Display for SendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("channel closed")
-    }
-}
-
-impl<T> Error for SendError<T> {}
-
 /// Why [`try_send`](super::Sender::try_send) failed, with the message that was not sent.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TrySendError<T> {
     /// There is no room now.
+    #[error("channel full")]
     Full(T),
     /// The receiver is closed or dropped.
+    #[error("channel closed")]
     Closed(T),
 }
 
@@ -54,33 +48,13 @@ impl<T> fmt::Debug for TrySendError<T> {
     }
 }
 
-impl<T> fmt::Display for TrySendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Full(_) => "channel full",
-            Self::Closed(_) => "channel closed",
-        })
-    }
-}
-
-impl<T> Error for TrySendError<T> {}
-
 /// Why [`try_recv`](super::Receiver::try_recv) gave no message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TryRecvError {
     /// There is none now, but one may come.
+    #[error("channel empty")]
     Empty,
     /// There is none, and none can come.
+    #[error("channel empty and closed")]
     Disconnected,
 }
-
-impl fmt::Display for TryRecvError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Empty => "channel empty",
-            Self::Disconnected => "channel empty and closed",
-        })
-    }
-}
-
-impl Error for TryRecvError {}

@@ -29,11 +29,11 @@ use std::rc::Rc;
 pub use receiver::{Receiver, Recv};
 pub use sender::{Closed, Sender, Sending};
 
-use super::turns::Turns;
-use super::wake::WakerSlot;
+use super::Semaphore;
+use super::waker::WakerSlot;
 
-/// The room for messages that an empty channel keeps after a burst.
-const KEPT_ROOM: usize = 256;
+/// The capacity that an empty channel keeps after a burst.
+const KEPT_CAPACITY: usize = 256;
 
 /// Makes a channel that holds up to `capacity` messages. Senders wait while it is full.
 ///
@@ -47,8 +47,8 @@ pub fn channel<T>(capacity: usize) -> (Sender<T>, Receiver<T>) {
     assert!(capacity > 0, "an mpsc channel needs a capacity of at least 1");
     let channel = Rc::new(Channel {
         messages: RefCell::default(),
-        room: Turns::new(capacity),
-        closing: Turns::new(0),
+        semaphore: Semaphore::new(capacity),
+        closing: Semaphore::new(0),
         receiver: WakerSlot::default(),
         senders: Cell::new(1),
         max_capacity: capacity,
@@ -58,17 +58,17 @@ pub fn channel<T>(capacity: usize) -> (Sender<T>, Receiver<T>) {
 
 struct Channel<T> {
     messages: RefCell<VecDeque<T>>,
-    /// Sending a message takes a turn, and receiving it gives the turn back.
-    room: Turns,
-    /// Has no turns, so a wait here ends only when the channel closes.
-    closing: Turns,
+    /// Sending a message takes a permit, and receiving it gives the permit back.
+    semaphore: Semaphore,
+    /// Has no permits, so a wait here ends only when the channel closes.
+    closing: Semaphore,
     receiver: WakerSlot,
     senders: Cell<usize>,
     max_capacity: usize,
 }
 
 impl<T> Channel<T> {
-    /// The caller has taken a turn of `room`.
+    /// The caller has taken a permit of `semaphore`.
     #[inline]
     fn push(&self, message: T) {
         self.messages.borrow_mut().push_back(message);
@@ -79,16 +79,16 @@ impl<T> Channel<T> {
     fn pop(&self) -> Option<T> {
         let mut messages = self.messages.borrow_mut();
         let message = messages.pop_front()?;
-        if messages.capacity() > KEPT_ROOM && messages.is_empty() {
-            messages.shrink_to(KEPT_ROOM);
+        if messages.capacity() > KEPT_CAPACITY && messages.is_empty() {
+            messages.shrink_to(KEPT_CAPACITY);
         }
         drop(messages);
-        self.room.give_back();
+        self.semaphore.add_permits(1);
         Some(message)
     }
 
     fn close(&self) {
-        self.room.close();
+        self.semaphore.close();
         self.closing.close();
     }
 
@@ -100,7 +100,7 @@ impl<T> Channel<T> {
     /// Whether no more messages can come in.
     #[inline]
     fn is_closed(&self) -> bool {
-        self.room.is_closed() || self.senders.get() == 0
+        self.semaphore.is_closed() || self.senders.get() == 0
     }
 
     fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -65,7 +65,7 @@ impl<T> Receiver<T> {
 
     /// How many messages can be sent now without waiting.
     pub fn capacity(&self) -> usize {
-        self.0.room.free()
+        self.0.semaphore.available_permits()
     }
 
     /// The capacity that the channel was made with.
@@ -80,7 +80,7 @@ impl<T> Drop for Receiver<T> {
         // Now, and not with the last sender: a message may hold a sender, or a reply that a task
         // is waiting for.
         let unread = self.0.messages.take();
-        unread.iter().for_each(|_| self.0.room.give_back());
+        self.0.semaphore.add_permits(unread.len());
         self.0.receiver.clear();
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Channel;
 use super::error::{SendError, TrySendError};
-use crate::sync::turns::Ticket;
+use crate::sync::{Acquire, Semaphore, TryAcquireError};
 
 /// Sends to a [`channel`](super::channel). Clone it to get more senders.
 pub struct Sender<T>(pub(super) Rc<Channel<T>>);
@@ -20,10 +20,10 @@ impl<T> Sender<T> {
     ///
     /// # Cancellation
     ///
-    /// Dropping the future drops the message unsent, and gives up its place in line. If it had been
-    /// given room, the next in line gets that.
+    /// Dropping the future drops the message unsent, and leaves the queue. If it had been given
+    /// room, the next waiter gets that.
     pub fn send(&self, message: T) -> Sending<'_, T> {
-        Sending { channel: &self.0, ticket: self.0.room.ticket(), message: Some(message) }
+        Sending { channel: &self.0, acquire: self.0.semaphore.acquire(), message: Some(message) }
     }
 
     /// Sends `message` without waiting. It never overtakes a sender that waits.
@@ -32,11 +32,10 @@ impl<T> Sender<T> {
     ///
     /// Gives the message back if the channel is closed or full.
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        if self.is_closed() {
-            return Err(TrySendError::Closed(message));
-        }
-        if !self.0.room.try_take() {
-            return Err(TrySendError::Full(message));
+        match self.0.semaphore.try_acquire() {
+            Ok(permit) => permit.forget(),
+            Err(TryAcquireError::Closed) => return Err(TrySendError::Closed(message)),
+            Err(TryAcquireError::NoPermits) => return Err(TrySendError::Full(message)),
         }
         self.0.push(message);
         Ok(())
@@ -48,17 +47,17 @@ impl<T> Sender<T> {
     ///
     /// Dropping the future loses nothing.
     pub fn closed(&self) -> Closed<'_> {
-        Closed(self.0.closing.ticket())
+        Closed(self.0.closing.acquire())
     }
 
     /// Whether the receiver is closed or dropped.
     pub fn is_closed(&self) -> bool {
-        self.0.room.is_closed()
+        self.0.semaphore.is_closed()
     }
 
     /// How many messages can be sent now without waiting.
     pub fn capacity(&self) -> usize {
-        self.0.room.free()
+        self.0.semaphore.available_permits()
     }
 
     /// The capacity that the channel was made with.
@@ -98,7 +97,7 @@ impl<T> fmt::Debug for Sender<T> {
 #[must_use = "nothing is sent unless this is awaited"]
 pub struct Sending<'a, T> {
     channel: &'a Channel<T>,
-    ticket: Ticket<'a>,
+    acquire: Acquire<&'a Semaphore>,
     message: Option<T>,
 }
 
@@ -111,9 +110,9 @@ impl<T> Future for Sending<'_, T> {
     #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         assert!(self.message.is_some(), "`send` polled after it ended");
-        let room = ready!(self.ticket.poll(cx));
+        let permit = ready!(self.acquire.poll_take(cx));
         let message = self.message.take().expect("checked above");
-        if room.is_err() {
+        if permit.is_err() {
             return Poll::Ready(Err(SendError(message)));
         }
         self.channel.push(message);
@@ -128,19 +127,14 @@ impl<T> fmt::Debug for Sending<'_, T> {
 }
 
 /// The future of [`Sender::closed`].
+#[derive(Debug)]
 #[must_use = "it does not wait unless it is awaited"]
-pub struct Closed<'a>(Ticket<'a>);
+pub struct Closed<'a>(Acquire<&'a Semaphore>);
 
 impl Future for Closed<'_> {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        self.0.poll(cx).map(drop)
-    }
-}
-
-impl fmt::Debug for Closed<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Closed").finish_non_exhaustive()
+        self.0.poll_take(cx).map(drop)
     }
 }

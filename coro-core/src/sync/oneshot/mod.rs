@@ -19,14 +19,14 @@ use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::rc::Rc;
 
-use super::wake::WakerSlot;
+use super::waker::WakerSlot;
 use error::{RecvError, TryRecvError};
 
 /// Makes a channel for one value. Await the receiver to get it.
 pub fn channel<T>() -> (Sender<T>, Receiver<T>) {
     let channel = Rc::new(Channel {
         value: Cell::new(None),
-        stage: Cell::new(Stage::Open),
+        state: Cell::new(State::Open),
         sender: WakerSlot::default(),
         receiver: WakerSlot::default(),
     });
@@ -35,13 +35,13 @@ pub fn channel<T>() -> (Sender<T>, Receiver<T>) {
 
 struct Channel<T> {
     value: Cell<Option<T>>,
-    stage: Cell<Stage>,
+    state: Cell<State>,
     sender: WakerSlot,
     receiver: WakerSlot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
+enum State {
     Open,
     /// The value is there.
     Sent,
@@ -53,17 +53,17 @@ enum Stage {
 
 impl<T> Channel<T> {
     fn is_open(&self) -> bool {
-        self.stage.get() == Stage::Open
+        self.state.get() == State::Open
     }
 
     fn close(&self) {
         if self.is_open() {
-            self.stage.set(Stage::Closed);
+            self.state.set(State::Closed);
         }
     }
 
     fn terminate(&self) -> Option<T> {
-        self.stage.set(Stage::Terminated);
+        self.state.set(State::Terminated);
         self.value.take()
     }
 }
@@ -82,7 +82,7 @@ impl<T> Sender<T> {
             return Err(value);
         }
         self.0.value.set(Some(value));
-        self.0.stage.set(Stage::Sent);
+        self.0.state.set(State::Sent);
         // Dropping `self` wakes the receiver.
         Ok(())
     }
@@ -117,7 +117,7 @@ impl<T> Drop for Sender<T> {
 
 impl<T> fmt::Debug for Sender<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Sender").field(&self.0.stage.get()).finish()
+        f.debug_tuple("Sender").field(&self.0.state.get()).finish()
     }
 }
 
@@ -155,12 +155,12 @@ impl<T> Receiver<T> {
 
     /// Whether no value is in the channel.
     pub fn is_empty(&self) -> bool {
-        self.0.stage.get() != Stage::Sent
+        self.0.state.get() != State::Sent
     }
 
     /// Whether it has given the value, or said that none will come.
     pub fn is_terminated(&self) -> bool {
-        self.0.stage.get() == Stage::Terminated
+        self.0.state.get() == State::Terminated
     }
 }
 
@@ -184,6 +184,6 @@ impl<T> Drop for Receiver<T> {
 
 impl<T> fmt::Debug for Receiver<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Receiver").field(&self.0.stage.get()).finish()
+        f.debug_tuple("Receiver").field(&self.0.state.get()).finish()
     }
 }

@@ -14,25 +14,25 @@ use super::task::TaskRef;
 use crate::driver::lock;
 
 /// A list for each worker, so that they seldom meet at a lock.
-pub(super) struct Roster(Box<[CachePadded<Mutex<Slab<TaskRef>>>]>);
+pub(super) struct OwnedTasks(Box<[CachePadded<Mutex<Slab<TaskRef>>>]>);
 
-pub(super) struct Place {
+pub(super) struct TaskKey {
     list: usize,
-    key: usize,
+    index: usize,
 }
 
-impl Roster {
+impl OwnedTasks {
     pub(super) fn new(workers: usize) -> Self {
         Self((0..workers).map(|_| CachePadded::default()).collect())
     }
 
-    pub(super) fn insert(&self, worker: usize, task: TaskRef) -> Place {
-        Place { list: worker, key: lock(&self.0[worker]).insert(task) }
+    pub(super) fn insert(&self, worker: usize, task: TaskRef) -> TaskKey {
+        TaskKey { list: worker, index: lock(&self.0[worker]).insert(task) }
     }
 
-    pub(super) fn remove(&self, place: Place) {
+    pub(super) fn remove(&self, key: TaskKey) {
         // It is gone already if `take_all` has been.
-        lock(&self.0[place.list]).try_remove(place.key);
+        lock(&self.0[key.list]).try_remove(key.index);
     }
 
     /// Nothing may be inserted afterwards.

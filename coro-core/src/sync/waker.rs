@@ -15,6 +15,13 @@ pub(super) fn wake(waker: Option<Waker>) {
     }
 }
 
+/// The waker to keep after a poll with `cx`. Dropping or cloning a waker may run anything, so call
+/// this with nothing borrowed or locked, and then check that there is still something to wait for.
+#[inline]
+pub(super) fn renew(kept: Option<Waker>, cx: &Context<'_>) -> Option<Waker> {
+    kept.filter(|kept| kept.will_wake(cx.waker())).or_else(|| Some(cx.waker().clone()))
+}
+
 /// The waker of the one task that waits for something.
 #[derive(Default)]
 pub(super) struct WakerSlot(Cell<Option<Waker>>);
@@ -26,9 +33,7 @@ impl WakerSlot {
         if is_ready() {
             return budget::proceed(cx);
         }
-        let kept = self.0.take().filter(|kept| kept.will_wake(cx.waker()));
-        self.0.set(Some(kept.unwrap_or_else(|| cx.waker().clone())));
-        // Dropping or cloning a waker may have run anything.
+        self.0.set(renew(self.0.take(), cx));
         if is_ready() {
             self.wake();
         }
