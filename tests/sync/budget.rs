@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use coro_core::sync::{Mutex, from_callback, mpsc, oneshot};
+use coro_core::sync::{Mutex, Notify, Semaphore, from_callback, mpsc, oneshot};
 use coro_core::time::sleep;
 use coro_core::{Scheduler, block_on, spawn};
 use futures_util::FutureExt;
@@ -40,6 +40,21 @@ fn assert_yields<F: AsyncFnMut() + 'static>(make: impl Fn() -> F) {
 #[test]
 fn a_free_lock_yields() {
     assert_yields(|| async || drop(Mutex::new(()).lock().await));
+}
+
+#[test]
+fn a_free_permit_or_a_notification_yields() {
+    assert_yields(|| async || drop(Semaphore::new(1).acquire().await));
+    for notify_with in [Notify::notify_one, Notify::notify_waiters] {
+        assert_yields(|| {
+            async move || {
+                let notify = Notify::new();
+                let notified = notify.notified();
+                notify_with(&notify);
+                notified.await;
+            }
+        });
+    }
 }
 
 #[test]

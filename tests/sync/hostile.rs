@@ -7,7 +7,7 @@ use std::task::{Poll, RawWaker, RawWakerVTable, Waker};
 
 use coro_core::block_on;
 use coro_core::sync::mpsc::error::SendError;
-use coro_core::sync::{Mutex, from_callback, mpsc, oneshot};
+use coro_core::sync::{Mutex, Notify, from_callback, mpsc, oneshot};
 
 use crate::support::*;
 use crate::waiter::Waiter;
@@ -53,11 +53,11 @@ fn trapped(on: On, action: impl FnOnce() + 'static) -> Waker {
 
 #[test]
 fn room_made_while_a_waker_is_cloned_is_not_missed() {
-    for was_in_line in [false, true] {
+    for was_queued in [false, true] {
         let (sender, receiver) = mpsc::channel(1);
         sender.try_send(0).unwrap();
         let mut send = sender.send(1);
-        if was_in_line {
+        if was_queued {
             assert!(poll_with(&mut send, Waker::noop()).is_pending());
         }
         let receiver = Rc::new(RefCell::new(receiver));
@@ -216,4 +216,19 @@ fn a_waker_may_drop_the_oneshot_receiver_that_it_is_woken_for() {
     drop(receiver);
     assert!(sender.send(log.on_drop("value dropped")).is_ok());
     assert_eq!(log.take(), ["value dropped"]);
+}
+
+#[test]
+fn a_wait_that_a_waker_begins_is_not_ended_by_the_same_notify_waiters() {
+    let notify = Rc::new(Notify::new());
+    let shared = Rc::clone(&notify);
+    let late = Rc::new(RefCell::new(Waiter::new(async move { shared.notified().await })));
+    let inner = Rc::clone(&late);
+    let waker = trapped(On::Wake, move || assert!(inner.borrow_mut().poll().is_pending()));
+    let mut early = notify.notified();
+    assert!(poll_with(&mut early, &waker).is_pending());
+    notify.notify_waiters();
+    assert!(!late.borrow().is_woken());
+    notify.notify_one();
+    assert!(late.borrow().is_woken() && late.borrow_mut().poll().is_ready());
 }

@@ -22,11 +22,11 @@ impl Trace {
 }
 
 /// Futures that have not ended.
-struct Crowd<F>(Vec<Waiter<F>>);
+struct Waiters<F>(Vec<Waiter<F>>);
 
-impl<F: Future> Crowd<F> {
+impl<F: Future> Waiters<F> {
     /// Adds a future, polls one or cancels one.
-    fn stir(&mut self, rng: &mut Rng, make: impl FnOnce() -> F) -> Option<F::Output> {
+    fn step(&mut self, rng: &mut Rng, make: impl FnOnce() -> F) -> Option<F::Output> {
         let index = match rng.choice(0..self.0.len()).map(|index| (index, rng.u8(..6))) {
             Some((index, 0)) => {
                 self.0.remove(index);
@@ -58,22 +58,67 @@ fn watch<T>(wakes: &mut Arc<WakeCount>, poll: impl FnOnce(&mut Context<'_>) -> T
 macro_rules! scripts {
     ($name:ident, $library:ident) => {
         mod $name {
-            use $library::sync::{Mutex, mpsc, oneshot};
+            use $library::sync::{Mutex, Notify, Semaphore, mpsc, oneshot};
 
             use super::*;
 
             pub fn mutex(rng: &mut Rng, trace: &mut Trace) {
                 let mutex = Mutex::new(0);
-                let mut locks = Crowd(Vec::new());
+                let mut locks = Waiters(Vec::new());
                 let mut guard = None;
                 for _ in 0..STEPS {
                     match rng.u8(..6) {
                         0 => guard = None,
                         1 => guard = mutex.try_lock().ok().or(guard),
-                        _ => guard = locks.stir(rng, || mutex.lock()).or(guard),
+                        _ => guard = locks.step(rng, || mutex.lock()).or(guard),
                     }
                     guard.iter_mut().for_each(|value| **value += 1);
                     trace.note("state", (&mutex, &guard, locks.woken()));
+                }
+            }
+
+            pub fn semaphore(rng: &mut Rng, trace: &mut Trace) {
+                let semaphore = Semaphore::new(rng.usize(..5));
+                let mut waits = Waiters(Vec::new());
+                let mut held = Vec::new();
+                for _ in 0..STEPS {
+                    let n = rng.u32(..4);
+                    match (rng.u8(..200), rng.choice(0..held.len())) {
+                        (0, _) => semaphore.close(),
+                        (1..10, _) => semaphore.add_permits(n as usize),
+                        (10..60, Some(index)) => drop(held.remove(index)),
+                        (60..80, _) => match semaphore.try_acquire_many(n) {
+                            Ok(permit) => held.push(permit),
+                            Err(error) => trace.note("try", (error.to_string(), error)),
+                        },
+                        (80..85, _) => {
+                            trace.note("forget", semaphore.try_acquire().map(|it| it.forget()));
+                        }
+                        _ => match waits.step(rng, || semaphore.acquire_many(n)) {
+                            Some(Err(error)) => trace.note("acquire", (error.to_string(), error)),
+                            permit => held.extend(permit.into_iter().flatten()),
+                        },
+                    }
+                    trace.note("held", Vec::from_iter(held.iter().map(|it| it.num_permits())));
+                    let state = (semaphore.available_permits(), semaphore.is_closed());
+                    trace.note("state", (state, waits.woken()));
+                }
+            }
+
+            pub fn notify(rng: &mut Rng, trace: &mut Trace) {
+                let notify = Notify::new();
+                let mut waits = Waiters(Vec::new());
+                for _ in 0..STEPS {
+                    match (rng.u8(..20), rng.choice(0..waits.0.len())) {
+                        (0, _) => notify.notify_waiters(),
+                        (1..5, _) => notify.notify_one(),
+                        (5 | 6, _) => waits.0.push(Waiter::new(notify.notified())),
+                        (7 | 8, Some(index)) => {
+                            trace.note("enable", waits.0[index].future().enable());
+                        }
+                        _ => trace.note("notified", waits.step(rng, || notify.notified())),
+                    }
+                    trace.note("woken", waits.woken());
                 }
             }
 
@@ -81,8 +126,8 @@ macro_rules! scripts {
                 let (sender, receiver) = mpsc::channel(rng.usize(1..4));
                 let mut receiver = Some(receiver);
                 let mut wakes = Arc::default();
-                let mut sends = Crowd(vec![Waiter::new(sender.send(STEPS))]);
-                let mut watchers = Crowd(Vec::new());
+                let mut sends = Waiters(vec![Waiter::new(sender.send(STEPS))]);
+                let mut watchers = Waiters(Vec::new());
                 for n in 0..STEPS {
                     match (rng.u8(..200), &mut receiver) {
                         (0, _) => receiver = None,
@@ -103,9 +148,9 @@ macro_rules! scripts {
                             let full = |error| matches!(error, mpsc::error::TrySendError::Full(_));
                             trace.note("try_send", sender.try_send(n).map_err(full));
                         }
-                        (80..90, _) => trace.note("closed", watchers.stir(rng, || sender.closed())),
+                        (80..90, _) => trace.note("closed", watchers.step(rng, || sender.closed())),
                         _ => {
-                            let sent = sends.stir(rng, || sender.send(n));
+                            let sent = sends.step(rng, || sender.send(n));
                             trace.note("send", sent.map(|sent| sent.map_err(|error| error.0)));
                         }
                     }
@@ -190,6 +235,16 @@ fn assert_same(ours: Script, oracle: Script) {
 #[test]
 fn the_mutex_does_what_tokios_does() {
     assert_same(ours::mutex, oracle::mutex);
+}
+
+#[test]
+fn the_semaphore_does_what_tokios_does() {
+    assert_same(ours::semaphore, oracle::semaphore);
+}
+
+#[test]
+fn notify_does_what_tokios_does() {
+    assert_same(ours::notify, oracle::notify);
 }
 
 #[test]

@@ -30,6 +30,10 @@ impl<F: Future> Waiter<F> {
         poll_with(&mut self.future, &Arc::clone(&self.wakes).into())
     }
 
+    pub fn future(&mut self) -> Pin<&mut F> {
+        self.future.as_mut()
+    }
+
     pub fn is_woken(&self) -> bool {
         self.wakes.get() > 0
     }

@@ -7,7 +7,7 @@ use coro_core::threads::{self, BlockingPool, Pool};
 use coro_core::time::{self, Instant};
 use coro_core::{JoinHandle, Scheduler, block_on, run, spawn, spawn_blocking};
 
-use crate::support::{ms, on_drop, panic_message, settle};
+use crate::support::{hold, ms, on_drop, panic_message, settle};
 use crate::waiting::{Gate, PATIENCE, eventually, join};
 
 /// For the tests that count on, or use up, the room in the shared pool.
@@ -174,4 +174,26 @@ fn a_paused_clock_waits_for_closures_and_then_jumps() {
     spawn_blocking(|| ()).abort();
     block_on(time::sleep(Duration::from_secs(3_600)));
     assert_eq!(start.elapsed(), Duration::from_secs(3_600));
+}
+
+#[test]
+fn a_closure_does_not_inherit_the_clock_of_the_one_before() {
+    let pool = BlockingPool::new(1, PATIENCE);
+    // `pause` panics if the clock is paused already.
+    join(pool.spawn(time::pause)).unwrap();
+    join(pool.spawn(|| [time::pause(), time::pause()])).unwrap_err();
+    let (gate, wait) = Gate::new();
+    pool.spawn(|| (wait(), on_drop(time::pause)));
+    drop(gate);
+    join(pool.spawn(time::pause)).unwrap();
+}
+
+#[test]
+fn a_closures_unfinished_tasks_are_dropped_before_its_result_comes() {
+    let pool = BlockingPool::new(1, PATIENCE);
+    let held = Arc::new(());
+    let task = hold(held.clone());
+    join(pool.spawn(|| _ = spawn(task))).unwrap();
+    assert_eq!(Arc::strong_count(&held), 1);
+    join(pool.spawn(run)).unwrap();
 }

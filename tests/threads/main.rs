@@ -1,6 +1,8 @@
 //! `spawn_blocking` and the work-stealing pool.
 
 mod blocking;
+#[cfg(all(feature = "net", target_os = "linux"))]
+mod descriptors;
 mod example;
 mod fairness;
 mod shutdown;
