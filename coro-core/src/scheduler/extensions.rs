@@ -41,13 +41,28 @@ impl TaskStatus {
 }
 
 /// How to spawn a task.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub(crate) priority: Priority,
     pub(crate) name: Option<String>,
     pub(crate) measure: Measure,
     /// It is the future of `block_on`, whose end is not reported.
     pub(crate) is_root: bool,
+    /// Weak, so that only the task's future keeps the work's result.
+    #[cfg(feature = "blocking")]
+    pub(crate) remote: Option<std::sync::Weak<dyn super::remote::Remote>>,
+}
+
+impl Options {
+    #[inline]
+    fn is_default(&self) -> bool {
+        #[cfg(feature = "blocking")]
+        if self.remote.is_some() {
+            return false;
+        }
+        let Self { priority, name, measure, is_root, .. } = self;
+        matches!((priority, name, measure, is_root), (Priority::Normal, None, Measure::Nothing, false))
+    }
 }
 
 pub(crate) struct TaskData {
@@ -94,7 +109,7 @@ impl Extensions {
         if !options.is_root {
             options.measure = options.measure.max(self.meter.measure());
         }
-        let details = (options != Options::default()).then(|| {
+        let details = (!options.is_default()).then(|| {
             let meter = Meter::default();
             meter.set_measure(options.measure);
             self.priorities.count_spawned(options.priority);

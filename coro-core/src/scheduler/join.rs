@@ -52,6 +52,10 @@ impl<T> JoinHandle<T> {
     /// A task that has ended, or that ends in the poll now under way, keeps its result. So does a
     /// closure of `spawn_blocking` that has started.
     pub fn abort(&self) {
+        #[cfg(feature = "blocking")]
+        if self.details().is_some_and(|details| !details.options.try_cancel()) {
+            return;
+        }
         self.task.is_aborted.set(true);
         self.task.wake();
     }

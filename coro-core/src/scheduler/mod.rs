@@ -6,6 +6,8 @@ mod executor;
 mod extensions;
 mod join;
 pub(crate) mod priorities;
+#[cfg(feature = "blocking")]
+pub(crate) mod remote;
 mod stats;
 
 use core::fmt;
