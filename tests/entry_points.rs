@@ -41,3 +41,27 @@ fn a_function_inside_a_test_stays_a_future() {
     }
     assert_eq!(block_on(main()), 7);
 }
+
+thread_local!(static NAME: String = "there".into());
+static SAW_NAME: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+
+struct ReadsName;
+
+impl Drop for ReadsName {
+    fn drop(&mut self) {
+        SAW_NAME.set(NAME.try_with(String::len).is_ok()).unwrap();
+    }
+}
+
+#[coro_core::async_fn]
+fn main() {
+    coro_core::spawn(async { (ReadsName, std::future::pending::<()>().await) });
+    NAME.with(|_| ());
+    coro_core::yield_now!();
+}
+
+#[test]
+fn main_drops_its_unfinished_tasks_while_thread_locals_are_there() {
+    std::thread::spawn(main).join().unwrap();
+    assert_eq!(SAW_NAME.get(), Some(&true));
+}

@@ -26,7 +26,7 @@ fn model(preemptions: usize, body: fn()) {
 
 /// Ready once each of `threads` has done `rounds` of "add one, then wake". They start in the first
 /// poll, so a wake can fall in a poll, between two, or in the scheduler's sleep.
-fn count_from_abroad(threads: usize, rounds: usize) -> impl Future<Output = ()> {
+fn count_remotely(threads: usize, rounds: usize) -> impl Future<Output = ()> {
     // Relaxed, so that only the wake makes an addition visible.
     let count = Arc::new(AtomicUsize::new(0));
     let mut unstarted = 0..threads;
@@ -62,38 +62,38 @@ fn waker_of(scheduler: &Scheduler, rest: impl Future<Output = ()> + 'static) -> 
 fn a_wake_during_or_after_a_poll_is_never_lost() {
     model(3, || {
         let scheduler = Scheduler::new();
-        let mut task = scheduler.spawn(count_from_abroad(1, 1));
+        let mut task = scheduler.spawn(count_remotely(1, 1));
         scheduler.block_on(&mut task).unwrap();
     });
 }
 
 #[test]
 fn a_wake_that_merges_with_an_earlier_one_is_not_lost() {
-    model(3, || Scheduler::new().block_on(count_from_abroad(1, 2)));
+    model(3, || Scheduler::new().block_on(count_remotely(1, 2)));
 }
 
 #[test]
 fn wakes_from_two_threads_are_not_lost() {
-    model(2, || Scheduler::new().block_on(count_from_abroad(2, 1)));
+    model(2, || Scheduler::new().block_on(count_remotely(2, 1)));
 }
 
 #[test]
 fn wakes_of_two_tasks_share_the_inbox() {
     model(2, || {
         let scheduler = Scheduler::new();
-        let tasks = [(); 2].map(|()| scheduler.spawn(count_from_abroad(1, 1)));
+        let tasks = [(); 2].map(|()| scheduler.spawn(count_remotely(1, 1)));
         scheduler.run();
         assert!(tasks.iter().all(|task| task.status() == coro_core::TaskStatus::Fulfilled));
     });
 }
 
 #[test]
-fn clones_and_drops_at_home_and_abroad_free_an_ended_task_once() {
+fn clones_and_drops_on_both_threads_free_an_ended_task_once() {
     model(3, || {
         let scheduler = Scheduler::new();
         let waker = waker_of(&scheduler, async {});
-        let abroad = waker.clone();
-        let cloner = thread::spawn(move || drop((abroad.clone(), abroad)));
+        let remote = waker.clone();
+        let cloner = thread::spawn(move || drop((remote.clone(), remote)));
         // The scheduler reads its inbox before it polls a low task.
         Builder::new().priority(Priority::Low).spawn_on(async {}, &scheduler);
         scheduler.run();
@@ -103,13 +103,13 @@ fn clones_and_drops_at_home_and_abroad_free_an_ended_task_once() {
 }
 
 #[test]
-fn the_last_drop_at_home_races_with_a_drop_abroad() {
+fn the_last_local_drop_races_with_a_remote_one() {
     model(3, || {
         let scheduler = Scheduler::new();
         let waker = waker_of(&scheduler, async {});
         let cloner = thread::spawn(move || (waker.clone(), waker));
-        let (here, abroad) = cloner.join().unwrap();
-        thread::spawn(move || drop(abroad));
+        let (here, remote) = cloner.join().unwrap();
+        thread::spawn(move || drop(remote));
         drop(here);
     });
 }

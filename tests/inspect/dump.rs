@@ -139,3 +139,24 @@ fn the_deadlock_example_shows_who_waits_for_what() {
     let printed = String::from_utf8_lossy(&output.stdout).replace('\\', "/");
     assert_eq!(printed, include_str!("../../examples/deadlock.out"));
 }
+
+#[test]
+fn a_child_that_was_not_polled_last_time_is_still_shown() {
+    #[async_fn]
+    fn child(number: u32) {
+        yield_now!();
+        if number == 7 {
+            await_task!(std::future::pending::<()>());
+        }
+        yield_now!();
+    }
+    let scheduler = Scheduler::new();
+    scheduler.spawn(coro_core::future::join_all((0..100).map(child)));
+    (0..20).for_each(|_| turn(&scheduler));
+    let shown = scheduler.dump().to_string();
+    assert_eq!(
+        (shown.matches("child in").count(), shown.matches("number = 7").count()),
+        (1, 1),
+        "{shown}"
+    );
+}

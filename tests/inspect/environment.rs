@@ -126,3 +126,26 @@ fn an_empty_value_records_nothing() {
     assert!(output.status.success());
     assert_eq!(errors(&output), "");
 }
+
+#[test]
+fn a_file_that_was_not_named_is_never_overwritten() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("run.2.jsonl"), "mine").unwrap();
+    assert!(command("threads", folder.path().join("run.jsonl")).output().unwrap().status.success());
+    assert_eq!(fs::read_to_string(folder.path().join("run.2.jsonl")).unwrap(), "mine");
+    assert_eq!(read(&folder.path().join("run.4.jsonl")).len(), EVENTS);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_a_recording() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("run.jsonl");
+    fs::write(&path, "").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
+    assert!(command("threads", &path).output().unwrap().status.success());
+    let mode = |file: fs::DirEntry| file.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(Vec::from_iter(fs::read_dir(&folder).unwrap().flatten().map(mode)), [0o600; 3]);
+}

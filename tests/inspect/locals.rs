@@ -1,11 +1,13 @@
 //! Which locals a frame shows by value, and which only by type.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::future::pending;
 use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Waker};
 
-use coro_core::{Scheduler, async_fn, await_task};
+use coro_core::{Scheduler, async_fn, await_task, yield_now};
 
 use crate::support::turn;
 
@@ -95,4 +97,73 @@ fn a_cycle_or_a_panic_in_debug_does_no_harm() {
     ring.0.take();
     assert!(shown[0].ends_with('…') && shown[0].len() < 220, "{shown:?}");
     assert_eq!(shown[1], "_bomb = <its Debug panicked>");
+}
+
+#[test]
+fn only_a_dump_runs_a_locals_debug() {
+    struct Counted(Rc<Cell<u32>>);
+
+    impl fmt::Debug for Counted {
+        fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+            self.0.update(|calls| calls + 1);
+            Ok(())
+        }
+    }
+
+    #[async_fn]
+    fn by_value(_counted: Counted) {
+        yield_now!();
+        await_task!(pending::<()>());
+    }
+
+    #[async_fn]
+    fn in_place(counted: Counted) {
+        yield_now!();
+        await_task!(hold(&counted));
+    }
+    let (scheduler, calls) = (Scheduler::new(), Rc::default());
+    scheduler.spawn(by_value(Counted(Rc::clone(&calls))));
+    scheduler.spawn(in_place(Counted(Rc::clone(&calls))));
+    (0..3).for_each(|_| turn(&scheduler));
+    assert_eq!(calls.get(), 0);
+    scheduler.dump();
+    assert_eq!(calls.get(), 2);
+}
+
+#[test]
+fn a_long_value_is_cut_short_without_an_error() {
+    struct Unwraps(Arc<Mutex<Vec<u32>>>);
+
+    impl fmt::Debug for Unwraps {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "{:?}", self.0.lock().unwrap()).unwrap();
+            Ok(())
+        }
+    }
+
+    #[async_fn]
+    fn keeps(_long: Unwraps) {
+        await_task!(hold(()));
+    }
+    let numbers = Arc::new(Mutex::new(Vec::from_iter(0..1_000)));
+    let shown = locals(keeps(Unwraps(Arc::clone(&numbers))));
+    assert!(shown[0].starts_with("_long = [0, 1") && shown[0].ends_with('…'), "{shown:?}");
+    assert!(!numbers.is_poisoned());
+}
+
+#[test]
+fn a_leaked_machine_does_not_show_what_it_borrowed() {
+    #[async_fn]
+    fn borrows(_owned: String, _text: &str, _chars: std::str::Chars<'_>) {
+        await_task!(hold(()));
+    }
+    let leaks = async {
+        let text = String::from("freed");
+        let mut machine = Box::pin(borrows("kept".into(), &text, text.chars()));
+        assert!(machine.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
+        std::mem::forget(machine);
+        drop(text);
+        pending::<()>().await
+    };
+    assert_eq!(locals(leaks), ["_owned = \"kept\"", "_text", "_chars"]);
 }

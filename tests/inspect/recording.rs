@@ -118,7 +118,7 @@ fn a_dropped_scheduler_cancels_its_tasks() {
 #[test]
 fn a_wake_from_another_thread_is_by_no_task_and_counts_once() {
     let mut polled = false;
-    let woken_abroad = poll_fn(|cx| {
+    let woken_remotely = poll_fn(|cx| {
         if std::mem::replace(&mut polled, true) {
             return Poll::Ready(());
         }
@@ -126,7 +126,7 @@ fn a_wake_from_another_thread_is_by_no_task_and_counts_once() {
         std::thread::spawn(move || (0..3).for_each(|_| waker.wake_by_ref())).join().unwrap();
         Poll::Pending
     });
-    let outline = outline_of(|scheduler| scheduler.block_on(woken_abroad));
+    let outline = outline_of(|scheduler| scheduler.block_on(woken_remotely));
     assert_eq!(
         outline[2..],
         ["suspend 1 []", "wake 1 [1]", "resume 1 []", "finish 1 [] fulfilled"]
@@ -134,7 +134,7 @@ fn a_wake_from_another_thread_is_by_no_task_and_counts_once() {
 }
 
 #[test]
-fn block_on_leaves_the_ready_list_as_it_finishes() {
+fn a_task_that_wakes_itself_and_finishes_never_joins_the_ready_list() {
     let outline = outline_of(|scheduler| {
         scheduler.block_on(async {
             spawn(ready(()));
@@ -142,7 +142,7 @@ fn block_on_leaves_the_ready_list_as_it_finishes() {
             spawn(ready(()));
         });
     });
-    assert_eq!(outline[3..6], ["wake 1 [2,1] by 1", "spawn 3 [2,1,3]", "finish 1 [2,3] fulfilled"]);
+    assert_eq!(outline[3..6], ["wake 1 [2] by 1", "spawn 3 [2,3]", "finish 1 [2,3] fulfilled"]);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod details;
 mod heap;
 mod join;
 mod locals;
+// `inspect` keeps tables of its own.
+#[cfg(not(feature = "inspect"))]
 mod memory;
 mod order;
 mod panics;

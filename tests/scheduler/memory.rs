@@ -53,7 +53,7 @@ fn a_dropped_scheduler_leaks_nothing_once_its_wakers_and_handles_go() {
 }
 
 #[test]
-fn more_wakers_than_the_local_count_holds_are_all_counted() {
+fn many_wakers_are_all_counted() {
     let scheduler = Scheduler::new();
     let mut last = None;
     let alive = bytes_kept_by(|| {
@@ -105,8 +105,7 @@ fn a_million_parked_tasks_run_to_the_end_and_give_their_memory_back() {
     });
     assert_eq!((WAKERS.with_borrow(Vec::len), ENDED.get()), (TASKS, 0));
     // The header, and room for the result.
-    #[cfg(not(feature = "inspect"))]
-    assert_eq!(parked as usize, TASKS * (7 * size_of::<usize>() + 8));
+    assert_eq!(parked as usize, TASKS * (9 * size_of::<usize>() + 8));
 
     let freed = bytes_kept_by(|| {
         WAKERS.with_borrow_mut(|wakers| wakers.drain(..).for_each(Waker::wake));
@@ -116,7 +115,7 @@ fn a_million_parked_tasks_run_to_the_end_and_give_their_memory_back() {
 }
 
 #[test]
-fn a_foreign_joiner_is_boxed_once_and_let_go() {
+fn awaiting_a_handle_allocates_nothing_and_lets_the_waker_go() {
     let (scheduler, count) = (Scheduler::new(), Arc::new(WakeCount::default()));
     let waker = Waker::from(count.clone());
     let kept = bytes_kept_by(|| {
@@ -125,7 +124,7 @@ fn a_foreign_joiner_is_boxed_once_and_let_go() {
         for index in [0, 1, 0, 1] {
             assert!(poll_with(&mut tasks[index], &waker).is_pending());
         }
-        assert_eq!(ALLOCATIONS.get() - before, 2);
+        assert_eq!(ALLOCATIONS.get() - before, 0);
         let [_awaited, detached] = tasks;
         drop(detached);
         scheduler.run();

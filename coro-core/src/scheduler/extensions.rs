@@ -61,7 +61,10 @@ impl Options {
             return false;
         }
         let Self { priority, name, measure, is_root, .. } = self;
-        matches!((priority, name, measure, is_root), (Priority::Normal, None, Measure::Nothing, false))
+        matches!(
+            (priority, name, measure, is_root),
+            (Priority::Normal, None, Measure::Nothing, false)
+        )
     }
 }
 

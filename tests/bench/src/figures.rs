@@ -17,9 +17,10 @@ impl Series {
         Spread::of(self.costs.iter().copied()).median
     }
 
-    /// Pairs the samples by round, so that a slow spell of the machine falls on both.
+    /// Divides the two figures that the table shows. The spread pairs the samples by round.
     fn ratio_to(&self, peer: &Series) -> Spread {
-        Spread::of(self.costs.iter().zip(&peer.costs).map(|(ours, theirs)| ours / theirs))
+        let by_round = self.costs.iter().zip(&peer.costs).map(|(ours, theirs)| ours / theirs);
+        Spread { median: self.median() / peer.median(), ..Spread::of(by_round) }
     }
 }
 
@@ -55,7 +56,7 @@ impl Unit {
             Self::Nanoseconds if cost < 100.0 => format!("{cost:.1} ns"),
             Self::Nanoseconds if cost < 1e3 => format!("{cost:.0} ns"),
             Self::Nanoseconds if cost < 1e8 => format!("{:.2} µs", cost / 1e3),
-            Self::Nanoseconds => format!("{:.1} s", cost / 1e9),
+            Self::Nanoseconds => format!("{:.2} s", cost / 1e9),
         }
     }
 }
@@ -106,12 +107,12 @@ mod tests {
         let series = |contender, costs: [f64; 3]| Series { contender, costs: costs.into() };
         let samples = vec![
             series("coro", [10.0, 30.0, 20.0]),
-            series("tokio", [20.0, 60.0, 40.0]),
+            series("async-executor", [25.0, 25.0, 60.0]),
             series("monoio", [10.0, 10.0, 10.0]),
         ];
         assert!(figures(&row, samples)[0].table_line.ends_with(
-            "| 20.0 ns | monoio 10.0 ns, tokio 40.0 ns | 2.00 (1.00 to 3.00) \
-             | 0.4 of tokio: **missed**, 0.50 |"
+            "| 20.0 ns | monoio 10.0 ns, async-executor 25.0 ns | 2.00 (1.00 to 3.00) \
+             | 0.6 of async-executor: **missed**, 0.80 |"
         ));
     }
 }

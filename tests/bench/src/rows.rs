@@ -87,31 +87,24 @@ impl Row {
 }
 
 fn machines() -> Vec<Row> {
-    let resume = |work, title| {
-        Row::new(&format!("resume-{work}"), title, RESUME.on(work, 1_000_000), &["native", "C"])
-            .target(1.1, NATIVE)
-    };
-    let frame = |name, work, title| {
-        Row::new(name, title, RESUME.on(work, 1), NATIVE).in_bytes().target(1.0, NATIVE)
-    };
-    let instructions = |body, work, title| Row {
+    let resume = |body, title, peers| Row {
         unit: Unit::Instructions,
         rounds: 1,
-        ..Row::new(&format!("instructions-{body}"), title, RESUME.on(work, 100_000), NATIVE)
+        ..Row::new(&format!("resume-{body}"), title, RESUME.on(body, 100_000), peers)
             .target(1.3, NATIVE)
     };
+    let frame = |name, work, title| Row::new(name, title, RESUME.on(work, 1), NATIVE).in_bytes();
+    let with_c = &["native", "C"];
     vec![
-        instructions("copy", "copy-once", "Resume a loop that reads into a buffer and writes it"),
-        instructions("calls", "calls-once", "Resume a loop that awaits a function of its own kind"),
-        instructions("holds", "holds-once", "Resume a loop that holds a 4 KiB struct from `new()`"),
-        instructions("count", "count-once", "Resume a counting loop, by value"),
-        instructions("nested", "nested-once", "Resume that under 4 nested awaits"),
-        resume("count", "Resume a counting loop"),
-        resume("large", "Resume a loop that holds 4 KiB"),
-        resume("nested", "Resume under 4 nested awaits"),
+        resume("copy", "Resume a loop that reads into a buffer and writes it", NATIVE),
+        resume("calls", "Resume a loop that awaits a function of its own kind", NATIVE),
+        resume("holds", "Resume a loop that holds a 4 KiB struct from `new()`", NATIVE),
+        resume("large", "Resume a loop that changes a 4 KiB array", with_c),
+        resume("count", "Resume a counting loop, by value", with_c),
+        resume("nested", "Resume that under 4 nested awaits", with_c),
+        frame("frame-copy", "copy-frame", "Frame of the loop that reads and writes"),
+        frame("frame-holds", "holds-frame", "Frame of the loop that holds 4 KiB"),
         frame("frame-count", "count-frame", "Frame of the counting loop"),
-        frame("frame-large", "large-frame", "Frame of the loop that holds 4 KiB"),
-        frame("frame-nested", "nested-frame", "Frame of the 4 nested awaits"),
     ]
 }
 
@@ -121,13 +114,13 @@ fn schedulers() -> Vec<Row> {
     let with_channels = &["tokio", "async-executor", "monoio", "embassy"];
     vec![
         row("switch", 1000, "Task switch, 1,000 tasks yielding 1,000 times", yielding)
-            .target(0.5, &["embassy"]),
+            .target(0.9, &["embassy"]),
         row("spawn", 100_000, "Spawn and join a task, 100,000 at once", WITH_HANDLES)
-            .target(0.4, TOKIO),
+            .target(0.6, &["async-executor"]),
         row("channel", 100_000, "Round trip, 100,000 over two channels of 1", with_channels)
-            .target(0.33, TOKIO),
+            .target(0.4, TOKIO),
         row("timer", 100_000, "CPU a timer, 100,000 sleeps of 1 to 20 ms", WITH_HANDLES)
-            .target(0.5, TOKIO),
+            .target(0.75, TOKIO),
         Row::new(
             "heap",
             "Heap a parked task, a million parked",

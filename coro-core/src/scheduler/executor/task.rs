@@ -92,7 +92,7 @@ impl<S> Task<S> {
         let header = Header {
             links: Links::new(),
             vtable: &Vtable {
-                poll: poll::<F, S>,
+                poll: poll_future::<F, S>,
                 // SAFETY: it is the box below.
                 free: |task| drop(unsafe { Box::from_raw(task.cast::<Storage<F, S>>().as_ptr()) }),
                 stage_offset: const { offset_of!(Storage<F, S>, stage) },
@@ -129,7 +129,7 @@ impl<S> Task<S> {
     }
 }
 
-unsafe fn poll<F: Future, S>(task: NonNull<Header<S>>, cx: &mut Context<'_>) {
+unsafe fn poll_future<F: Future, S>(task: NonNull<Header<S>>, cx: &mut Context<'_>) {
     let storage = task.cast::<Storage<F, S>>().as_ptr();
     // SAFETY: state-names-stage.
     let (header, future) = unsafe { (task.as_ref(), (&raw mut (*storage).stage).cast::<F>()) };

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
-use coro_bench::{Clock, Sample, sum_below, support};
+use coro_bench::{Sample, sum_below, support};
 
 mod world;
 
@@ -46,21 +46,31 @@ fn bytes_set(limit: u64) -> u64 {
     into_cycle.min(2 * 4096 - into_cycle)
 }
 
-/// Runs a body once, for callgrind to count, and prints how many resumes that took.
-fn run_once(sample: &Sample, body: &str) {
+/// Runs a body once, for callgrind to count, and prints how many resumes that took. Or prints the
+/// size of its frame.
+fn main() {
+    let sample = Sample::from_arguments();
     let (limit, sum) = (sample.size, sum_below(sample.size));
+    let (body, is_frame) = match sample.work.strip_suffix("-frame") {
+        Some(body) => (body, true),
+        None => (&*sample.work, false),
+    };
     macro_rules! run {
-        ($body:ident) => {
-            match sample.contender.as_str() {
-                "coro" => finish(pin!(coro::$body(limit))),
-                "native" => finish(pin!(native::$body(limit))),
+        ($body:ident $(, $in_c:ident)?) => {
+            match (&*sample.contender, is_frame) {
+                ("coro", true) => return println!("{}", size_of_val(&coro::$body(limit))),
+                ("native", true) => return println!("{}", size_of_val(&native::$body(limit))),
+                ("coro", false) => finish(pin!(coro::$body(limit))),
+                ("native", false) => finish(pin!(native::$body(limit))),
+                $(("C", false) => $in_c(limit),)?
                 _ => sample.unknown(),
             }
         };
     }
     let (result, expected) = match body {
-        "count" => (run!(count), sum),
-        "nested" => (run!(nested), sum + 4),
+        "count" => (run!(count, switch_count), sum),
+        "large" => (run!(large, switch_large), sum + bytes_set(limit)),
+        "nested" => (run!(nested, switch_nested), sum + 4),
         "copy" => (run!(copy), limit),
         "calls" => (run!(calls), sum),
         "holds" => (run!(holds), sum),
@@ -68,36 +78,4 @@ fn run_once(sample: &Sample, body: &str) {
     };
     assert_eq!(result, expected);
     println!("{}", if body == "copy" { 2 * limit } else { limit });
-}
-
-fn main() {
-    let sample = Sample::from_arguments();
-    if let Some(body) = sample.work.strip_suffix("-once") {
-        return run_once(&sample, body);
-    }
-    let sum = sum_below(sample.size);
-    let time = |expected: u64, run: fn(u64) -> u64| {
-        sample.time(Clock::Cpu, |limit| {
-            assert_eq!(run(limit), expected);
-            limit
-        });
-    };
-    macro_rules! measure {
-        ($body:ident, $in_c:ident, $expected:expr) => {
-            match (sample.work.ends_with("-frame"), sample.contender.as_str()) {
-                (false, "coro") => time($expected, |limit| finish(pin!(coro::$body(limit)))),
-                (false, "native") => time($expected, |limit| finish(pin!(native::$body(limit)))),
-                (false, "C") => time($expected, |limit| $in_c(limit)),
-                (true, "coro") => println!("{}", size_of_val(&coro::$body(sample.size))),
-                (true, "native") => println!("{}", size_of_val(&native::$body(sample.size))),
-                _ => sample.unknown(),
-            }
-        };
-    }
-    match sample.work.trim_end_matches("-frame") {
-        "count" => measure!(count, switch_count, sum),
-        "large" => measure!(large, switch_large, sum + bytes_set(sample.size)),
-        "nested" => measure!(nested, switch_nested, sum + 4),
-        _ => sample.unknown(),
-    }
 }
