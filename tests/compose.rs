@@ -1,7 +1,7 @@
 //! What `join!`, `try_join!`, `select!` and `race` do. The conformance cases show that they do the
 //! same in an `#[async_fn]` as in native async.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::future::{pending, poll_fn, ready};
 use std::rc::Rc;
 use std::task::Poll;
@@ -12,6 +12,7 @@ use coro_core::time::{self, Duration, sleep};
 use coro_core::{
     Scheduler, async_fn, await_task, block_on, join, select, spawn, try_join, yield_now,
 };
+use futures_channel::oneshot;
 
 type Log = RefCell<String>;
 
@@ -177,4 +178,110 @@ fn on_the_virtual_clock_each_run_picks_the_same_branches() {
         })
     };
     assert_eq!(run(), run());
+}
+
+#[test]
+fn a_biased_join_starts_at_the_top_in_every_poll() {
+    #[async_fn]
+    fn both_kinds(log: &Log) -> Result<(char, char), ()> {
+        join!(biased; steps(log, 'a', 2), steps(log, 'b', 2));
+        try_join!(biased; steps(log, 'c', 2).map(Ok), steps(log, 'd', 2).map(Ok))
+    }
+    let log = Log::default();
+    assert_eq!(block_on(both_kinds(&log)), Ok(('c', 'd')));
+    assert_eq!(log.into_inner(), "ababcdcd");
+}
+
+#[test]
+fn the_temporaries_of_an_operand_are_dropped_before_the_wait() {
+    let cell = RefCell::new(1);
+    let is_free = |_: u32| poll_fn(|_| Poll::Ready(cell.try_borrow_mut().is_ok()));
+    block_on(async {
+        assert!(select! { is_free = is_free(*cell.borrow()) => is_free });
+        assert_eq!(join!(is_free(*cell.borrow())), (true,));
+        assert_eq!(try_join!(is_free(*cell.borrow()).map(Ok::<_, ()>)), Ok((true,)));
+    });
+}
+
+#[test]
+fn a_spent_budget_does_not_hand_a_biased_select_to_a_later_branch() {
+    let free = Mutex::new(());
+    block_on(async {
+        for _ in 0..1000 {
+            select! { biased; _ = free.lock() => {} () = ready(()) => panic!("overtaken") }
+        }
+    });
+}
+
+#[test]
+fn several_busy_branches_do_not_starve_a_later_one() {
+    let (never, flag) = (Mutex::new(false), Mutex::new(false));
+    block_on(async {
+        select! {
+            biased;
+            () = count_until(&never) => unreachable!(),
+            () = count_until(&never) => unreachable!(),
+            () = raise(&flag) => {}
+        }
+    });
+}
+
+#[test]
+fn a_busy_future_starves_no_other_in_a_collection_of_any_size() {
+    for (count, busy) in [(2, 1), (3, 2), (32, 1), (32, 31), (100, 50)] {
+        let flag = &Mutex::new(false);
+        let child = |index| async move {
+            if index < busy { count_until(flag).await } else { raise(flag).await }
+        };
+        block_on(join_all((0..count).map(child)));
+        *block_on(flag.lock()) = false;
+        block_on(try_join_all((0..count).map(|index| child(index).map(Ok::<_, ()>)))).unwrap();
+    }
+}
+
+#[test]
+fn the_first_error_ends_a_collection_of_any_size_and_drops_the_rest() {
+    for count in [2, 100] {
+        let held = Rc::new(());
+        let mut all = try_join_all((1..=count).map(|number| {
+            let held = Rc::clone(&held);
+            poll_fn(move |_| match (&held, number == count) {
+                (_, true) => Poll::Ready(Err::<(), _>(number)),
+                _ => Poll::Pending,
+            })
+        }));
+        assert_eq!(block_on(&mut all), Err(count));
+        assert_eq!(Rc::strong_count(&held), 1);
+    }
+}
+
+/// How often the children of a `join_all` are polled, if they finish one at a time.
+fn polls_to_join(count: usize) -> usize {
+    let polls = Cell::new(0);
+    let (senders, receivers): (Vec<_>, Vec<_>) = (0..count).map(|_| oneshot::channel()).unzip();
+    let mut all = join_all(receivers.into_iter().map(|mut receiver| {
+        let polls = &polls;
+        poll_fn(move |cx| {
+            polls.update(|polls| polls + 1);
+            receiver.poll_unpin(cx)
+        })
+    }));
+    for sender in senders.into_iter().rev() {
+        assert!((&mut all).now_or_never().is_none());
+        sender.send(()).unwrap();
+    }
+    assert_eq!(all.now_or_never().unwrap().len(), count);
+    polls.get()
+}
+
+#[test]
+#[cfg(not(feature = "inspect"))]
+fn joining_many_futures_takes_a_linear_number_of_polls() {
+    assert!(polls_to_join(10_000) < 40 * 10_000);
+}
+
+#[test]
+#[cfg(feature = "inspect")]
+fn with_inspect_each_poll_reaches_every_unfinished_future() {
+    assert_eq!(polls_to_join(100), 100 + (1..=100).sum::<usize>());
 }

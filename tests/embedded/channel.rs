@@ -23,7 +23,7 @@ fn senders_wait_for_room_and_are_not_overtaken() {
 }
 
 #[test]
-fn a_full_line_is_an_error_that_hands_the_message_back() {
+fn a_full_wait_queue_is_an_error_that_hands_the_message_back() {
     let channel = Channel::<char, 1, 1>::new();
     let receiver = Probe::waiting(channel.recv());
     assert_eq!(Probe::new(channel.recv()).poll(), Ready(Err(TooManyWaiters)));

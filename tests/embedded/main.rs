@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod channel;
+mod select;
 mod support;
 mod tasks;
 mod timers;

@@ -7,7 +7,7 @@ use coro_core::{async_fn, await_task};
 
 use crate::support::{Log, Probe, scheduler};
 
-struct FakeClock {
+pub struct FakeClock {
     now: AtomicU64,
     alarm: AtomicU64,
 }
@@ -24,7 +24,7 @@ impl Clock for FakeClock {
     }
 }
 
-const fn timers<const CAPACITY: usize>() -> Timers<FakeClock, CAPACITY> {
+pub const fn timers<const CAPACITY: usize>() -> Timers<FakeClock, CAPACITY> {
     Timers::new(FakeClock { now: AtomicU64::new(0), alarm: AtomicU64::new(0) })
 }
 

@@ -1,21 +1,23 @@
 //! A bounded queue of messages between tasks and interrupts.
 //!
-//! Senders wait in one line and receivers in another. Only the front of a line may act, and it
-//! keeps its place until it has, so nobody is overtaken and a cancelled wait passes its turn on.
+//! Senders wait in one queue and receivers in another. Only the front of a queue may act, and it
+//! stays there until it has, so nobody is overtaken and a cancelled wait lets the next one go.
 
 use core::cell::{Cell, RefCell};
-use core::marker::PhantomPinned;
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker, ready};
 
-use critical_section::Mutex;
+use critical_section::{CriticalSection, Mutex};
 use heapless::Deque;
 
-use super::line::{Line, WaiterId};
+use super::wait_queue::{WaitQueue, Waiter, WaiterKey};
 use super::{Full, TooManyWaiters};
+use crate::future::coop;
 
 /// One `send` or `recv` in this many yields first, so a channel that is always ready starves nobody.
 const CALLS_PER_YIELD: u8 = 32;
+const SENDERS: usize = 0;
+const RECEIVERS: usize = 1;
 
 /// Holds `CAPACITY` messages. Up to `WAITERS` senders, and as many receivers, can wait at a time.
 ///
@@ -36,20 +38,16 @@ pub struct Channel<T, const CAPACITY: usize, const WAITERS: usize = 2> {
 
 struct State<T, const CAPACITY: usize, const WAITERS: usize> {
     messages: Deque<T, CAPACITY>,
-    senders: Line<(), WAITERS>,
-    receivers: Line<(), WAITERS>,
+    /// Indexed by `SENDERS` and `RECEIVERS`.
+    waiters: [WaitQueue<(), WAITERS>; 2],
     calls: u8,
 }
 
 impl<T, const CAPACITY: usize, const WAITERS: usize> Channel<T, CAPACITY, WAITERS> {
     /// An empty channel. A `CAPACITY` of zero does not build.
     pub const fn new() -> Self {
-        let state = State {
-            messages: Deque::new(),
-            senders: Line::new(),
-            receivers: Line::new(),
-            calls: 0,
-        };
+        let waiters = [const { WaitQueue::new() }; 2];
+        let state = State { messages: Deque::new(), waiters, calls: 0 };
         Self { state: Mutex::new(RefCell::new(state)) }
     }
 
@@ -77,7 +75,8 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Channel<T, CAPACITY, WAITER
     ///
     /// The message is dropped unsent, and the next sender gets the turn.
     pub fn send(&self, message: T) -> Sending<'_, T, CAPACITY, WAITERS> {
-        Sending { wait: Wait::new(self), message: Cell::new(Some(message)) }
+        let wait = Wait { channel: self, key: WaiterKey::default() };
+        Sending { wait, message: Cell::new(Some(message)) }
     }
 
     /// Waits for a message. Receivers are served in the order in which they began to wait.
@@ -90,19 +89,17 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Channel<T, CAPACITY, WAITER
     ///
     /// No message is lost, and the next receiver gets the turn.
     pub fn recv(&self) -> Receiving<'_, T, CAPACITY, WAITERS> {
-        Receiving { wait: Wait::new(self) }
+        Receiving(Wait { channel: self, key: WaiterKey::default() })
     }
 
-    fn lock<R>(&self, action: impl FnOnce(&mut State<T, CAPACITY, WAITERS>) -> R) -> R {
-        critical_section::with(|locked| action(&mut self.state.borrow_ref_mut(locked)))
-    }
-
-    /// Does `action`, and then wakes the front of each line that can go on.
+    /// Does `action`, and then wakes the front of each queue that can go on.
     fn change<R>(&self, action: impl FnOnce(&mut State<T, CAPACITY, WAITERS>) -> R) -> R {
-        let (result, wakers) = self.lock(|state| {
+        let (result, wakers) = critical_section::with(|locked| {
+            let state = &mut *self.state.borrow_ref_mut(locked);
             let result = action(state);
-            let sender = state.senders.front().filter(|_| !state.messages.is_full());
-            let receiver = state.receivers.front().filter(|_| !state.messages.is_empty());
+            let [senders, receivers] = &state.waiters;
+            let sender = senders.front().filter(|_| !state.messages.is_full());
+            let receiver = receivers.front().filter(|_| !state.messages.is_empty());
             (result, [sender, receiver].map(|front| front.map(|waiter| waiter.waker.clone())))
         });
         wakers.into_iter().flatten().for_each(Waker::wake);
@@ -116,55 +113,46 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Default for Channel<T, CAPA
     }
 }
 
-/// What sending and receiving share: a place in a line.
+/// What sending and receiving share.
 struct Wait<'a, T, const CAPACITY: usize, const WAITERS: usize> {
     channel: &'a Channel<T, CAPACITY, WAITERS>,
-    polled: Cell<bool>,
-    /// Its address names it in the line.
-    _pinned: PhantomPinned,
+    key: WaiterKey,
 }
 
-impl<'a, T, const CAPACITY: usize, const WAITERS: usize> Wait<'a, T, CAPACITY, WAITERS> {
-    fn new(channel: &'a Channel<T, CAPACITY, WAITERS>) -> Self {
-        Self { channel, polled: Cell::new(false), _pinned: PhantomPinned }
-    }
-
-    /// Tries `act` if nobody is ahead in the line that `line` picks, and otherwise waits there.
+impl<T, const CAPACITY: usize, const WAITERS: usize> Wait<'_, T, CAPACITY, WAITERS> {
+    /// Tries `act` if nobody is ahead in the queue, and otherwise waits there.
     fn poll<R>(
         &self,
         cx: &mut Context<'_>,
-        line: impl Fn(&mut State<T, CAPACITY, WAITERS>) -> &mut Line<(), WAITERS>,
+        side: usize,
         act: impl FnOnce(&mut Deque<T, CAPACITY>) -> Option<R>,
     ) -> Poll<Result<R, TooManyWaiters>> {
-        if !self.polled.replace(true) && self.is_time_to_yield() {
-            cx.waker().wake_by_ref();
-            return Poll::Pending;
+        let must_yield = |locked: CriticalSection<'_>| {
+            let calls = &mut self.channel.state.borrow_ref_mut(locked).calls;
+            *calls = (*calls + 1) % CALLS_PER_YIELD;
+            *calls == 0
+        };
+        if !self.key.was_polled.replace(true) && critical_section::with(must_yield) {
+            return coop::yield_now(cx);
         }
-        let id = WaiterId::of::<Self>(self);
         self.channel.change(|state| {
-            if line(state).front().is_none_or(|front| front.id == id)
+            let (id, queue) = (self.key.id(), &mut state.waiters[side]);
+            if queue.front().is_none_or(|front| front.id == id)
                 && let Some(result) = act(&mut state.messages)
             {
-                line(state).leave(id);
+                queue.remove(id);
                 return Poll::Ready(Ok(result));
             }
-            line(state).join(id, (), cx.waker())?;
+            queue.register(Waiter { id, priority: (), waker: cx.waker().clone() })?;
             Poll::Pending
-        })
-    }
-
-    fn is_time_to_yield(&self) -> bool {
-        self.channel.lock(|state| {
-            state.calls = (state.calls + 1) % CALLS_PER_YIELD;
-            state.calls == 0
         })
     }
 }
 
 impl<T, const CAPACITY: usize, const WAITERS: usize> Drop for Wait<'_, T, CAPACITY, WAITERS> {
     fn drop(&mut self) {
-        let id = WaiterId::of::<Self>(self);
-        self.channel.change(|state| state.senders.leave(id).or_else(|| state.receivers.leave(id)));
+        self.channel
+            .change(|state| state.waiters.each_mut().map(|queue| queue.remove(self.key.id())));
     }
 }
 
@@ -183,16 +171,16 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Future for Sending<'_, T, C
         let push = |messages: &mut Deque<T, CAPACITY>| {
             messages.push_back(take_message()).map_err(|back| self.message.set(Some(back))).ok()
         };
-        let sent = ready!(self.wait.poll(cx, |state| &mut state.senders, push));
+        let sent = ready!(self.wait.poll(cx, SENDERS, push));
         Poll::Ready(sent.map_err(|TooManyWaiters| Full(take_message())))
     }
 }
 
 /// The future of [`Channel::recv`].
 #[must_use = "futures do nothing unless you await or poll them"]
-pub struct Receiving<'a, T, const CAPACITY: usize, const WAITERS: usize> {
-    wait: Wait<'a, T, CAPACITY, WAITERS>,
-}
+pub struct Receiving<'a, T, const CAPACITY: usize, const WAITERS: usize>(
+    Wait<'a, T, CAPACITY, WAITERS>,
+);
 
 impl<T, const CAPACITY: usize, const WAITERS: usize> Future
     for Receiving<'_, T, CAPACITY, WAITERS>
@@ -200,6 +188,6 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Future
     type Output = Result<T, TooManyWaiters>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        self.wait.poll(cx, |state| &mut state.receivers, Deque::pop_front)
+        self.0.poll(cx, RECEIVERS, Deque::pop_front)
     }
 }

@@ -27,11 +27,11 @@ mod clock;
 mod error;
 #[doc(hidden)]
 pub mod layout;
-mod line;
 mod pool;
 mod scheduler;
 mod task;
 mod timers;
+mod wait_queue;
 
 pub use channel::{Channel, Receiving, Sending};
 pub use clock::{Clock, Tick};

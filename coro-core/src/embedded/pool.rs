@@ -6,9 +6,9 @@ use core::pin::Pin;
 use core::ptr::NonNull;
 use core::task::{Context, Poll};
 
-use super::Full;
 use super::layout::{Align, Alignment};
 use super::task::{Header, Task};
+use super::{Full, Spawner};
 
 /// Declares a [`Pool`](crate::embedded::Pool) whose slots fit the future that a function returns.
 ///
@@ -75,14 +75,6 @@ where
     slots: [Slot<SIZE, <Align<ALIGN> as Alignment>::Marker>; SLOTS],
 }
 
-// SAFETY: locked-means-alone covers the headers, and futures-stay-home the rest.
-unsafe impl<const SIZE: usize, const ALIGN: usize, const SLOTS: usize> Sync
-    for Pool<SIZE, ALIGN, SLOTS>
-where
-    Align<ALIGN>: Alignment,
-{
-}
-
 impl<const SIZE: usize, const ALIGN: usize, const SLOTS: usize> Pool<SIZE, ALIGN, SLOTS>
 where
     Align<ALIGN>: Alignment,
@@ -93,8 +85,12 @@ where
         Self { slots: [const { Slot::new() }; SLOTS] }
     }
 
-    /// Moves the future into a free slot.
-    pub(super) fn admit<F>(&'static self, future: F) -> Result<Task, Full<F>>
+    /// Moves the future into a free slot, and queues it on the spawner's scheduler, unpolled.
+    ///
+    /// # Errors
+    ///
+    /// Hands the future back if every slot holds an unfinished task.
+    pub fn spawn<F>(&'static self, spawner: Spawner, future: F) -> Result<(), Full<F>>
     where
         F: Future<Output = ()> + 'static,
     {
@@ -102,11 +98,18 @@ where
             assert!(size_of::<F>() <= SIZE, "the future is larger than the pool's slots");
             assert!(align_of::<F>() <= ALIGN, "the future needs more alignment than the pool has");
         }
-        match self.slots.iter().find(|slot| slot.header.reserve()) {
-            // SAFETY: the slot is reserved, and the future fits.
-            Some(slot) => Ok(unsafe { slot.fill(future) }),
-            None => Err(Full(future)),
+        let poll = Slot::<SIZE, <Align<ALIGN> as Alignment>::Marker>::poll::<F>;
+        for slot in &self.slots {
+            let header = NonNull::from(slot).cast();
+            // SAFETY: a spawner stays where its queue was claimed, and the slot is filled next.
+            if let Some(task) = unsafe { Task::reserve(header, poll, spawner.queue) } {
+                // SAFETY: the slot is reserved, and the future fits.
+                unsafe { slot.future.get().cast::<F>().write(future) };
+                task.park();
+                return Ok(());
+            }
         }
+        Err(Full(future))
     }
 }
 
@@ -118,19 +121,12 @@ struct Slot<const SIZE: usize, Marker> {
     future: UnsafeCell<MaybeUninit<[u8; SIZE]>>,
 }
 
+// SAFETY: locked-means-alone covers the header, and futures-stay-local the rest.
+unsafe impl<const SIZE: usize, Marker> Sync for Slot<SIZE, Marker> {}
+
 impl<const SIZE: usize, Marker> Slot<SIZE, Marker> {
     const fn new() -> Self {
         Self { header: Header::new(), align: [], future: UnsafeCell::new(MaybeUninit::uninit()) }
-    }
-
-    /// # Safety
-    ///
-    /// The caller has just reserved this slot, and `F` fits it.
-    unsafe fn fill<F: Future<Output = ()> + 'static>(&'static self, future: F) -> Task {
-        // SAFETY: the caller's promise.
-        unsafe { self.future.get().cast::<F>().write(future) };
-        // SAFETY: the slot is reserved and static, and holds the future that `poll` expects.
-        unsafe { Task::new(NonNull::from(self).cast(), Self::poll::<F>) }
     }
 
     /// Polls the future, and drops it if it finishes or panics.

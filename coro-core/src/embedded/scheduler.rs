@@ -1,13 +1,14 @@
 //! The loop: poll the first ready task, or sleep until an interrupt makes one ready.
 
-use super::layout::{Align, Alignment};
-use super::task::Home;
-use super::{Full, Pool, ReadyQueue};
+use core::marker::PhantomData;
+
+use super::ReadyQueue;
 
 impl ReadyQueue {
     /// Gives the queue's only scheduler to the first caller, and `None` to every later one.
     pub fn claim(&'static self) -> Option<Scheduler> {
-        Home::claim(self).map(|home| Scheduler { home })
+        let was_claimed = critical_section::with(|_| self.claimed.replace(true));
+        (!was_claimed).then_some(Scheduler(Spawner { queue: self, _not_send: PhantomData }))
     }
 }
 
@@ -22,49 +23,43 @@ impl ReadyQueue {
 /// let mut scheduler = READY.claim().unwrap();
 /// std::thread::spawn(move || scheduler.step());
 /// ```
-pub struct Scheduler {
-    home: Home,
-}
+pub struct Scheduler(Spawner);
 
 impl Scheduler {
     /// A handle that starts tasks here. A task may keep a copy.
     pub fn spawner(&self) -> Spawner {
-        Spawner { home: self.home }
+        self.0
     }
 
     /// Runs until every task has ended, and calls `idle` whenever none is ready.
     ///
     /// `idle` runs in the critical section that found the list empty, so no wake slips in between.
     /// It should return once an interrupt is pending, as `wfi` does on Arm and RISC-V. The handler
-    /// runs just afterwards.
+    /// runs just afterwards. On a Cortex-M the critical section must mask with PRIMASK, since `wfi`
+    /// does not return for an interrupt that BASEPRI masks.
     ///
     /// # Panics
     ///
     /// A task's panic passes through, and ends that task alone.
     pub fn run(&mut self, mut idle: impl FnMut()) {
-        loop {
-            while self.step() {}
-            let has_tasks = critical_section::with(|locked| {
-                let has_tasks = self.home.has_tasks(locked);
-                if has_tasks && !self.home.has_ready_task(locked) {
-                    idle();
-                }
-                has_tasks
-            });
-            if !has_tasks {
-                return;
-            }
+        while self.0.queue.alive.get() > 0 {
+            self.step_or(&mut idle);
         }
     }
 
     /// Polls the first ready task, if there is one, for a program with a main loop of its own.
     pub fn step(&mut self) -> bool {
-        let task = critical_section::with(|locked| self.home.pop(locked));
-        task.map(|task| self.home.poll(task)).is_some()
+        self.step_or(|| ())
+    }
+
+    fn step_or(&mut self, idle: impl FnOnce()) -> bool {
+        let queue = self.0.queue;
+        let task = critical_section::with(|locked| queue.pop(locked).ok_or_else(idle));
+        task.map(|task| task.poll(queue)).is_ok()
     }
 }
 
-/// Tells [`Pool::spawn`] which [`Scheduler`] is to run a task. Like that, it is not `Send`:
+/// Tells [`spawn`](super::Pool::spawn) which [`Scheduler`] is to run a task. It is not `Send` either:
 ///
 /// ```compile_fail,E0277
 /// # use coro_core::embedded::ReadyQueue;
@@ -74,22 +69,6 @@ impl Scheduler {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Spawner {
-    home: Home,
-}
-
-impl<const SIZE: usize, const ALIGN: usize, const SLOTS: usize> Pool<SIZE, ALIGN, SLOTS>
-where
-    Align<ALIGN>: Alignment,
-{
-    /// Moves the future into a free slot, and queues it on the spawner's scheduler, unpolled.
-    ///
-    /// # Errors
-    ///
-    /// Hands the future back if every slot holds an unfinished task.
-    pub fn spawn<F>(&'static self, spawner: Spawner, future: F) -> Result<(), Full<F>>
-    where
-        F: Future<Output = ()> + 'static,
-    {
-        self.admit(future).map(|task| spawner.home.start(task))
-    }
+    pub(super) queue: &'static ReadyQueue,
+    _not_send: PhantomData<*const ()>,
 }

@@ -1,12 +1,12 @@
 //! A task's states, its waker, and the ready list that interrupts share with the scheduler.
 //!
 //! ```text
-//!      reserve           start           pop
-//! Free ───────▶ Running ───────▶ Queued ─────▶ Running ── finishes ──▶ Free
-//!                                 ▲  ▲          │   │ wake
-//!                            wake │  │  Pending │   ▼
-//!                              Parked ◀─────────┘  Woken
-//!                                    └── Pending ───┘
+//!      reserve         park           pop
+//! Free ───────▶ Woken ──────▶ Queued ─────▶ Running ── finishes ──▶ Free
+//!                 ▲             ▲            │   │
+//!                 │        wake │       park │   │ wake
+//!                 │           Parked ◀───────┘   │
+//!                 └──────────────────────────────┘
 //! ```
 //!
 //! A waker is the address of a header in a `static`, so it counts nothing and cannot dangle. Once
@@ -14,16 +14,14 @@
 //!
 //! Invariants:
 //!
-//! - *locked-means-alone*: `state`, the links and a queue's cells are touched only in a critical
-//!   section. `poll` and `queue` are written only between `reserve` and `start`, when wakers read
-//!   neither.
+//! - *locked-means-alone*: `state`, the links and `claimed` are touched only in a critical section.
+//!   So are `poll` and `queue`, except that whoever holds the `Task` may read them.
 //! - *task-means-future*: a live future has one `Task`, which the ready list holds while it is
 //!   `Queued`, and nobody while it is `Parked`.
-//! - *futures-stay-home*: only the thread or interrupt that claimed a queue starts and polls its
-//!   tasks. A waker only links the header, so a future need not be `Send`.
+//! - *futures-stay-local*: only the thread or interrupt that claimed a queue spawns, polls and
+//!   counts its tasks. A waker only links the header, so a future need not be `Send`.
 
 use core::cell::Cell;
-use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
 use core::ptr::NonNull;
 use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
@@ -37,9 +35,8 @@ enum State {
     Free,
     Queued,
     Parked,
-    /// Being polled, or being moved into its slot.
     Running,
-    /// Woken while it was running.
+    /// Woken while it was running, or still being moved into its slot.
     Woken,
 }
 
@@ -63,17 +60,6 @@ impl Header {
             queue: Cell::new(None),
         }
     }
-
-    /// Takes the slot if it is free.
-    pub(super) fn reserve(&self) -> bool {
-        critical_section::with(|_| {
-            let free = self.state.get() == State::Free;
-            if free {
-                self.state.set(State::Running);
-            }
-            free
-        })
-    }
 }
 
 /// The sole right to poll a future, or to queue it.
@@ -91,13 +77,28 @@ unsafe impl Node for Task {
 }
 
 impl Task {
+    /// Takes the slot for a task of `queue`, if it is free.
+    ///
     /// # Safety
     ///
-    /// `header` starts a static slot that the caller reserved, with the future that `poll` expects.
-    pub(super) unsafe fn new(header: NonNull<Header>, poll: PollFn) -> Self {
+    /// The caller has claimed `queue`. `header` starts a static slot, which the caller fills with
+    /// the future that `poll` expects before it parks the task.
+    #[inline(never)] // All pools share one copy.
+    pub(super) unsafe fn reserve(
+        header: NonNull<Header>,
+        poll: PollFn,
+        queue: &'static ReadyQueue,
+    ) -> Option<Self> {
         let task = Self(header);
-        task.header().poll.set(Some(poll));
-        task
+        critical_section::with(|_| {
+            (task.header().state.get() == State::Free).then(|| {
+                task.header().state.set(State::Woken);
+                task.header().poll.set(Some(poll));
+                task.header().queue.set(Some(queue));
+                queue.alive.update(|alive| alive + 1);
+                task
+            })
+        })
     }
 
     fn header(&self) -> &'static Header {
@@ -105,19 +106,48 @@ impl Task {
         unsafe { self.0.as_ref() }
     }
 
-    fn enqueue(self, _: CriticalSection<'_>) {
-        self.header().state.set(State::Queued);
-        if let Some(queue) = self.header().queue.get() {
-            queue.list.push(self);
-        }
+    /// Gives the task up until it is woken, or queues it if it has been.
+    #[inline]
+    pub(super) fn park(self) {
+        self.transition(State::Parked, State::Woken);
     }
 
-    fn poll(&self) -> Poll<()> {
+    /// A task is queued once it is both parked and woken, in either order. One copy saves flash.
+    #[inline(never)]
+    fn transition(self, this: State, other: State) {
+        let Header { state, queue, .. } = self.header();
+        critical_section::with(|_| {
+            if state.get() == State::Running {
+                state.set(this);
+            } else if state.get() == other
+                && let Some(queue) = queue.get()
+            {
+                state.set(State::Queued);
+                queue.list.push(self);
+            }
+        });
+    }
+
+    /// Polls a task that `pop` gave, with interrupts enabled, and then parks or ends it.
+    pub(super) fn poll(self, queue: &ReadyQueue) {
+        /// Frees the slot after a panic too.
+        struct End<'a>(&'a Header, &'a ReadyQueue);
+
+        impl Drop for End<'_> {
+            fn drop(&mut self) {
+                critical_section::with(|_| self.0.state.set(State::Free));
+                self.1.alive.update(|alive| alive - 1);
+            }
+        }
+
+        let end = End(self.header(), queue);
         // SAFETY: the vtable's functions take the address of a header, on any thread.
         let waker = ManuallyDrop::new(unsafe { Waker::new(self.0.as_ptr().cast(), &VTABLE) });
-        // SAFETY: `new` stored the function that fits the future, and task-means-future.
-        unsafe {
-            self.header().poll.get().unwrap_unchecked()(self.0, &mut Context::from_waker(&waker))
+        let cx = &mut Context::from_waker(&waker);
+        // SAFETY: `reserve` stored the function that fits the future, and task-means-future.
+        if unsafe { self.header().poll.get().unwrap_unchecked()(self.0, cx) }.is_pending() {
+            mem::forget(end);
+            self.park();
         }
     }
 }
@@ -129,26 +159,20 @@ static VTABLE: RawWakerVTable =
 ///
 /// `header` is the address of a header.
 unsafe fn wake(header: *const ()) {
-    // SAFETY: the caller's promise.
-    let header = unsafe { NonNull::new_unchecked(header.cast::<Header>().cast_mut()) };
-    // SAFETY: every header is in a static.
-    let state = &unsafe { header.as_ref() }.state;
-    critical_section::with(|locked| match state.get() {
-        State::Parked => Task(header).enqueue(locked),
-        State::Running => state.set(State::Woken),
-        State::Free | State::Queued | State::Woken => {}
-    });
+    // SAFETY: the caller's promise. The `Task` is kept only if it was parked, when nobody holds it.
+    let task = Task(unsafe { NonNull::new_unchecked(header.cast::<Header>().cast_mut()) });
+    task.transition(State::Woken, State::Parked);
 }
 
 /// The part of a scheduler that wakers reach, and that therefore lives in a `static`.
 pub struct ReadyQueue {
     list: ReadyList<Task>,
     /// Tasks that have started and not ended.
-    alive: Cell<usize>,
-    claimed: Cell<bool>,
+    pub(super) alive: Cell<usize>,
+    pub(super) claimed: Cell<bool>,
 }
 
-// SAFETY: locked-means-alone and futures-stay-home.
+// SAFETY: locked-means-alone and futures-stay-local.
 unsafe impl Sync for ReadyQueue {}
 
 impl ReadyQueue {
@@ -157,63 +181,8 @@ impl ReadyQueue {
     pub const fn new() -> Self {
         Self { list: ReadyList::new(), alive: Cell::new(0), claimed: Cell::new(false) }
     }
-}
 
-/// A queue, as held by the one thread or interrupt that claimed it.
-#[derive(Clone, Copy)]
-pub(super) struct Home {
-    queue: &'static ReadyQueue,
-    not_send: PhantomData<*const ()>,
-}
-
-impl Home {
-    pub(super) fn claim(queue: &'static ReadyQueue) -> Option<Self> {
-        let taken = critical_section::with(|_| queue.claimed.replace(true));
-        (!taken).then_some(Self { queue, not_send: PhantomData })
-    }
-
-    pub(super) fn start(self, task: Task) {
-        critical_section::with(|locked| {
-            self.queue.alive.update(|alive| alive + 1);
-            task.header().queue.set(Some(self.queue));
-            task.enqueue(locked);
-        });
-    }
-
-    pub(super) fn has_tasks(self, _: CriticalSection<'_>) -> bool {
-        self.queue.alive.get() > 0
-    }
-
-    pub(super) fn has_ready_task(self, _: CriticalSection<'_>) -> bool {
-        !self.queue.list.is_empty()
-    }
-
-    pub(super) fn pop(self, _: CriticalSection<'_>) -> Option<Task> {
-        self.queue.list.pop().inspect(|task| task.header().state.set(State::Running))
-    }
-
-    /// Polls a task that `pop` gave, with interrupts enabled, and then parks, queues or ends it.
-    pub(super) fn poll(self, task: Task) {
-        /// Frees the slot after a panic too.
-        struct End(&'static Header, &'static ReadyQueue);
-
-        impl Drop for End {
-            fn drop(&mut self) {
-                critical_section::with(|_| {
-                    self.0.state.set(State::Free);
-                    self.1.alive.update(|alive| alive - 1);
-                });
-            }
-        }
-
-        let end = End(task.header(), self.queue);
-        if task.poll().is_pending() {
-            mem::forget(end);
-            critical_section::with(|locked| {
-                if task.header().state.replace(State::Parked) == State::Woken {
-                    task.enqueue(locked);
-                }
-            });
-        }
+    pub(super) fn pop(&self, _: CriticalSection<'_>) -> Option<Task> {
+        self.list.pop().inspect(|task| task.header().state.set(State::Running))
     }
 }

@@ -1,7 +1,6 @@
 //! Sleeping tasks, in order of their deadlines.
 
-use core::cell::{Cell, RefCell};
-use core::marker::PhantomPinned;
+use core::cell::RefCell;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 use core::time::Duration;
@@ -9,8 +8,9 @@ use core::time::Duration;
 use critical_section::Mutex;
 
 use super::clock::ticks_to_outlast;
-use super::line::{Line, WaiterId};
+use super::wait_queue::{WaitQueue, Waiter, WaiterKey};
 use super::{Clock, Tick, TooManyWaiters};
+use crate::future::coop;
 
 /// Room for `CAPACITY` sleeps at a time, on the clock `C`.
 ///
@@ -51,13 +51,13 @@ use super::{Clock, Tick, TooManyWaiters};
 /// ```
 pub struct Timers<C, const CAPACITY: usize> {
     clock: C,
-    sleepers: Mutex<RefCell<Line<Tick, CAPACITY>>>,
+    sleepers: Mutex<RefCell<WaitQueue<Tick, CAPACITY>>>,
 }
 
 impl<C: Clock, const CAPACITY: usize> Timers<C, CAPACITY> {
     /// No timer is set yet.
     pub const fn new(clock: C) -> Self {
-        Self { clock, sleepers: Mutex::new(RefCell::new(Line::new())) }
+        Self { clock, sleepers: Mutex::new(RefCell::new(WaitQueue::new())) }
     }
 
     /// The clock that was given to [`new`](Self::new).
@@ -89,21 +89,22 @@ impl<C: Clock, const CAPACITY: usize> Timers<C, CAPACITY> {
     ///
     /// Dropping the sleep frees its entry at once.
     pub fn sleep_until(&self, deadline: Tick) -> Sleep<'_, C, CAPACITY> {
-        Sleep { timers: self, deadline, polled: Cell::new(false), _pinned: PhantomPinned }
+        Sleep { timers: self, deadline, key: WaiterKey::default() }
     }
 
     /// Wakes the sleeps that are due, earliest first. Call it from the clock's interrupt.
     pub fn wake_due(&self) {
         let now = self.clock.now();
-        let next_due = |sleepers: &mut Line<Tick, CAPACITY>| {
-            let due = sleepers.pop_front_if(|deadline| deadline <= now);
-            if due.is_none() {
-                self.set_alarm(sleepers);
+        let pop_due = |sleepers: &mut WaitQueue<Tick, CAPACITY>| {
+            let &Waiter { id, priority: deadline, .. } = sleepers.front()?;
+            if deadline > now {
+                self.clock.set_alarm(deadline);
+                return None;
             }
-            due
+            sleepers.remove(id)
         };
-        while let Some(due) = self.lock(next_due) {
-            due.waker.wake();
+        while let Some(waker) = self.lock(pop_due) {
+            waker.wake();
         }
     }
 
@@ -112,13 +113,7 @@ impl<C: Clock, const CAPACITY: usize> Timers<C, CAPACITY> {
         self.lock(|sleepers| sleepers.len())
     }
 
-    fn set_alarm(&self, sleepers: &Line<Tick, CAPACITY>) {
-        if let Some(first) = sleepers.front() {
-            self.clock.set_alarm(first.key);
-        }
-    }
-
-    fn lock<R>(&self, action: impl FnOnce(&mut Line<Tick, CAPACITY>) -> R) -> R {
+    fn lock<R>(&self, action: impl FnOnce(&mut WaitQueue<Tick, CAPACITY>) -> R) -> R {
         critical_section::with(|locked| action(&mut self.sleepers.borrow_ref_mut(locked)))
     }
 }
@@ -128,40 +123,35 @@ impl<C: Clock, const CAPACITY: usize> Timers<C, CAPACITY> {
 pub struct Sleep<'a, C: Clock, const CAPACITY: usize> {
     timers: &'a Timers<C, CAPACITY>,
     deadline: Tick,
-    polled: Cell<bool>,
-    /// Its address names it in the line.
-    _pinned: PhantomPinned,
+    key: WaiterKey,
 }
 
 impl<C: Clock, const CAPACITY: usize> Future for Sleep<'_, C, CAPACITY> {
     type Output = Result<(), TooManyWaiters>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let (id, timers) = (WaiterId::of::<Self>(&self), self.timers);
-        let polled_before = self.polled.replace(true);
-        // One critical section, or the last tick could come between looking and joining.
-        let due = timers.lock(|sleepers| {
-            let due = timers.clock.now() >= self.deadline;
-            if !due {
-                sleepers.join(id, self.deadline, cx.waker())?;
-                timers.set_alarm(sleepers);
-            }
-            Ok(due)
-        })?;
-        if due {
-            if polled_before {
+        let Self { timers, deadline, ref key } = *self;
+        let was_polled = key.was_polled.replace(true);
+        // One critical section, or the last tick could come between looking and registering.
+        let poll = timers.lock(|sleepers| {
+            if timers.clock.now() >= deadline {
                 return Poll::Ready(Ok(()));
             }
-            // A loop of sleeps that are always due must not keep the core.
-            cx.waker().wake_by_ref();
-        }
-        Poll::Pending
+            sleepers.register(Waiter {
+                id: key.id(),
+                priority: deadline,
+                waker: cx.waker().clone(),
+            })?;
+            sleepers.front().inspect(|first| timers.clock.set_alarm(first.priority));
+            Poll::Pending
+        });
+        // A loop of sleeps that are always due must not keep the core.
+        if poll == Poll::Ready(Ok(())) && !was_polled { coop::yield_now(cx) } else { poll }
     }
 }
 
 impl<C: Clock, const CAPACITY: usize> Drop for Sleep<'_, C, CAPACITY> {
     fn drop(&mut self) {
-        let id = WaiterId::of::<Self>(self);
-        self.timers.lock(|sleepers| sleepers.leave(id));
+        self.timers.lock(|sleepers| sleepers.remove(self.key.id()));
     }
 }

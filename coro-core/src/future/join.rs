@@ -7,8 +7,7 @@ use core::task::{Context, Poll};
 use futures_util::future::{FutureExt, TryFuture, TryMaybeDone, try_maybe_done};
 use pin_project_lite::pin_project;
 
-use super::parts::End;
-use super::turns::in_turn;
+use super::list::{End, poll_with, rotated};
 
 /// A list of futures that can fail with an `E`.
 pub trait Parts<E> {
@@ -65,33 +64,6 @@ impl<E> Parts<E> for End {
     fn outputs(self: Pin<&mut Self>) {}
 }
 
-pin_project! {
-    struct TryJoin<List, E> {
-        #[pin]
-        parts: List,
-        // The task's budget may run out within one poll, so the parts take turns at going first.
-        first: usize,
-        error: core::marker::PhantomData<fn() -> E>,
-    }
-}
-
-impl<List: Parts<E>, E> Future for TryJoin<List, E> {
-    type Output = Result<List::Outputs, E>;
-
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let mut this = self.project();
-        let mut are_all_done = true;
-        for index in in_turn(*this.first, List::COUNT) {
-            are_all_done &= this.parts.as_mut().poll_one(index, cx)?.is_ready();
-        }
-        if are_all_done {
-            return Poll::Ready(Ok(this.parts.outputs()));
-        }
-        *this.first = (*this.first + 1) % List::COUNT;
-        Poll::Pending
-    }
-}
-
 /// Puts a future that can fail in front of `rest`.
 pub fn try_part<T, E, Rest: Parts<E>>(
     future: impl IntoFuture<Output = Result<T, E>>,
@@ -109,11 +81,21 @@ pub fn part<T, Rest: Parts<Infallible>>(
 }
 
 /// Waits for every part, or for the first error.
-pub fn try_join<List: Parts<E>, E>(parts: List) -> impl Future<Output = Result<List::Outputs, E>> {
-    TryJoin { parts, first: 0, error: core::marker::PhantomData }
-}
-
-/// Waits for every part.
-pub fn join<List: Parts<Infallible>>(parts: List) -> impl Future<Output = List::Outputs> {
-    try_join(parts).map(|Ok(outputs)| outputs)
+pub fn try_join<E, List: Parts<E>>(
+    is_biased: bool,
+    parts: List,
+) -> impl Future<Output = Result<List::Outputs, E>> {
+    let mut first = 0;
+    poll_with(parts, move |mut parts, cx| {
+        let mut are_all_done = true;
+        for index in rotated(first, List::COUNT) {
+            are_all_done &= parts.as_mut().poll_one(index, cx)?.is_ready();
+        }
+        if are_all_done {
+            return Poll::Ready(Ok(parts.outputs()));
+        }
+        // The task's budget may run out within one poll, so each part in turn goes first.
+        first = if is_biased { 0 } else { (first + 1) % List::COUNT };
+        Poll::Pending
+    })
 }

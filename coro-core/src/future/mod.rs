@@ -1,7 +1,7 @@
 //! Waiting for several futures in one task.
 //!
 //! [`join!`](crate::join), [`try_join!`](crate::try_join), [`select!`](crate::select) and [`race`]
-//! use no heap. The rest comes from `futures-util`.
+//! use no heap. [`FutureExt`] comes from `futures-util`.
 //!
 //! ```
 //! # #[cfg(feature = "std")] {
@@ -13,24 +13,25 @@
 //! # }
 //! ```
 
+pub(crate) mod coop;
 mod join;
+#[cfg(feature = "alloc")]
+mod join_all;
+mod list;
 mod select;
-pub(crate) mod turns;
 
+#[cfg(feature = "std")]
+pub(crate) use coop as turns;
 pub use futures_util::FutureExt;
 #[cfg(feature = "alloc")]
-pub use futures_util::future::{join_all, try_join_all};
+pub use join_all::{join_all, try_join_all};
 pub use select::race;
 
 /// What `join!`, `try_join!` and `select!` expand to. It is not meant to be called by hand.
-///
-/// Their futures are of different types, so they form a list of nested structs that ends in `End`.
 pub mod parts {
     pub use futures_util::future::Either::{Left, Right};
 
-    pub use super::join::{Parts, join, part, try_join, try_part};
-    pub use super::select::{Branches, First, branch, select};
-
-    /// The end of a list.
-    pub struct End;
+    pub use super::join::{Parts, part, try_join, try_part};
+    pub use super::list::End;
+    pub use super::select::{Branches, branch, select};
 }

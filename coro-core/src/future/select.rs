@@ -7,8 +7,8 @@ use core::task::{Context, Poll};
 use futures_util::future::{Either, FutureExt};
 use pin_project_lite::pin_project;
 
-use super::parts::End;
-use super::turns::{any_below, in_turn};
+use super::coop;
+use super::list::{End, poll_with, rotated};
 
 /// Waits for whichever future finishes first. If both are ready, `first` wins.
 ///
@@ -28,7 +28,7 @@ pub fn race<T>(
     second: impl IntoFuture<Output = T>,
 ) -> impl Future<Output = T> {
     let both = branch(true, first, |_| true, branch(true, second, |_| true, End));
-    select(First::InOrder, both).map(|winner| match winner.expect("neither branch is disabled") {
+    select(true, both).map(|winner| match winner.expect("neither branch is disabled") {
         Either::Left(output) | Either::Right(Either::Left(output)) => output,
     })
 }
@@ -91,54 +91,6 @@ impl Branches for End {
     }
 }
 
-/// Which branch is polled first.
-#[derive(Clone, Copy)]
-pub enum First {
-    /// The one at the top.
-    InOrder,
-    /// Any, so that a branch which is always ready cannot shut the others out.
-    Any,
-}
-
-pin_project! {
-    struct Select<List> {
-        #[pin]
-        branches: List,
-        first: First,
-        // The branch after the one in which the task's budget ran out, in the last two polls.
-        left_out: [Option<u16>; 2],
-    }
-}
-
-impl<List: Branches> Future for Select<List> {
-    type Output = Option<List::Winner>;
-
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let mut this = self.project();
-        let first = match this.first {
-            First::Any if List::COUNT > 1 => any_below(List::COUNT),
-            // A branch that spends the budget time after time must not shut out those below it.
-            _ => this.left_out[0].and(this.left_out[1]).map_or(0, usize::from),
-        };
-        *this.left_out = [this.left_out[1], None];
-        let mut outcome = Poll::Ready(None);
-        for index in in_turn(first, List::COUNT) {
-            match this.branches.as_mut().poll_one(index, cx) {
-                Poll::Ready(None) => {}
-                Poll::Pending => {
-                    outcome = Poll::Pending;
-                    #[cfg(feature = "std")]
-                    if crate::budget::is_spent() {
-                        this.left_out[1].get_or_insert(((index + 1) % List::COUNT) as u16);
-                    }
-                }
-                winner => return winner,
-            }
-        }
-        outcome
-    }
-}
-
 /// Puts a future in front of `rest`. An output that `accepts` turns down disables it.
 pub fn branch<T, Rest: Branches>(
     is_enabled: bool,
@@ -151,8 +103,32 @@ pub fn branch<T, Rest: Branches>(
 
 /// Waits for a winner. `None` if every branch is disabled.
 pub fn select<List: Branches>(
-    first: First,
+    is_biased: bool,
     branches: List,
 ) -> impl Future<Output = Option<List::Winner>> {
-    Select { branches, first, left_out: [None; 2] }
+    let (mut first, mut retries) = (0, 0);
+    poll_with(branches, move |mut branches, cx| {
+        if !is_biased && List::COUNT > 1 {
+            first = coop::random_below(List::COUNT);
+        }
+        let mut outcome = Poll::Ready(None);
+        for index in rotated(first, List::COUNT) {
+            match coop::detect_yield(cx, |cx| branches.as_mut().poll_one(index, cx)) {
+                Some(Poll::Ready(None)) => {}
+                Some(Poll::Pending) => outcome = Poll::Pending,
+                Some(winner) => return winner,
+                // The branch may be ready, so no later one is to win before the next poll. But one
+                // that yields time after time must not starve them.
+                None => {
+                    retries += 1;
+                    if retries > List::COUNT {
+                        (first, retries) = (index + 1, 0);
+                    }
+                    return Poll::Pending;
+                }
+            }
+        }
+        (first, retries) = (0, 0);
+        outcome
+    })
 }

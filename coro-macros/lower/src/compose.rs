@@ -4,15 +4,18 @@
 //! rewrite, so the two cannot differ.
 //!
 //! ```text
-//! select! { x = a => f(x), _ = b => g() }  →  let winner = await_task!(select(branch(a, branch(b, End))));
-//!                                             match winner { Left(x) => f(x), Right(Left(_)) => g() }
+//! select! {           →  let winner = {
+//!     x = a => f(x),         let (future, future_2) = (a, b);
+//!     _ = b => g(),          await_task!(select(branch(future, branch(future_2, End))))
+//! }                      };
+//!                        match winner { Left(x) => f(x), Right(Left(_)) => g() }
 //! ```
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Pat, Token};
+use syn::{Attribute, Expr, Ident, Pat, Token};
 
 use crate::guesses::is_binding;
 use crate::ir::pattern::blank_where;
@@ -72,66 +75,103 @@ impl Composition {
         wait: &dyn Fn(TokenStream) -> TokenStream,
     ) -> syn::Result<TokenStream> {
         if self == Self::Select {
-            return Ok(syn::parse2::<Select>(input)?.rewrite(names, wait));
+            let select = syn::parse2::<Select>(input)?;
+            return Ok(select.split_on_cfg().unwrap_or_else(|| select.rewrite(names, wait)));
         }
-        let futures = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(input)?;
+        let arguments = |input: ParseStream<'_>| {
+            Ok((parse_biased(input)?, Punctuated::<Expr, Token![,]>::parse_terminated(input)?))
+        };
+        let (is_biased, operands) = arguments.parse2(input)?;
+        let (evaluate, futures) = evaluate(&Vec::from_iter(&operands), names);
         let outputs = Vec::from_iter(futures.iter().map(|_| names.fresh("output")));
-        let (join, part) = match self {
-            Self::Join => (parts("join"), parts("part")),
-            _ => (parts("try_join"), parts("try_part")),
-        };
-        let list = futures.iter().rfold(parts("End"), |rest, future| quote!(#part(#future, #rest)));
         let nested = outputs.iter().rfold(quote!(()), |rest, output| quote!((#output, #rest)));
-        let (joined, flatten) = (quote!(#join(#list)), quote!(|#nested| (#(#outputs,)*)));
-        let result = names.fresh("result");
-        let flatten = match self {
-            Self::Join => flatten,
-            _ => quote!(|#result| ::core::result::Result::map(#result, #flatten)),
+        let (flat, result) = (quote!((#(#outputs,)*)), names.fresh("result"));
+        let (part, flatten) = match self {
+            Self::Join => ("part", quote!(|::core::result::Result::Ok(#nested)| #flat)),
+            _ => (
+                "try_part",
+                quote!(|#result| ::core::result::Result::map(#result, |#nested| #flat)),
+            ),
         };
-        Ok(wait(quote!(::coro_core::future::FutureExt::map(#joined, #flatten))))
+        let [part, try_join] = [part, "try_join"].map(parts);
+        let list = futures.iter().rfold(parts("End"), |rest, future| quote!(#part(#future, #rest)));
+        let error =
+            if self == Self::Join { quote!(::core::convert::Infallible) } else { quote!(_) };
+        let joined = quote!(#try_join::<#error, _>(#is_biased, #list));
+        let outputs = wait(quote!(::coro_core::future::FutureExt::map(#joined, #flatten)));
+        Ok(quote_spanned!(Span::mixed_site()=> { #evaluate #outputs }))
     }
 }
 
 fn parts(item: &str) -> TokenStream {
-    let item = syn::Ident::new(item, Span::call_site());
+    let item = Ident::new(item, Span::call_site());
     quote!(::coro_core::future::parts::#item)
 }
 
-struct Select {
-    is_biased: bool,
-    branches: Vec<Branch>,
-    otherwise: Option<Expr>,
-}
-
-/// `pattern = future, if condition => handler`
-struct Branch {
-    pattern: Pat,
-    future: Expr,
-    condition: Option<Expr>,
-    handler: Expr,
+/// A statement that evaluates the operands, and the names that it gives them.
+///
+/// Their temporaries, such as a lock's guard, end with it, and so before the wait. As in tokio it
+/// makes a tuple, which extends the life of the temporary in `&mut make()` or `pin!(..)`.
+fn evaluate(operands: &[&Expr], names: &mut Names) -> (TokenStream, Vec<Ident>) {
+    let futures = Vec::from_iter(operands.iter().map(|operand| {
+        // An operand that is no future gets the error.
+        let mut name = names.fresh("future");
+        name.set_span(name.span().located_at(first_span(operand)));
+        name
+    }));
+    (quote!(let (#(#futures,)*) = (#(#operands,)*);), futures)
 }
 
 syn::custom_keyword!(biased);
 
+fn parse_biased(input: ParseStream<'_>) -> syn::Result<bool> {
+    let is_biased = input.peek(biased) && input.peek2(Token![;]);
+    if is_biased {
+        input.parse::<biased>()?;
+        input.parse::<Token![;]>()?;
+    }
+    Ok(is_biased)
+}
+
+/// The input of a `select!`.
+#[derive(Clone)]
+pub(crate) struct Select {
+    is_biased: bool,
+    pub(crate) branches: Vec<Branch>,
+    pub(crate) otherwise: Option<Expr>,
+}
+
+/// `#[cfg(..)] pattern = future, if condition => handler`
+#[derive(Clone)]
+pub(crate) struct Branch {
+    pub(crate) cfgs: Vec<Attribute>,
+    pub(crate) pattern: Pat,
+    pub(crate) future: Expr,
+    pub(crate) condition: Option<Expr>,
+    pub(crate) handler: Expr,
+}
+
 impl Parse for Select {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let is_biased = input.peek(biased) && input.peek2(Token![;]);
-        if is_biased {
-            input.parse::<biased>()?;
-            input.parse::<Token![;]>()?;
-        }
+        let is_biased = parse_biased(input)?;
         if input.is_empty() {
             return Err(input.error("expected a branch: `pattern = future => handler`"));
         }
         let mut branches = Vec::new();
         while !input.is_empty() && !input.peek(Token![else]) {
+            let cfgs = input.call(Attribute::parse_outer)?;
+            let is_cfg =
+                |attr: &Attribute| attr.path().is_ident("cfg") && attr.meta.require_list().is_ok();
+            if let Some(other) = cfgs.iter().find(|attr| !is_cfg(attr)) {
+                return Err(syn::Error::new_spanned(other, "a branch takes only `#[cfg(..)]`"));
+            }
             let pattern = Pat::parse_multi_with_leading_vert(input)?;
             input.parse::<Token![=]>()?;
             let future = input.parse()?;
             let comma = input.parse::<Option<Token![,]>>()?;
             let condition = comma.map(|_| input.parse::<Token![if]>().and_then(|_| input.parse()));
             let condition = condition.transpose()?;
-            branches.push(Branch { pattern, future, condition, handler: handler(input)? });
+            branches.push(Branch { cfgs, pattern, future, condition, handler: handler(input)? });
         }
         let otherwise = input.parse::<Option<Token![else]>>()?.map(|_| handler(input));
         Ok(Self { is_biased, branches, otherwise: otherwise.transpose()? })
@@ -146,10 +186,51 @@ fn handler(input: ParseStream<'_>) -> syn::Result<Expr> {
     Ok(handler)
 }
 
+impl ToTokens for Select {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.is_biased.then(|| quote!(biased;)));
+        for Branch { cfgs, pattern, future, condition, handler } in &self.branches {
+            let condition = condition.iter();
+            tokens.extend(quote!(#(#cfgs)* #pattern = #future #(, if #condition)* => #handler,));
+        }
+        // `#[cfg]` may have left no branch.
+        if self.otherwise.is_some() || self.branches.is_empty() {
+            let otherwise = self.otherwise();
+            tokens.extend(quote!(else => #otherwise));
+        }
+    }
+}
+
 impl Select {
-    fn rewrite(self, names: &mut Names, wait: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
-        let [branch, select, first, left, right] =
-            ["branch", "select", "First", "Left", "Right"].map(parts);
+    /// In native async, hands the call back once for each answer to its first `#[cfg]`. In an
+    /// `#[async_fn]` none is left, since `prepare` has done so with the whole function.
+    fn split_on_cfg(&self) -> Option<TokenStream> {
+        let index = self.branches.iter().position(|branch| !branch.cfgs.is_empty())?;
+        let (mut with, mut without) = (self.clone(), self.clone());
+        let cfg = with.branches[index].cfgs.remove(0);
+        without.branches.remove(index);
+        let predicate = &cfg.meta.require_list().ok()?.tokens;
+        Some(quote!({
+            #[cfg(#predicate)]
+            {
+                ::coro_core::select! { #with }
+            }
+            #[cfg(not(#predicate))]
+            {
+                ::coro_core::select! { #without }
+            }
+        }))
+    }
+
+    fn otherwise(&self) -> TokenStream {
+        self.otherwise.as_ref().map_or_else(
+            || quote!(::core::panic!("all branches are disabled and there is no else branch")),
+            ToTokens::to_token_stream,
+        )
+    }
+
+    fn rewrite(&self, names: &mut Names, wait: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
+        let [branch, select, left, right] = ["branch", "select", "Left", "Right"].map(parts);
         let (winner, output) = (names.fresh("winner"), names.fresh("output"));
         // Every condition is evaluated before any future, which may borrow what it reads.
         let (mut conditions, mut arms) = (TokenStream::new(), TokenStream::new());
@@ -165,23 +246,22 @@ impl Select {
                 (0..index).fold(quote!(#left(#pattern)), |inner, _| quote!(#right(#inner)));
             arms.extend(quote!(::core::option::Option::Some(#pattern) => #handler,));
         }
-        let list = self.branches.iter().zip(enabled).rfold(parts("End"), |rest, (one, enabled)| {
-            let (future, pattern) = (&one.future, blank_where(&one.pattern, is_binding));
+        let operands = Vec::from_iter(self.branches.iter().map(|branch| &branch.future));
+        let (evaluate, futures) = evaluate(&operands, names);
+        let branches = self.branches.iter().zip(enabled).zip(futures);
+        let list = branches.rfold(parts("End"), |rest, ((one, enabled), future)| {
+            let pattern = blank_where(&one.pattern, is_binding);
             let accepts = match pattern {
                 Pat::Wild(_) => quote!(|_| true),
                 _ => quote!(|#output| ::core::matches!(*#output, #pattern)),
             };
             quote!(#branch(#enabled, #future, #accepts, #rest))
         });
-        let order = if self.is_biased { quote!(InOrder) } else { quote!(Any) };
-        let selected = wait(quote!(#select(#first::#order, #list)));
-        let otherwise = self.otherwise.map_or_else(
-            || quote!(::core::panic!("all branches are disabled and there is no else branch")),
-            |otherwise| quote!(#otherwise),
-        );
+        let (is_biased, otherwise) = (self.is_biased, self.otherwise());
+        let selected = wait(quote!(#select(#is_biased, #list)));
         quote_spanned! {Span::mixed_site()=> {
             #conditions
-            let #winner = #selected;
+            let #winner = { #evaluate #selected };
             match #winner { #arms _ => #otherwise }
         }}
     }

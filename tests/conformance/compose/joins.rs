@@ -53,7 +53,16 @@ fn functions(names: Vec<String>) -> usize {
     lengths.len() + chained + usize::from(raced.is_ok())
 }
 
+#[async_fn]
+fn temporaries() -> Result<usize, &'static str> {
+    let (first, _) =
+        join!(biased; later(Loud("operand").0.len()), &mut Box::pin(step("lent", 1, false)));
+    let (second,) = try_join!(biased; later(Ok(Loud("fallible operand").0.len())))?;
+    Ok(first + second + join!(later(1), later(2)).1)
+}
+
 pub fn main() {
+    sweep(temporaries);
     sweep(all);
     sweep(|| fallible(false));
     sweep(|| fallible(true));

@@ -76,7 +76,48 @@ fn ignores_the_output() {
     }
 }
 
+#[async_fn]
+fn temporaries() -> usize {
+    select! {
+        biased;
+        _ = pin!(slow(Loud("pinned operand").0.len() as u32)) => 0,
+        _ = &mut later(Loud("lent")), if Loud("condition").0.is_empty() => 1,
+        length = later(Loud("operand").0.len()) => note("handler", length),
+    }
+}
+
+#[async_fn]
+fn configured() -> u32 {
+    let first = select! {
+        #[cfg(any())]
+        _ = missing() => missing!(),
+        #[cfg(all())]
+        number = later(1) => {
+            #[cfg(any())]
+            await_task!(missing());
+            select! { #[cfg(not(all()))] _ = missing() => 0, else => number }
+        }
+    };
+    let second = await_task!(later(select! {
+        biased;
+        #[cfg(all())]
+        #[cfg(any())]
+        _ = missing(), if missing() => 0,
+        number = later(2) => number,
+    }));
+    println!("{}", select! { #[cfg(all())] number = later(3) => number });
+    first + second
+}
+
+#[async_fn]
+fn configured_away() {
+    select! { #[cfg(any())] _ = missing() => {} }
+}
+
 pub fn main() {
+    sweep(temporaries);
+    sweep(configured);
+    catch(|| run(configured_away()));
     let queue = || Queue(vec![Loud("a"), Loud("b"), Loud("c")]);
     sweep(|| serve(queue(), 2));
     sweep(|| serve(queue(), 9));

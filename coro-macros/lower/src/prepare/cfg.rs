@@ -1,7 +1,7 @@
 //! A macro sees `#[cfg]` before rustc has applied it, and cannot tell whether it holds. So we hand
 //! back the function twice, once for each answer, and rustc calls us again on the one it keeps.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
@@ -9,6 +9,8 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Token};
 
 use super::Function;
+use crate::compose::{Composition, Select};
+use crate::syntax::tokens::{find_macro, is_punct, last_name, regroup};
 
 /// `None` if the parameters and the body have no `#[cfg]`.
 pub fn split_on_cfg(function: &Function, arguments: &TokenStream) -> Option<TokenStream> {
@@ -63,6 +65,44 @@ impl Visit<'_> for Finder {
     }
 
     fn visit_item(&mut self, _: &syn::Item) {}
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        edit_selects(&last_name(&call.path), call.tokens.clone(), &mut |select| {
+            for branch in &select.branches {
+                branch.cfgs.iter().for_each(|cfg| self.visit_attribute(cfg));
+                self.visit_pat(&branch.pattern);
+                let expressions = [&branch.future, &branch.handler].into_iter();
+                expressions.chain(&branch.condition).for_each(|expr| self.visit_expr(expr));
+            }
+            select.otherwise.iter().for_each(|expr| self.visit_expr(expr));
+        });
+    }
+}
+
+/// Offers `edit` the input of the macro `name` if that is `select!`, or else each `select!` in it.
+fn edit_selects(name: &str, input: TokenStream, edit: &mut dyn FnMut(&mut Select)) -> TokenStream {
+    if Composition::named(name) == Some(Composition::Select)
+        && let Ok(mut select) = syn::parse2::<Select>(input.clone())
+    {
+        let before = select.to_token_stream().to_string();
+        edit(&mut select);
+        // The docs of the states quote the call, so it stays as written where it can.
+        let after = select.to_token_stream();
+        return if after.to_string() == before { input } else { after };
+    }
+    if find_macro(input.clone(), &["select"]).is_none() {
+        return input;
+    }
+    let tokens = Vec::from_iter(input);
+    let edited = tokens.iter().enumerate().map(|(index, token)| {
+        let TokenTree::Group(group) = token else { return token.clone() };
+        let name = match &tokens[..index] {
+            [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') => name.to_string(),
+            _ => String::new(),
+        };
+        regroup(group, edit_selects(&name, group.stream(), edit))
+    });
+    edited.collect()
 }
 
 struct Applier {
@@ -92,6 +132,22 @@ impl VisitMut for Applier {
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        call.tokens = edit_selects(&last_name(&call.path), call.tokens.clone(), &mut |select| {
+            select.branches.retain(|branch| {
+                let cfgs = &branch.cfgs;
+                self.keeps(&quote!(#(#cfgs)*))
+            });
+            for branch in &mut select.branches {
+                self.visit_attributes_mut(&mut branch.cfgs);
+                self.visit_pat_mut(&mut branch.pattern);
+                let expressions = [&mut branch.future, &mut branch.handler].into_iter();
+                expressions.chain(&mut branch.condition).for_each(|expr| self.visit_expr_mut(expr));
+            }
+            select.otherwise.iter_mut().for_each(|expr| self.visit_expr_mut(expr));
+        });
+    }
 
     fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
         self.filter(&mut signature.inputs);
