@@ -35,6 +35,44 @@ fn joined_futures_take_turns_at_going_first() {
 }
 
 #[test]
+fn a_joined_future_is_dropped_as_soon_as_it_finishes() {
+    let held = Rc::new(());
+    let holder = Rc::clone(&held);
+    let finishes = poll_fn(move |_| Poll::Ready(Rc::strong_count(&holder)));
+    let counts = block_on(async { join!(finishes, async { Rc::strong_count(&held) }) });
+    assert_eq!(counts, (2, 1));
+}
+
+#[test]
+fn a_join_takes_any_number_of_futures_and_any_outputs() {
+    #[async_fn]
+    fn edges() -> Result<(), ()> {
+        let () = join!();
+        let () = try_join!()?;
+        let text = String::from("lent");
+        let (first, .., last) = join!(
+            ready(&text),
+            ready(2),
+            ready(3),
+            ready(4),
+            ready(5),
+            ready(6),
+            ready(7),
+            ready(8),
+            ready(9),
+            ready(10),
+            ready(11),
+            ready(12),
+            ready(13),
+        );
+        assert_eq!((&**first, last), ("lent", 13));
+        Ok(())
+    }
+    assert_eq!(block_on(edges()), Ok(()));
+    assert_eq!(block_on(async { try_join!(biased;) }), Ok::<(), ()>(()));
+}
+
+#[test]
 fn the_first_error_drops_the_other_futures_and_outputs() {
     let (log, held) = (Log::default(), Rc::new(()));
     let waiting = Rc::clone(&held);

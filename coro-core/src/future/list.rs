@@ -1,10 +1,82 @@
 //! Futures of different types, as a list of nested structs.
 
+use core::convert::Infallible;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
+use futures_util::future::Either;
+use pin_project_lite::pin_project;
+
 /// The end of a list.
 pub struct End;
+
+/// A list of futures.
+pub trait Branches {
+    /// `Left(first)`, `Right(Left(second))` and so on.
+    type Output;
+    /// The length of the list.
+    const COUNT: usize;
+
+    /// Polls one future. `Ready(None)` if it is disabled, as it is once it has finished.
+    fn poll_one(
+        self: Pin<&mut Self>,
+        index: usize,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<Self::Output>>;
+}
+
+pin_project! {
+    struct Branch<F, Test, Rest> {
+        #[pin]
+        future: F,
+        is_enabled: bool,
+        accepts: Test,
+        #[pin]
+        rest: Rest,
+    }
+}
+
+impl<F: Future, Test: Fn(&F::Output) -> bool, Rest: Branches> Branches for Branch<F, Test, Rest> {
+    type Output = Either<F::Output, Rest::Output>;
+    const COUNT: usize = 1 + Rest::COUNT;
+
+    fn poll_one(
+        self: Pin<&mut Self>,
+        index: usize,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<Self::Output>> {
+        let this = self.project();
+        if index > 0 {
+            return this.rest.poll_one(index - 1, cx).map(|output| output.map(Either::Right));
+        }
+        if !*this.is_enabled {
+            return Poll::Ready(None);
+        }
+        this.future.poll(cx).map(|output| {
+            *this.is_enabled = false;
+            (this.accepts)(&output).then(|| Either::Left(output))
+        })
+    }
+}
+
+impl Branches for End {
+    type Output = Infallible;
+    const COUNT: usize = 0;
+
+    fn poll_one(self: Pin<&mut Self>, _: usize, _: &mut Context<'_>) -> Poll<Option<Infallible>> {
+        Poll::Ready(None)
+    }
+}
+
+/// Puts a future in front of `rest`. An output that `accepts` turns down disables it.
+pub fn branch<T, Rest: Branches>(
+    is_enabled: bool,
+    future: impl IntoFuture<Output = T>,
+    accepts: impl Fn(&T) -> bool,
+    rest: Rest,
+) -> impl Branches<Output = Either<T, Rest::Output>> {
+    Branch { future: future.into_future(), is_enabled, accepts, rest }
+}
 
 /// Each index below `count` once, starting at `first`.
 pub(super) fn rotated(first: usize, count: usize) -> impl Iterator<Item = usize> {
@@ -19,7 +91,7 @@ pub(super) fn poll_with<List, T>(
     PollWith { list, poll }
 }
 
-pin_project_lite::pin_project! {
+pin_project! {
     struct PollWith<List, F> {
         #[pin]
         list: List,

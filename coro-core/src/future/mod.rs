@@ -31,7 +31,7 @@ pub use select::race;
 pub mod parts {
     pub use futures_util::future::Either::{Left, Right};
 
-    pub use super::join::{Parts, part, try_join, try_part};
-    pub use super::list::End;
-    pub use super::select::{Branches, branch, select};
+    pub use super::join::{part, try_join};
+    pub use super::list::{Branches, End, branch};
+    pub use super::select::select;
 }

@@ -83,24 +83,42 @@ impl Composition {
         };
         let (is_biased, operands) = arguments.parse2(input)?;
         let (evaluate, futures) = evaluate(&Vec::from_iter(&operands), names);
-        let outputs = Vec::from_iter(futures.iter().map(|_| names.fresh("output")));
-        let nested = outputs.iter().rfold(quote!(()), |rest, output| quote!((#output, #rest)));
-        let (flat, result) = (quote!((#(#outputs,)*)), names.fresh("result"));
-        let (part, flatten) = match self {
-            Self::Join => ("part", quote!(|::core::result::Result::Ok(#nested)| #flat)),
-            _ => (
-                "try_part",
-                quote!(|#result| ::core::result::Result::map(#result, |#nested| #flat)),
-            ),
-        };
-        let [part, try_join] = [part, "try_join"].map(parts);
-        let list = futures.iter().rfold(parts("End"), |rest, future| quote!(#part(#future, #rest)));
-        let error =
-            if self == Self::Join { quote!(::core::convert::Infallible) } else { quote!(_) };
-        let joined = quote!(#try_join::<#error, _>(#is_biased, #list));
-        let outputs = wait(quote!(::coro_core::future::FutureExt::map(#joined, #flatten)));
+        let outputs = wait(self.join(is_biased, &futures, names));
         Ok(quote_spanned!(Span::mixed_site()=> { #evaluate #outputs }))
     }
+
+    /// The future of a `join!` or `try_join!`. It keeps the outputs in `(Option, (Option, ()))`.
+    fn join(self, is_biased: bool, futures: &[Ident], names: &mut Names) -> TokenStream {
+        let [part, try_join] = ["part", "try_join"].map(parts);
+        let (result, option) = (quote!(::core::result::Result), quote!(::core::option::Option));
+        let [kept, output] = ["kept", "output"].map(|hint| names.fresh(hint));
+        let (mut arms, mut all) = (TokenStream::new(), TokenStream::new());
+        for index in 0..futures.len() {
+            let pattern = nth_output(index, &output);
+            let place = (0..index).fold(quote!(#kept), |place, _| quote!((#place.1)));
+            let value =
+                if self == Self::Join { quote!(#result::Ok(#output)) } else { quote!(#output) };
+            arms.extend(quote!(#pattern => #result::map(#value, |#output| #place.0 = #option::Some(#output)),));
+            all.extend(quote!(#option::unwrap(#place.0),));
+        }
+        let list = futures.iter().rfold(parts("End"), |rest, future| quote!(#part(#future, #rest)));
+        let kept_type = futures.iter().fold(quote!(()), |rest, _| quote!((#option<_>, #rest)));
+        let (error, flatten) = match self {
+            Self::Join => {
+                (quote!(::core::convert::Infallible), quote!(|#result::Ok(#kept)| (#all)))
+            }
+            _ => (quote!(_), quote!(|#output| #result::map(#output, |#kept| (#all)))),
+        };
+        let store = quote!(|#kept, #output| match #output { #arms });
+        let joined = quote!(#try_join::<#error, #kept_type, _>(#is_biased, #list, #store));
+        quote!(::coro_core::future::FutureExt::map(#joined, #flatten))
+    }
+}
+
+/// The pattern for an output of the list's future at `index`: `Right(Left(pattern))` for 1.
+fn nth_output(index: usize, pattern: &impl ToTokens) -> TokenStream {
+    let [left, right] = ["Left", "Right"].map(parts);
+    (0..index).fold(quote!(#left(#pattern)), |inner, _| quote!(#right(#inner)))
 }
 
 fn parts(item: &str) -> TokenStream {
@@ -230,7 +248,7 @@ impl Select {
     }
 
     fn rewrite(&self, names: &mut Names, wait: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
-        let [branch, select, left, right] = ["branch", "select", "Left", "Right"].map(parts);
+        let [branch, select] = ["branch", "select"].map(parts);
         let (winner, output) = (names.fresh("winner"), names.fresh("output"));
         // Every condition is evaluated before any future, which may borrow what it reads.
         let (mut conditions, mut arms) = (TokenStream::new(), TokenStream::new());
@@ -242,8 +260,7 @@ impl Select {
                 conditions.extend(quote!(let #name: bool = #condition;));
                 quote!(#name)
             }));
-            let pattern =
-                (0..index).fold(quote!(#left(#pattern)), |inner, _| quote!(#right(#inner)));
+            let pattern = nth_output(index, pattern);
             arms.extend(quote!(::core::option::Option::Some(#pattern) => #handler,));
         }
         let operands = Vec::from_iter(self.branches.iter().map(|branch| &branch.future));
