@@ -2,36 +2,36 @@
 //!
 //! A task gives up the thread only when something returns `Pending`, and a channel that is always
 //! ready never does. So each operation that is ready asks [`proceed`] first, which says "not now"
-//! once the task has had its share.
+//! once the task has spent its budget.
 
 use core::cell::Cell;
 use core::task::{Context, Poll};
 
 /// Ready operations in one poll.
-const SHARE: i32 = 128;
+const INITIAL: i32 = 128;
 /// Refusals in one poll after which `Pending` is evidently not reaching our scheduler: another
-/// executor is running inside the task, and would spin for ever without a new share.
+/// executor is running inside the task, and would spin for ever without a new budget.
 const MAX_REFUSALS: i32 = 1024;
 const UNLIMITED: i32 = i32::MAX;
 
 std::thread_local! {
-    /// What is left of the share. Below zero, it counts refusals.
-    static LEFT: Cell<i32> = const { Cell::new(UNLIMITED) };
+    /// What is left of the budget. Below zero, it counts refusals.
+    static REMAINING: Cell<i32> = const { Cell::new(UNLIMITED) };
 }
 
-/// Gives a full share to the poll that follows. Only for use inside [`unconstrained`], which lifts
+/// Gives a full budget to the poll that follows. Only for use inside [`unconstrained`], which lifts
 /// the limit again.
 #[inline]
 pub(crate) fn refill() {
-    LEFT.set(SHARE);
+    REMAINING.set(INITIAL);
 }
 
 /// Pays for one operation that is ready, or else sends the task to the end of the ready list.
 #[inline]
 pub(crate) fn proceed(cx: &Context<'_>) -> Poll<()> {
-    match LEFT.get() {
+    match REMAINING.get() {
         UNLIMITED => {}
-        left @ 1.. => LEFT.set(left - 1),
+        left @ 1.. => REMAINING.set(left - 1),
         _ => {
             refuse(cx);
             return Poll::Pending;
@@ -43,13 +43,13 @@ pub(crate) fn proceed(cx: &Context<'_>) -> Poll<()> {
 /// Whether every further operation in this poll is refused.
 #[inline]
 pub(crate) fn is_spent() -> bool {
-    LEFT.get() <= 0
+    REMAINING.get() <= 0
 }
 
 #[cold]
 fn refuse(cx: &Context<'_>) {
-    let left = LEFT.get() - 1;
-    LEFT.set(if left > -MAX_REFUSALS { left } else { SHARE });
+    let left = REMAINING.get() - 1;
+    REMAINING.set(if left > -MAX_REFUSALS { left } else { INITIAL });
     cx.waker().wake_by_ref();
 }
 
@@ -61,10 +61,10 @@ pub(crate) fn unconstrained<R>(body: impl FnOnce() -> R) -> R {
     impl Drop for Restore {
         #[inline]
         fn drop(&mut self) {
-            LEFT.set(self.0);
+            REMAINING.set(self.0);
         }
     }
 
-    let _restore = Restore(LEFT.replace(UNLIMITED));
+    let _restore = Restore(REMAINING.replace(UNLIMITED));
     body()
 }

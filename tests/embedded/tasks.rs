@@ -205,11 +205,11 @@ fn threads_share_a_pool_and_wake_each_others_slots() {
     task_pool!(static POOL: [visit; 2]);
     static QUEUES: [ReadyQueue; 3] = [const { ReadyQueue::new() }; 3];
     static LAST: std::sync::Mutex<Option<Waker>> = std::sync::Mutex::new(None);
-    async fn visit(home: thread::ThreadId, visits: Rc<Cell<u32>>) {
+    async fn visit(owner: thread::ThreadId, visits: Rc<Cell<u32>>) {
         let waker = poll_fn(|cx| Poll::Ready(cx.waker().clone())).await;
         LAST.lock().unwrap().replace(waker).into_iter().for_each(Waker::wake);
         repeat(Log::default(), 'x', 2).await;
-        assert_eq!(thread::current().id(), home);
+        assert_eq!(thread::current().id(), owner);
         visits.update(|visits| visits + 1);
     }
     thread::scope(|scope| {

@@ -73,7 +73,7 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Channel<T, CAPACITY, WAITER
     ///
     /// # Cancellation
     ///
-    /// The message is dropped unsent, and the next sender gets the turn.
+    /// The message is dropped unsent, and the next sender goes on.
     pub fn send(&self, message: T) -> Sending<'_, T, CAPACITY, WAITERS> {
         let wait = Wait { channel: self, key: WaiterKey::default() };
         Sending { wait, message: Cell::new(Some(message)) }
@@ -87,7 +87,7 @@ impl<T, const CAPACITY: usize, const WAITERS: usize> Channel<T, CAPACITY, WAITER
     ///
     /// # Cancellation
     ///
-    /// No message is lost, and the next receiver gets the turn.
+    /// No message is lost, and the next receiver goes on.
     pub fn recv(&self) -> Receiving<'_, T, CAPACITY, WAITERS> {
         Receiving(Wait { channel: self, key: WaiterKey::default() })
     }
