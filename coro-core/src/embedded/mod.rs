@@ -27,12 +27,12 @@ mod clock;
 mod error;
 #[doc(hidden)]
 pub mod layout;
-mod line;
 mod pool;
 mod ready;
 mod scheduler;
 mod task;
 mod timers;
+mod wait_queue;
 
 pub use channel::{Channel, Receiving, Sending};
 pub use clock::{Clock, Tick};
