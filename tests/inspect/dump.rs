@@ -145,17 +145,17 @@ fn a_child_that_was_not_polled_last_time_is_still_shown() {
     #[async_fn]
     fn child(number: u32) {
         yield_now!();
-        if number == 7 {
+        if number == 77 {
             await_task!(std::future::pending::<()>());
         }
         yield_now!();
     }
     let scheduler = Scheduler::new();
     scheduler.spawn(coro_core::future::join_all((0..100).map(child)));
-    (0..20).for_each(|_| turn(&scheduler));
+    (0..200).for_each(|_| turn(&scheduler));
     let shown = scheduler.dump().to_string();
     assert_eq!(
-        (shown.matches("child in").count(), shown.matches("number = 7").count()),
+        (shown.matches("child in").count(), shown.matches("number = 77").count()),
         (1, 1),
         "{shown}"
     );

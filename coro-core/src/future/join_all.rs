@@ -8,9 +8,8 @@ use core::task::{Context, Poll};
 use futures_util::future::{Fuse, FutureExt, Map, NeverError, TryFuture};
 
 /// How many children every poll reaches. The rest are polled only when woken, which keeps the cost
-/// linear, but needs compare-and-swap and would hide them from `inspect`.
-const ALWAYS_POLLED: usize =
-    if cfg!(any(feature = "inspect", not(target_has_atomic = "ptr"))) { usize::MAX } else { 30 };
+/// linear, but needs compare-and-swap.
+const ALWAYS_POLLED: usize = if cfg!(target_has_atomic = "ptr") { 30 } else { usize::MAX };
 
 type JoinAll<F, T> = Map<Fuse<TryJoinAll<NeverError<F>>>, fn(Result<T, Infallible>) -> T>;
 
