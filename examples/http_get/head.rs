@@ -12,6 +12,7 @@ pub enum Framing {
 
 /// Gives `None` for an interim response, which the real one follows.
 pub fn parse(head: &[u8]) -> Result<Option<Framing>> {
+    let head = &unfold(head);
     let lines = head.iter().filter(|&&byte| byte == b'\n').count();
     let mut headers = vec![EMPTY_HEADER; lines];
     let mut response = Response::new(&mut headers);
@@ -27,6 +28,24 @@ pub fn parse(head: &[u8]) -> Result<Option<Framing>> {
         }
         _ => bail!("status {code} {}", response.reason.unwrap_or_default()),
     }
+}
+
+/// A line that starts with a blank continues the header above. RFC 9112 §5.2 has a client replace
+/// each such fold with a space.
+fn unfold(head: &[u8]) -> Vec<u8> {
+    let mut unfolded = Vec::new();
+    for (number, line) in head.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        let blanks = line.iter().take_while(|byte| b" \t".contains(byte)).count();
+        // The status line is no header, so the line after it cannot continue it.
+        if number > 1 && blanks > 0 {
+            unfolded.truncate(unfolded.trim_ascii_end().len());
+            unfolded.push(b' ');
+            unfolded.extend(&line[blanks..]);
+        } else {
+            unfolded.extend(line);
+        }
+    }
+    unfolded
 }
 
 fn framing(headers: &[Header]) -> Result<Framing> {

@@ -111,6 +111,25 @@ fn a_response_ends_where_it_says_however_it_is_split() {
 }
 
 #[test]
+fn folded_headers_are_unfolded() {
+    for rest in [
+        "Note: a\r\n b\r\n\tc\r\nContent-Length: 2\r\n\r\nhi",
+        "Content-Length:\r\n 2,\n\t2\r\n \r\n\r\nhi",
+        "Note: a\r\n Content-Length: 1\r\nContent-Length: 2\r\n\r\nhi",
+        "Transfer-Encoding:\r\n chunked\r\n\r\n2\r\nhi\r\n0\r\nSum: 1\r\n 2\r\n\r\n",
+    ] {
+        assert_eq!(fetched(&[&lingering(format!("{OK}{rest}"), usize::MAX)]), b"hi", "{rest}");
+    }
+    for (response, reason) in [
+        (format!("{OK}Content-Length: 1\r\n 2\r\n\r\n"), "invalid Content-Length: 1 2"),
+        (format!("{OK} Content-Length: 0\r\n\r\n"), "not a valid HTTP response"),
+        ("HTTP/1.1 301 Moved\r\nLocation: /a \r\n\t b\r\n\r\n".into(), "a redirect to /a b,"),
+    ] {
+        assert_fails(&[], &closing(response), reason);
+    }
+}
+
+#[test]
 fn a_response_cut_off_anywhere_is_an_error() {
     let chunked = format!("{CHUNKED}2\r\nhi\r\n0\r\nA: b\r\n\r\n").into_bytes();
     for response in [sized(b"hello"), chunked] {
