@@ -144,6 +144,19 @@ fn a_reset_fails_its_waiting_reader_or_writer_and_nobody_else() {
 }
 
 #[test]
+fn every_way_to_shut_down_succeeds_after_a_reset() {
+    run(async || {
+        let (mut stream, peer) = pair().await;
+        reset(peer);
+        assert_eq!(stream.read(&mut [0]).await.unwrap_err().kind(), ErrorKind::ConnectionReset);
+        stream.shutdown().await.unwrap();
+        stream.close().await.unwrap();
+        TcpStream::split(&mut stream).1.shutdown().await.unwrap();
+        stream.into_split().1.shutdown().await.unwrap();
+    });
+}
+
+#[test]
 fn options_are_set_and_dropping_closes() {
     run(async || {
         let (stream, mut peer) = pair().await;

@@ -11,7 +11,7 @@ use crate::support::*;
 
 const MILLION: u64 = 1_000_000;
 const HOUR: Duration = Duration::from_secs(3_600);
-/// An empty calendar keeps the roots of its maps and one small page.
+/// An empty timer queue keeps the roots of its maps and one small bucket.
 const RESERVE: isize = 2_048;
 
 #[test]

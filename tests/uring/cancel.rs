@@ -105,6 +105,56 @@ fn a_dropped_send_sends_nothing_later() {
 }
 
 #[test]
+fn a_send_that_was_never_submitted_sends_nothing() {
+    run(async {
+        let (stream, peer) = pair().await;
+        drop(start(stream.send("dropped;".into())));
+        stream.send_all("sent;".into()).await.unwrap();
+        forget(start(stream.send("forgotten;".into())));
+        drop(stream);
+        assert_eq!(read_to_end(peer), b"sent;");
+    });
+}
+
+#[test]
+fn cancelling_one_operation_submits_no_other() {
+    run(async {
+        let ((stream, peer), (other, _other_peer)) = (pair().await, pair().await);
+        drop(start(other.recv()));
+        turn().await;
+        let dropped = start(stream.send("dropped;".into()));
+        let kept = start(stream.send("kept;".into()));
+        drop(other);
+        drop(dropped);
+        kept.await.unwrap();
+        drop(stream);
+        assert_eq!(read_to_end(peer), b"kept;");
+    });
+}
+
+#[test]
+fn dropping_the_scheduler_submits_no_send() {
+    let Some(scheduler) = scheduler() else { return };
+    let (stream, peer) = finish(&scheduler, pair());
+    let [send] = finish(&scheduler, async { [start(stream.send("late".into()))] });
+    drop(scheduler);
+    drop(send);
+    drop(stream);
+    assert_eq!(read_to_end(peer), b"");
+}
+
+#[test]
+fn a_connect_that_was_never_submitted_reaches_nobody() {
+    run(async {
+        let (listener, address) = listen().await;
+        drop(start(TcpStream::connect(address)));
+        turn().await;
+        let peer = dial(address);
+        assert_eq!(listener.accept().await.unwrap().1, peer.local_addr().unwrap());
+    });
+}
+
+#[test]
 fn a_forgotten_send_keeps_its_bytes_alive() {
     run(async {
         let (stream, peer) = pair().await;

@@ -4,13 +4,14 @@ use std::io::{ErrorKind, Write};
 use std::os::fd::AsRawFd;
 
 use coro_core::future::join_all;
+use coro_core::time::{self, Duration, Instant, timeout};
 use coro_core::uring::File;
 use tempfile::NamedTempFile;
 
 use crate::support::*;
 
 fn file_of(bytes: &[u8]) -> NamedTempFile {
-    let mut file = NamedTempFile::new().unwrap();
+    let mut file = NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     file.write_all(bytes).unwrap();
     file
 }
@@ -56,21 +57,60 @@ fn errors_name_their_cause() {
     });
 }
 
+/// Makes the next read wait for the disk, if the file is on one.
+fn evict(file: &NamedTempFile) {
+    file.as_file().sync_all().unwrap();
+    // SAFETY: the call takes only integers.
+    unsafe { libc::posix_fadvise(file.as_raw_fd(), 0, 0, libc::POSIX_FADV_DONTNEED) };
+}
+
 #[test]
-fn a_forgotten_read_writes_only_to_its_own_buffer() {
+fn a_dropped_or_forgotten_read_writes_only_to_its_own_buffer() {
     run(async {
-        // A pipe keeps a read waiting, as a slow disk would.
-        let (reader, mut writer) = std::io::pipe().unwrap();
-        let file = File::open(format!("/proc/self/fd/{}", reader.as_raw_fd())).await.unwrap();
-        forget(start(file.read_at(0, 20_000)));
-        let dropped = start(file.read_at(0, 20_000));
-        turn().await;
+        let bytes = pattern(1 << 20);
+        let stored = file_of(&bytes);
+        let file = File::open(stored.path()).await.unwrap();
+        evict(&stored);
+        forget(start(file.read_at(0, 1 << 20)));
+        let dropped = start(file.read_at(0, 1 << 20));
+        // This submits those too, and ends without the disk.
+        file.read_at(0, 0).await.unwrap();
         drop(dropped);
-        let others = vec![vec![9_u8; 20_000]; 100];
-        writer.write_all(&[1; 40_000]).unwrap();
-        turn().await;
-        assert!(others.iter().all(|other| *other == [9; 20_000]));
-        // The forgotten read took its share, and the dropped one took none.
-        assert_eq!(file.read_at(0, 40_000).await.unwrap().len(), 20_000);
+        let others = vec![vec![9_u8; 1 << 20]; 4];
+        assert!(file.read_at(0, 1 << 20).await.unwrap()[..] == bytes);
+        assert!(others.iter().flatten().all(|&byte| byte == 9));
+    });
+}
+
+#[test]
+fn a_read_of_a_pipe_is_refused_and_takes_nothing() {
+    run(async {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(b"hello").unwrap();
+        let file = File::open(format!("/proc/self/fd/{}", reader.as_raw_fd())).await.unwrap();
+        assert_eq!(errno(file.read_at(0, 2).await), libc::ESPIPE);
+        drop(writer);
+        assert_eq!(std::io::read_to_string(reader).unwrap(), "hello");
+    });
+}
+
+#[test]
+fn a_paused_clock_waits_for_an_open_and_a_read() {
+    run(async {
+        let stored = file_of(&pattern(1 << 20));
+        time::pause();
+        let before = Instant::now();
+        for _ in 0..5 {
+            evict(&stored);
+            // A name that is not cached is looked up on a kernel thread.
+            let missing = stored.path().with_extension(fastrand::u64(..).to_string());
+            assert_eq!(errno(File::open(missing).await), libc::ENOENT);
+            let file = File::open(stored.path()).await.unwrap();
+            let read = timeout(Duration::from_secs(1), file.read_at(0, 1 << 20)).await;
+            assert_eq!(read.unwrap().unwrap().len(), 1 << 20);
+        }
+        assert_eq!(Instant::now(), before);
+        // With no file operation left, it jumps again.
+        time::sleep(Duration::from_secs(1)).await;
     });
 }

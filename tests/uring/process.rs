@@ -139,8 +139,8 @@ fn a_signal_does_not_disturb_a_sleep_in_the_ring() {
     });
 }
 
-/// Makes `io_uring_setup` fail on this thread, as Docker's default profile does.
-fn forbid_io_uring() {
+/// Makes `io_uring_setup` fail on this thread, as Docker's default profile does with `EPERM`.
+fn fail_setup_with(errno: i32) {
     let step = |code: u32, skip_if_not: u8, k: u32| libc::sock_filter {
         code: code as u16,
         jt: 0,
@@ -150,7 +150,7 @@ fn forbid_io_uring() {
     let mut steps = [
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
         step(libc::BPF_JMP | libc::BPF_JEQ, 1, libc::SYS_io_uring_setup as u32),
-        step(libc::BPF_RET, 0, libc::SECCOMP_RET_ERRNO | libc::EPERM as u32),
+        step(libc::BPF_RET, 0, libc::SECCOMP_RET_ERRNO | errno as u32),
         step(libc::BPF_RET, 0, libc::SECCOMP_RET_ALLOW),
     ];
     let program = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
@@ -167,7 +167,7 @@ fn a_refusal_names_the_epoll_driver_which_still_works() {
     if let Some(output) = rerun() {
         return assert!(String::from_utf8_lossy(&output.stderr).contains("SKIPPED"));
     }
-    forbid_io_uring();
+    fail_setup_with(libc::EPERM);
     assert!(scheduler().is_none());
     finish(&Scheduler::new(), async {
         let listener = net::TcpListener::bind(ANY_PORT).await.unwrap();
@@ -188,5 +188,18 @@ fn a_refusal_names_the_epoll_driver_which_still_works() {
         }
         let _peer = dial(listener.local_addr().unwrap());
         listener.accept().await.unwrap();
+    });
+}
+
+#[test]
+fn a_shortage_at_setup_is_not_blamed_on_the_kernel() {
+    alone(async || {
+        for code in [libc::ENOMEM, libc::EAGAIN, libc::EMFILE] {
+            let setup = thread::spawn(move || {
+                fail_setup_with(code);
+                errno(Scheduler::new().block_on(TcpListener::bind(ANY_PORT)))
+            });
+            assert_eq!(setup.join().unwrap(), code);
+        }
     });
 }

@@ -105,6 +105,16 @@ fn errors_keep_their_errno() {
 }
 
 #[test]
+fn shutdown_succeeds_after_a_reset() {
+    run(async {
+        let (stream, peer) = pair().await;
+        reset(peer);
+        assert_eq!(errno(stream.recv().await), libc::ECONNRESET);
+        stream.shutdown().await.unwrap();
+    });
+}
+
+#[test]
 fn a_peer_that_resets_before_the_accept_is_an_error_for_its_stream_alone() {
     run(async {
         let (listener, address) = listen().await;

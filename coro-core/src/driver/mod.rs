@@ -3,12 +3,7 @@
 //! The scheduler calls [`Driver::turn`] between polls, and knows nothing of what is behind it.
 //! The driver knows nothing of tasks: it calls wakers.
 
-mod calendar;
 mod clock;
-#[cfg(feature = "blocking")]
-mod holds;
-#[cfg(feature = "net")]
-mod io;
 mod parker;
 #[cfg(feature = "net")]
 mod reactor;
@@ -18,26 +13,25 @@ mod readiness;
 mod ring;
 #[cfg(feature = "threads")]
 mod shared_timers;
+mod timer_queue;
 mod timers;
+#[cfg(feature = "net")]
+mod waiters;
 
 use core::time::Duration;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clock::Clock;
-pub(crate) use clock::Moment;
-#[cfg(feature = "blocking")]
-pub(crate) use holds::ClockHold;
-pub(crate) use parker::{Parker, Unparker};
-#[cfg(feature = "net")]
-pub(crate) use reactor::Reactor;
-#[cfg(feature = "net")]
-pub(crate) use readiness::{Direction, Readiness, Seat, Sighting};
+pub(crate) use clock::{Moment, ORIGIN};
+pub(crate) use parker::*;
 #[cfg(all(feature = "uring", target_os = "linux"))]
 pub(crate) use ring::Completions;
 #[cfg(feature = "threads")]
 pub(crate) use shared_timers::SharedTimers;
 pub(crate) use timers::Timer;
 use timers::Timers;
+#[cfg(feature = "net")]
+pub(crate) use {reactor::*, readiness::*, waiters::*};
 
 scoped_tls::scoped_thread_local!(static CURRENT: Driver);
 
@@ -46,37 +40,28 @@ scoped_tls::scoped_thread_local!(static CURRENT: Driver);
 pub(crate) enum Turn {
     /// No further, so it makes no system call.
     TimersOnly,
-    /// It also takes in the I/O that is ready now.
-    Glance,
+    /// It also polls for I/O, without blocking.
+    NonBlocking,
     /// It sleeps until there may be something to do.
     Sleep,
 }
 
+#[derive(Default)]
 pub(crate) struct Driver {
     parker: Parker,
     pub(crate) clock: Clock,
     timers: Timers,
-    #[cfg(feature = "blocking")]
-    holds: holds::Holds,
+    /// Made for the first socket, unless it is a pool's.
     #[cfg(feature = "net")]
-    io: io::Io,
+    reactor: core::cell::OnceCell<std::sync::Arc<Reactor>>,
+    /// Set up for the first socket or file.
     #[cfg(all(feature = "uring", target_os = "linux"))]
-    ring: ring::LazyRing,
+    ring: core::cell::OnceCell<std::rc::Rc<dyn Completions>>,
 }
 
 impl Driver {
     pub(crate) fn new() -> Self {
-        Self {
-            parker: Parker::default(),
-            clock: Clock::new(),
-            timers: Timers::new(),
-            #[cfg(feature = "blocking")]
-            holds: Default::default(),
-            #[cfg(feature = "net")]
-            io: io::Io::Own(Default::default()),
-            #[cfg(all(feature = "uring", target_os = "linux"))]
-            ring: Default::default(),
-        }
+        Self::default()
     }
 
     /// What another thread uses to cut a turn short.
@@ -97,20 +82,25 @@ impl Driver {
     /// Whether this thread has entered a driver that shares its timers, as a pool's workers do.
     #[cfg(feature = "threads")]
     pub(crate) fn is_in_pool() -> bool {
-        Self::with_current(|driver| driver.timers.shared.is_some()) == Some(true)
+        Self::with_current(|driver| driver.timers.is_shared()) == Some(true)
+    }
+
+    /// `None` on a pool's worker, whose clock cannot be paused.
+    #[cfg(feature = "blocking")]
+    pub(crate) fn hold_clock(&self) -> Option<ClockHold> {
+        (!self.timers.is_shared()).then(|| ClockHold::new(&self.parker))
     }
 
     /// Wakes whatever is due. It may return without having woken anything.
     pub(crate) fn turn(&self, turn: Turn) {
         match turn {
             Turn::TimersOnly => {}
-            Turn::Glance => _ = self.glance(),
+            Turn::NonBlocking => _ = self.poll_events(),
             Turn::Sleep => match self.timers.earliest() {
-                #[cfg(feature = "blocking")]
-                Some(_) if self.clock.is_paused() && self.wait_for_holds() => {}
+                Some(_) if self.clock.is_paused() && self.is_clock_held() => self.sleep(None),
                 // If nothing can happen until then, a virtual clock skips the wait.
                 Some(deadline) if self.clock.is_paused() => {
-                    if !self.glance() {
+                    if !self.poll_events() {
                         return self.stop_clock_at(deadline);
                     }
                 }
@@ -119,9 +109,42 @@ impl Driver {
                 }
             },
         }
-        if self.timers.in_use() {
+        if self.timers.in_use.get() {
             self.timers.fire_until(self.clock.now());
         }
+    }
+
+    /// Sleeps until I/O, an unpark or `limit`.
+    fn sleep(&self, limit: Option<Duration>) {
+        #[cfg(all(feature = "uring", target_os = "linux"))]
+        if let (Some(ring), Some(reactor)) = (self.ring.get(), self.reactor.get()) {
+            return self.parker.park_in(reactor, limit, |limit| ring.sleep(reactor, limit));
+        }
+        #[cfg(feature = "net")]
+        if let Some(reactor) = self.reactor.get() {
+            return self.parker.park_in(reactor, limit, |limit| _ = reactor.turn(limit));
+        }
+        self.parker.park(limit);
+    }
+
+    /// Polls for I/O without blocking, and says whether there may have been any.
+    fn poll_events(&self) -> bool {
+        let had_events = [
+            #[cfg(feature = "net")]
+            self.reactor.get().is_some_and(|reactor| reactor.glance()),
+            #[cfg(all(feature = "uring", target_os = "linux"))]
+            self.ring.get().is_some_and(|ring| ring.poll_events()),
+        ];
+        had_events.contains(&true)
+    }
+
+    /// Whether local work is under way, which takes no time on a paused clock.
+    fn is_clock_held(&self) -> bool {
+        #[cfg(all(feature = "uring", target_os = "linux"))]
+        if self.ring.get().is_some_and(|ring| ring.has_file_operations()) {
+            return true;
+        }
+        self.parker.expects_wake()
     }
 
     /// Pauses the clock, moves it forward to `moment`, and fires the timers on the way.
@@ -137,26 +160,17 @@ fn wait_between(now: Moment, deadline: Moment) -> Duration {
     Duration::from_nanos_u128(left.as_nanos().next_multiple_of(1_000_000))
 }
 
-/// With `net`, these are in `io.rs`.
-#[cfg(not(feature = "net"))]
-impl Driver {
-    fn sleep(&self, limit: Option<Duration>) {
-        self.parker.park(limit);
-    }
-
-    fn glance(&self) -> bool {
-        false
-    }
-}
-
 impl Drop for Driver {
     fn drop(&mut self) {
-        #[cfg(feature = "threads")]
-        if self.timers.shared.is_some() {
-            return;
+        // A socket may outlive the scheduler, and keep the `Rc`.
+        #[cfg(all(feature = "uring", target_os = "linux"))]
+        if let Some(ring) = self.ring.get() {
+            ring.close();
         }
-        // A sleep that has moved elsewhere would otherwise wait for ever on this driver.
-        self.timers.fire_until(Moment::NEVER);
+        if !self.timers.is_shared() {
+            // A sleep that has moved elsewhere would otherwise wait for ever on this driver.
+            self.timers.fire_until(Moment::NEVER);
+        }
     }
 }
 

@@ -1,10 +1,8 @@
 //! Sleeping until a socket is ready: epoll, kqueue or Windows' equivalent, through `mio`.
 //!
-//! The system knows each source by a number, its token. A turn asks which tokens have news, finds
+//! The system knows each source by a number, its token. A turn asks which tokens have events, finds
 //! the [`Readiness`] of each, and calls the wakers that were left there.
 
-use core::sync::atomic::AtomicBool;
-use core::sync::atomic::Ordering::Relaxed;
 use core::task::Waker;
 use core::time::Duration;
 use std::io;
@@ -15,8 +13,8 @@ use mio::event::Source;
 use mio::{Events, Interest, Registry, Token};
 use slab::Slab;
 
-use super::readiness::vacate;
-use super::{Readiness, lock};
+use super::waiters::remove_and_shrink;
+use super::{Driver, Readiness, lock, wake_all};
 
 /// No slab grows this far.
 const INTERRUPT: Token = Token(usize::MAX);
@@ -27,18 +25,17 @@ pub(crate) struct Reactor {
     /// Held for a whole turn, sleep included.
     poller: Mutex<Poller>,
     /// A second handle on the poller, so that a source can come or go during another thread's turn.
-    registry: Registry,
+    pub(crate) registry: Registry,
     interrupter: mio::Waker,
     /// By token. A late event may reach the next holder of its token, who merely tries in vain.
     sources: Mutex<Slab<Arc<Readiness>>>,
-    has_sources: AtomicBool,
 }
 
 struct Poller {
     poll: mio::Poll,
     events: Events,
-    /// Empty between turns. It is kept for its room.
-    due: Vec<Waker>,
+    /// Empty between turns. It is kept for its capacity.
+    woken: Vec<Waker>,
 }
 
 impl Reactor {
@@ -48,16 +45,15 @@ impl Reactor {
         Ok(Self {
             registry: poll.registry().try_clone()?,
             interrupter: mio::Waker::new(poll.registry(), INTERRUPT)?,
-            poller: Mutex::new(Poller { poll, events, due: Vec::new() }),
+            poller: Mutex::new(Poller { poll, events, woken: Vec::new() }),
             sources: Mutex::default(),
-            has_sources: AtomicBool::new(false),
         })
     }
 
     /// Sleeps until an event, an interrupt or `limit`, and wakes those who wait for the events.
     /// `false` means that nothing had happened. A second caller waits for the first to finish.
     pub(crate) fn turn(&self, limit: Option<Duration>) -> bool {
-        let Poller { poll, events, due } = &mut *lock(&self.poller);
+        let Poller { poll, events, woken } = &mut *lock(&self.poller);
         match poll.poll(events, limit) {
             Ok(()) if events.is_empty() => return false,
             Ok(()) => {}
@@ -68,18 +64,19 @@ impl Reactor {
         let sources = lock(&self.sources);
         for event in &*events {
             if let Some(readiness) = sources.get(event.token().0) {
-                readiness.record(event, due);
+                readiness.record(event, woken);
             }
         }
         // A waker may drop a socket, which needs this lock.
         drop(sources);
-        wake_all(due);
+        wake_all(woken);
         true
     }
 
     /// A turn that does not sleep, and costs no system call if there is nothing to watch.
     pub(crate) fn glance(&self) -> bool {
-        self.has_sources.load(Relaxed) && self.turn(Some(Duration::ZERO))
+        let has_sources = !lock(&self.sources).is_empty();
+        has_sources && self.turn(Some(Duration::ZERO))
     }
 
     /// Ends the current turn, or else the next.
@@ -95,52 +92,42 @@ impl Reactor {
         interest: Interest,
         readiness: &Arc<Readiness>,
     ) -> io::Result<Token> {
-        let token = {
-            let mut sources = lock(&self.sources);
-            self.has_sources.store(true, Relaxed);
-            Token(sources.insert(Arc::clone(readiness)))
-        };
+        let token = Token(lock(&self.sources).insert(Arc::clone(readiness)));
         self.registry.register(source, token, interest).inspect_err(|_| self.release(token))?;
         Ok(token)
     }
 
-    #[cfg(unix)]
-    pub(crate) fn deregister(&self, fd: std::os::fd::RawFd, token: Token) {
-        // It fails only if the system has forgotten the source already.
-        _ = self.registry.deregister(&mut mio::unix::SourceFd(&fd));
-        self.release(token);
+    pub(crate) fn release(&self, token: Token) {
+        // The caller holds the readiness too, so no waker is dropped under the lock.
+        remove_and_shrink(&mut lock(&self.sources), token.0);
+    }
+}
+
+impl Driver {
+    /// A driver whose sockets go to `reactor`. It is never turned: the caller sees to it that some
+    /// thread calls [`Reactor::turn`].
+    #[cfg(feature = "threads")]
+    pub(crate) fn with_reactor(reactor: Arc<Reactor>) -> Self {
+        let mut driver = Self::new();
+        driver.reactor = reactor.into();
+        driver
     }
 
-    pub(crate) fn release(&self, token: Token) {
-        let mut sources = lock(&self.sources);
-        // The caller holds the readiness too, so no waker is dropped under the lock.
-        vacate(&mut sources, token.0);
-        self.has_sources.store(!sources.is_empty(), Relaxed);
+    pub(crate) fn reactor(&self) -> io::Result<&Arc<Reactor>> {
+        match self.reactor.get() {
+            Some(reactor) => Ok(reactor),
+            None => Reactor::new().map(|reactor| self.reactor.get_or_init(|| Arc::new(reactor))),
+        }
     }
 }
 
 impl Drop for Reactor {
     fn drop(&mut self) {
         // A wait that has moved elsewhere has to be polled again to find its new reactor.
-        let mut due = Vec::new();
+        let mut woken = Vec::new();
         for (_, readiness) in &*lock(&self.sources) {
-            readiness.dismiss(&mut due);
+            readiness.waiters.iter().for_each(|waiters| waiters.take_wakers(&mut woken));
         }
-        wake_all(&mut due);
-    }
-}
-
-#[cfg(unix)]
-impl std::os::fd::AsRawFd for Reactor {
-    /// A descriptor that is readable whenever a turn would find something.
-    fn as_raw_fd(&self) -> std::os::fd::RawFd {
-        self.registry.as_raw_fd()
-    }
-}
-
-fn wake_all(due: &mut Vec<Waker>) {
-    for waker in due.drain(..) {
-        // One bad waker must not cost the rest their wakes.
-        crate::contain::contain_panic(|| waker.wake());
+        wake_all(&mut woken);
     }
 }

@@ -7,7 +7,7 @@ use std::io;
 use std::os::fd::AsFd;
 
 use super::registration::Registration;
-use crate::driver::{Direction, Readiness, Seat, Sighting};
+use crate::driver::{Direction, Readiness, ReadyEvent};
 
 /// Lets tasks wait for a pipe, a device or any other descriptor that the system can watch. Unix only.
 ///
@@ -36,7 +36,7 @@ impl<T: AsFd> AsyncFd<T> {
     pub fn new(mut inner: T) -> io::Result<Self> {
         // This is `fcntl`, which works on any descriptor.
         socket2::SockRef::from(&inner).set_nonblocking(true)?;
-        Ok(Self { registration: Registration::new(&mut inner, Readiness::unknown())?, inner })
+        Ok(Self { registration: Registration::new(&mut inner, Readiness::default())?, inner })
     }
 
     /// What it wraps.
@@ -80,7 +80,7 @@ impl<T: AsFd> AsyncFd<T> {
         cx: &mut Context<'_>,
         mut read: impl FnMut(&T) -> io::Result<R>,
     ) -> Poll<io::Result<R>> {
-        self.registration.poll_io(cx, Direction::Read, || Seat::Sole, |_| read(&self.inner))
+        self.registration.poll_exclusive(cx, Direction::Read, |_| read(&self.inner))
     }
 
     /// One poll of [`write_with`](Self::write_with), for implementing `AsyncWrite`.
@@ -89,7 +89,7 @@ impl<T: AsFd> AsyncFd<T> {
         cx: &mut Context<'_>,
         mut write: impl FnMut(&T) -> io::Result<R>,
     ) -> Poll<io::Result<R>> {
-        self.registration.poll_io(cx, Direction::Write, || Seat::Sole, |_| write(&self.inner))
+        self.registration.poll_exclusive(cx, Direction::Write, |_| write(&self.inner))
     }
 
     /// Waits until the descriptor seems readable. It goes on seeming so until
@@ -113,10 +113,10 @@ impl<T: AsFd> AsyncFd<T> {
 
     fn ready(&self, direction: Direction) -> impl Future<Output = io::Result<ReadyGuard<'_>>> {
         let registration = &self.registration;
-        let mut waiter = registration.waiter(direction);
+        let mut waiter = registration.waiters(direction).shared();
         poll_fn(move |cx| {
-            let ready = registration.poll_ready(cx, direction, || waiter.seat());
-            ready.map_ok(|sighting| ReadyGuard { registration, sighting })
+            let ready = registration.poll_ready(cx, direction, &mut waiter);
+            ready.map_ok(|event| ReadyGuard { readiness: &registration.readiness, event })
         })
     }
 }
@@ -129,15 +129,15 @@ impl<T: fmt::Debug> fmt::Debug for AsyncFd<T> {
 
 /// Says that an [`AsyncFd`] seemed ready. Dropping it keeps the readiness.
 pub struct ReadyGuard<'a> {
-    registration: &'a Registration,
-    sighting: Sighting,
+    readiness: &'a Readiness,
+    event: ReadyEvent,
 }
 
 impl ReadyGuard<'_> {
     /// Makes the next wait last until a new event. Call it only after an operation has said
     /// `WouldBlock`: no event comes for what is there already.
     pub fn clear_ready(self) {
-        self.registration.clear(self.sighting);
+        self.readiness.clear(self.event);
     }
 }
 

@@ -1,20 +1,13 @@
 //! A socket that accepts connections.
 
-use core::fmt;
-use core::future::ready;
 use core::net::SocketAddr;
 use std::io;
 
-use socket2::{Domain, Socket, Type};
-
-use super::address::try_each;
 use super::registration::Registration;
+use super::socket::{forward_io_traits, listen};
 use super::{TcpStream, ToSocketAddrs};
 use crate::driver::{Direction, Readiness};
 use crate::{async_fn, await_task};
-
-/// The system cuts this down to its own limit, which on Linux is `net.core.somaxconn`.
-const BACKLOG: i32 = i32::MAX;
 
 /// A TCP socket that accepts connections. See the [module](super) for an example.
 pub struct TcpListener {
@@ -31,14 +24,14 @@ impl TcpListener {
     /// It waits only to look up a name, and nothing is bound until that is done.
     #[async_fn]
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        Self::from_std(await_task!(try_each(address, |address| ready(listen(address))))?)
+        Self::from_std(await_task!(listen(address))?)
     }
 
     /// Takes over a listener of std's, and makes it non-blocking.
     pub fn from_std(socket: std::net::TcpListener) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
         let mut socket = mio::net::TcpListener::from_std(socket);
-        Ok(Self { registration: Registration::new(&mut socket, Readiness::presumed())?, socket })
+        Ok(Self { registration: Registration::new(&mut socket, Readiness::ready())?, socket })
     }
 
     /// The address that it listens on, with the real port.
@@ -59,24 +52,9 @@ impl TcpListener {
     pub fn accept(&self) -> impl Future<Output = io::Result<(TcpStream, SocketAddr)>> {
         self.registration.io(Direction::Read, || {
             let (socket, peer) = self.socket.accept()?;
-            Ok((TcpStream::new(socket, Readiness::presumed())?, peer))
+            Ok((TcpStream::new(socket, Readiness::ready())?, peer))
         })
     }
 }
 
-pub(crate) fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
-    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-    // Lets a server restart at once. On Windows it would let it take a port that is in use.
-    socket.set_reuse_address(cfg!(unix))?;
-    socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    Ok(socket.into())
-}
-
-impl fmt::Debug for TcpListener {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.socket.fmt(f)
-    }
-}
-
-super::stream::lend_socket!(TcpListener);
+forward_io_traits!(TcpListener, socket);

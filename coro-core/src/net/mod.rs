@@ -30,17 +30,18 @@ mod address;
 #[cfg(unix)]
 mod fd;
 mod listener;
-mod lookup;
+pub(crate) mod lookup;
+mod poll_io;
 mod registration;
+pub(crate) mod socket;
 mod split;
 mod stream;
 mod transfer;
 
-pub use address::{ToSocketAddrs, lookup_host};
+pub use address::ToSocketAddrs;
 #[cfg(unix)]
 pub use fd::{AsyncFd, ReadyGuard};
 pub use listener::TcpListener;
+pub use lookup::lookup_host;
 pub use split::{OwnedReadHalf, OwnedWriteHalf, ReadHalf, WriteHalf};
 pub use stream::TcpStream;
-#[cfg(all(feature = "uring", target_os = "linux"))]
-pub(crate) use {address::try_each, listener::listen};

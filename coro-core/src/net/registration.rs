@@ -1,110 +1,85 @@
-//! The loop behind every operation: try, and on "would block" wait for the reactor.
+//! A source's readiness, and the reactors that report it.
+//!
+//! On Unix there can be several. A source is registered under each scheduler where it has to wait,
+//! so one that never waits costs no registration. On Windows `mio` ties a socket to one reactor,
+//! and does so before the socket is shared.
 
-use core::future::poll_fn;
-use core::task::{Context, Poll, ready};
 use std::io;
-use std::sync::Arc;
+#[cfg(unix)]
+use std::os::fd::{AsFd as Source, AsRawFd, RawFd};
+use std::sync::{Arc, Mutex, Weak};
+use std::vec::Vec;
 
-use crate::budget;
-use crate::driver::{Direction, Driver, Reactor, Readiness, Seat, Sighting};
+#[cfg(not(unix))]
+use mio::event::Source;
+#[cfg(unix)]
+use mio::unix::SourceFd;
+use mio::{Interest, Token};
 
-#[cfg_attr(unix, path = "links/unix.rs")]
-#[cfg_attr(not(unix), path = "links/windows.rs")]
-mod links;
+use crate::driver::{Driver, Reactor, Readiness, lock};
 
-use links::{Links, Watchable};
+/// Urgent data makes a read stop short, so whoever trusts a short read has to hear of it.
+#[cfg(target_os = "linux")]
+const INTEREST: Interest = Interest::READABLE.add(Interest::WRITABLE).add(Interest::PRIORITY);
+#[cfg(not(target_os = "linux"))]
+const INTEREST: Interest = Interest::READABLE.add(Interest::WRITABLE);
 
-/// A source's ties to reactors. Drop it before the source is closed.
+/// Drop it before the source is closed.
 pub(super) struct Registration {
-    links: Links,
-    readiness: Arc<Readiness>,
+    pub(super) readiness: Arc<Readiness>,
+    #[cfg(unix)]
+    fd: RawFd,
+    /// Weak, so that a reactor's descriptors close with its scheduler.
+    tokens: Mutex<Vec<(Weak<Reactor>, Token)>>,
 }
 
 impl Registration {
-    pub(super) fn new(source: &mut impl Watchable, readiness: Readiness) -> io::Result<Self> {
+    #[cfg(unix)]
+    pub(super) fn new(source: &mut impl Source, readiness: Readiness) -> io::Result<Self> {
+        // By the first wait there may be no descriptors left to make a reactor with. If there are
+        // none now, that wait reports it.
+        _ = with_reactor(|_| Ok(()));
+        let fd = source.as_fd().as_raw_fd();
+        Ok(Self { readiness: Arc::new(readiness), fd, tokens: Mutex::default() })
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn new(source: &mut impl Source, readiness: Readiness) -> io::Result<Self> {
         let readiness = Arc::new(readiness);
-        Ok(Self { links: Links::new(source, &readiness)?, readiness })
+        with_reactor(|reactor| {
+            let token = reactor.register(source, INTEREST, &readiness)?;
+            Ok(Self { readiness, tokens: Mutex::new([(Arc::downgrade(reactor), token)].into()) })
+        })
     }
 
-    /// Ready when an operation is worth trying, and the task's budget allows one.
-    #[inline]
-    pub(super) fn poll_ready(
-        &self,
-        cx: &Context<'_>,
-        direction: Direction,
-        seat: impl FnOnce() -> Seat,
-    ) -> Poll<io::Result<Sighting>> {
-        let mut sighting = self.readiness.sight(direction);
-        if sighting.is_none() {
-            with_reactor(|reactor| self.links.join(reactor, &self.readiness))?;
-            self.readiness.leave_waker(direction, seat(), cx.waker());
-            // Another thread's reactor may have looked for a waker just too early.
-            sighting = self.readiness.sight(direction);
-        }
-        match sighting {
-            Some(sighting) => budget::proceed(cx).map(|()| Ok(sighting)),
-            None => Poll::Pending,
-        }
-    }
-
-    /// Tries `operation` until it gives anything but "would block". Its result is returned in the
-    /// same poll, which is why cancelling loses nothing.
-    #[inline]
-    pub(super) fn poll_io<R>(
-        &self,
-        cx: &Context<'_>,
-        direction: Direction,
-        mut seat: impl FnMut() -> Seat,
-        mut operation: impl FnMut(Sighting) -> io::Result<R>,
-    ) -> Poll<io::Result<R>> {
-        loop {
-            let sighting = ready!(self.poll_ready(cx, direction, &mut seat))?;
-            match operation(sighting) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => self.clear(sighting),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                // Any other error keeps the readiness: no new event would come for what is queued.
-                result => return Poll::Ready(result),
+    /// Makes sure that the reactor of the running scheduler watches the source.
+    pub(super) fn add_current_reactor(&self) -> io::Result<()> {
+        with_reactor(|reactor| {
+            let mut tokens = lock(&self.tokens);
+            if !tokens.iter().any(|(known, _)| known.as_ptr() == Arc::as_ptr(reactor)) {
+                let token = cfg_select! {
+                    unix => reactor.register(&mut SourceFd(&self.fd), INTEREST, &self.readiness),
+                    _ => Err(io::Error::other(
+                        "on Windows a socket can wait only under the scheduler where it was made",
+                    )),
+                }?;
+                tokens.retain(|(known, _)| known.strong_count() > 0);
+                tokens.reserve_exact(1);
+                tokens.push((Arc::downgrade(reactor), token));
             }
-        }
-    }
-
-    /// [`poll_io`](Self::poll_io) as a future, of which any number may wait at once.
-    pub(super) fn io<R>(
-        &self,
-        direction: Direction,
-        mut operation: impl FnMut() -> io::Result<R>,
-    ) -> impl Future<Output = io::Result<R>> {
-        let mut waiter = self.waiter(direction);
-        poll_fn(move |cx| self.poll_io(cx, direction, || waiter.seat(), |_| operation()))
-    }
-
-    #[inline]
-    pub(super) fn clear(&self, sighting: Sighting) {
-        self.readiness.clear(sighting);
-    }
-
-    pub(super) fn waiter(&self, direction: Direction) -> Waiter<'_> {
-        Waiter { readiness: &self.readiness, direction, seat: None }
+            Ok(())
+        })
     }
 }
 
-/// One of several who may wait. It has a seat from when it first needs one until it is dropped.
-pub(super) struct Waiter<'a> {
-    readiness: &'a Readiness,
-    direction: Direction,
-    seat: Option<Seat>,
-}
-
-impl Waiter<'_> {
-    pub(super) fn seat(&mut self) -> Seat {
-        *self.seat.get_or_insert_with(|| self.readiness.take_seat(self.direction))
-    }
-}
-
-impl Drop for Waiter<'_> {
+impl Drop for Registration {
     fn drop(&mut self) {
-        if let Some(seat) = self.seat {
-            self.readiness.give_up_seat(self.direction, seat);
+        for (reactor, token) in lock(&self.tokens).drain(..) {
+            let Some(reactor) = reactor.upgrade() else { continue };
+            // It fails only if the system has forgotten the source. On Windows, closing is enough.
+            #[cfg(unix)]
+            let _ = reactor.registry.deregister(&mut SourceFd(&self.fd));
+            reactor.release(token);
         }
     }
 }

@@ -1,11 +1,9 @@
 //! A stream in two halves, so that a read and a write can wait at once.
 
-use core::task::{Context, Poll};
-use std::io;
 use std::sync::Arc;
 
 use super::TcpStream;
-use super::transfer::{reads, writes};
+use super::socket::shutdown_write;
 
 impl TcpStream {
     /// Lends the two halves, for use within one task, as under `join!`.
@@ -39,30 +37,19 @@ pub struct OwnedWriteHalf(Arc<TcpStream>);
 
 impl Drop for OwnedWriteHalf {
     fn drop(&mut self) {
-        // It fails only if the connection has ended already.
-        _ = self.0.end_writing();
+        _ = shutdown_write(&*self.0);
     }
 }
 
-macro_rules! halves {
+macro_rules! impl_as_ref {
     ($($type:ty),*) => {$(
-        impl $type {
-            fn stream(&self) -> &TcpStream {
-                &self.0
-            }
-        }
-
         /// For the stream's addresses and options.
         impl AsRef<TcpStream> for $type {
             fn as_ref(&self) -> &TcpStream {
-                self.stream()
+                &self.0
             }
         }
     )*};
 }
 
-halves!(ReadHalf<'_>, WriteHalf<'_>, OwnedReadHalf, OwnedWriteHalf);
-reads!(ReadHalf<'_>);
-reads!(OwnedReadHalf);
-writes!(WriteHalf<'_>);
-writes!(OwnedWriteHalf);
+impl_as_ref!(ReadHalf<'_>, WriteHalf<'_>, OwnedReadHalf, OwnedWriteHalf);

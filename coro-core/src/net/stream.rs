@@ -1,20 +1,18 @@
 //! A connection.
 
-use core::fmt;
 use core::net::SocketAddr;
 use core::task::{Context, Poll};
-use std::io::{self, Read, Write};
-use std::net::Shutdown;
+use std::io::{self, ErrorKind, Read, Write};
 
 use super::ToSocketAddrs;
-use super::address::try_each;
+use super::lookup::try_each;
 use super::registration::Registration;
-use super::transfer::{reads, writes};
-use crate::driver::{Direction, Readiness, Seat};
+use super::socket::forward_io_traits;
+use crate::driver::{Direction, Readiness};
 use crate::{async_fn, await_task};
 
-/// Whether a read that does not fill its buffer has emptied the socket, unless an event has told
-/// of an obstacle. That saves the read which would only say "would block".
+/// Whether a read that does not fill its buffer has emptied the socket, unless the event was
+/// exceptional. That saves the read which would only say "would block".
 const SHORT_READ_DRAINS: bool = cfg!(target_os = "linux");
 
 /// A TCP connection, closed when it is dropped. See the [module](super) for an example.
@@ -40,29 +38,27 @@ impl TcpStream {
     #[async_fn]
     fn connect_to(address: SocketAddr) -> io::Result<Self> {
         // This only begins to connect. The socket turns writable when that ends, well or badly.
-        let stream = Self::new(mio::net::TcpStream::connect(address)?, Readiness::unknown())?;
-        await_task!(stream.connected())?;
+        let stream = Self::new(mio::net::TcpStream::connect(address)?, Readiness::default())?;
+        await_task!(stream.registration.io(Direction::Write, || stream.check_connected()))?;
         Ok(stream)
     }
 
-    fn connected(&self) -> impl Future<Output = io::Result<()>> {
-        self.registration.io(Direction::Write, || {
-            if let Some(error) = self.socket.take_error()? {
-                return Err(error);
+    fn check_connected(&self) -> io::Result<()> {
+        if let Some(error) = self.socket.take_error()? {
+            return Err(error);
+        }
+        match self.socket.peer_addr() {
+            Err(error) if error.kind() == ErrorKind::NotConnected => {
+                Err(ErrorKind::WouldBlock.into())
             }
-            match self.socket.peer_addr() {
-                Err(error) if error.kind() == io::ErrorKind::NotConnected => {
-                    Err(io::ErrorKind::WouldBlock.into())
-                }
-                result => result.map(drop),
-            }
-        })
+            result => result.map(drop),
+        }
     }
 
     /// Takes over a connection of std's, and makes it non-blocking.
     pub fn from_std(socket: std::net::TcpStream) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
-        Self::new(mio::net::TcpStream::from_std(socket), Readiness::presumed())
+        Self::new(mio::net::TcpStream::from_std(socket), Readiness::ready())
     }
 
     pub(super) fn new(mut socket: mio::net::TcpStream, readiness: Readiness) -> io::Result<Self> {
@@ -90,74 +86,20 @@ impl TcpStream {
     }
 
     /// For the one reader: the caller has a `&mut` to the stream or to its reading half.
-    pub(super) fn poll_receive(
-        &self,
-        cx: &Context<'_>,
-        buffer: &mut [u8],
-    ) -> Poll<io::Result<usize>> {
-        self.registration.poll_io(
-            cx,
-            Direction::Read,
-            || Seat::Sole,
-            |sighting| {
-                let count = (&self.socket).read(buffer)?;
-                if SHORT_READ_DRAINS
-                    && (1..buffer.len()).contains(&count)
-                    && !sighting.is_obstructed()
-                {
-                    self.registration.clear(sighting);
-                }
-                Ok(count)
-            },
-        )
+    pub(super) fn poll_recv(&self, cx: &Context<'_>, buffer: &mut [u8]) -> Poll<io::Result<usize>> {
+        self.registration.poll_exclusive(cx, Direction::Read, |event| {
+            let count = (&self.socket).read(buffer)?;
+            if SHORT_READ_DRAINS && (1..buffer.len()).contains(&count) && !event.is_exceptional() {
+                self.registration.readiness.clear(event);
+            }
+            Ok(count)
+        })
     }
 
     /// For the one writer. It is never `write_vectored`, which can raise `SIGPIPE`.
     pub(super) fn poll_send(&self, cx: &Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        self.registration.poll_io(
-            cx,
-            Direction::Write,
-            || Seat::Sole,
-            |_| (&self.socket).write(bytes),
-        )
-    }
-
-    pub(super) fn end_writing(&self) -> io::Result<()> {
-        self.socket.shutdown(Shutdown::Write)
-    }
-
-    fn stream(&self) -> &Self {
-        self
+        self.registration.poll_exclusive(cx, Direction::Write, |_| (&self.socket).write(bytes))
     }
 }
 
-reads!(TcpStream);
-writes!(TcpStream);
-
-impl fmt::Debug for TcpStream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.socket.fmt(f)
-    }
-}
-
-/// Lends the system's socket, so that a crate such as `socket2` can set any option on it.
-macro_rules! lend_socket {
-    ($type:ty) => {
-        #[cfg(unix)]
-        impl std::os::fd::AsFd for $type {
-            fn as_fd(&self) -> std::os::fd::BorrowedFd<'_> {
-                self.socket.as_fd()
-            }
-        }
-
-        #[cfg(windows)]
-        impl std::os::windows::io::AsSocket for $type {
-            fn as_socket(&self) -> std::os::windows::io::BorrowedSocket<'_> {
-                self.socket.as_socket()
-            }
-        }
-    };
-}
-pub(super) use lend_socket;
-
-lend_socket!(TcpStream);
+forward_io_traits!(TcpStream, socket);

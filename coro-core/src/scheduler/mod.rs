@@ -183,7 +183,7 @@ impl Scheduler {
             self.home.read_inbox();
             let (turn, left) = match (self.home.ready.highest_ready(), self.left_in_batch.get()) {
                 (None, _) => (Turn::Sleep, BATCH),
-                (Some(_), 0) => (Turn::Glance, BATCH),
+                (Some(_), 0) => (Turn::NonBlocking, BATCH),
                 (Some(_), left) => (Turn::TimersOnly, left),
             };
             self.left_in_batch.set(left - 1);

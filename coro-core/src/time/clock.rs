@@ -32,7 +32,8 @@ fn stop_at(moment: Moment) {
 ///
 /// From now on it moves only by [`advance`], or when no task is ready: then it jumps to the next
 /// deadline. So timers take no real time, and a run goes the same way every time. Before it
-/// jumps, the clock waits for this scheduler's `spawn_blocking` closures, but for no other thread.
+/// jumps, the clock waits for this scheduler's `spawn_blocking` closures and `uring` files, but for
+/// no other thread.
 ///
 /// ```
 /// use coro_core::time::{self, Duration, Instant};
@@ -92,11 +93,7 @@ pub fn resume() {
 /// [`sleep`]: super::sleep()
 #[async_fn]
 pub fn advance(duration: Duration) {
-    jump(duration);
-    yield_now!();
-}
-
-fn jump(duration: Duration) {
     assert!(is_paused(), "cannot `advance` time: call `time::pause` on this scheduler first");
     stop_at(now().after(duration));
+    yield_now!();
 }

@@ -3,7 +3,7 @@
 use core::ops::{Add, AddAssign, Sub, SubAssign};
 use core::time::Duration;
 
-use crate::driver::Moment;
+use crate::driver::{Moment, ORIGIN};
 
 /// Like [`std::time::Instant`], but read from the current scheduler's clock, which can be
 /// [paused](super::pause).
@@ -28,12 +28,22 @@ impl Instant {
 
     /// The same point in time as `instant`.
     pub fn from_std(instant: std::time::Instant) -> Self {
-        Self(Moment::from_std(instant))
+        match instant.checked_duration_since(*ORIGIN) {
+            Some(later) => Self(Moment(0)) + later,
+            None => {
+                Self(Moment(0)).checked_sub(*ORIGIN - instant).unwrap_or(Self(Moment(i64::MIN)))
+            }
+        }
     }
 
     /// The same point in time, as std's type.
     pub fn into_std(self) -> std::time::Instant {
-        self.0.to_std().expect("`checked_sub` makes no instant that std cannot express")
+        self.to_std().expect("`checked_sub` makes no instant that std cannot express")
+    }
+
+    fn to_std(self) -> Option<std::time::Instant> {
+        let distance = Duration::from_nanos(self.0.0.unsigned_abs());
+        if self.0.0 < 0 { ORIGIN.checked_sub(distance) } else { ORIGIN.checked_add(distance) }
     }
 
     /// The time since this instant, or zero if it is yet to come.
@@ -63,7 +73,8 @@ impl Instant {
 
     /// The instant `duration` earlier, or `None` if that is out of range.
     pub fn checked_sub(&self, duration: Duration) -> Option<Self> {
-        self.0.before(duration).filter(|moment| moment.to_std().is_some()).map(Self)
+        let nanos = self.0.0.checked_sub_unsigned(duration.as_nanos().try_into().ok()?)?;
+        Some(Self(Moment(nanos))).filter(|earlier| earlier.to_std().is_some())
     }
 }
 

@@ -54,14 +54,9 @@ pub enum MissedTickBehavior {
 
 impl MissedTickBehavior {
     fn tick_after(self, due: Instant, period: Duration) -> Instant {
-        let late = match self {
-            Self::Burst => return due + period,
-            Self::Delay | Self::Skip => due.elapsed(),
-        };
-        if late <= TOLERANCE {
-            return due + period;
-        }
+        let late = if self == Self::Burst { Duration::ZERO } else { due.elapsed() };
         let into_period = match self {
+            _ if late <= TOLERANCE => return due + period,
             Self::Skip => late.as_nanos().checked_rem(period.as_nanos()).unwrap_or(0),
             Self::Burst | Self::Delay => 0,
         };

@@ -42,7 +42,7 @@ pub fn timeout_at<F: IntoFuture>(
     deadline: impl Into<Instant>,
     future: F,
 ) -> Timeout<F::IntoFuture> {
-    Timeout { future: future.into_future(), sleep: sleep_until(deadline), gave_way: false }
+    Timeout { future: future.into_future(), sleep: sleep_until(deadline), has_yielded: false }
 }
 
 pin_project_lite::pin_project! {
@@ -53,7 +53,7 @@ pin_project_lite::pin_project! {
         #[pin]
         future: F,
         sleep: Sleep,
-        gave_way: bool,
+        has_yielded: bool,
     }
 }
 
@@ -85,7 +85,7 @@ impl<F: Future> Future for Timeout<F> {
         ready!(budget::unconstrained(|| Pin::new(this.sleep).poll(cx)));
         // A loop over expired timeouts must give up the thread. But only once for each, or a future
         // that spends the whole budget at every poll would never time out.
-        if !mem::replace(this.gave_way, true) {
+        if !mem::replace(this.has_yielded, true) {
             ready!(budget::proceed(cx));
         }
         Poll::Ready(Err(Elapsed(())))

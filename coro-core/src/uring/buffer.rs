@@ -35,7 +35,7 @@ impl Pool {
     }
 
     /// An empty buffer with room for `len` bytes: one of the pool's, if it can be.
-    pub(super) fn with_room(self: &Rc<Self>, len: usize) -> Buffer {
+    pub(super) fn with_capacity(self: &Rc<Self>, len: usize) -> Buffer {
         match (len <= BLOCK_SIZE).then(|| self.take()).flatten() {
             Some(block) => self.lend(block),
             None => Vec::with_capacity(len).into(),
@@ -110,33 +110,10 @@ impl AsRef<[u8]> for Buffer {
     }
 }
 
-impl From<Vec<u8>> for Buffer {
-    fn from(block: Vec<u8>) -> Self {
-        Self { block, start: 0, pool: None }
-    }
-}
-
-impl From<std::string::String> for Buffer {
-    fn from(text: std::string::String) -> Self {
-        text.into_bytes().into()
-    }
-}
-
-impl From<&[u8]> for Buffer {
-    fn from(bytes: &[u8]) -> Self {
-        bytes.to_vec().into()
-    }
-}
-
-impl<const N: usize> From<&[u8; N]> for Buffer {
-    fn from(bytes: &[u8; N]) -> Self {
-        bytes.to_vec().into()
-    }
-}
-
-impl From<&str> for Buffer {
-    fn from(text: &str) -> Self {
-        text.as_bytes().into()
+/// A `Vec<u8>` or a `String` is taken as it is, and a slice is copied.
+impl<T: Into<Vec<u8>>> From<T> for Buffer {
+    fn from(bytes: T) -> Self {
+        Self { block: bytes.into(), start: 0, pool: None }
     }
 }
 

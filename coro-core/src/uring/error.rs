@@ -1,4 +1,4 @@
-//! The errors that are not an operation's `errno`.
+//! Explaining why a ring could not be set up.
 
 use core::error::Error;
 use core::fmt;
@@ -25,19 +25,11 @@ impl Error for Refused {
 
 pub(super) fn explain_setup(cause: io::Error) -> io::Error {
     match cause.raw_os_error() {
-        // This passes, and epoll would do no better.
-        Some(libc::EMFILE | libc::ENFILE) => cause,
-        _ => io::Error::new(io::ErrorKind::Unsupported, Refused(cause)),
+        // No such call, an unknown flag, or a policy.
+        Some(libc::ENOSYS | libc::EINVAL | libc::EOPNOTSUPP | libc::EPERM | libc::EACCES) => {
+            io::Error::new(io::ErrorKind::Unsupported, Refused(cause))
+        }
+        // Such as a lack of memory or descriptors, which may pass.
+        _ => cause,
     }
-}
-
-pub(super) fn no_scheduler() -> io::Error {
-    io::Error::other("`coro_core::uring` needs a running scheduler: use `block_on` or `spawn`")
-}
-
-pub(super) fn other_scheduler() -> io::Error {
-    io::Error::other(
-        "an io_uring socket or file works only under the scheduler that made it, \
-         which is not running or has been dropped",
-    )
 }

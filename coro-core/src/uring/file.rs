@@ -1,9 +1,7 @@
 //! Reading files.
 
-use core::fmt;
 use std::ffi::CString;
-use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, ErrorKind, Seek};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::rc::Rc;
@@ -12,6 +10,7 @@ use super::descriptor::Descriptor;
 use super::kernel::Operation;
 use super::request::Request;
 use super::{Buffer, Ring};
+use crate::net::socket::forward_io_traits;
 use crate::{async_fn, await_task};
 
 /// The most that one read gives, so that a careless length cannot ask for all of memory.
@@ -35,7 +34,10 @@ const LONGEST_READ: usize = 2 * 1024 * 1024;
 /// #     result => result.unwrap(),
 /// # }
 /// ```
-pub struct File(Descriptor);
+pub struct File {
+    file: Descriptor<std::fs::File>,
+    is_seekable: bool,
+}
 
 impl File {
     /// Opens a file for reading.
@@ -51,12 +53,20 @@ impl File {
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = CString::new(path.as_ref().as_os_str().as_bytes())?;
         let ring = Ring::current()?;
-        let fd = await_task!(open_on(&ring, path))?;
-        Ok(Self(Descriptor::new(fd, ring)))
+        let open = Request::new(&ring).once(move |reply| Operation::open(path.into(), reply));
+        let mut file = std::fs::File::from(await_task!(open)?);
+        let is_seekable =
+            !file.stream_position().is_err_and(|e| e.kind() == ErrorKind::NotSeekable);
+        Ok(Self { file: Descriptor { io: Rc::new(file), ring }, is_seekable })
     }
 
     /// Reads up to `len` bytes, and at most 2 MiB, from `offset` on. It gives an empty buffer at the
     /// end of the file. Several reads may be under way at once.
+    ///
+    /// # Errors
+    ///
+    /// `ESPIPE` for a pipe, a terminal or anything else that has no offsets, as from `pread`. Read
+    /// those with [`AsyncFd`](crate::net::AsyncFd).
     ///
     /// # Cancellation
     ///
@@ -67,29 +77,15 @@ impl File {
         if i64::try_from(offset).is_err() {
             return Err(io::Error::from_raw_os_error(libc::EINVAL));
         }
-        await_task!(self.read(offset, len.min(LONGEST_READ)))
-    }
-
-    fn read(&self, offset: u64, len: usize) -> impl Future<Output = io::Result<Buffer>> {
-        self.0.request().once(move |reply| {
-            let buffer = self.0.ring.pool.with_room(len);
-            Operation::Read { fd: self.0.share(), offset, len: len as u32, buffer, reply }
-        })
-    }
-}
-
-fn open_on(ring: &Rc<Ring>, path: CString) -> impl Future<Output = io::Result<OwnedFd>> {
-    Request::new(ring).once(|reply| Operation::Open { path: Rc::new(path), reply })
-}
-
-impl AsFd for File {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        // io_uring would ignore the offset, and a dropped read would take its bytes with it.
+        if !self.is_seekable {
+            return Err(io::Error::from_raw_os_error(libc::ESPIPE));
+        }
+        let len = len.min(LONGEST_READ);
+        let buffer = self.file.ring.pool.with_capacity(len);
+        let read = move |fd, reply| Operation::read(fd, offset, len as u32, buffer, reply);
+        await_task!(self.file.once(read))
     }
 }
 
-impl fmt::Debug for File {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("File").field(&self.as_fd()).finish()
-    }
-}
+forward_io_traits!(File, file.io);

@@ -1,27 +1,22 @@
 //! A socket that accepts connections.
 
-use core::fmt;
-use core::future::ready;
 use core::net::SocketAddr;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::rc::Rc;
 
-use socket2::SockRef;
-
 use super::descriptor::Descriptor;
-use super::kernel::{Accepted, Operation, PeerAddress};
+use super::kernel::{Accepted, Operation};
 use super::request::Request;
-use super::stream::ip_address;
 use super::{Ring, TcpStream};
-use crate::net::{ToSocketAddrs, listen, try_each};
+use crate::net::ToSocketAddrs;
+use crate::net::socket::{forward_io_traits, listen};
 use crate::{async_fn, await_task};
 
 /// A TCP socket that accepts connections. See the [module](super) for an example.
 pub struct TcpListener {
     // First, so that its accept is cancelled by key and the descriptor need not search for it.
     accepts: Request<Accepted>,
-    socket: Descriptor,
+    socket: Descriptor<std::net::TcpListener>,
 }
 
 impl TcpListener {
@@ -37,19 +32,19 @@ impl TcpListener {
     /// It waits only to look up a name, and nothing is bound until that is done.
     #[async_fn]
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        Self::from_std(await_task!(try_each(address, |address| ready(listen(address))))?)
+        Self::from_std(await_task!(listen(address))?)
     }
 
     /// Takes over a listener of std's, for the scheduler that is running.
     pub fn from_std(socket: std::net::TcpListener) -> io::Result<Self> {
         socket.set_nonblocking(false)?;
-        let socket = Descriptor::new(socket, Ring::current()?);
-        Ok(Self { accepts: socket.request(), socket })
+        let socket = Descriptor { io: Rc::new(socket), ring: Ring::current()? };
+        Ok(Self { accepts: Request::new(&socket.ring), socket })
     }
 
     /// The address that it listens on, with the real port.
     pub fn local_addr(&self) -> io::Result<SocketAddr> {
-        ip_address(SockRef::from(self).local_addr()?)
+        self.socket.io.local_addr()
     }
 
     /// Waits for a connection, and gives it with the peer's address. Several tasks may wait at once.
@@ -64,28 +59,12 @@ impl TcpListener {
     /// No connection is lost. The accept stays with the kernel, and the next call gets its result.
     #[async_fn]
     pub fn accept(&self) -> io::Result<(TcpStream, SocketAddr)> {
-        let accepted = await_task!(self.next_connection())?;
-        let socket = Descriptor::new(accepted.fd, Rc::clone(&self.socket.ring));
-        Ok((TcpStream::new(socket), ip_address(accepted.peer)?))
-    }
-
-    fn next_connection(&self) -> impl Future<Output = io::Result<Accepted>> {
-        self.accepts.next(|reply| Operation::Accept {
-            fd: self.socket.share(),
-            peer: PeerAddress::new(),
-            reply,
-        })
+        let accept =
+            self.accepts.next(move |reply| Operation::accept(self.socket.io.clone(), reply));
+        let (fd, peer) = await_task!(accept)?;
+        let peer = peer.as_socket().ok_or(io::Error::from_raw_os_error(libc::EAFNOSUPPORT))?;
+        Ok((TcpStream::new(fd.into(), Rc::clone(&self.socket.ring)), peer))
     }
 }
 
-impl AsFd for TcpListener {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
-    }
-}
-
-impl fmt::Debug for TcpListener {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("TcpListener").field(&self.as_fd()).finish()
-    }
-}
+forward_io_traits!(TcpListener, socket.io);

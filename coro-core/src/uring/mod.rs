@@ -28,7 +28,7 @@
 //! ```
 //!
 //! Nothing here is `Send`. A socket or a file belongs to the scheduler under which it was made, and
-//! waiting on it under another is an error.
+//! waiting on it under another is an error. A ring does not survive `fork`.
 
 #![deny(unsafe_code)]
 

@@ -4,11 +4,13 @@ use core::future::poll_fn;
 use core::task::{Context, Poll, ready};
 use std::io;
 use std::rc::Rc;
+use std::vec::Vec;
 
 use super::Ring;
 use super::kernel::Operation;
-use super::reply::{Reply, Seat};
+use super::reply::Reply;
 use crate::budget;
+use crate::driver::Waiter;
 
 /// The asking side of one operation at a time. Dropping it cancels the operation.
 ///
@@ -16,7 +18,7 @@ use crate::budget;
 /// is no race with the kernel to lose: the result waits for the next call.
 pub(super) struct Request<T> {
     ring: Rc<Ring>,
-    reply: Reply<T>,
+    reply: Rc<Reply<T>>,
 }
 
 impl<T> Request<T> {
@@ -27,32 +29,32 @@ impl<T> Request<T> {
     /// The result of the operation that is under way, or else of a new one.
     pub(super) fn next(
         &self,
-        operation: impl Fn(Reply<T>) -> Operation,
+        operation: impl Fn(Rc<Reply<T>>) -> Operation,
     ) -> impl Future<Output = io::Result<T>> {
-        let seat = self.reply.seat();
-        poll_fn(move |cx| self.poll(cx, &seat, &operation))
+        let mut waiter = self.reply.waiters.shared();
+        poll_fn(move |cx| self.poll(cx, &mut waiter, &operation))
     }
 
     /// The result of one operation, which is cancelled with the future.
     pub(super) fn once(
         self,
-        operation: impl FnOnce(Reply<T>) -> Operation,
+        operation: impl FnOnce(Rc<Reply<T>>) -> Operation,
     ) -> impl Future<Output = io::Result<T>> {
-        let seat = self.reply.seat();
         let mut operation = Some(operation);
         poll_fn(move |cx| {
-            self.poll(cx, &seat, |reply| operation.take().expect("polled after its end")(reply))
+            let operation = |reply| operation.take().expect("polled after its end")(reply);
+            self.poll(cx, &mut self.reply.waiters.exclusive(), operation)
         })
     }
 
     fn poll(
         &self,
         cx: &Context<'_>,
-        seat: &Seat<T>,
-        operation: impl FnOnce(Reply<T>) -> Operation,
+        waiter: &mut Waiter<'_>,
+        operation: impl FnOnce(Rc<Reply<T>>) -> Operation,
     ) -> Poll<io::Result<T>> {
         ready!(budget::proceed(cx));
-        if let Some(result) = self.reply.take() {
+        if let Some(result) = self.reply.result.take() {
             if result.as_ref().is_err_and(|error| error.raw_os_error() == Some(libc::ECANCELED)) {
                 // The end of the scheduler is the better explanation.
                 self.ring.check_running()?;
@@ -60,12 +62,10 @@ impl<T> Request<T> {
             return Poll::Ready(result);
         }
         self.ring.check_running()?;
-        if self.reply.awaited().is_none() {
-            self.reply.expect(self.ring.start(operation(self.reply.share())));
-        }
-        seat.set_waker(cx.waker());
+        self.ring.start(&self.reply, operation);
+        waiter.register(cx.waker());
         // Cloning or dropping a waker may have run anything, a delivery included.
-        if self.reply.awaited().is_none() {
+        if self.reply.pending.get().is_none() {
             cx.waker().wake_by_ref();
         }
         Poll::Pending
@@ -74,8 +74,11 @@ impl<T> Request<T> {
 
 impl<T> Drop for Request<T> {
     fn drop(&mut self) {
-        if let Some(key) = self.reply.awaited() {
-            self.ring.cancel(|kernel| kernel.cancel(key));
+        if let Some(key) = self.reply.pending.get() {
+            // Nobody waits any more. These are dropped last, since that may run anything.
+            let mut stale = Vec::new();
+            self.reply.waiters.take_wakers(&mut stale);
+            self.ring.with_kernel(|kernel| kernel.cancel([key]));
         }
     }
 }

@@ -1,19 +1,18 @@
 //! A connection.
 
-use core::fmt;
 use core::net::SocketAddr;
 use std::io;
-use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::rc::Rc;
 
-use socket2::{Domain, SockAddr, SockRef, Socket, Type};
+use socket2::{Domain, Socket, Type};
 
 use super::descriptor::Descriptor;
 use super::kernel::Operation;
 use super::request::Request;
 use super::{Buffer, Ring};
-use crate::net::{ToSocketAddrs, try_each};
+use crate::net::ToSocketAddrs;
+use crate::net::lookup::try_each;
+use crate::net::socket::{forward_io_traits, shutdown_write};
 use crate::{async_fn, await_task};
 
 /// A TCP connection. See the [module](super) for an example.
@@ -22,7 +21,7 @@ use crate::{async_fn, await_task};
 pub struct TcpStream {
     // First, so that its receive is cancelled by key and the descriptor need not search for it.
     receives: Request<Buffer>,
-    socket: Descriptor,
+    socket: Descriptor<std::net::TcpStream>,
 }
 
 impl TcpStream {
@@ -44,41 +43,33 @@ impl TcpStream {
     fn connect_to(address: SocketAddr) -> io::Result<Self> {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         let stream = Self::from_std(socket.into())?;
-        await_task!(stream.reach(address))?;
+        await_task!(stream.socket.once(move |fd, reply| Operation::connect(fd, address, reply)))?;
         Ok(stream)
-    }
-
-    fn reach(&self, address: SocketAddr) -> impl Future<Output = io::Result<()>> {
-        self.socket.request().once(move |reply| Operation::Connect {
-            fd: self.socket.share(),
-            address: Rc::new(address.into()),
-            reply,
-        })
     }
 
     /// Takes over a connection of std's, for the scheduler that is running.
     pub fn from_std(socket: std::net::TcpStream) -> io::Result<Self> {
         socket.set_nonblocking(false)?;
-        Ok(Self::new(Descriptor::new(socket, Ring::current()?)))
+        Ok(Self::new(socket, Ring::current()?))
     }
 
-    pub(super) fn new(socket: Descriptor) -> Self {
-        Self { receives: socket.request(), socket }
+    pub(super) fn new(socket: std::net::TcpStream, ring: Rc<Ring>) -> Self {
+        Self { receives: Request::new(&ring), socket: Descriptor { io: Rc::new(socket), ring } }
     }
 
     /// The address of the other end.
     pub fn peer_addr(&self) -> io::Result<SocketAddr> {
-        ip_address(SockRef::from(self).peer_addr()?)
+        self.socket.io.peer_addr()
     }
 
     /// The address of this end.
     pub fn local_addr(&self) -> io::Result<SocketAddr> {
-        ip_address(SockRef::from(self).local_addr()?)
+        self.socket.io.local_addr()
     }
 
     /// Sets `TCP_NODELAY`, with which small messages go out at once.
     pub fn set_nodelay(&self, nodelay: bool) -> io::Result<()> {
-        SockRef::from(self).set_tcp_nodelay(nodelay)
+        self.socket.io.set_nodelay(nodelay)
     }
 
     /// Waits for bytes, and gives up to 16 KiB of them. An empty buffer is the end of the stream.
@@ -89,20 +80,17 @@ impl TcpStream {
     ///
     /// No bytes are lost. The receive stays with the kernel, and the next call gets its result.
     pub fn recv(&self) -> impl Future<Output = io::Result<Buffer>> {
-        self.receives.next(|reply| Operation::Receive { fd: self.socket.share(), reply })
+        self.receives.next(|reply| Operation::recv(self.socket.io.clone(), reply))
     }
 
     /// Sends as much of `buffer` as the socket has room for, and gives back the rest.
     ///
     /// # Cancellation
     ///
-    /// Some first part of the buffer may have been sent, and no more of it will be.
+    /// Nothing is sent if the scheduler has not submitted it, which it does only between polls.
+    /// Otherwise some first part of the buffer may have been sent, and no more of it will be.
     pub fn send(&self, buffer: Buffer) -> impl Future<Output = io::Result<Buffer>> {
-        self.socket.request().once(|reply| Operation::Send {
-            fd: self.socket.share(),
-            buffer,
-            reply,
-        })
+        self.socket.once(|fd, reply| Operation::send(fd, buffer, reply))
     }
 
     /// Sends the whole of `buffer`.
@@ -119,29 +107,16 @@ impl TcpStream {
         Ok(())
     }
 
-    /// Tells the peer that nothing more will be sent. Receiving goes on.
+    /// Tells the peer that nothing more will be sent. Receiving goes on. It succeeds too if the
+    /// connection has ended already, as by a reset.
     ///
     /// # Cancellation
     ///
     /// It does its work in its first poll, and never waits.
     #[async_fn]
     pub fn shutdown(&self) -> io::Result<()> {
-        SockRef::from(self).shutdown(Shutdown::Write)
+        shutdown_write(self)
     }
 }
 
-pub(super) fn ip_address(address: SockAddr) -> io::Result<SocketAddr> {
-    address.as_socket().ok_or_else(|| io::Error::from_raw_os_error(libc::EAFNOSUPPORT))
-}
-
-impl AsFd for TcpStream {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
-    }
-}
-
-impl fmt::Debug for TcpStream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("TcpStream").field(&self.as_fd()).finish()
-    }
-}
+forward_io_traits!(TcpStream, socket.io);

@@ -1,8 +1,10 @@
-//! What can be asked of the kernel: how each request is written, and how its answer is read.
+//! What can be asked of the kernel: how each request is written, and how its result is read.
 
 use core::cell::UnsafeCell;
+use core::net::SocketAddr;
 use core::task::Waker;
-use std::ffi::CString;
+use std::boxed::Box;
+use std::ffi::CStr;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::rc::Rc;
@@ -10,170 +12,114 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use io_uring::types::Fd;
-use io_uring::{cqueue, opcode, squeue};
+use io_uring::{opcode, squeue};
 use socket2::{SockAddr, SockAddrStorage};
 
-use super::shelf::{self, Shelf};
+use super::buf_ring;
+use crate::driver::Reactor;
 use crate::uring::buffer::Buffer;
 use crate::uring::reply::Reply;
 
+pub(crate) type SharedFd = Rc<dyn AsRawFd>;
+pub(crate) type Accepted = (OwnedFd, SockAddr);
+/// The kernel's count or descriptor, and the provided buffer that it picked, if any.
+type Completion = io::Result<(usize, Buffer)>;
+type Complete = dyn FnOnce(Completion, &mut Vec<Waker>);
+
 /// A request, with all that the kernel will use to carry it out.
-///
-/// Whatever the kernel gets a pointer to is on the heap, so the operation itself may move.
-pub(in crate::uring) enum Operation {
-    Accept {
-        fd: Rc<OwnedFd>,
-        peer: PeerAddress,
-        reply: Reply<Accepted>,
-    },
-    Connect {
-        fd: Rc<OwnedFd>,
-        address: Rc<SockAddr>,
-        reply: Reply<()>,
-    },
-    Receive {
-        fd: Rc<OwnedFd>,
-        reply: Reply<Buffer>,
-    },
-    /// The reply is what is left to send.
-    Send {
-        fd: Rc<OwnedFd>,
-        buffer: Buffer,
-        reply: Reply<Buffer>,
-    },
-    Open {
-        path: Rc<CString>,
-        reply: Reply<OwnedFd>,
-    },
-    Read {
-        fd: Rc<OwnedFd>,
-        offset: u64,
-        len: u32,
-        buffer: Buffer,
-        reply: Reply<Buffer>,
-    },
-    /// Waits until a descriptor is readable.
-    Watch {
-        fd: Arc<dyn AsRawFd>,
-        reply: Reply<()>,
-    },
-}
-
-pub(in crate::uring) struct Accepted {
-    pub(in crate::uring) fd: OwnedFd,
-    pub(in crate::uring) peer: SockAddr,
-}
-
-/// Where an accept writes who connected. Asking the socket would fail once the peer has reset it.
-pub(in crate::uring) struct PeerAddress(Rc<UnsafeCell<RawAddress>>);
-
-struct RawAddress {
-    storage: SockAddrStorage,
-    len: libc::socklen_t,
-}
-
-impl PeerAddress {
-    pub(in crate::uring) fn new() -> Self {
-        let storage = SockAddrStorage::zeroed();
-        Self(Rc::new(UnsafeCell::new(RawAddress { len: storage.size_of(), storage })))
-    }
+pub(crate) struct Operation {
+    pub(super) entry: squeue::Entry,
+    pub(super) fd: Option<SharedFd>,
+    /// It owns whatever `entry` points at. That is on the heap, so the operation may move. It must
+    /// be given an error, or else the kernel's own result for `entry`.
+    pub(super) complete: Box<Complete>,
 }
 
 impl Operation {
-    /// The request as the kernel reads it. It points only at what `self` owns.
-    pub(super) fn entry(&mut self) -> squeue::Entry {
-        match self {
-            Self::Accept { fd, peer, .. } => {
-                let address = peer.0.get();
-                // SAFETY: `address` points into a live `Rc`.
-                let (storage, len) =
-                    unsafe { (&raw mut (*address).storage, &raw mut (*address).len) };
-                let accept = opcode::Accept::new(Fd(fd.as_raw_fd()), storage.cast(), len);
-                accept.flags(libc::SOCK_CLOEXEC).build()
-            }
-            Self::Connect { fd, address, .. } => {
-                opcode::Connect::new(Fd(fd.as_raw_fd()), address.as_ptr().cast(), address.len())
-                    .build()
-            }
-            Self::Receive { fd, .. } => {
-                let receive = opcode::Recv::new(Fd(fd.as_raw_fd()), core::ptr::null_mut(), 0);
-                receive.buf_group(shelf::GROUP).build().flags(squeue::Flags::BUFFER_SELECT)
-            }
-            Self::Send { fd, buffer, .. } => {
-                // The count comes back as an `i32`.
-                let len = buffer.len().min(i32::MAX as usize) as u32;
-                let send = opcode::Send::new(Fd(fd.as_raw_fd()), buffer.as_ptr(), len);
-                send.flags(libc::MSG_NOSIGNAL).build()
-            }
-            Self::Open { path, .. } => {
-                let open = opcode::OpenAt::new(Fd(libc::AT_FDCWD), path.as_ptr());
-                open.flags(libc::O_RDONLY | libc::O_CLOEXEC).build()
-            }
-            Self::Read { fd, offset, len, buffer, .. } => {
-                let room = &mut buffer.block.spare_capacity_mut()[..*len as usize];
-                let read = opcode::Read::new(Fd(fd.as_raw_fd()), room.as_mut_ptr().cast(), *len);
-                read.offset(*offset).build()
-            }
-            Self::Watch { fd, .. } => {
-                opcode::PollAdd::new(Fd(fd.as_raw_fd()), libc::POLLIN as u32).build()
-            }
-        }
+    /// `output` makes an owned value of a success. If nobody wants that any more, dropping it
+    /// closes the descriptor or returns the buffer.
+    fn new<T: 'static>(
+        entry: squeue::Entry,
+        fd: Option<SharedFd>,
+        reply: Rc<Reply<T>>,
+        output: impl FnOnce((usize, Buffer)) -> T + 'static,
+    ) -> Self {
+        let complete = Box::new(move |result: Completion, woken: &mut _| {
+            reply.deliver(result.map(output), woken);
+        });
+        Self { entry, fd, complete }
     }
 
-    /// Turns the kernel's answer into an owned value, and delivers it. If nobody wants it any more,
-    /// dropping it closes the descriptor or returns the buffer.
-    ///
-    /// # Safety
-    ///
-    /// `completion` must be the kernel's answer to [`entry`](Self::entry), not seen before.
-    pub(super) unsafe fn complete(
-        self,
-        completion: &cqueue::Entry,
-        shelf: &mut Shelf,
-        woken: &mut Vec<Waker>,
-    ) {
-        let result = completion.result();
-        let count = usize::try_from(result).map_err(|_| io::Error::from_raw_os_error(-result));
-        // SAFETY: this is called only for a descriptor that the operation made, so it has no owner.
-        let own = |fd: usize| unsafe { OwnedFd::from_raw_fd(fd as RawFd) };
-        match self {
-            Self::Accept { peer, reply, .. } => {
-                let accepted = count.map(own).map(|fd| {
-                    let address = Rc::into_inner(peer.0).expect("it is never shared").into_inner();
-                    // SAFETY: the kernel wrote an address, and its length.
-                    let peer = unsafe { SockAddr::new(address.storage, address.len) };
-                    Accepted { fd, peer }
-                });
-                reply.deliver(accepted, woken);
-            }
-            Self::Connect { reply, .. } | Self::Watch { reply, .. } => {
-                reply.deliver(count.map(drop), woken);
-            }
-            Self::Receive { reply, .. } => {
-                // A block that is named has left the shelf, even with an error or no bytes.
-                let len = *count.as_ref().unwrap_or(&0);
-                let block = cqueue::buffer_select(completion.flags());
-                // SAFETY: this completion reports `len` bytes in that block.
-                let buffer = block.map(|id| unsafe { shelf.take(id, len) });
-                reply.deliver(count.map(|_| buffer.unwrap_or_default()), woken);
-            }
-            Self::Send { mut buffer, reply, .. } => {
-                let rest = count.map(|sent| {
-                    buffer.advance(sent);
-                    buffer
-                });
-                reply.deliver(rest, woken);
-            }
-            Self::Open { reply, .. } => reply.deliver(count.map(own), woken),
-            Self::Read { mut buffer, reply, .. } => {
-                let filled = count.map(|read| {
-                    let len = buffer.block.len() + read;
-                    // SAFETY: the kernel wrote that many bytes into the spare capacity.
-                    unsafe { buffer.block.set_len(len) };
-                    buffer
-                });
-                reply.deliver(filled, woken);
-            }
-        }
+    pub(super) fn nop() -> Self {
+        Self { entry: opcode::Nop::new().build(), fd: None, complete: Box::new(|_, _| {}) }
+    }
+
+    pub(crate) fn accept(fd: SharedFd, reply: Rc<Reply<Accepted>>) -> Self {
+        // Asking the socket for its peer would fail once that has reset it.
+        let storage = SockAddrStorage::zeroed();
+        let peer = Rc::new((UnsafeCell::new(storage.size_of()), UnsafeCell::new(storage)));
+        let accept = opcode::Accept::new(Fd(fd.as_raw_fd()), peer.1.get().cast(), peer.0.get());
+        Self::new(accept.flags(libc::SOCK_CLOEXEC).build(), Some(fd), reply, |(new, _)| {
+            let (len, storage) = Rc::into_inner(peer).expect("it is never shared");
+            // SAFETY: the kernel wrote an address and its length.
+            let peer = unsafe { SockAddr::new(storage.into_inner(), len.into_inner()) };
+            // SAFETY: this operation made the descriptor, so it has no other owner.
+            (unsafe { OwnedFd::from_raw_fd(new as RawFd) }, peer)
+        })
+    }
+
+    pub(crate) fn connect(fd: SharedFd, address: SocketAddr, reply: Rc<Reply<()>>) -> Self {
+        let peer = Rc::new(SockAddr::from(address));
+        let connect = opcode::Connect::new(Fd(fd.as_raw_fd()), peer.as_ptr().cast(), peer.len());
+        Self::new(connect.build(), Some(fd), reply, |_| drop(peer))
+    }
+
+    pub(crate) fn recv(fd: SharedFd, reply: Rc<Reply<Buffer>>) -> Self {
+        let recv = opcode::Recv::new(Fd(fd.as_raw_fd()), core::ptr::null_mut(), 0);
+        let entry = recv.buf_group(buf_ring::GROUP).build().flags(squeue::Flags::BUFFER_SELECT);
+        Self::new(entry, Some(fd), reply, |(_, provided)| provided)
+    }
+
+    /// The reply is what is left to send.
+    pub(crate) fn send(fd: SharedFd, mut buffer: Buffer, reply: Rc<Reply<Buffer>>) -> Self {
+        // The count comes back as an `i32`.
+        let len = buffer.len().min(i32::MAX as usize) as u32;
+        let send = opcode::Send::new(Fd(fd.as_raw_fd()), buffer.as_ptr(), len);
+        Self::new(send.flags(libc::MSG_NOSIGNAL).build(), Some(fd), reply, |(sent, _)| {
+            buffer.advance(sent);
+            buffer
+        })
+    }
+
+    pub(crate) fn open(path: Rc<CStr>, reply: Rc<Reply<OwnedFd>>) -> Self {
+        let open = opcode::OpenAt::new(Fd(libc::AT_FDCWD), path.as_ptr());
+        Self::new(open.flags(libc::O_RDONLY | libc::O_CLOEXEC).build(), None, reply, |(new, _)| {
+            drop(path);
+            // SAFETY: this operation made the descriptor, so it has no other owner.
+            unsafe { OwnedFd::from_raw_fd(new as RawFd) }
+        })
+    }
+
+    pub(crate) fn read(
+        fd: SharedFd,
+        offset: u64,
+        len: u32,
+        mut buffer: Buffer,
+        reply: Rc<Reply<Buffer>>,
+    ) -> Self {
+        let spare = buffer.block.spare_capacity_mut()[..len as usize].as_mut_ptr();
+        let read = opcode::Read::new(Fd(fd.as_raw_fd()), spare.cast(), len);
+        Self::new(read.offset(offset).build(), Some(fd), reply, |(count, _)| {
+            let len = buffer.block.len() + count;
+            // SAFETY: the kernel wrote that many bytes into the spare capacity.
+            unsafe { buffer.block.set_len(len) };
+            buffer
+        })
+    }
+
+    /// Completes when a turn of `reactor` would find something.
+    pub(crate) fn poll_reactor(reactor: Arc<Reactor>, reply: Rc<Reply<()>>) -> Self {
+        let poll = opcode::PollAdd::new(Fd(reactor.registry.as_raw_fd()), libc::POLLIN as u32);
+        Self::new(poll.build(), None, reply, |_| drop(reactor))
     }
 }

@@ -13,19 +13,19 @@ use io_uring::types::BufRingEntry;
 
 use crate::uring::buffer::{BLOCK_SIZE, Buffer, Pool};
 
-/// The number by which a receive names the shelf.
+/// The number by which a receive names this ring.
 pub(super) const GROUP: u16 = 0;
 /// A power of two, as the kernel requires.
 const BLOCKS: u16 = 256;
 
 /// The list of blocks that the kernel reads. It must begin a page, whatever the size of a page.
 #[repr(C, align(65536))]
-struct Offers([BufRingEntry; BLOCKS as usize]);
+struct Entries([BufRingEntry; BLOCKS as usize]);
 
-pub(super) struct Shelf {
+pub(super) struct BufRing {
     /// From a `Box`, which would claim that nobody else reads it.
-    offers: NonNull<Offers>,
-    /// How many offers were ever made. It wraps.
+    entries: NonNull<Entries>,
+    /// How many blocks were ever provided. It wraps.
     tail: u16,
     /// By the id that the kernel reports. Each is empty, has room for `BLOCK_SIZE` bytes, and
     /// belongs to the kernel until a completion names it.
@@ -33,21 +33,22 @@ pub(super) struct Shelf {
     pool: Rc<Pool>,
 }
 
-impl Shelf {
+impl BufRing {
     /// # Safety
     ///
-    /// The shelf must be kept until `ring` has no receive in flight, and will start no other.
+    /// It must be kept until `ring` has no receive in flight, and will start no other.
     pub(super) unsafe fn register(ring: &IoUring, pool: Rc<Pool>) -> io::Result<Self> {
         // SAFETY: an entry is only integers.
-        let offers = unsafe { Box::<Offers>::new_zeroed().assume_init() };
-        let blocks = (0..BLOCKS).map(|_| pool.take().expect("a pool is larger than a shelf"));
+        let entries = unsafe { Box::<Entries>::new_zeroed().assume_init() };
+        let blocks = (0..BLOCKS).map(|_| pool.take().expect("the pool has enough"));
         let blocks = blocks.collect();
-        let mut shelf = Self { offers: NonNull::from(Box::leak(offers)), tail: 0, blocks, pool };
-        (0..BLOCKS).for_each(|id| shelf.offer(id));
-        let address = shelf.offers.as_ptr() as u64;
+        let mut buf_ring =
+            Self { entries: NonNull::from(Box::leak(entries)), tail: 0, blocks, pool };
+        (0..BLOCKS).for_each(|id| buf_ring.provide(id));
+        let address = buf_ring.entries.as_ptr() as u64;
         // SAFETY: the list has `BLOCKS` entries, and the caller keeps it while receives read it.
         unsafe { ring.submitter().register_buf_ring_with_flags(address, BLOCKS, GROUP, 0) }?;
-        Ok(shelf)
+        Ok(buf_ring)
     }
 
     /// Takes what the kernel put in a block, and fills the gap at once. So however many buffers
@@ -65,14 +66,14 @@ impl Shelf {
             None => Buffer::from(block.as_slice()),
         };
         block.clear();
-        self.offer(id);
+        self.provide(id);
         buffer
     }
 
-    fn offer(&mut self, id: u16) {
-        let first = self.offers.as_ptr().cast::<BufRingEntry>();
+    fn provide(&mut self, id: u16) {
+        let first = self.entries.as_ptr().cast::<BufRingEntry>();
         // SAFETY: the index is within the list. There are as many entries as blocks and this block
-        // is not on offer, so the kernel has finished with the entry at the tail.
+        // is not provided, so the kernel has finished with the entry at the tail.
         let entry = unsafe { &mut *first.add(usize::from(self.tail % BLOCKS)) };
         entry.set_addr(self.blocks[usize::from(id)].as_mut_ptr() as u64);
         entry.set_len(BLOCK_SIZE as u32);
@@ -83,9 +84,9 @@ impl Shelf {
     }
 }
 
-impl Drop for Shelf {
+impl Drop for BufRing {
     fn drop(&mut self) {
         // SAFETY: it came from a `Box`, and no receive reads it any more: see `register`.
-        drop(unsafe { Box::from_raw(self.offers.as_ptr()) });
+        drop(unsafe { Box::from_raw(self.entries.as_ptr()) });
     }
 }
