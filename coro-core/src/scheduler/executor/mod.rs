@@ -68,7 +68,7 @@ impl<H: Hooks> Executor<H> {
     #[inline]
     pub(crate) fn tick(&self) {
         if self.polls_left.get() == 0 {
-            self.take_wakes(Turn::Glance);
+            self.take_wakes(Turn::NonBlocking);
             self.polls_left.set(EVENT_INTERVAL);
         }
         match self.next_task() {
