@@ -50,6 +50,7 @@ impl WaitQueue {
         self.head == Some(key) || self.waiters[key.0].prev.is_some()
     }
 
+    #[inline]
     pub(super) fn push_back(&mut self, needed: usize) -> WaiterKey {
         let waiter = Waiter { needed, waker: None, prev: self.tail, next: None };
         let key = WaiterKey(self.waiters.insert(waiter));
@@ -61,6 +62,7 @@ impl WaitQueue {
     }
 
     /// Takes a linked waiter out of the list, and gives its waker. Its key stays valid.
+    #[inline]
     pub(super) fn unlink(&mut self, key: WaiterKey) -> Option<Waker> {
         let waiter = self.get(key);
         let (prev, next, waker) = (waiter.prev.take(), waiter.next.take(), waiter.waker.take());
@@ -75,6 +77,7 @@ impl WaitQueue {
         waker
     }
 
+    #[inline(always)]
     pub(super) fn remove(&mut self, key: WaiterKey) -> Waiter {
         let waker = if self.is_linked(key) { self.unlink(key) } else { None };
         let waiter = self.waiters.remove(key.0);

@@ -28,7 +28,7 @@ pub(super) struct WakerSlot(Cell<Option<Waker>>);
 
 impl WakerSlot {
     /// Ready when `is_ready` says so and the budget allows. Otherwise it keeps the waker.
-    #[inline]
+    #[inline(always)]
     pub(super) fn poll_until(&self, cx: &Context<'_>, is_ready: impl Fn() -> bool) -> Poll<()> {
         if is_ready() {
             return budget::proceed(cx);

@@ -67,15 +67,16 @@ struct Channel<T> {
     max_capacity: usize,
 }
 
+// A send or a receive is so short that calls would be a large part of it, hence `inline(always)`.
 impl<T> Channel<T> {
     /// The caller has taken a permit of `semaphore`.
-    #[inline]
+    #[inline(always)]
     fn push(&self, message: T) {
         self.messages.borrow_mut().push_back(message);
         self.receiver.wake();
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&self) -> Option<T> {
         let mut messages = self.messages.borrow_mut();
         let message = messages.pop_front()?;

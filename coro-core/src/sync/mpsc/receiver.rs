@@ -22,7 +22,7 @@ impl<T> Receiver<T> {
     }
 
     /// One poll of [`recv`](Self::recv). Only the waker of the latest call is woken.
-    #[inline]
+    #[inline(always)]
     pub fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Option<T>> {
         let channel = &*self.0;
         let has_answer = || channel.len() > 0 || channel.is_closed();
@@ -98,7 +98,7 @@ pub struct Recv<'a, T>(&'a mut Receiver<T>);
 impl<T> Future for Recv<'_, T> {
     type Output = Option<T>;
 
-    #[inline]
+    #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
         self.0.poll_recv(cx)
     }

@@ -48,14 +48,17 @@ impl<S: Deref<Target = Semaphore>> Acquire<S> {
             return Poll::Ready(Err(AcquireError(())));
         }
         let Semaphore { permits, waiters, .. } = &*self.semaphore;
+        let mut queue = waiters.borrow_mut();
         // It takes what is available, so that nobody who comes later can.
-        let enqueue = || waiters.borrow_mut().push_back(self.permits as usize - permits.take());
+        let enqueue = || queue.push_back(self.permits as usize - permits.take());
         let key = *self.key.get_or_insert_with(enqueue);
-        if !self.is_waiting() {
-            self.leave();
+        if queue.get(key).needed == 0 {
+            queue.remove(key);
+            self.key = None;
             return Poll::Ready(Ok(()));
         }
-        let kept = waiters.borrow_mut().get(key).waker.take();
+        let kept = queue.get(key).waker.take();
+        drop(queue);
         let waker = renew(kept, cx);
         match self.is_waiting() {
             true => waiters.borrow_mut().get(key).waker = waker,
