@@ -18,7 +18,7 @@ use crate::driver::lock;
 
 #[derive(Default)]
 pub(super) struct Idle {
-    /// Only the workers own it, so its descriptors close with them, whatever handles or wakers live on.
+    /// Weak, so that its descriptors close with the workers, whatever handles or wakers live on.
     parker: Weak<IoParker>,
     searching: AtomicUsize,
     /// Copies of what `sleepers` says, to be read without its lock.
