@@ -9,7 +9,7 @@ use super::Emitter;
 use crate::guesses;
 use crate::ir::{self, LocalId, Origin};
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::Layout;
+use crate::p7_storage::{Layout, Storage};
 use crate::p8_respell::{Machine, Vocabulary, Wrapper, spell_layout};
 use crate::syntax::source::locate;
 
@@ -129,8 +129,10 @@ impl Emitter<'_> {
             Layout::Tuple(params) => {
                 let names = params.iter().map(|&param| {
                     let local = &self.cx[param];
-                    let is_used =
-                        self.machine.storage.uses.iter().any(|used| used.mention.local == param);
+                    let Storage { uses, entries, .. } = self.machine.storage;
+                    let mut shown = entries.iter().flat_map(|entry| &entry.shown);
+                    let is_used = uses.iter().any(|used| used.mention.local == param)
+                        || shown.any(|shown| shown.local == param && shown.is_read);
                     if local.name == "self" && !is_used {
                         return syn::parse_quote!(_);
                     }
