@@ -131,7 +131,7 @@ impl Driver {
     fn poll_events(&self) -> bool {
         let had_events = [
             #[cfg(feature = "net")]
-            self.reactor.get().is_some_and(|reactor| reactor.glance()),
+            self.reactor.get().is_some_and(|reactor| reactor.poll_events()),
             #[cfg(all(feature = "uring", target_os = "linux"))]
             self.ring.get().is_some_and(|ring| ring.poll_events()),
         ];

@@ -74,7 +74,7 @@ impl Reactor {
     }
 
     /// A turn that does not sleep, and costs no system call if there is nothing to watch.
-    pub(crate) fn glance(&self) -> bool {
+    pub(crate) fn poll_events(&self) -> bool {
         let has_sources = !lock(&self.sources).is_empty();
         has_sources && self.turn(Some(Duration::ZERO))
     }

@@ -42,7 +42,7 @@ impl SharedTimers {
     }
 
     /// Wakes every sleep that is left, so that it finds another driver.
-    pub(crate) fn dismiss(&self) {
+    pub(crate) fn shut_down(&self) {
         self.fire_until(Moment::NEVER);
     }
 

@@ -28,7 +28,6 @@ mod error;
 #[doc(hidden)]
 pub mod layout;
 mod pool;
-mod ready;
 mod scheduler;
 mod task;
 mod timers;

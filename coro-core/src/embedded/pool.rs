@@ -11,17 +11,7 @@ use super::task::{Header, Task};
 use super::{Full, Spawner};
 
 /// Declares a [`Pool`](crate::embedded::Pool) whose slots fit the future that a function returns.
-///
-/// ```
-/// use coro_core::{async_fn, embedded::task_pool, yield_now};
-///
-/// #[async_fn]
-/// fn blink(_pin: u8) {
-///     yield_now!();
-/// }
-///
-/// task_pool!(static BLINKERS: [blink; 3]);
-/// ```
+/// See the [module](crate::embedded) for an example.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __task_pool {

@@ -28,8 +28,6 @@ use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use critical_section::CriticalSection;
 
-use super::ready::{Link, Node, ReadyList};
-
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Free,
@@ -42,10 +40,9 @@ enum State {
 
 type PollFn = unsafe fn(NonNull<Header>, &mut Context<'_>) -> Poll<()>;
 
-/// `repr(C)`, so that a pointer to the link is one to the header.
-#[repr(C)]
 pub(super) struct Header {
-    link: Link,
+    /// The task after this one in the ready list.
+    next: Cell<Option<Task>>,
     state: Cell<State>,
     poll: Cell<Option<PollFn>>,
     queue: Cell<Option<&'static ReadyQueue>>,
@@ -54,7 +51,7 @@ pub(super) struct Header {
 impl Header {
     pub(super) const fn new() -> Self {
         Self {
-            link: Link { next: Cell::new(None) },
+            next: Cell::new(None),
             state: Cell::new(State::Free),
             poll: Cell::new(None),
             queue: Cell::new(None),
@@ -64,17 +61,6 @@ impl Header {
 
 /// The sole right to poll a future, or to queue it.
 pub(super) struct Task(NonNull<Header>);
-
-// SAFETY: the header is static, and by task-means-future nobody else links it.
-unsafe impl Node for Task {
-    fn into_link(self) -> NonNull<Link> {
-        self.0.cast()
-    }
-
-    unsafe fn from_link(link: NonNull<Link>) -> Self {
-        Self(link.cast())
-    }
-}
 
 impl Task {
     /// Takes the slot for a task of `queue`, if it is free.
@@ -123,7 +109,7 @@ impl Task {
                 && let Some(queue) = queue.get()
             {
                 state.set(State::Queued);
-                queue.list.push(self);
+                queue.push(self);
             }
         });
     }
@@ -166,7 +152,9 @@ unsafe fn wake(header: *const ()) {
 
 /// The part of a scheduler that wakers reach, and that therefore lives in a `static`.
 pub struct ReadyQueue {
-    list: ReadyList<Task>,
+    /// The ready list: first in, first out, and linked through the headers.
+    head: Cell<Option<Task>>,
+    tail: Cell<Option<&'static Header>>,
     /// Tasks that have started and not ended.
     pub(super) alive: Cell<usize>,
     pub(super) claimed: Cell<bool>,
@@ -179,10 +167,28 @@ impl ReadyQueue {
     /// An empty queue, for [`claim`](Self::claim) to make a scheduler of.
     #[expect(clippy::new_without_default, reason = "only a `static` is of use")]
     pub const fn new() -> Self {
-        Self { list: ReadyList::new(), alive: Cell::new(0), claimed: Cell::new(false) }
+        Self {
+            head: Cell::new(None),
+            tail: Cell::new(None),
+            alive: Cell::new(0),
+            claimed: Cell::new(false),
+        }
+    }
+
+    fn push(&self, task: Task) {
+        match self.tail.replace(Some(task.header())) {
+            Some(last) => last.next.set(Some(task)),
+            None => self.head.set(Some(task)),
+        }
     }
 
     pub(super) fn pop(&self, _: CriticalSection<'_>) -> Option<Task> {
-        self.list.pop().inspect(|task| task.header().state.set(State::Running))
+        let task = self.head.take()?;
+        match task.header().next.take() {
+            None => self.tail.set(None),
+            next => self.head.set(next),
+        }
+        task.header().state.set(State::Running);
+        Some(task)
     }
 }

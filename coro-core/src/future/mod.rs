@@ -20,8 +20,6 @@ mod join_all;
 mod list;
 mod select;
 
-#[cfg(feature = "std")]
-pub(crate) use coop as turns;
 pub use futures_util::FutureExt;
 #[cfg(feature = "alloc")]
 pub use join_all::{join_all, try_join_all};

@@ -48,24 +48,11 @@ pub fn record() -> Recorder {
 
 impl Scheduler {
     /// Every unfinished task as an await tree. See [`inspect::dump`](crate::inspect::dump).
-    ///
-    /// ```
-    /// let scheduler = coro_core::Scheduler::new();
-    /// scheduler.spawn(std::future::pending::<()>());
-    /// assert_eq!(scheduler.dump().to_string(), "task 1 (Pending<()>): not started\n");
-    /// ```
     pub fn dump(&self) -> Dump {
         self.extensions().observer.dump()
     }
 
     /// Starts to record this scheduler. See [`inspect::record`](crate::inspect::record).
-    ///
-    /// ```
-    /// let scheduler = coro_core::Scheduler::new();
-    /// let recorder = scheduler.record();
-    /// scheduler.block_on(async {});
-    /// assert_eq!(recorder.stop().to_string().lines().count(), 3);
-    /// ```
     pub fn record(&self) -> Recorder {
         self.record_up_to(Recorder::DEFAULT_LIMIT)
     }

@@ -12,8 +12,10 @@ use crate::ResumePoint;
 pub(crate) struct Event {
     pub(crate) task: TaskId,
     pub(crate) action: Action,
-    /// The ready list after the event.
-    pub(crate) ready: Ready,
+    /// The front of the ready list after the event.
+    pub(crate) ready: Vec<u64>,
+    /// The length of the rest.
+    pub(crate) ready_more: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -32,22 +34,6 @@ pub(crate) enum Ending {
     Cancelled,
 }
 
-/// The front of the ready list, so that an event costs the same however many tasks there are.
-#[derive(Clone, Debug)]
-pub(crate) struct Ready {
-    pub(super) first: Vec<TaskId>,
-    pub(super) more: u64,
-}
-
-impl Ready {
-    const MOST_LISTED: usize = 64;
-
-    pub(crate) fn new(tasks: impl Iterator<Item = TaskId>, count: u64) -> Self {
-        let first: Vec<_> = tasks.take(Self::MOST_LISTED).collect();
-        Self { more: count - first.len() as u64, first }
-    }
-}
-
 impl Action {
     pub(super) fn name(&self) -> &'static str {
         match self {
@@ -61,18 +47,11 @@ impl Action {
 }
 
 impl Ending {
-    pub(super) fn status(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Returned => "fulfilled",
-            Self::Panicked | Self::Cancelled => "rejected",
-        }
-    }
-
-    pub(super) fn cause(self) -> Option<&'static str> {
-        match self {
-            Self::Returned => None,
-            Self::Panicked => Some("panicked"),
-            Self::Cancelled => Some("cancelled"),
+            Self::Panicked => "panicked",
+            Self::Cancelled => "cancelled",
         }
     }
 }
@@ -88,23 +67,16 @@ impl fmt::Display for Event {
             Action::Spawn { name } => write!(f, " ({})", OneLine(name))?,
             Action::Resume { at: Some(point) } => write!(f, " at {}", DisplayPoint(point))?,
             Action::Wake { by: Some(task) } => write!(f, " by task {task}")?,
-            Action::Finish(ending) => write!(f, " {}", ending.cause().unwrap_or(ending.status()))?,
+            Action::Finish(ending) => write!(f, " {}", ending.name())?,
             Action::Resume { at: None } | Action::Wake { by: None } | Action::Suspend { .. } => {}
         }
-        writeln!(f, "; ready {}", self.ready)?;
+        match self.ready_more {
+            0 => writeln!(f, "; ready {:?}", self.ready)?,
+            more => writeln!(f, "; ready {:?} and {more} more", self.ready)?,
+        }
         match &self.action {
             Action::Suspend { frames } => write_tree(f, frames, "        "),
             _ => Ok(()),
-        }
-    }
-}
-
-impl fmt::Display for Ready {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.first.iter().map(|task| task.0)).finish()?;
-        match self.more {
-            0 => Ok(()),
-            more => write!(f, " and {more} more"),
         }
     }
 }

@@ -5,16 +5,22 @@ use core::cell::{Cell, RefCell};
 use core::cmp::Reverse;
 use core::ops::Range;
 use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
 use super::dump::{Activity, Dump, TaskDump, TaskId};
-use super::event::{Action, Ending, Event, Ready};
+use super::environment;
+use super::event::{Action, Ending, Event};
 use super::names::task_name;
-use super::recorder::{Recorder, Recorders};
+use super::recorder::Recorder;
+use super::session::Session;
 use super::watch::{Node, watch_task};
 use crate::scheduler::priorities::Priority;
+
+/// The ready tasks that an event lists, so that it costs the same however many there are.
+const MOST_LISTED: usize = 64;
 
 /// Sorts as the tasks would run.
 type Position = (Reverse<Priority>, u64);
@@ -45,7 +51,10 @@ pub(crate) struct Observer {
     ready: RefCell<BTreeMap<Position, TaskId>>,
     /// The task whose code is running, be it a poll or a destructor.
     running: Cell<Option<TaskId>>,
-    recorders: Recorders,
+    /// Each lasts as long as its [`Recorder`].
+    sessions: RefCell<Vec<Weak<RefCell<Session>>>>,
+    /// The one that `CORO_RECORD` asks for.
+    own_recorder: Cell<Option<Recorder>>,
 }
 
 /// Where a method takes a priority, the task has joined the ready list if there is one.
@@ -55,7 +64,8 @@ impl Observer {
         TaskId(self.spawned.get())
     }
 
-    /// The task's future is an `F` at `address`.
+    /// The task's future is an `F` at `address`. It panics if the environment asks for a recording
+    /// that cannot be made.
     pub(crate) fn spawned<F>(
         &self,
         id: TaskId,
@@ -76,9 +86,11 @@ impl Observer {
         self.set_ready(id, priority);
         // Only now, so that a scheduler with nothing to tell takes no file.
         if id == TaskId(1) {
-            self.recorders.add_from_environment();
+            let session = environment::session()
+                .unwrap_or_else(|error| panic!("CORO_RECORD is set, but: {error}"));
+            self.own_recorder.set(session.map(|session| self.attach(session)));
         }
-        self.record(id, || self.spawn_action(id));
+        self.record(id, || Action::Spawn { name: self.with_task(id, |task| task.name()) });
     }
 
     /// Runs a poll of the task, or else the destructor of its future.
@@ -93,7 +105,7 @@ impl Observer {
             self.record(id, || self.resume_action(id));
         }
         let (result, resumed) = watch_task(root, bytes, body);
-        self.recorders.correct_resume(resumed);
+        self.sessions().for_each(|session| session.borrow_mut().correct_resume(resumed));
         self.running.take();
         result
     }
@@ -114,7 +126,8 @@ impl Observer {
     }
 
     pub(crate) fn close(&self) {
-        self.recorders.clear();
+        self.sessions.take();
+        self.own_recorder.take();
     }
 
     pub(crate) fn dump(&self) -> Dump {
@@ -140,10 +153,26 @@ impl Observer {
 
     /// A recording that starts late first introduces the tasks that are already there.
     pub(crate) fn add_recorder(&self, limit: u64) -> Recorder {
-        let ids = Vec::from_iter(self.tasks.borrow().keys().copied());
-        let spawns = ids.into_iter().map(|id| self.event(id, self.spawn_action(id)));
-        let resume = self.running.get().map(|id| self.event(id, self.resume_action(id)));
-        self.recorders.add_in_memory(limit, spawns.chain(resume))
+        let mut session = Session::in_memory(limit);
+        for (&id, task) in &*self.tasks.borrow() {
+            session.record(&self.event(id, Action::Spawn { name: task.name() }));
+        }
+        if let Some(id) = self.running.get() {
+            session.record(&self.event(id, self.resume_action(id)));
+        }
+        self.attach(session)
+    }
+
+    fn attach(&self, session: Session) -> Recorder {
+        let session = Rc::new(RefCell::new(session));
+        self.sessions.borrow_mut().push(Rc::downgrade(&session));
+        Recorder(session)
+    }
+
+    fn sessions(&self) -> impl Iterator<Item = Rc<RefCell<Session>>> {
+        let mut sessions = self.sessions.borrow_mut();
+        sessions.retain(|session| session.strong_count() > 0);
+        Vec::from_iter(sessions.iter().filter_map(Weak::upgrade)).into_iter()
     }
 
     fn with_task<R>(&self, id: TaskId, body: impl FnOnce(&mut Observed) -> R) -> R {
@@ -163,20 +192,22 @@ impl Observer {
         ready.extend(new.map(|new| (new, id)));
     }
 
-    fn spawn_action(&self, id: TaskId) -> Action {
-        Action::Spawn { name: self.with_task(id, |task| task.name()) }
-    }
-
     fn resume_action(&self, id: TaskId) -> Action {
         Action::Resume { at: self.root(id).first_point() }
     }
 
+    /// Makes the event only if something is recording. That may run a local's `Debug`, so no session
+    /// is held meanwhile.
     fn record(&self, id: TaskId, action: impl FnOnce() -> Action) {
-        self.recorders.record(|| self.event(id, action()));
+        if self.sessions().any(|session| session.borrow().is_recording()) {
+            let event = self.event(id, action());
+            self.sessions().for_each(|session| session.borrow_mut().record(&event));
+        }
     }
 
     fn event(&self, task: TaskId, action: Action) -> Event {
-        let ready = self.ready.borrow();
-        Event { task, action, ready: Ready::new(ready.values().copied(), ready.len() as u64) }
+        let all = self.ready.borrow();
+        let ready = Vec::from_iter(all.values().take(MOST_LISTED).map(|task| task.0));
+        Event { task, action, ready_more: all.len() - ready.len(), ready }
     }
 }

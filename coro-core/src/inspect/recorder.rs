@@ -8,17 +8,15 @@ use std::rc::Rc;
 use std::string::String;
 use std::vec::Vec;
 
-use super::environment;
 use super::event::{Event, LIMIT_TRACE};
 use super::file::RecordingFile;
 use super::json::{LIMIT_LINE, event_line};
 use super::session::Session;
-use crate::ResumePoint;
 
 /// A recording in progress, from [`record`](super::record). Dropping it stops the recording.
 #[derive(Debug)]
 #[must_use = "dropping a recorder stops it"]
-pub struct Recorder(Rc<RefCell<Option<Session>>>);
+pub struct Recorder(pub(super) Rc<RefCell<Session>>);
 
 impl Recorder {
     /// The size, as JSON Lines, at which a recording ends unless told otherwise: 16 MiB.
@@ -34,20 +32,15 @@ impl Recorder {
     /// If the file cannot be written, or another recording is writing to it.
     pub fn stream_to(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let file = RecordingFile::create(path.as_ref())?;
-        self.0.borrow_mut().as_mut().expect(STOPS_ONCE).stream_to(file)
+        self.0.borrow_mut().stream_to(file)
     }
 
     /// Ends the recording. The scheduler may already be gone.
     pub fn stop(self) -> Recording {
-        self.0.take().expect(STOPS_ONCE).recording
-    }
-}
-
-const STOPS_ONCE: &str = "only the end of a recorder takes its session";
-
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        self.0.take();
+        Rc::into_inner(self.0)
+            .expect("its scheduler has only a weak reference")
+            .into_inner()
+            .recording
     }
 }
 
@@ -87,62 +80,5 @@ impl fmt::Display for Recording {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.events.iter().try_for_each(|event| event.fmt(f))?;
         f.write_str(if self.reached_limit { LIMIT_TRACE } else { "" })
-    }
-}
-
-/// The recordings that one scheduler feeds. A stopped one has left its place empty.
-#[derive(Default)]
-pub(crate) struct Recorders(RefCell<Vec<Rc<RefCell<Option<Session>>>>>);
-
-impl Recorders {
-    /// # Panics
-    ///
-    /// If the environment asks for a recording that cannot be made.
-    pub(crate) fn add_from_environment(&self) {
-        match environment::session() {
-            Ok(Some(session)) => drop(self.add(session)),
-            Ok(None) => {}
-            Err(error) => panic!("CORO_RECORD is set, but: {error}"),
-        }
-    }
-
-    pub(crate) fn add_in_memory(&self, limit: u64, first: impl Iterator<Item = Event>) -> Recorder {
-        let mut session = Session::in_memory(limit);
-        first.for_each(|event| session.record(&event));
-        Recorder(self.add(session))
-    }
-
-    /// Makes the event only if something is recording.
-    pub(crate) fn record(&self, event: impl FnOnce() -> Event) {
-        let mut sessions = self.0.borrow_mut();
-        sessions.retain(|session| session.borrow().is_some());
-        if sessions
-            .iter()
-            .any(|session| session.borrow().as_ref().is_some_and(Session::is_recording))
-        {
-            drop(sessions);
-            let event = event();
-            self.each(|session| session.record(&event));
-        }
-    }
-
-    pub(crate) fn correct_resume(&self, at: Option<ResumePoint>) {
-        self.each(|session| session.correct_resume(at));
-    }
-
-    pub(crate) fn clear(&self) {
-        self.0.take();
-    }
-
-    fn add(&self, session: Session) -> Rc<RefCell<Option<Session>>> {
-        let session = Rc::new(RefCell::new(Some(session)));
-        self.0.borrow_mut().push(Rc::clone(&session));
-        session
-    }
-
-    fn each(&self, mut action: impl FnMut(&mut Session)) {
-        for session in self.0.borrow().iter() {
-            session.borrow_mut().as_mut().map(&mut action);
-        }
     }
 }

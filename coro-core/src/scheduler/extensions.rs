@@ -136,8 +136,8 @@ impl Extensions {
             let TaskData { details, id } = &task.context.data;
             let options =
                 details.as_ref().map(|details| details.options.clone()).unwrap_or_default();
-            let place = (!options.is_root).then_some(options.priority);
-            self.observer.spawned::<F>(*id, options.name, place, task.stage().addr().get());
+            let priority = (!options.is_root).then_some(options.priority);
+            self.observer.spawned::<F>(*id, options.name, priority, task.stage().addr().get());
         }
     }
 

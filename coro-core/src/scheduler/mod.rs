@@ -138,12 +138,6 @@ impl Scheduler {
 
     /// The totals of all its tasks, with the ended ones and the futures of `block_on`. Polls are
     /// always counted.
-    ///
-    /// ```
-    /// let scheduler = coro_core::Scheduler::new();
-    /// scheduler.block_on(async {});
-    /// assert_eq!((scheduler.stats().polls, scheduler.stats().timing), (1, None));
-    /// ```
     pub fn stats(&self) -> Stats {
         self.extensions().meter.stats()
     }

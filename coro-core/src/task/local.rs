@@ -203,14 +203,7 @@ impl<T: fmt::Debug, F> fmt::Debug for TaskLocalFuture<T, F> {
 }
 
 /// A task-local was read outside any of its scopes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the task-local value is not set: read it inside the key's `scope`")]
 #[non_exhaustive]
 pub struct AccessError;
-
-impl fmt::Display for AccessError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the task-local value is not set: read it inside the key's `scope`")
-    }
-}
-
-impl core::error::Error for AccessError {}

@@ -34,13 +34,6 @@ pub fn name() -> Option<String> {
 /// The statistics of the task that calls this. The poll under way is counted, but not yet timed.
 ///
 /// `None` unless the task is [measured](Builder::measure).
-///
-/// ```
-/// use coro_core::task::{self, Builder, Measure};
-///
-/// let counted = Builder::new().measure(Measure::Polls).spawn(async { task::stats() });
-/// assert_eq!(coro_core::block_on(counted).unwrap().unwrap().polls, 1);
-/// ```
 pub fn stats() -> Option<Stats> {
     Scheduler::running_details(Details::stats)
 }

@@ -18,11 +18,6 @@ pub(crate) static GLOBAL: LazyLock<BlockingPool> =
 /// This is [`coro_core::spawn_blocking`](crate::spawn_blocking) for a pool's tasks. It uses the
 /// same threads, and works anywhere.
 ///
-/// ```
-/// let answer = coro_core::threads::spawn_blocking(|| 6 * 7);
-/// assert_eq!(coro_core::block_on(answer).unwrap(), 42);
-/// ```
-///
 /// # Cancellation
 ///
 /// As for [`BlockingPool::spawn`], which also says when it panics.

@@ -44,7 +44,7 @@ impl IoParker {
     /// Takes in the I/O that is ready now, unless another worker is seeing to it.
     pub(super) fn poll_io(&self) {
         if let Ok(_turning) = self.turning.try_lock() {
-            self.reactor.glance();
+            self.reactor.poll_events();
         }
     }
 }

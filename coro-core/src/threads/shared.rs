@@ -98,7 +98,7 @@ impl Shared {
         self.is_shut_down.store(true, SeqCst);
         fence(SeqCst);
         self.drain_injector();
-        self.timers.dismiss();
+        self.timers.shut_down();
     }
 
     /// A task points to its pool, so one that was left in a queue would keep both for ever.

@@ -51,7 +51,7 @@ fn stop_at(moment: Moment) {
 pub fn pause() {
     assert!(!is_paused(), "cannot `pause` time: this scheduler's clock is already paused");
     EVER_PAUSED.set(true);
-    crate::future::turns::restart();
+    crate::future::coop::restart();
     stop_at(now());
 }
 

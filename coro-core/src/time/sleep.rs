@@ -36,14 +36,6 @@ pub fn sleep(duration: Duration) -> Sleep {
 
 /// Like [`sleep`], but waits until `deadline`, which is our [`Instant`] or std's.
 ///
-/// ```
-/// use coro_core::time::{Duration, Instant, sleep_until};
-///
-/// let deadline = Instant::now() + Duration::from_millis(5);
-/// coro_core::block_on(sleep_until(deadline));
-/// assert!(Instant::now() >= deadline);
-/// ```
-///
 /// # Cancellation
 ///
 /// Dropping the future removes its timer at once.

@@ -1,27 +1,14 @@
 //! Explaining why a ring could not be set up.
 
-use core::error::Error;
-use core::fmt;
 use std::io;
 
-#[derive(Debug)]
-struct Refused(io::Error);
-
-impl fmt::Display for Refused {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            "the kernel refused io_uring, which needs Linux 6.1 or later and may be forbidden by \
-             a container's seccomp profile or by `kernel.io_uring_disabled` (the epoll driver, \
-             `coro_core::net`, works without it)",
-        )
-    }
-}
-
-impl Error for Refused {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        Some(&self.0)
-    }
-}
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the kernel refused io_uring, which needs Linux 6.1 or later and may be forbidden by a \
+     container's seccomp profile or by `kernel.io_uring_disabled` (the epoll driver, \
+     `coro_core::net`, works without it)"
+)]
+struct Refused(#[source] io::Error);
 
 pub(super) fn explain_setup(cause: io::Error) -> io::Error {
     match cause.raw_os_error() {
