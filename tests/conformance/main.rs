@@ -167,6 +167,7 @@ cases! {
     edition {
         block_tail_temporary
         if_let_temporary
+        suspension_before_tail
         #[cfg(feature = "edition-2021")]
         tail_borrow_leaves_block
         tail_temporary_in_operand

@@ -126,10 +126,7 @@ impl Extensions {
     }
 
     /// The task runs an `F`.
-    #[cfg_attr(
-        not(feature = "inspect"),
-        expect(unused_variables, clippy::extra_unused_type_parameters)
-    )]
+    #[cfg_attr(not(feature = "inspect"), expect(unused_variables))]
     pub(super) fn after_spawn<F>(&self, task: &Task) {
         #[cfg(feature = "inspect")]
         {

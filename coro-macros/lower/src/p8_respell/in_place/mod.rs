@@ -13,6 +13,7 @@ mod calls;
 mod captures;
 mod macros;
 mod patterns;
+mod scopes;
 mod shadows;
 
 use std::collections::BTreeMap;
@@ -24,8 +25,7 @@ use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 use super::{Machine, restore_block};
 use crate::guesses;
 use crate::ir::{
-    self, Access, Argument, Context, LocalId, Mention, Node, Place, Target, Usage, Walk, pattern,
-    spliced,
+    self, Access, Argument, Context, LocalId, Mention, Node, Place, Usage, Walk, pattern, spliced,
 };
 use crate::p7_storage::{Layout, Remainders};
 use crate::syntax::names::respanned;
@@ -185,45 +185,6 @@ impl Speller<'_> {
         *field = ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)]);
     }
 
-    fn with_remainders(&self, locals: &[LocalId]) -> Vec<LocalId> {
-        let left_of = |owner| {
-            self.remainders
-                .values()
-                .filter(move |remainder| remainder.owner == owner)
-                .map(|remainder| remainder.slot)
-        };
-        let slots = locals.iter().copied().filter(|&local| self.machine.storage.is_slot(local));
-        slots.flat_map(|local| [local].into_iter().chain(left_of(local))).collect()
-    }
-
-    fn end(&self, locals: &[LocalId]) -> Expr {
-        match &self.with_remainders(locals)[..] {
-            [] => spliced(Vec::new()),
-            [only] => self.on_slot(*only, "end", Span::mixed_site(), []),
-            all => {
-                let slots = spell_layout(
-                    &Layout::flat(all),
-                    &|local| self.machine.storage.name(local, self.cx),
-                    self.cx,
-                );
-                ir::call(self.cx.runtime("end"), [parse_quote!(#slots)])
-            }
-        }
-    }
-
-    fn goto(&self, target: Target, ends: &[LocalId]) -> Expr {
-        let Machine { cut, vocabulary, .. } = self.machine;
-        let (state, owner, variant) =
-            (&vocabulary.state, &vocabulary.state_type, &vocabulary.variants[cut.index_of(target)]);
-        let change = [ir::statement(self.end(ends)), parse_quote!(*#state = #owner::#variant;)];
-        spliced(
-            change
-                .into_iter()
-                .chain(vocabulary.leave(self.machine.kind(target), self.cx))
-                .collect(),
-        )
-    }
-
     fn node(&mut self, expr: &mut Expr, node: Node, access: Access) {
         let at = ir::Marked::marker(expr).map_or_else(Span::mixed_site, Ident::span);
         match &node {
@@ -292,20 +253,7 @@ impl Speller<'_> {
                     [guard].into_iter().chain(ir::take_operands(expr)),
                 )
             }
-            Node::EndWithBlock(locals) => {
-                let (guard, frame) =
-                    (self.cx.names.shared("_scope"), self.cx.names.shared("frame"));
-                let oldest = self
-                    .with_remainders(&locals)
-                    .first()
-                    .map(|oldest| self.slot(*oldest, at))
-                    .into_iter();
-                spliced(
-                    oldest
-                        .map(|oldest| parse_quote!(let #guard = #frame.scope(#oldest);))
-                        .collect(),
-                )
-            }
+            Node::EndWithBlock(_) => spliced(Vec::new()),
             _ => return,
         };
     }
@@ -467,6 +415,7 @@ impl Walk for Speller<'_> {
     }
 
     fn block(&mut self, block: &mut Block) {
+        self.guard_block(&mut block.stmts);
         let outer = std::mem::take(&mut self.declarations);
         let (mut stmts, mut reserved) = (Vec::new(), Vec::new());
         let shadowed = self.shadowed.clone();
