@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 use std::time::Duration;
@@ -12,11 +11,6 @@ use coro_core::{Scheduler, spawn};
 
 use crate::heap::*;
 use crate::support::*;
-
-/// Polls `future` once with the calling task's waker.
-async fn poll_once<F: Future + Unpin>(future: &mut F) -> Poll<F::Output> {
-    poll_fn(|cx| Poll::Ready(Pin::new(&mut *future).poll(cx))).await
-}
 
 #[test]
 fn a_task_is_one_allocation_from_spawn_to_join() {
