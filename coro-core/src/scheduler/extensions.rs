@@ -107,7 +107,7 @@ pub(crate) struct Extensions {
 }
 
 impl Extensions {
-    #[inline]
+    #[inline(always)]
     pub(super) fn task_data(&self, mut options: Options) -> TaskData {
         if !options.is_root {
             options.measure = options.measure.max(self.meter.measure());
@@ -146,6 +146,7 @@ impl Extensions {
     }
 
     #[cold]
+    #[inline(never)]
     fn poll_in_detail(&self, task: Task, poll: impl FnOnce(Task) -> State) {
         let (kept, is_poll) = (task.clone(), !task.is_aborted.get());
         let data = &kept.context.data;
@@ -192,12 +193,12 @@ impl Extensions {
 impl Hooks for Extensions {
     type TaskData = TaskData;
 
-    #[inline]
+    #[inline(always)]
     fn next_task(&self, ready: &List<Task>, take_wakes: impl FnOnce()) -> Option<Task> {
         self.priorities.pop(ready, |task| task.context.data.priority(), take_wakes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn around_poll(&self, task: Task, poll: impl FnOnce(Task) -> State) {
         budget::refill();
         let is_plain = task.context.data.details.is_none() && !task.is_aborted.get();

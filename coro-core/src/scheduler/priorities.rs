@@ -71,10 +71,20 @@ impl<N: Node> Priorities<N> {
         priority: fn(&N) -> Priority,
         take_wakes: impl FnOnce(),
     ) -> Option<N> {
-        if !self.is_in_use.get() {
-            return ready.pop_front();
+        match self.is_in_use.get() {
+            false => ready.pop_front(),
+            true => self.pop_highest(ready, priority, take_wakes),
         }
-        core::hint::cold_path();
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn pop_highest(
+        &self,
+        ready: &List<N>,
+        priority: fn(&N) -> Priority,
+        take_wakes: impl FnOnce(),
+    ) -> Option<N> {
         let top = self.unfinished.iter().rposition(|count| count.get() > 0);
         if top.is_none() {
             // No task has a priority any more, and those that were sorted are the oldest.

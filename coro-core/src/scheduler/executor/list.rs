@@ -72,8 +72,12 @@ impl<N: Node> List<N> {
     }
 
     pub(crate) fn pop_front(&self) -> Option<N> {
+        let first = self.head().next.get();
         // SAFETY: in a list that is not empty, the head's neighbours are nodes.
-        (!self.is_empty()).then(|| unsafe { unlink(self.head().next.get()) })
+        (first != self.head).then(|| unsafe {
+            join(self.head, first.as_ref().next.get());
+            N::from_links(first)
+        })
     }
 
     pub(crate) fn pop_back(&self) -> Option<N> {

@@ -64,8 +64,9 @@ impl<H: Hooks> Executor<H> {
         handle
     }
 
-    /// Polls the first ready task. If there is none, sleeps until one may be.
-    #[inline]
+    /// Polls the first ready task. If there is none, sleeps until one may be. Calls on this path cost
+    /// a third of a task switch, so it is all inlined.
+    #[inline(always)]
     pub(crate) fn tick(&self) {
         if self.polls_left.get() == 0 {
             self.take_wakes(Turn::NonBlocking);
@@ -80,13 +81,13 @@ impl<H: Hooks> Executor<H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_task(&self) -> Option<Task<H>> {
         self.hooks().next_task(&self.shared.ready, || self.take_wakes(Turn::TimersOnly))
     }
 
     /// Polls a task once, and sends it where it belongs next.
-    #[inline]
+    #[inline(always)]
     fn poll(&self, task: Task<H>) {
         self.hooks().around_poll(task, |task| {
             let waker = task.waker_ref();
