@@ -1,4 +1,4 @@
-//! The two ways to suspend. `#[async_fn]` replaces each call, so these bodies are only errors. It
+//! The ways to suspend. `#[async_fn]` replaces each call, so most of these bodies are only errors. It
 //! leaves one call with `@imported`, which uses the import and proves that the macro is ours.
 
 /// Waits for anything that is `IntoFuture`, and gives its output. It is `.await`, for an
@@ -26,5 +26,64 @@ macro_rules! yield_now {
         ::core::compile_error!(
             "`yield_now!` works only when written directly in a function marked `#[async_fn]`"
         )
+    };
+}
+
+/// Hands a value to the caller of a [`#[generator]`](macro@crate::generator) or of an
+/// `#[async_fn(yields = T)]`, and suspends. Its own value is the input of the next resume.
+///
+/// `yield_value!()` yields `()`.
+#[macro_export]
+macro_rules! yield_value {
+    (@imported) => {
+        ()
+    };
+    ($($value:tt)*) => {
+        ::core::compile_error!(
+            "`yield_value!` works only when written directly in a function marked \
+             `#[generator(yields = T)]` or `#[async_fn(yields = T)]`"
+        )
+    };
+}
+
+/// Suspends until a condition holds. If it already does, nothing happens. It works in an
+/// [`#[async_fn]`](crate::async_fn) and in native async.
+///
+/// **`wait_until!(condition)` spins.** The task stays ready and looks again on each of its turns, so
+/// the thread never sleeps. That suits a machine that is stepped by hand. On a paused clock it looks
+/// once for each virtual millisecond.
+///
+/// `wait_until!(condition, notify)` parks, and looks again when that `sync::Notify` is notified.
+///
+/// ```
+/// use std::cell::Cell;
+/// use coro_core::{async_fn, block_on, join, sync::Notify, wait_until};
+///
+/// #[async_fn]
+/// fn open(is_unlocked: &Cell<bool>, changed: &Notify) {
+///     wait_until!(is_unlocked.get(), changed);
+/// }
+///
+/// let (is_unlocked, changed) = (Cell::new(false), Notify::new());
+/// let unlock = async {
+///     is_unlocked.set(true);
+///     changed.notify_waiters();
+/// };
+/// block_on(async { join!(open(&is_unlocked, &changed), unlock) });
+/// ```
+#[macro_export]
+macro_rules! wait_until {
+    (@imported) => {
+        ()
+    };
+    ($condition:expr $(,)?) => {
+        while !$condition {
+            $crate::machine::spin_once().await
+        }
+    };
+    ($condition:expr, $notify:expr $(,)?) => {
+        while !$condition {
+            $crate::sync::Notify::notified(&$notify).await
+        }
     };
 }

@@ -8,6 +8,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::frame::Local;
+use crate::machine::Show;
 
 /// What a machine says of itself as it suspends.
 #[derive(Default)]
@@ -97,24 +98,6 @@ impl Described {
     }
 }
 
-/// `Debug` for the types that have it.
-///
-/// `Choice` is the type of an integer literal. Without `Debug` only `u8` fits. With it both do, and
-/// the literal falls back to `i32`. rustc settles that last, when it knows every local's type.
-pub trait Show<Choice> {
-    /// `None` if the type has no `Debug`.
-    fn as_debug(&self) -> Option<&dyn Debug> {
-        None
-    }
-}
-
-impl<T> Show<u8> for T {}
-impl<T: Debug> Show<i32> for T {
-    fn as_debug(&self) -> Option<&dyn Debug> {
-        Some(self)
-    }
-}
-
 /// As [`Show`], for the small standard types.
 pub trait Plain<Choice> {
     /// `None` for any other type.
@@ -135,14 +118,6 @@ macro_rules! plain {
     )*};
 }
 plain!(bool char f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize core::time::Duration);
-
-/// [`Snapshot::value`] in the never-run copy, where rustc checks that the local may be read.
-pub fn readable<T: Show<Choice>, Choice>(_local: &T, _choice: Choice) {}
-
-/// Keeps the borrows of `future` alive while `_reads` are checked.
-pub fn beside<F, Reads>(future: F, _reads: Reads) -> F {
-    future
-}
 
 /// Keeps the start of a text, and discards the rest. An error could make a `Debug` panic, and poison a
 /// lock that it holds. So only one that seems endless, such as that of a cycle, gets an error.

@@ -1,47 +1,62 @@
-//! Puts a machine in place together, in the order in which rustc needs to learn its types.
+//! Puts a machine together, in the order in which rustc needs to learn its types.
 
 use core::marker::PhantomData;
-use core::task::{Context, Poll};
+use core::task::Poll;
 
 use super::{
-    Fallible, Frame, InPlace, Layout, Locals, Sealed, States, StepOutput, Steps, seal, transpose,
+    ByValue, Fallible, Fields, Frame, InPlace, Layout, Locals, Polled, Protocol, Sealed, States,
+    StepOutput, Steps, Yielding, seal, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
-pub struct Machine<T, Args = (), Step = (), State = (), L = (), const FLAGS: usize = 0> {
+pub struct Machine<T, P = Polled, Args = (), Step = (), State = (), L = (), const FLAGS: usize = 0>
+{
     args: Args,
     step: Step,
-    _output: PhantomData<fn() -> T>,
+    _output: PhantomData<fn() -> (T, P)>,
     _types: PhantomData<(State, L)>,
 }
 
-impl<T> Machine<T> {
+impl<T, P: Protocol> Machine<T, P> {
+    /// [`ByValue::new`], for any protocol.
+    #[inline(always)]
+    pub fn by_value<State, Step, Output>(start: State, step: Step) -> ByValue<State, Step, T, P>
+    where
+        Step: Fn(&mut State, &mut P::Context<'_>) -> Output,
+        Output: StepOutput<T>,
+    {
+        ByValue::from_parts(start, step, (), ())
+    }
+
     /// Starts with the arguments.
     #[inline(always)]
-    pub fn in_place<Args>(args: Args) -> Machine<T, Args> {
+    pub fn in_place<Args>(args: Args) -> Machine<T, P, Args> {
         Machine { args, step: (), _output: PhantomData, _types: PhantomData }
     }
 }
 
 /// A step that returns a `Poll`.
-pub struct Direct<Step>(Step);
+pub struct Direct<Step, P>(Step, PhantomData<fn() -> P>);
 
 /// A step that is given a function to wrap its `Poll` in.
-pub struct Wrapping<Step, const IS_FALLIBLE: bool>(Step);
+pub struct Wrapping<Step, P, const IS_FALLIBLE: bool>(Step, PhantomData<fn() -> P>);
 
-impl<T, Args: Locals> Machine<T, Args> {
+/// A step, and the closure that prints its locals.
+pub struct Shown<Step, Shows>(Step, Shows);
+
+impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
     #[inline(always)]
-    fn with<Step, State, L>(self, step: Step) -> Machine<T, Args, Step, State, L> {
+    fn with<Step, State, L>(self, step: Step) -> Machine<T, P, Args, Step, State, L> {
         Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
     }
 
     /// Each poll calls `step` once.
     #[inline(always)]
-    pub fn step<Step, State, L>(self, step: Step) -> Machine<T, Args, Direct<Step>, State, L>
+    pub fn step<Step, State, L>(self, step: Step) -> Machine<T, P, Args, Direct<Step, P>, State, L>
     where
-        Step: Fn(Frame<State, Args, L>, Args::Slots, &mut Context<'_>) -> Poll<T>,
+        Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Poll<T>,
     {
-        self.with(Direct(step))
+        self.with(Direct(step, PhantomData))
     }
 
     /// For a step in which `?` and `return Err(..)` work. See [`transpose`].
@@ -49,17 +64,17 @@ impl<T, Args: Locals> Machine<T, Args> {
     pub fn try_step<Step, State, L>(
         self,
         step: Step,
-    ) -> Machine<T, Args, Wrapping<Step, true>, State, L>
+    ) -> Machine<T, P, Args, Wrapping<Step, P, true>, State, L>
     where
         T: Fallible,
         Step: Fn(
             Frame<State, Args, L>,
             Args::Slots,
-            &mut Context<'_>,
+            &mut P::Context<'_>,
             fn(Poll<T>) -> T::Transposed,
         ) -> T::Transposed,
     {
-        self.with(Wrapping(step))
+        self.with(Wrapping(step, PhantomData))
     }
 
     /// For a step from which no macro can return. See [`seal`].
@@ -67,34 +82,56 @@ impl<T, Args: Locals> Machine<T, Args> {
     pub fn sealed_step<Step, State, L>(
         self,
         step: Step,
-    ) -> Machine<T, Args, Wrapping<Step, false>, State, L>
+    ) -> Machine<T, P, Args, Wrapping<Step, P, false>, State, L>
     where
         Step: Fn(
             Frame<State, Args, L>,
             Args::Slots,
-            &mut Context<'_>,
+            &mut P::Context<'_>,
             fn(Poll<T>) -> Sealed<T>,
         ) -> Sealed<T>,
     {
-        self.with(Wrapping(step))
+        self.with(Wrapping(step, PhantomData))
     }
 }
 
-impl<T, Args, Step, State, L> Machine<T, Args, Step, State, L> {
+impl<T, P, Args, Step, State, L> Machine<T, P, Args, Step, State, L> {
     /// Gives it bytes for its drop flags, and a [`Layout`].
     #[inline(always)]
     pub fn frame<const FLAGS: usize>(
         self,
         _flags: [u8; FLAGS],
         _layout: L,
-    ) -> Machine<T, Args, Step, State, L, FLAGS> {
+    ) -> Machine<T, P, Args, Step, State, L, FLAGS> {
         Machine { args: self.args, step: self.step, _output: PhantomData, _types: PhantomData }
     }
 }
 
-impl<T, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
-    Machine<T, Args, Step, State, L, FLAGS>
+impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
+    Machine<T, P, Args, Step, State, L, FLAGS>
 {
+    /// Makes its `Debug` print the locals.
+    #[inline(always)]
+    pub fn shown_by<Shows>(
+        self,
+        shows: Shows,
+    ) -> Machine<T, P, Args, Shown<Step, Shows>, State, L, FLAGS>
+    where
+        Shows: Fn(Frame<State, Args, L>, Args::Slots, &mut Fields<'_, '_>),
+    {
+        let Self { args, step, .. } = self;
+        Machine { args, step: Shown(step, shows), _output: PhantomData, _types: PhantomData }
+    }
+
+    /// What the copy yields to.
+    #[inline(always)]
+    pub fn port(&self) -> P::Port
+    where
+        P: Yielding,
+    {
+        P::PORT
+    }
+
     /// Gives rustc the function as it was written. `_copy` is never called.
     #[inline(always)]
     pub fn checked_by<Native: Future<Output = T>>(
@@ -114,57 +151,87 @@ impl<T, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     }
 }
 
-impl<Step, State, Args: Locals, L, T> Steps<State, Args, L, T> for Direct<Step>
+impl<Step, P: Protocol, State, Args: Locals, L, T> Steps<State, Args, L, T> for Direct<Step, P>
 where
-    Step: Fn(Frame<State, Args, L>, Args::Slots, &mut Context<'_>) -> Poll<T>,
+    Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Poll<T>,
 {
+    type Protocol = P;
+
     #[inline(always)]
     fn step(
         &self,
         frame: Frame<State, Args, L>,
         args: Args::Slots,
-        cx: &mut Context<'_>,
+        cx: &mut P::Context<'_>,
     ) -> Poll<T> {
         self.0(frame, args, cx)
     }
 }
 
-impl<Step, State, Args: Locals, L, T: Fallible> Steps<State, Args, L, T> for Wrapping<Step, true>
+impl<Step, P: Protocol, State, Args: Locals, L, T: Fallible> Steps<State, Args, L, T>
+    for Wrapping<Step, P, true>
 where
     Step: Fn(
         Frame<State, Args, L>,
         Args::Slots,
-        &mut Context<'_>,
+        &mut P::Context<'_>,
         fn(Poll<T>) -> T::Transposed,
     ) -> T::Transposed,
 {
+    type Protocol = P;
+
     #[inline(always)]
     fn step(
         &self,
         frame: Frame<State, Args, L>,
         args: Args::Slots,
-        cx: &mut Context<'_>,
+        cx: &mut P::Context<'_>,
     ) -> Poll<T> {
         self.0(frame, args, cx, transpose).into_poll()
     }
 }
 
-impl<Step, State, Args: Locals, L, T> Steps<State, Args, L, T> for Wrapping<Step, false>
+impl<Step, P: Protocol, State, Args: Locals, L, T> Steps<State, Args, L, T>
+    for Wrapping<Step, P, false>
 where
     Step: Fn(
         Frame<State, Args, L>,
         Args::Slots,
-        &mut Context<'_>,
+        &mut P::Context<'_>,
         fn(Poll<T>) -> Sealed<T>,
     ) -> Sealed<T>,
 {
+    type Protocol = P;
+
     #[inline(always)]
     fn step(
         &self,
         frame: Frame<State, Args, L>,
         args: Args::Slots,
-        cx: &mut Context<'_>,
+        cx: &mut P::Context<'_>,
     ) -> Poll<T> {
         self.0(frame, args, cx, seal).into_poll()
+    }
+}
+
+impl<Step, Shows, State, Args: Locals, L, T> Steps<State, Args, L, T> for Shown<Step, Shows>
+where
+    Step: Steps<State, Args, L, T>,
+    Shows: Fn(Frame<State, Args, L>, Args::Slots, &mut Fields<'_, '_>),
+{
+    type Protocol = Step::Protocol;
+
+    #[inline(always)]
+    fn step(
+        &self,
+        frame: Frame<State, Args, L>,
+        args: Args::Slots,
+        cx: &mut <Step::Protocol as Protocol>::Context<'_>,
+    ) -> Poll<T> {
+        self.0.step(frame, args, cx)
+    }
+
+    fn show(&self, frame: Frame<State, Args, L>, args: Args::Slots, fields: &mut Fields<'_, '_>) {
+        self.1(frame, args, fields);
     }
 }

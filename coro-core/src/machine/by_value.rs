@@ -1,12 +1,16 @@
 //! The machine that tutorials draw: each variant of an enum holds the locals that are alive there.
 
-use core::marker::{PhantomData, PhantomPinned};
+use core::fmt;
+use core::marker::PhantomData;
 use core::mem::{self, MaybeUninit};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
 use super::point::{End, Tag, resume_point};
-use super::{Resumable, ResumePoint, States, StepOutput};
+use super::{
+    Fields, Pinning, Polled, Protocol, Resumable, ResumePoint, ShowsState, States, StepOutput,
+    Steppable, debug,
+};
 
 /// Which arm of the `match` runs next.
 pub enum Next<State, Label> {
@@ -16,73 +20,110 @@ pub enum Next<State, Label> {
     Goto(Label),
 }
 
-/// The future of an `#[async_fn]` whose locals may move from one state to the next.
+/// A machine whose locals may move from one state to the next.
 #[must_use = "futures do nothing unless you await or poll them"]
-pub struct ByValue<State, Step, T, Fork = ()> {
+pub struct ByValue<State, Step, T, P: Protocol = Polled, Fork = (), Shows = ()> {
     /// First, so that it drops before the locals.
     #[cfg(feature = "inspect")]
     watched: crate::inspect::watch::Watched<State>,
     state: State,
     step: Step,
-    /// Clones the state, under `#[async_fn(clone)]`. Like `step`, it takes no room.
+    /// Clones the state, under `clone`. Like `step`, it takes no room.
     fork: Fork,
-    /// An awaited child lies in `state` and may point into itself.
-    _pinned: PhantomData<(PhantomPinned, fn() -> T)>,
+    /// Prints it, under `debug`.
+    shows: Shows,
+    _types: PhantomData<fn() -> (T, P)>,
 }
 
-impl<State, Step, T, Fork> ByValue<State, Step, T, Fork> {
+/// An awaited child lies in the state, and may point into itself.
+impl<State, Step, T, P: Protocol<Pinned<State>: Unpin>, Fork, Shows> Unpin
+    for ByValue<State, Step, T, P, Fork, Shows>
+{
+}
+
+impl<State, Step, T, P: Protocol, Fork, Shows> ByValue<State, Step, T, P, Fork, Shows> {
     #[inline(always)]
-    fn from_parts(state: State, step: Step, fork: Fork) -> Self {
+    pub(super) fn from_parts(state: State, step: Step, fork: Fork, shows: Shows) -> Self {
         Self {
             #[cfg(feature = "inspect")]
             watched: crate::inspect::watch::Watched::new(),
             state,
             step,
             fork,
-            _pinned: PhantomData,
+            shows,
+            _types: PhantomData,
         }
+    }
+
+    /// Makes the machine `Clone`.
+    #[inline]
+    pub fn cloned_by<F: Fn(&State) -> State>(
+        self,
+        fork: F,
+    ) -> ByValue<State, Step, T, P, F, Shows> {
+        ByValue::from_parts(self.state, self.step, fork, self.shows)
+    }
+
+    /// Makes its `Debug` print the locals.
+    #[inline]
+    pub fn shown_by<F>(self, shows: F) -> ByValue<State, Step, T, P, Fork, F>
+    where
+        F: Fn(&State, &mut Fields<'_, '_>),
+    {
+        ByValue::from_parts(self.state, self.step, self.fork, shows)
     }
 }
 
 impl<State, Step, T> ByValue<State, Step, T> {
-    /// Runs nothing yet. Each poll calls `step` once.
+    /// A future. It runs nothing yet, and each poll calls `step` once.
     #[inline]
     pub fn new<Output: StepOutput<T>>(start: State, step: Step) -> Self
     where
         Step: Fn(&mut State, &mut Context<'_>) -> Output,
     {
-        ByValue::from_parts(start, step, ())
-    }
-
-    /// Makes the machine `Clone`.
-    #[inline]
-    pub fn cloned_by<Fork: Fn(&State) -> State>(self, fork: Fork) -> ByValue<State, Step, T, Fork> {
-        ByValue::from_parts(self.state, self.step, fork)
+        ByValue::from_parts(start, step, (), ())
     }
 }
 
-impl<State, Step: Copy, T, Fork: Copy + Fn(&State) -> State> Clone
-    for ByValue<State, Step, T, Fork>
+impl<State, Step: Copy, T, P: Protocol, Fork: Copy + Fn(&State) -> State, Shows: Copy> Clone
+    for ByValue<State, Step, T, P, Fork, Shows>
 {
     fn clone(&self) -> Self {
-        Self::from_parts((self.fork)(&self.state), self.step, self.fork)
+        Self::from_parts((self.fork)(&self.state), self.step, self.fork, self.shows)
     }
 }
 
-impl<State: States, Step, T, Fork> Resumable for ByValue<State, Step, T, Fork> {
+impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>> fmt::Debug
+    for ByValue<State, Step, T, P, Fork, Shows>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        debug::print(self, f, |fields| self.shows.show(&self.state, fields))
+    }
+}
+
+impl<State: States, Step, T, P: Protocol, Fork, Shows> Resumable
+    for ByValue<State, Step, T, P, Fork, Shows>
+{
     fn resume_point(&self) -> ResumePoint {
         resume_point(&self.state)
     }
-}
-
-impl<State: States, Step, T, Fork, Output: StepOutput<T>> Future for ByValue<State, Step, T, Fork>
-where
-    Step: Fn(&mut State, &mut Context<'_>) -> Output,
-{
-    type Output = T;
 
     #[inline]
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+    fn has_ended(&self) -> bool {
+        Tag::of(&self.state).has_ended()
+    }
+}
+
+impl<State: States, Step, T, P: Protocol, Fork, Shows, Output: StepOutput<T>> Steppable
+    for ByValue<State, Step, T, P, Fork, Shows>
+where
+    Step: Fn(&mut State, &mut P::Context<'_>) -> Output,
+{
+    type Protocol = P;
+    type Output = T;
+
+    #[inline(always)]
+    fn step(self: Pin<&mut Self>, cx: &mut P::Context<'_>) -> Poll<T> {
         // SAFETY: only a child in `state` relies on the pin, and whoever calls `Child::is_pending`
         // promises not to move it.
         let this = unsafe { self.get_unchecked_mut() };
@@ -97,14 +138,33 @@ where
             poll
         };
         #[cfg(feature = "inspect")]
-        let mut resume = |this| {
-            crate::inspect::watch::Watched::around(
-                this,
-                |this: &mut Self| &mut this.watched,
-                &mut resume,
-            )
-        };
+        if P::IS_WATCHED {
+            let poll =
+                crate::inspect::watch::Watched::around(this, |this| &mut this.watched, resume);
+            if !P::IS_PINNED {
+                this.watched.hide();
+            }
+            return poll;
+        }
         resume(this)
+    }
+
+    #[inline(always)]
+    fn is_finished(&self) -> bool {
+        Tag::of(&self.state).is_finished()
+    }
+}
+
+impl<State, Step, T, K: Pinning, Fork, Shows> Future
+    for ByValue<State, Step, T, Polled<K>, Fork, Shows>
+where
+    Self: Steppable<Protocol = Polled<K>, Output = T>,
+{
+    type Output = T;
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+        self.step(cx)
     }
 }
 

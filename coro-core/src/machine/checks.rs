@@ -2,10 +2,6 @@
 //! or stand in the never-run copy of a function.
 
 use core::marker::PhantomData;
-use core::pin::Pin;
-use core::task::{Context, Poll};
-
-use super::{Resumable, ResumePoint};
 
 /// Starts code that is only there to be type-checked.
 #[cold]
@@ -65,44 +61,6 @@ pub struct Ours;
 /// `yield_now!` in the never-run copy.
 pub fn yielded() -> core::future::Pending<()> {
     core::future::pending()
-}
-
-/// `await_task!` in a function that was refused.
-pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
-    never()
-}
-
-/// A stray `.await` there.
-pub trait Awaited: IntoFuture + Sized {
-    /// As [`awaited`].
-    fn awaited(self) -> Self::Output {
-        never()
-    }
-}
-
-impl<F: IntoFuture> Awaited for F {}
-
-/// The future of a function that was refused. It has every trait that its callers may expect.
-pub struct Refused<T>(pub PhantomData<fn() -> T>);
-
-impl<T> Future for Refused<T> {
-    type Output = T;
-
-    fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<T> {
-        never()
-    }
-}
-
-impl<T> Resumable for Refused<T> {
-    fn resume_point(&self) -> ResumePoint {
-        never()
-    }
-}
-
-impl<T> Clone for Refused<T> {
-    fn clone(&self) -> Self {
-        never()
-    }
 }
 
 /// Stops the build unless `module` is the root of its crate, where `main` is the program's own.

@@ -47,15 +47,14 @@ impl<F, T> Child<F, T> {
         false
     }
 
-    /// A child with another future. Only for use between polls.
-    pub(super) fn map_running(&self, make: impl FnOnce(&F) -> F) -> Self {
+    /// The future. Only for use between polls.
+    pub fn running(&self) -> &F {
         let Progress::Running(future) = &self.0 else { unreachable!("a child rests unfinished") };
-        Self(Progress::Running(make(future)))
+        future
     }
 
-    /// Gives a snapshot the future's type.
-    pub fn future(&self) -> *const F {
-        core::ptr::null()
+    pub(super) fn of(future: F) -> Self {
+        Self(Progress::Running(future))
     }
 
     /// The value of the `await_task!`.
@@ -72,5 +71,6 @@ impl<F, T> Child<F, T> {
 unsafe impl<F: Send, T> Send for Child<F, T> {}
 // SAFETY: as for `Send`.
 unsafe impl<F: Sync, T> Sync for Child<F, T> {}
+impl<F: Unpin, T> Unpin for Child<F, T> {}
 impl<F: UnwindSafe, T> UnwindSafe for Child<F, T> {}
 impl<F: RefUnwindSafe, T> RefUnwindSafe for Child<F, T> {}

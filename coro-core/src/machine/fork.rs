@@ -45,5 +45,5 @@ pub fn clone_local<T: ClonableLocal<T>>(local: &T) -> T {
 
 /// Clones the child of a state.
 pub fn clone_child<F: ClonableChild, T>(child: &Child<F, T>) -> Child<F, T> {
-    child.map_running(F::duplicate)
+    Child::of(child.running().duplicate())
 }

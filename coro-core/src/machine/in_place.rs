@@ -9,6 +9,7 @@
 //! reads and the borrow checker does not.
 
 use core::cell::UnsafeCell;
+use core::fmt;
 use core::marker::{PhantomData, PhantomPinned};
 use core::mem::{self, ManuallyDrop, MaybeUninit};
 use core::panic::{RefUnwindSafe, UnwindSafe};
@@ -17,7 +18,8 @@ use core::task::{Context, Poll};
 
 use super::point::{End, Tag};
 use super::{
-    DropFlag, EndOnDrop, Locals, Never, Resumable, ResumePoint, Slot, Slots, States, after_end,
+    DropFlag, EndOnDrop, Fields, Locals, Never, Polled, Protocol, Resumable, ResumePoint, Slot,
+    Slots, States, Steppable, after_end, debug,
 };
 
 /// Names the types of a machine's locals.
@@ -42,7 +44,7 @@ impl<L, Locals> Types<L, Locals> {
     }
 }
 
-/// The future of an `#[async_fn]` that borrows its locals. It has `FLAGS` bytes of drop flags.
+/// The machine of a function that borrows its locals. It has `FLAGS` bytes of drop flags.
 ///
 /// `Native` is the type of the never-run copy, which decides whether the machine is `Send`.
 #[must_use = "futures do nothing unless you await or poll them"]
@@ -106,8 +108,14 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
 
     #[inline(always)]
     fn frame(&mut self) -> Frame<State, Args, L> {
+        let state = self.state.as_mut_ptr();
+        self.frame_with(state)
+    }
+
+    #[inline(always)]
+    fn frame_with(&self, state: *mut State) -> Frame<State, Args, L> {
         Frame {
-            state: self.state.as_mut_ptr(),
+            state,
             first: DropFlag { flags: self.flags.get().cast(), index: 0 },
             args: self.args.get().cast(),
             locals: self.locals.get().cast(),
@@ -119,22 +127,54 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
 impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Future
     for InPlace<FLAGS, State, Args, L, Step, T, Native>
 where
-    Step: Steps<State, Args, L, T>,
+    Step: Steps<State, Args, L, T, Protocol = Polled>,
 {
     type Output = T;
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+        Steppable::step(self, cx)
+    }
+}
+
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Steppable
+    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+where
+    Step: Steps<State, Args, L, T>,
+{
+    type Protocol = Step::Protocol;
+    type Output = T;
+
+    #[inline(always)]
+    fn step(self: Pin<&mut Self>, cx: &mut <Step::Protocol as Protocol>::Context<'_>) -> Poll<T> {
         // SAFETY: nothing is moved out of the machine but what the function itself moves.
         let this = unsafe { self.get_unchecked_mut() };
         #[cfg(feature = "inspect")]
-        return crate::inspect::watch::Watched::around(
-            this,
-            |this| &mut this.watched,
-            |this| this.resume(cx),
-        );
-        #[cfg(not(feature = "inspect"))]
+        if Step::Protocol::IS_WATCHED {
+            use crate::inspect::watch::Watched;
+            return Watched::around(this, |this| &mut this.watched, |this| this.resume(cx));
+        }
         this.resume(cx)
+    }
+
+    #[inline(always)]
+    fn is_finished(&self) -> bool {
+        self.tag().is_finished()
+    }
+}
+
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> fmt::Debug
+    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+where
+    Step: Steps<State, Args, L, T>,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the enum has no fields. An opened frame borrows it mutably, so that gets a copy.
+        let mut state = unsafe { (&raw const self.state).read() };
+        let frame = self.frame_with(state.as_mut_ptr());
+        // SAFETY: as in `resume`.
+        let args = unsafe { Args::Slots::at(frame.args, frame.first) };
+        debug::print(self, f, |fields| self.step.show(frame, args, fields))
     }
 }
 
@@ -144,7 +184,7 @@ where
     Step: Steps<State, Args, L, T>,
 {
     #[inline(always)]
-    fn resume(&mut self, cx: &mut Context<'_>) -> Poll<T> {
+    fn resume(&mut self, cx: &mut <Step::Protocol as Protocol>::Context<'_>) -> Poll<T> {
         if self.tag().has_ended() {
             after_end(self.state.as_mut_ptr());
         }
@@ -186,17 +226,30 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     fn resume_point(&self) -> ResumePoint {
         self.tag().resume_point()
     }
+
+    #[inline]
+    fn has_ended(&self) -> bool {
+        self.tag().has_ended()
+    }
 }
 
 /// A step closure, whichever of the types in `output.rs` it returns.
 pub trait Steps<State, Args: Locals, L, T> {
+    /// How the machine is resumed.
+    type Protocol: Protocol;
+
     /// Runs the machine to its next suspension.
     fn step(
         &self,
         frame: Frame<State, Args, L>,
         args: Args::Slots,
-        cx: &mut Context<'_>,
+        cx: &mut <Self::Protocol as Protocol>::Context<'_>,
     ) -> Poll<T>;
+
+    /// Prints the locals, under `debug`.
+    fn show(&self, _frame: Frame<State, Args, L>, _args: Args::Slots, fields: &mut Fields<'_, '_>) {
+        fields.omit();
+    }
 }
 
 /// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.

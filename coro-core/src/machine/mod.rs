@@ -6,9 +6,11 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `point.rs` | [`States`] and [`ResumePoint`]: which state a machine is in |
+//! | `protocol.rs` | [`Protocol`]: whether it is a future, a generator or a stream |
 //! | `by_value.rs` | [`ByValue`]: a machine whose variants hold its locals |
 //! | `child.rs` | [`Child`]: a future that such a machine awaits |
 //! | `fork.rs` | Cloning its state, field by field |
+//! | `debug.rs` | Printing a state with its locals |
 //! | `in_place.rs` | [`InPlace`]: a machine whose locals stay where they are |
 //! | `builder.rs` | [`Machine`]: puts one together |
 //! | `slot.rs` | [`Slot`]: a local's address and drop flag |
@@ -21,6 +23,7 @@
 //! | `deferred.rs` | What goes around a machine under `#[tracing::instrument]` |
 //! | `route.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
 //! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
+//! | `refused.rs` | Stands in for a function that the macro has refused |
 //! | `sugar.rs` | `+=` and `assert_eq!`, taken apart |
 
 mod builder;
@@ -28,6 +31,7 @@ mod by_value;
 mod capture;
 mod checks;
 mod child;
+mod debug;
 mod deferred;
 mod fork;
 mod in_place;
@@ -36,6 +40,8 @@ mod method;
 mod output;
 mod part;
 mod point;
+mod protocol;
+mod refused;
 mod remainder;
 mod route;
 mod slot;
@@ -46,6 +52,7 @@ pub use by_value::*;
 pub use capture::*;
 pub use checks::*;
 pub use child::*;
+pub use debug::*;
 pub use deferred::*;
 pub use fork::*;
 pub use in_place::*;
@@ -54,6 +61,8 @@ pub use method::*;
 pub use output::*;
 pub use part::*;
 pub use point::*;
+pub use protocol::*;
+pub use refused::*;
 pub use remainder::*;
 pub use route::*;
 pub use slot::*;
@@ -61,11 +70,13 @@ pub use sugar::*;
 
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
+pub use crate::generator::Generator;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{
-    value::{Plain as PlainValue, Show, Snapshot, beside, readable},
+    value::{Plain as PlainValue, Snapshot},
     watch::{next_child, suspend},
 };
+pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};
 pub use core::mem::forget;
 pub use core::pin::Pin;

@@ -22,7 +22,7 @@ impl fmt::Display for ResumePoint {
     }
 }
 
-/// A future of an [`#[async_fn]`](crate::async_fn), which can tell where it is.
+/// The machine of an [`#[async_fn]`](crate::async_fn) or a generator, which can tell where it is.
 ///
 /// ```
 /// use std::pin::pin;
@@ -46,6 +46,11 @@ impl fmt::Display for ResumePoint {
 pub trait Resumable {
     /// Where the next poll will go on from.
     fn resume_point(&self) -> ResumePoint;
+
+    /// Whether the function has returned or panicked, so that another poll would panic.
+    fn has_ended(&self) -> bool {
+        matches!(self.resume_point().state, "Finished" | "Panicked")
+    }
 }
 
 /// The enum of a function's resume points.
@@ -86,6 +91,17 @@ impl<State: States> Tag<State> {
     #[inline(always)]
     pub(super) fn of_end(end: End) -> Self {
         Self(Self::COUNT + end as usize, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(state: &State) -> Self {
+        // SAFETY: it is a `State`.
+        unsafe { Self::read(state) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_finished(&self) -> bool {
+        self.0 == Self::of_end(End::Finished).0
     }
 
     #[inline(always)]
@@ -138,8 +154,7 @@ impl<State: States> Tag<State> {
 
 /// Where a running machine is, for its snapshot.
 pub fn resume_point<State: States>(state: &State) -> ResumePoint {
-    // SAFETY: it is a `State`.
-    unsafe { Tag::read(state) }.resume_point()
+    Tag::of(state).resume_point()
 }
 
 /// What a poll does in `Finished` and `Panicked`.

@@ -182,6 +182,8 @@ pub fn waits_on(arm: &ArmInfo) -> String {
     match &arm.kind {
         ArmKind::Start => "its first poll".to_owned(),
         ArmKind::Yield => "its next turn".to_owned(),
+        ArmKind::YieldValue => "its caller, who has a value and may resume it".to_owned(),
+        ArmKind::Spin => "its next turn, to look at the condition again".to_owned(),
         ArmKind::Await { child } => one_line(child),
         ArmKind::Label => "nothing: it is a label, passed within one poll".to_owned(),
     }

@@ -14,7 +14,7 @@ use coro_explain::{Format, Pass, Replay, Report, Source};
 /// Parsing and lowering recurse, and the main thread's stack is small on some systems.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Shows the state machine of each `#[async_fn]` or `async fn` in a Rust file.
+/// Shows the state machine of each `#[async_fn]`, `#[generator]` or `async fn` in a Rust file.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {

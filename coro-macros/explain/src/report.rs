@@ -77,12 +77,14 @@ fn nothing_found(source: &Source, functions: &[Function], wanted: Option<&str>) 
     let paths = Vec::from_iter(explainable.map(Function::path));
     let Some(wanted) = wanted.filter(|_| !paths.is_empty()) else {
         return anyhow!(
-            "{file}: nothing to explain: no function with a body is `async` or has `#[async_fn]`"
+            "{file}: nothing to explain: no function with a body is `async`, or has `#[async_fn]` or `#[generator]`"
         );
     };
     if let Some(plain) = functions.iter().find(|function| function.answers_to(wanted)) {
         let place = source.place(plain.name_span.start());
-        return anyhow!("{place}: `{wanted}` is not `async` and has no `#[async_fn]`");
+        return anyhow!(
+            "{place}: `{wanted}` is not `async` and has no `#[async_fn]` or `#[generator]`"
+        );
     }
     let hint = match Pass::from_str(wanted, false) {
         Ok(_) => format!(". For the pass, write `--stage={wanted}`"),

@@ -18,6 +18,7 @@ use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
 use crate::guesses;
 use crate::ir::{self, pattern};
+use crate::options::Options;
 use crate::prepare::Function;
 use crate::signature::{Param, Signature};
 use crate::syntax::tokens::{count_word, first_span, last_name};
@@ -41,7 +42,14 @@ pub fn is_applied(function: &Function) -> bool {
 }
 
 /// On a plain function the attribute enters its span once, and would not leave it at a suspension.
-pub fn misplaced(function: &Function) -> Option<syn::Error> {
+pub fn misplaced(function: &Function, options: &Options) -> Option<syn::Error> {
+    let attribute = function.attrs.iter().find(|attr| last_name(attr.path()) == "instrument");
+    let is_used = attribute.is_some()
+        || count_word(function.body.to_token_stream(), "__tracing_attr_guard") > 0;
+    if is_used && (options.yields.is_some() || options.unpin) {
+        let message = "`#[instrument]` cannot go with `yields` or `unpin`; enter a span where this is resumed";
+        return Some(syn::Error::new(function.signature.ident.span(), message));
+    }
     let message = "swap the two attributes: `#[instrument]` has to be below `#[async_fn]`";
     let is_first = |body: &Block| {
         body.stmts.iter().any(|stmt| {

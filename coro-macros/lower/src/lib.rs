@@ -33,16 +33,18 @@ mod p7_storage;
 mod p8_respell;
 mod p9_emit;
 mod prepare;
+mod protocol;
 mod signature;
 mod stub;
 mod syntax;
 
 pub use compose::Composition;
 pub use explain::{ArmInfo, ArmKind, Explanation, Kept, Stage, Why, explain, is_async_fn};
+pub use options::generator_arguments;
 pub use prepare::check_depth;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
 use instrument::Instrumented;
@@ -84,7 +86,7 @@ pub fn expand_in_edition(input: TokenStream) -> TokenStream {
 }
 
 fn expand_with(
-    defaults: Options,
+    mut options: Options,
     editions: Option<Editions>,
     arguments: TokenStream,
     item: TokenStream,
@@ -94,29 +96,28 @@ fn expand_with(
         Ok(function) => function,
         Err(error) => return error.into_compile_error(),
     };
-    let options = defaults.with_arguments(&arguments);
+    let wrong_argument = options.read(&arguments).err();
     function.signature.asyncness =
         function.signature.asyncness.filter(|_| !instrument::is_applied(&function));
-    let error = function.remove_conflicts().or(options.clone().err());
-    let errors = Vec::from_iter(error.or_else(|| instrument::misplaced(&function)));
-    let options = options.unwrap_or(defaults);
+    let error = function.remove_conflicts().or(wrong_argument);
+    let errors = Vec::from_iter(error.or_else(|| instrument::misplaced(&function, &options)));
     if errors.is_empty() {
         if let Some(handed_over) = instrument::hand_over(&function, &arguments) {
             return handed_over;
         }
         let entry_point = || prepare::as_entry_point(&function, Span::call_site());
-        let deferred = (!options.future).then(entry_point).flatten();
+        let deferred = (!options.future && options.yields.is_none()).then(entry_point).flatten();
         if let Some(deferred) = deferred.or_else(|| prepare::split_on_cfg(&function, &arguments)) {
             return deferred;
         }
     }
     match lower(&function, options, editions, errors) {
-        (signature, Ok(body)) => function.with(signature.returning_future(false), body),
+        (signature, Ok(body)) => function.with(signature.returning_machine(false), body),
         (signature, Err(errors)) if function.body.is_none() => {
-            let declaration = function.with(signature.returning_future(false), TokenStream::new());
+            let declaration = function.with(signature.returning_machine(false), TokenStream::new());
             quote!(#errors #declaration)
         }
-        (signature, Err(stub)) => function.with(signature.returning_future(true), stub),
+        (signature, Err(stub)) => function.with(signature.returning_machine(true), stub),
     }
 }
 
@@ -127,15 +128,16 @@ fn lower(
     editions: Option<Editions>,
     mut errors: Vec<syn::Error>,
 ) -> (Signature, Result<TokenStream, TokenStream>) {
-    let mut names = Names::avoiding(function.to_token_stream());
+    let mut names = Names::avoiding(quote!(#options #function));
     let is_instrumented = instrument::is_applied(function);
     let options = Options { future: options.future || is_instrumented, is_instrumented, ..options };
-    let mut signature = Signature::new(function, options, &mut names);
+    let mut signature = Signature::new(function, &options, &mut names);
+    errors.extend(signature.mistake(&options).filter(|_| errors.is_empty()));
     let mut body = TokenStream::new();
     if let Some(mut block) = function.body.clone().filter(|_| errors.is_empty()) {
         let instrumented = is_instrumented.then(|| Instrumented::split(&mut block, &mut signature));
         let (is_asked, editions) = (editions.is_some(), editions.unwrap_or_default());
-        let mut cx = Context::new(names, options);
+        let mut cx = Context::new(names, options.clone());
         let instrumented =
             instrumented.and_then(|split| split.map_err(|error| cx.errors.push(error)).ok());
         let compiled = cx
@@ -159,7 +161,7 @@ fn lower(
     }
     let (errors, stub) = (
         errors.iter().map(syn::Error::to_compile_error),
-        function.body.as_ref().map(|_| stub::stub(function, &signature)),
+        function.body.as_ref().map(|_| stub::stub(function, &signature, &options)),
     );
     (signature, Err(quote!(#(#errors)* #stub)))
 }

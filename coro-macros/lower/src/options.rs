@@ -1,50 +1,116 @@
 //! The arguments of the attribute, and what else a function is compiled for.
 
-use proc_macro2::TokenStream;
-use syn::parse::Parser;
-use syn::punctuated::Punctuated;
-use syn::{Ident, Token};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{Ident, Token, Type, parse_quote};
 
-#[derive(Clone, Copy, Default)]
+/// What `#[generator]` puts before its arguments. It is `#[async_fn]` in all else.
+const GENERATOR: &str = "__generator";
+
+/// The arguments of `#[generator(arguments)]`, as those of `#[async_fn]`.
+pub fn generator_arguments(arguments: TokenStream) -> TokenStream {
+    let word = Ident::new(GENERATOR, Span::call_site());
+    quote!(#word, #arguments)
+}
+
+#[derive(Clone, Default)]
 pub struct Options {
     /// Return an `impl Future` and no more, even from `main`.
     pub future: bool,
     /// Make the machine `Clone`.
     pub clone: bool,
+    /// Make the machine print its locals.
+    pub debug: bool,
+    /// Make the machine `Unpin`.
+    pub unpin: bool,
+    /// The function may not await, and is resumed by hand.
+    pub is_generator: bool,
+    /// Set for a generator or a stream.
+    pub yields: Option<Type>,
+    pub resumes: Option<Type>,
     /// Take a snapshot at each suspension. It comes from a feature of `coro-core`.
     pub inspect: bool,
     /// The function is an `async fn` that is being explained, so `.await` suspends.
     pub native: bool,
     /// The body is that of an `async move` block, which takes only the parameters that it names.
     pub is_instrumented: bool,
+    /// As they were written.
+    pub arguments: TokenStream,
 }
 
 impl Options {
-    pub fn with_arguments(mut self, arguments: &TokenStream) -> syn::Result<Self> {
-        let message = "expected `#[async_fn]`, `#[async_fn(clone)]` or `#[async_fn(future)]`";
-        let words = Punctuated::<Ident, Token![,]>::parse_terminated.parse2(arguments.clone());
-        for word in words.map_err(|_| syn::Error::new_spanned(arguments, message))? {
+    /// Keeps what comes before a mistake, so that the function still gets its type.
+    pub fn read(&mut self, arguments: &TokenStream) -> syn::Result<()> {
+        self.arguments = arguments.clone();
+        let parsed = (|input: ParseStream<'_>| self.read_each(input)).parse2(arguments.clone());
+        if self.is_generator && self.yields.is_none() {
+            self.yields = Some(parse_quote!(()));
+        }
+        // No task polls a generator, so it is in no await tree.
+        self.inspect &= !self.is_generator;
+        parsed
+    }
+
+    fn read_each(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
+        while !input.is_empty() {
+            let expected = match self.is_generator {
+                true => "expected `yields = T`, `resumes = R`, `clone`, `debug` or `unpin`",
+                false => "expected `yields = T`, `clone`, `debug`, `unpin` or `future`",
+            };
+            let word: Ident = input.parse().map_err(|_| input.error(expected))?;
             match word.to_string().as_str() {
-                "future" => self.future = true,
+                GENERATOR => self.is_generator = true,
+                "future" if !self.is_generator => self.future = true,
                 "clone" => self.clone = true,
-                _ => return Err(syn::Error::new(word.span(), message)),
+                "debug" => self.debug = true,
+                "unpin" => self.unpin = true,
+                "yields" => read_type(&word, input, &mut self.yields)?,
+                "resumes" if self.is_generator => read_type(&word, input, &mut self.resumes)?,
+                _ => return Err(syn::Error::new(word.span(), expected)),
+            }
+            if !input.is_empty() {
+                input.parse::<Token![,]>()?;
             }
         }
-        Ok(self)
+        Ok(())
+    }
+
+    /// The argument for whose sake the locals have to be by value.
+    pub fn by_value_for(&self) -> Option<&'static str> {
+        [(self.clone, "clone"), (self.unpin, "unpin")]
+            .into_iter()
+            .find_map(|(is_set, word)| is_set.then_some(word))
+    }
+
+    pub fn is_by_value(&self) -> bool {
+        self.by_value_for().is_some()
+    }
+}
+
+fn read_type(word: &Ident, input: ParseStream<'_>, ty: &mut Option<Type>) -> syn::Result<()> {
+    if input.parse::<Option<Token![=]>>()?.is_none() {
+        return Err(syn::Error::new(word.span(), format!("write its type, as in `{word} = u32`")));
+    }
+    match ty.replace(input.parse()?) {
+        Some(_) => Err(syn::Error::new(word.span(), format!("`{word}` is given twice"))),
+        None => Ok(()),
     }
 }
 
 /// For the way through `lower_in_edition!`.
-impl quote::ToTokens for Options {
+impl ToTokens for Options {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { future, clone, inspect, .. } = self;
-        tokens.extend(quote::quote!(#future #clone #inspect));
+        let Self { future, inspect, arguments, .. } = self;
+        tokens.extend(quote!(#future #inspect (#arguments)));
     }
 }
 
-impl syn::parse::Parse for Options {
-    fn parse(input: syn::parse::ParseStream<'_>) -> syn::Result<Self> {
+impl Parse for Options {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let flag = || input.parse::<syn::LitBool>().map(|flag| flag.value);
-        Ok(Self { future: flag()?, clone: flag()?, inspect: flag()?, ..Self::default() })
+        let mut options = Self { future: flag()?, inspect: flag()?, ..Self::default() };
+        options.read(&input.parse::<proc_macro2::Group>()?.stream())?;
+        Ok(options)
     }
 }

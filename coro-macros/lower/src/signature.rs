@@ -11,13 +11,16 @@ use syn::{FnArg, Ident, Pat, ReceiverKind, ReturnType, Type, parse_quote};
 use crate::guesses;
 use crate::options::Options;
 use crate::prepare::Function;
+use crate::protocol::{inferred, returned_type};
 use crate::syntax::names::{Names, respanned};
-use crate::syntax::source::Source;
+use crate::syntax::source::{Source, text_of};
 use crate::syntax::tokens::{count_word, first_span};
 
 pub struct Signature {
     pub name: Ident,
     pub params: Vec<Param>,
+    /// Those marked `#[resume]`, which the caller does not pass. Only one is allowed.
+    pub inputs: Vec<Param>,
     /// The output, with `_` for each `impl Trait`, which a closure may not write.
     pub inferred_output: Type,
     pub returns_unit: bool,
@@ -31,9 +34,8 @@ pub struct Signature {
     /// The line and text of its head.
     pub source: Source,
     syntax: syn::Signature,
-    output: Type,
-    /// What the returned type is, besides a `Future`.
-    bounds: TokenStream,
+    /// What the caller gets.
+    returned: TokenStream,
 }
 
 pub struct Param {
@@ -47,12 +49,22 @@ pub struct Param {
 }
 
 impl Signature {
-    pub fn new(function: &Function, options: Options, names: &mut Names) -> Self {
+    pub fn new(function: &Function, options: &Options, names: &mut Names) -> Self {
         let mut syntax = function.signature.clone();
         let source = Source::new(syntax.ident.span(), syntax.to_token_stream());
-        let resumable = (!options.future && !function.may_be_overridden())
-            .then(|| quote!(+ ::coro_core::Resumable));
-        let clone = options.clone.then(|| quote!(+ ::core::clone::Clone));
+        let is_open = options.future || (function.may_be_overridden() && !options.is_generator);
+        let bounds = [
+            (!is_open).then(|| quote!(+ ::coro_core::Resumable)),
+            options.clone.then(|| quote!(+ ::core::clone::Clone)),
+            (options.debug || options.is_generator).then(|| quote!(+ ::core::fmt::Debug)),
+            options.unpin.then(|| quote!(+ ::core::marker::Unpin)),
+        ];
+        let (mut inputs, passed): (Vec<_>, Vec<_>) =
+            syntax.inputs.iter().cloned().partition(is_input);
+        if !inputs.is_empty() {
+            syntax.inputs = passed.into_iter().collect();
+        }
+        let inputs = inputs.iter_mut().map(|input| Param::take(input, names)).collect();
         name_lifetimes_in_bounds(&mut syntax, names);
         let params: Vec<_> =
             syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
@@ -63,14 +75,14 @@ impl Signature {
             }
             ReturnType::Type(_, ty) => (**ty).clone(),
         };
-        let mut inferred_output = output.clone();
-        InferImplTrait.visit_type_mut(&mut inferred_output);
+
         let (visibility, mut lifetimes) = (&function.visibility, Lifetimes::default());
         params.iter().for_each(|param| lifetimes.visit_type(&param.ty));
         Self {
             name: syntax.ident.clone(),
             params,
-            inferred_output,
+            inputs,
+            inferred_output: inferred(output.clone()),
             returns_unit: matches!(&output, Type::Tuple(tuple) if tuple.elems.is_empty()),
             returns_result: guesses::is_result(&output),
             returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
@@ -79,9 +91,34 @@ impl Signature {
             has_visibility: !matches!(visibility, syn::Visibility::Inherited),
             source,
             syntax,
-            output,
-            bounds: quote!(#resumable #clone),
+            returned: returned_type(options, &output, &bounds.into_iter().flatten().collect()),
         }
+    }
+
+    /// Where it does not fit the attribute's arguments.
+    pub fn mistake(&self, options: &Options) -> Option<syn::Error> {
+        let (span, message) = match (&self.inputs[..], &options.resumes) {
+            ([], Some(ty)) => (
+                first_span(ty),
+                format!(
+                    "the first resume's input needs a name; add a parameter such as `#[resume] input: {}`",
+                    text_of(ty.to_token_stream())
+                ),
+            ),
+            ([input, ..], None) => {
+                (input.name.span(), "`#[resume]` needs `#[generator(resumes = R)]`".to_owned())
+            }
+            ([_, second, ..], _) => {
+                (second.name.span(), "a resume brings one value; for more, use a tuple".to_owned())
+            }
+            _ if options.yields.is_some() && !options.is_generator && !self.returns_unit => (
+                first_span(&self.syntax.output),
+                "a stream has no result; yield its last value, or its error, and then return"
+                    .to_owned(),
+            ),
+            _ => return None,
+        };
+        Some(syn::Error::new(span, message))
     }
 
     /// With its own return type, and a plain name for each parameter.
@@ -90,15 +127,13 @@ impl Signature {
     }
 
     /// Only a stub changes its own `self`.
-    pub fn returning_future(&self, keeps_mut_self: bool) -> TokenStream {
-        let (mut syntax, output, bounds) = (self.syntax.clone(), &self.output, &self.bounds);
+    pub fn returning_machine(&self, keeps_mut_self: bool) -> TokenStream {
+        let mut syntax = self.syntax.clone();
         if let Some(FnArg::Receiver(receiver)) = syntax.inputs.first_mut() {
             receiver.mutability.take_if(|_| !keeps_mut_self);
         }
-        syntax.output = ReturnType::Type(
-            Default::default(),
-            Box::new(Type::Verbatim(quote!(impl ::core::future::Future<Output = #output> #bounds))),
-        );
+        syntax.output =
+            ReturnType::Type(Default::default(), Box::new(Type::Verbatim(self.returned.clone())));
         syntax.into_token_stream()
     }
 }
@@ -184,15 +219,8 @@ fn name_lifetimes_in_bounds(syntax: &mut syn::Signature, names: &mut Names) {
     syntax.inputs.iter_mut().for_each(|input| namer.visit_fn_arg_mut(input));
 }
 
-struct InferImplTrait;
-
-impl VisitMut for InferImplTrait {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            Type::ImplTrait(_) => *ty = parse_quote!(_),
-            _ => visit_mut::visit_type_mut(self, ty),
-        }
-    }
+fn is_input(param: &FnArg) -> bool {
+    matches!(param, FnArg::Typed(typed) if typed.attrs.iter().any(|attr| attr.path().is_ident("resume")))
 }
 
 #[derive(Default)]

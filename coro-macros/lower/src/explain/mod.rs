@@ -11,14 +11,15 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Meta};
 
 use crate::compile::{Compiled, compile};
-use crate::ir::{Context, Node};
-use crate::options::Options;
+use crate::ir::{Context, Node, WaitKind};
+use crate::options::{Options, generator_arguments};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
 use crate::prepare::{self, Editions, Function};
 use crate::signature::Signature;
 use crate::syntax::names::Names;
 use crate::syntax::source::Source;
+use crate::syntax::tokens::last_name;
 
 /// The machine of one function.
 pub struct Explanation {
@@ -63,6 +64,10 @@ pub enum ArmKind {
     Start,
     /// By the poll after a `yield_now!()`.
     Yield,
+    /// By the resume after a `yield_value!`.
+    YieldValue,
+    /// By the poll after a `wait_until!` has found its condition false.
+    Spin,
     /// When a child has finished.
     Await {
         /// The source of the awaited expression.
@@ -80,12 +85,19 @@ pub struct Kept {
     pub why: Why,
 }
 
-/// Whether the attribute is `#[async_fn]`, by any path.
+/// Whether the attribute is `#[async_fn]` or `#[generator]`, by any path.
 pub fn is_async_fn(attribute: &Attribute) -> bool {
-    attribute.path().segments.last().is_some_and(|segment| segment.ident == "async_fn")
+    matches!(last_name(attribute.path()).as_str(), "async_fn" | "generator")
 }
 
-/// Runs the macro's passes on a function that has `#[async_fn]`, or on an `async fn`.
+fn arguments_of(attribute: Attribute) -> TokenStream {
+    let is_generator = last_name(attribute.path()) == "generator";
+    let arguments =
+        if let Meta::List(list) = attribute.meta { list.tokens } else { TokenStream::new() };
+    if is_generator { generator_arguments(arguments) } else { arguments }
+}
+
+/// Runs the macro's passes on a function that has `#[async_fn]` or `#[generator]`, or on an `async fn`.
 ///
 /// Lines come from the spans of `item`. `main` and tests are explained as any other function.
 ///
@@ -96,14 +108,12 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
     prepare::check_depth(item.clone())?;
     let mut function: Function = syn::parse2(item.clone())?;
     let position = function.attrs.iter().position(is_async_fn);
-    let options = match position.map(|position| function.attrs.remove(position).meta) {
-        Some(Meta::List(list)) => Options::default().with_arguments(&list.tokens)?,
-        Some(_) => Options::default(),
-        None if function.signature.asyncness.take().is_some() => {
-            Options { native: true, ..Options::default() }
-        }
+    let mut options = Options::default();
+    match position.map(|position| function.attrs.remove(position)) {
+        Some(attribute) => options.read(&arguments_of(attribute))?,
+        None if function.signature.asyncness.take().is_some() => options.native = true,
         None => return Err(syn::Error::new(function.signature.ident.span(), "this is not async")),
-    };
+    }
     function.remove_conflicts().map_or(Ok(()), Err)?;
     let notes = prepare::assume_cfg(&mut function);
     let Some(block) = function.body.clone() else {
@@ -111,7 +121,8 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
     };
 
     let mut names = Names::avoiding(item);
-    let signature = Signature::new(&function, options, &mut names);
+    let signature = Signature::new(&function, &options, &mut names);
+    signature.mistake(&options).map_or(Ok(()), Err)?;
     let (mut cx, mut stages) = (Context::new(names, options), Vec::new());
     let mut show = |after: crate::compile::After<'_>, cx: &Context| {
         stages.push(cx.names.without_importing(|| Stage::new(after, &signature, cx)));
@@ -127,7 +138,7 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
     let arms = describe_arms(&compiled, &signature, &cx);
-    let expansion = function.with(signature.returning_future(false), compiled.statements);
+    let expansion = function.with(signature.returning_machine(false), compiled.statements);
     stages.push(Stage::emitted(expansion.clone()));
     let in_place_because = match compiled.storage.form {
         Form::InPlace { reason, .. } => Some(reason),
@@ -136,7 +147,7 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
     let name = syn::ext::IdentExt::unraw(&signature.name).to_string();
     Ok(Explanation {
         name,
-        is_native: options.native,
+        is_native: cx.options.native,
         in_place_because,
         notes,
         arms,
@@ -163,7 +174,14 @@ fn describe_arms(compiled: &Compiled, signature: &Signature, cx: &Context) -> Ve
                 let keyword = if cx.options.native { "async " } else { "" };
                 (ArmKind::Start, Source { line: *line, text: format!("{keyword}{text}") })
             }
-            PointKind::Yield(wait) => (ArmKind::Yield, wait.source.clone()),
+            PointKind::Yield { wait, .. } => {
+                let kind = match wait.kind {
+                    WaitKind::Value => ArmKind::YieldValue,
+                    WaitKind::Spin => ArmKind::Spin,
+                    WaitKind::Turn | WaitKind::Await => ArmKind::Yield,
+                };
+                (kind, wait.source.clone())
+            }
             PointKind::Await { wait, .. } => {
                 (ArmKind::Await { child: wait.awaited.clone() }, wait.source.clone())
             }

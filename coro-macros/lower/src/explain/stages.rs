@@ -131,6 +131,10 @@ impl Lister<'_> {
 
     fn resume(&self, kind: &PointKind, word: &str) -> Option<Stmt> {
         let word = Ident::new(word, Span::call_site());
+        if let PointKind::Yield { output: Some(input), .. } = kind {
+            let input = self.name(*input);
+            return Some(parse_quote!(let #input = #word();));
+        }
         let PointKind::Await { child, output, .. } = kind else { return None };
         let (child, output) =
             (self.name(*child), output.map(|output| self.name(output)).into_iter());
@@ -214,6 +218,8 @@ impl Walk for Lister<'_> {
             Some(Node::Local(mention)) if self.shows_moves && mention.usage != Usage::Again => {
                 return *expr = ir::call(quote!(last_use), [ir::take(expr)]);
             }
+            Some(Node::Input) => (quote!(first_input), None),
+            Some(Node::Send) => (quote!(send), None),
             Some(Node::Wait(_)) => (quote!(suspend), None),
             Some(Node::Temporary(ir::Temporary { local: Some(local), .. })) => {
                 (quote!(keep), Some(named(local)))

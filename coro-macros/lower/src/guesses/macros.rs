@@ -26,7 +26,7 @@ pub fn is_constant_macro(name: &str) -> bool {
 pub fn names_no_item(name: &str) -> bool {
     is_among(
         name,
-        "await_task yield_now join try_join select assert assert_eq assert_ne dbg eprint eprintln \
+        "await_task yield_now yield_value wait_until join try_join select assert assert_eq assert_ne dbg eprint eprintln \
                     format matches panic pin print println todo unreachable vec write writeln trace debug \
                     info warn error anyhow bail ensure",
     )

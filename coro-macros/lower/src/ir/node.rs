@@ -9,7 +9,7 @@ use crate::syntax::source::Source;
 #[derive(Clone)]
 pub enum Node {
     // Made by `desugar`.
-    /// `await_task!(operand)`, or with no operand `yield_now!()`.
+    /// A suspension. Its operand is the future or the yielded value, if it has one.
     Wait(Wait),
     /// A standard macro. Its operands are its arguments, with `&` before those that it borrows.
     Standard(StandardMacro),
@@ -19,6 +19,8 @@ pub enum Node {
     Value,
 
     // Made by `resolve`.
+    /// What the first resume brings.
+    Input,
     Local(Mention),
 
     // Made by `moves`.
@@ -41,6 +43,8 @@ pub enum Node {
     AssumeInit(LocalId),
     /// Stores the operand of an `await_task!`.
     Start(LocalId),
+    /// Hands the operand of a `yield_value!` to the caller.
+    Send,
     /// Stores the iterator of a `for` loop.
     Iterate(LocalId),
     /// The next item of that iterator, which is its operand.
@@ -74,8 +78,21 @@ pub enum Node {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Target(pub usize);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WaitKind {
+    /// `await_task!`
+    Await,
+    /// `yield_now!`
+    Turn,
+    /// A `wait_until!` whose condition is false.
+    Spin,
+    /// `yield_value!`
+    Value,
+}
+
 #[derive(Clone)]
 pub struct Wait {
+    pub kind: WaitKind,
     pub source: Source,
     /// The source of the operand.
     pub awaited: String,

@@ -6,15 +6,13 @@ use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Macro};
 
-use super::sugar::{self, Written, arguments};
-use super::{Desugarer, Enclosure, library};
-use crate::compose::Composition;
+use super::sugar::{self, SUSPENDING, Written, arguments};
+use super::{Desugarer, library};
 use crate::guesses;
-use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro, Wait};
-use crate::signature::Signature;
+use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro};
 use crate::syntax::format_string::captured_names;
 use crate::syntax::names::respanned;
-use crate::syntax::source::{Source, text_of};
+use crate::syntax::source::text_of;
 use crate::syntax::tokens::{
     count_word, find_macro, first_span, for_each_token, is_punct, last_name, replace_words,
 };
@@ -22,7 +20,7 @@ use crate::syntax::tokens::{
 impl Desugarer<'_> {
     pub(super) fn macro_call(&mut self, call: Macro) -> Expr {
         let name = last_name(&call.path);
-        if matches!(name.as_str(), "await_task" | "yield_now") {
+        if SUSPENDING.contains(&name.as_str()) {
             return self.suspension(&call, &name);
         }
         let is_local = self
@@ -45,7 +43,7 @@ impl Desugarer<'_> {
         }
     }
 
-    fn refuse(&mut self, span: Span, message: impl std::fmt::Display) -> Expr {
+    pub(super) fn refuse(&mut self, span: Span, message: impl std::fmt::Display) -> Expr {
         self.cx.error(span, message);
         ir::unit()
     }
@@ -53,94 +51,6 @@ impl Desugarer<'_> {
     pub(super) fn desugared(&mut self, mut expr: Expr) -> Expr {
         self.visit_expr_mut(&mut expr);
         expr
-    }
-
-    fn suspension(&mut self, call: &Macro, name: &str) -> Expr {
-        let span = first_span(&call.path);
-        let path = &call.path;
-        self.prove_ours(path, quote!(#path!(@imported)));
-        let operand = match (self.enclosure, name, arguments(call).as_deref()) {
-            (Some(Enclosure::Closure), ..) => {
-                let advice = "await the value first and pass it in, or use a loop";
-                return self.refuse(span, format!("cannot suspend inside a closure; {advice}"));
-            }
-            (Some(Enclosure::AsyncBlock), ..) => {
-                return self
-                    .refuse(span, "an `async` block is native async; write `.await` inside it");
-            }
-            (_, "yield_now", Ok([])) => None,
-            (_, "yield_now", _) => return self.refuse(span, "`yield_now!()` takes no arguments"),
-            (.., Ok([Written { name: None, value }])) => Some(value.clone()),
-            (.., Ok(_)) => return self.refuse(span, "`await_task!` takes one future"),
-            (.., Err(error)) => return self.refuse(error.span(), error),
-        };
-        let Signature { name, is_unindented, has_visibility, .. } = self.signature;
-        let is_recursive =
-            |operand: &&Expr| guesses::is_recursive(operand, name, *is_unindented, *has_visibility);
-        if let Some(operand) =
-            operand.as_ref().filter(is_recursive).filter(|_| !self.may_hide(name))
-        {
-            let message =
-                "recursion in an async function requires boxing; write `await_task!(Box::pin(..))`";
-            self.cx.error(first_span(operand), message);
-        }
-        let wait = wait(span, call.to_token_stream(), operand.as_ref());
-        self.awaits += 1;
-        let operand = operand.map(|operand| self.desugared(operand));
-        self.awaits -= 1;
-        self.cx.call(Node::Wait(wait), span, operand)
-    }
-
-    /// `join!`, `try_join!` and `select!`. An explanation takes tokio's for ours too.
-    fn composition(&mut self, call: &Macro, name: &str) -> Option<Expr> {
-        let composition = Composition::named(name).filter(|_| self.enclosure.is_none())?;
-        let (span, is_native) = (first_span(&call.path), self.cx.options.native);
-        if call.path.get_ident().is_none()
-            && call.path.segments[0].ident != "coro_core"
-            && !is_native
-        {
-            return None;
-        }
-        let source = Source::new(span, call.to_token_stream());
-        let wait = Wait {
-            awaited: source.text.clone(),
-            source,
-            subject: name.to_owned(),
-            span,
-            end: call.delimiter.span().join(),
-            resume: None,
-        };
-        let marker = self.cx.marker(Node::Wait(wait), span);
-        let rewritten = composition.rewrite(
-            call.tokens.clone(),
-            &mut self.cx.names,
-            &|future| quote!(#marker(#future)),
-        );
-        if !is_native {
-            self.prove_ours(&call.path, composition.proof(&call.path));
-        }
-        Some(match rewritten.and_then(syn::parse2) {
-            Ok(rewritten) => self.desugared(rewritten),
-            Err(error) => self.refuse(error.span(), error),
-        })
-    }
-
-    /// Whether the name stands anywhere but in a call, so that a local or an item may have it.
-    fn may_hide(&self, name: &Ident) -> bool {
-        let mut is_found = self.signature.params.iter().any(|param| param.name == *name);
-        replace_words(self.body.clone(), &mut |word| {
-            let is_call = matches!(word.after, [TokenTree::Group(_), ..])
-                && word.before.last().is_none_or(|last| last.to_string() != "fn");
-            is_found |= word.ident == name && !is_call;
-            None
-        });
-        is_found || count_word(self.body.clone(), "use") > 0
-    }
-
-    fn prove_ours(&mut self, path: &syn::Path, proof: TokenStream) {
-        let is_certain = ["$crate", "coro_core"].iter().any(|root| path.segments[0].ident == root);
-        let is_new = self.proofs.iter().all(|other| other.to_string() != proof.to_string());
-        self.proofs.extend((!is_certain && is_new).then_some(proof));
     }
 
     /// For a macro that is rewritten to other syntax.
@@ -288,7 +198,7 @@ impl Desugarer<'_> {
     }
 
     pub(super) fn refuse_hidden_suspension(&mut self, tokens: TokenStream, place: &str) {
-        if let Some(span) = find_macro(tokens, &["await_task", "yield_now"]) {
+        if let Some(span) = find_macro(tokens, &SUSPENDING) {
             let advice =
                 "if it is evaluated once and first, write `let value = await_task!(..);` ahead";
             self.cx.error(span, format!("cannot suspend {place}; {advice}"));
@@ -385,35 +295,5 @@ impl Built {
             other => return Err(syn::Error::new_spanned(other, "expected a list")),
         }
         Ok(())
-    }
-}
-
-pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
-    Wait {
-        end: written.clone().into_iter().last().map_or(span, |last| last.span()),
-        source: Source::new(span, written),
-        awaited: Source::new(span, operand.to_token_stream()).text,
-        subject: operand.map(subject).unwrap_or_default(),
-        span,
-        resume: None,
-    }
-}
-
-/// The word that best says what a value is: `read` for `socket.read(&mut buf)`.
-pub fn subject(value: &Expr) -> String {
-    match value {
-        Expr::Call(call) => subject(guesses::boxed_call(value).unwrap_or(&call.func)),
-        Expr::MethodCall(call) => call.method.unraw().to_string(),
-        Expr::Path(syn::ExprPath { path, .. })
-        | Expr::Macro(syn::ExprMacro { mac: Macro { path, .. }, .. })
-        | Expr::Struct(syn::ExprStruct { path, .. }) => last_name(path),
-        Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
-            name.unraw().to_string()
-        }
-        Expr::Group(syn::ExprGroup { expr, .. })
-        | Expr::Paren(syn::ExprParen { expr, .. })
-        | Expr::Try(syn::ExprTry { expr, .. })
-        | Expr::Reference(syn::ExprReference { expr, .. }) => subject(expr),
-        _ => "future".to_owned(),
     }
 }

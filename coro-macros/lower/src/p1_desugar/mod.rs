@@ -9,6 +9,7 @@ mod items;
 mod library;
 mod macros;
 mod sugar;
+mod suspensions;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -173,13 +174,15 @@ impl VisitMut for Desugarer<'_> {
             }
             Expr::Await(native) if self.enclosure.is_none() => {
                 let span = native.await_token.span;
-                if !self.cx.options.native {
+                if self.cx.options.is_generator {
+                    self.cx.error(span, "a generator cannot await; `#[async_fn(yields = T)]` can, with `await_task!`");
+                } else if !self.cx.options.native {
                     self.cx.error(
                         span,
                         "in an `#[async_fn]`, write `await_task!(future)` for `future.await`",
                     );
                 }
-                let wait = macros::wait(span, native.to_token_stream(), Some(&native.base));
+                let wait = suspensions::wait(span, native.to_token_stream(), Some(&native.base));
                 self.visit_expr_mut(&mut native.base);
                 *expr = self.cx.call(Node::Wait(wait), span, [ir::take(&mut native.base)]);
                 return;

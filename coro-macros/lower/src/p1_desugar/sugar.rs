@@ -190,7 +190,11 @@ pub fn assertion(call: &Macro, name: &str, all: &[Written], names: &mut Names) -
     })))
 }
 
+/// Our macros that suspend by themselves.
+pub const SUSPENDING: [&str; 4] = ["await_task", "yield_now", "yield_value", "wait_until"];
+
 pub fn may_suspend(tokens: TokenStream) -> bool {
     count_word(tokens.clone(), "await") > 0
-        || find_macro(tokens, &["await_task", "yield_now", "join", "try_join", "select"]).is_some()
+        || find_macro(tokens.clone(), &SUSPENDING).is_some()
+        || find_macro(tokens, &["join", "try_join", "select"]).is_some()
 }

@@ -9,6 +9,7 @@ use syn::{Block, Expr, Ident, Item, Pat, Stmt, parse_quote};
 
 use crate::guesses;
 use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
+use crate::protocol::inferred;
 use crate::signature::{Param, Signature};
 use crate::syntax::tokens::{count_word, first_span, replace_words};
 
@@ -38,7 +39,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         let (name, hint) = (param.name.clone(), guesses::hint_of_type(&param.ty));
         resolver.declare(Local { name, origin, is_mutable: param.is_mutable, hint })
     }));
-    let mut block = with_patterns(signature, body);
+    let mut block = with_patterns(signature, body, resolver.cx);
     // Where a parameter is moved into the body, its `mut` goes with it.
     for (param, id) in
         signature.params.iter().zip(&params).skip_while(|(param, _)| !is_moved_in(param, signature))
@@ -83,7 +84,7 @@ fn is_moved_in(param: &Param, signature: &Signature) -> bool {
 
 /// As rustc does, moves each parameter into the body and then takes it apart, so that its bindings
 /// drop next to it.
-fn with_patterns(signature: &Signature, body: Block) -> Block {
+fn with_patterns(signature: &Signature, body: Block, cx: &mut Context) -> Block {
     let moved = signature.params.iter().skip_while(|param| !is_moved_in(param, signature));
     let mut stmts: Vec<Stmt> = Vec::new();
     for (index, param) in moved.enumerate() {
@@ -94,6 +95,14 @@ fn with_patterns(signature: &Signature, body: Block) -> Block {
         );
         stmts.extend(
             param.pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
+        );
+    }
+    for Param { name, ty, is_mutable, pattern, .. } in &signature.inputs {
+        let (mutability, ty) = (is_mutable.then(<syn::Token![mut]>::default), inferred(ty.clone()));
+        let input = cx.call(Node::Input, first_span(&ty), []);
+        stmts.push(parse_quote!(let #mutability #name: #ty = #input;));
+        stmts.extend(
+            pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
         );
     }
     if stmts.is_empty() {

@@ -79,7 +79,11 @@ pub struct Point {
 #[derive(Clone)]
 pub enum PointKind {
     Start,
-    Yield(Wait),
+    /// The next resume goes on from here at once. `output` is for its input.
+    Yield {
+        wait: Wait,
+        output: Option<LocalId>,
+    },
     /// `output` is `None` if the value is dropped at once.
     Await {
         wait: Wait,
@@ -94,7 +98,7 @@ pub enum PointKind {
 impl PointKind {
     pub fn wait(&self) -> Option<&Wait> {
         match self {
-            Self::Yield(wait) | Self::Await { wait, .. } => Some(wait),
+            Self::Yield { wait, .. } | Self::Await { wait, .. } => Some(wait),
             _ => None,
         }
     }

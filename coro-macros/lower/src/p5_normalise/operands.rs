@@ -7,7 +7,7 @@ use syn::{BinOp, Expr, parse_quote};
 
 use super::{Destination, Normaliser, PointKind, ScopeKind, Sink, Step};
 use crate::guesses::{self, ReceiverUse};
-use crate::ir::{self, Access, LocalId, Node, Operand, Origin, Place, TypeHint, Usage};
+use crate::ir::{self, Access, LocalId, Node, Operand, Origin, Place, TypeHint, Usage, WaitKind};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
@@ -93,9 +93,21 @@ impl Normaliser<'_> {
         let (span, end) = (wait.span, wait.end);
         let (target, output) = match ir::take_operands(&mut expr).pop() {
             None => {
-                let target = self.new_point(PointKind::Yield(wait));
+                let target = self.new_point(PointKind::Yield { wait, output: None });
                 self.place(target);
                 (target, None)
+            }
+            Some(item) if wait.kind == WaitKind::Value => {
+                let mut item = self.value(item);
+                self.keep_temporaries(&mut item);
+                self.cx.names.import_trait("Sends");
+                let send = self.cx.call(Node::Send, span, [item]);
+                self.run(ir::statement(send));
+                let output = (has_output && self.cx.options.resumes.is_some())
+                    .then(|| self.cx.generated_local("input", Origin::Output));
+                let target = self.new_point(PointKind::Yield { wait, output });
+                self.place(target);
+                (target, output)
             }
             Some(operand) => {
                 let mut operand = self.value(operand);
@@ -155,7 +167,7 @@ impl Normaliser<'_> {
         let last = operands.iter().rposition(|operand| self.cx.suspends(operand.expr)).unwrap_or(0);
         // A stored operand has lost the type that its parameter expects, so we name the call first.
         let needs_types = expects_types
-            && !self.cx.options.clone
+            && !self.cx.options.is_by_value()
             && operands.iter().enumerate().take(last + 1).any(|(index, operand)| {
                 let is_stored = if index < last {
                     !self.needs_no_coercion(operand.expr)
@@ -280,7 +292,7 @@ impl Normaliser<'_> {
     fn evaluate_receiver(&mut self, call: &mut Expr) -> Option<Receiver> {
         let is_marker = self.cx.node(call).is_some();
         let (receiver, method, args) =
-            ir::call_parts(call).filter(|_| !is_marker && !self.cx.options.clone)?;
+            ir::call_parts(call).filter(|_| !is_marker && !self.cx.options.is_by_value())?;
         let is_item = method.is_none()
             && matches!(receiver, Expr::Path(_))
             && self.cx.mentioned(receiver).is_none();
@@ -414,7 +426,7 @@ impl Normaliser<'_> {
             **value = self.value(ir::take(value));
             return;
         }
-        if self.cx.options.clone {
+        if self.cx.options.is_by_value() {
             self.evaluate_place(place, false);
             **value = self.value(ir::take(value));
             return;

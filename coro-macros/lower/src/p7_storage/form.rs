@@ -12,7 +12,7 @@ use crate::signature::Signature;
 /// `State` has a type parameter for each child, and rustc's time grows with the square of those.
 const MOST_ARMS: usize = 16;
 
-/// Why the function has to be in place. Under `clone` it never is, and rustc judges the rest.
+/// Why the function has to be in place. Under `clone` or `unpin` it never is, and rustc judges the rest.
 pub fn obstacle(
     cut: &Cut,
     entries: &[Entry],
@@ -21,11 +21,11 @@ pub fn obstacle(
     signature: &Signature,
     cx: &mut Context,
 ) -> Option<String> {
-    if cx.options.clone {
+    if let Some(word) = cx.options.by_value_for() {
         if let Some(span) = normalised.needs_copy {
             cx.error(
                 span,
-                "a function that suspends here keeps its locals in place, so it cannot be cloned",
+                format!("a function that suspends here keeps its locals in place, so it cannot have `{word}`"),
             );
         }
         return None;
@@ -113,7 +113,13 @@ fn of_kept(
         Origin::Temporary => return Some("is a temporary that outlives a suspension"),
         _ => {}
     }
-    if origin != Origin::Iterator && uses.iter().any(|used| is_lent(used, hint)) {
+    // Check: if such a call keeps a borrow of the reference itself, rustc refuses to move that.
+    let is_through_reference = |used: &Use| {
+        cx.options.is_generator && hint == TypeHint::SharedRef && used.access == Access::Receiver
+    };
+    if origin != Origin::Iterator
+        && uses.iter().any(|used| is_lent(used, hint) && !is_through_reference(used))
+    {
         return Some("is borrowed");
     }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
@@ -140,6 +146,8 @@ fn of_kept(
         {
             return Some("may have been moved");
         } else if !arm.point.kind.is_label() && matches!(hint, TypeHint::Unknown | TypeHint::MutRef)
+            // A generator by value needs no pinning, which is worth more than the cost of a move.
+            && !cx.options.is_generator
         {
             return Some("may be large, or borrowed from");
         }
@@ -177,6 +185,6 @@ pub fn needing_proof(cut: &Cut, uses: &[Use], cx: &Context) -> BTreeSet<LocalId>
     let is_guessed =
         |local: &LocalId| matches!(cx[*local].hint, TypeHint::LikeScalar | TypeHint::LikeContainer);
     borrowed
-        .filter(|local| !cx.options.clone && cut.kept.contains(local) && is_guessed(local))
+        .filter(|local| !cx.options.is_by_value() && cut.kept.contains(local) && is_guessed(local))
         .collect()
 }

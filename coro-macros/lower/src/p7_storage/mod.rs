@@ -59,7 +59,7 @@ pub struct Entry {
     pub live: BTreeSet<LocalId>,
     /// The locals that the machine holds here, oldest first.
     pub held: Vec<LocalId>,
-    /// For the feature `inspect`.
+    /// For `debug` and the feature `inspect`.
     pub shown: Vec<Shown>,
 }
 
@@ -114,7 +114,7 @@ pub fn assign_storage(
             entry.held = arm.point.in_scope.iter().copied().filter(has_value).collect();
         }
     }
-    if cx.options.inspect {
+    if cx.options.inspect || cx.options.debug {
         readable::choose_shown(cut, &mut entries, cx);
     }
     let mut names = choose_names(&form, &entries, &uses, resolved, normalised, cx);

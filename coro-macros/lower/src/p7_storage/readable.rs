@@ -1,4 +1,4 @@
-//! Which locals a snapshot may read, for the feature `inspect`.
+//! Which locals a snapshot may read, for `debug` and the feature `inspect`.
 //!
 //! A local is shown by value only if it plainly has one, no `&mut` to it can be alive, and what it
 //! borrows is still there. The never-run copy reads the same locals, so rustc has the last word.
@@ -41,7 +41,7 @@ pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], cx: &Context) {
                 let has_value = entry.status.get(&local) == Some(&Status::VALUE);
                 Shown {
                     local,
-                    is_read: has_value && is_valid && !is_shadowed && !facts.lent.contains(&local),
+                    is_read: matches!(arm.point.kind, PointKind::Start) || (has_value && is_valid && !is_shadowed && !facts.lent.contains(&local)),
                 }
             },
         );

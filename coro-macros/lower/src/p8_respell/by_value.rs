@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use quote::quote;
 use syn::{Block, Expr, Pat, Stmt, Type, parse_quote};
 
-use super::{Machine, restore_block};
+use super::{Machine, Vocabulary, restore_block};
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, Walk, pattern, spliced};
 use crate::p5_normalise::PointKind;
 use crate::syntax::source::as_written;
@@ -64,7 +64,7 @@ impl Speller<'_> {
         let newer = in_scope
             .iter()
             .skip_while(|other| **other != local)
-            .filter(|other| held.contains(other) && self.cx.options.clone);
+            .filter(|other| held.contains(other) && self.cx.options.is_by_value());
         let newer = newer
             .filter(|other| self.cx[**other].origin != Origin::Child)
             .map(|other| self.rebind(*other));
@@ -97,7 +97,7 @@ impl Speller<'_> {
         let (kind, variant) = (self.machine.kind(target), &vocabulary.variants[index]);
         let fields = storage.entries[index].held.iter().rev().map(|local| self.name(*local));
         let fields = (fields.len() > 0).then(|| quote!({ #(#fields),* }));
-        let super::Vocabulary { state, next, state_type, label_type, .. } = vocabulary;
+        let Vocabulary { state, next, state_type, label_type, .. } = vocabulary;
         let change = if kind.is_label() {
             let goto = self.cx.runtime("Goto");
             parse_quote!(#next = #goto(#label_type::#variant #fields);)
@@ -130,6 +130,9 @@ impl Walk for Speller<'_> {
             {
                 self.assigned.insert(mention.local);
                 return;
+            }
+            Some(node @ (Node::Send | Node::Input)) => {
+                Vocabulary::exchange(&self.machine.vocabulary.cx, &node, expr)
             }
             Some(Node::Write(local)) => self.assign(local, expr),
             Some(Node::Temporary(ir::Temporary { local: Some(local), .. })) => {

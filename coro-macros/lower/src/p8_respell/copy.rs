@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use quote::quote;
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
-use super::{GuessedCapture, Machine, restore_block};
+use super::{GuessedCapture, Machine, Vocabulary, restore_block};
 use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Access, Context, LocalId, Node, Place, Walk};
+use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
 use crate::p4_temporaries::extending_leaves;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
@@ -46,9 +46,13 @@ impl Speller<'_> {
         } else {
             Vec::new()
         };
-        let mut future = ir::take_operands(marker)
-            .pop()
-            .unwrap_or_else(|| ir::call(self.cx.runtime("yielded"), []));
+        let mut future = match wait.kind {
+            WaitKind::Await => ir::take_operands(marker).remove(0),
+            WaitKind::Value => {
+                Vocabulary::exchange(&self.machine.vocabulary.cx, &Node::Send, marker)
+            }
+            WaitKind::Turn | WaitKind::Spin => ir::call(self.cx.runtime("yielded"), []),
+        };
         let Machine { cut, storage, .. } = self.machine;
         let entry = cut
             .arms
@@ -254,6 +258,9 @@ impl Walk for Speller<'_> {
         self.closure_depth -= usize::from(is_closure);
         match (node, &mut *expr) {
             (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, expr),
+            (Some(Node::Input), _) => {
+                *expr = Vocabulary::exchange(&self.machine.vocabulary.cx, &Node::Input, expr)
+            }
             (Some(Node::Shadow(_)), _) => *expr = ir::unit(),
             (None, Expr::Async(_) | Expr::Closure(_)) => self.bind_outside(expr, &moved),
             (None, Expr::MethodCall(call)) if is_consumed => {

@@ -21,13 +21,13 @@ use quote::quote;
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
 use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Context, LocalId, Node, Target};
+use crate::ir::{self, Context, LocalId, Node, Target, WaitKind};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
 use crate::prepare::Editions;
 use crate::signature::Signature;
-use crate::syntax::names::camel_case;
+use crate::syntax::names::{camel_case, respanned};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
@@ -135,11 +135,26 @@ impl Vocabulary {
     /// What follows the change of state, on the way to an arm of this kind.
     fn leave(&self, kind: &PointKind, cx: &Context) -> Vec<Stmt> {
         let (context, label) = (&self.cx, &self.resume);
-        if !matches!(kind, PointKind::Yield(_)) {
+        let PointKind::Yield { wait, .. } = kind else {
             return vec![parse_quote!(continue #label;)];
-        }
+        };
+        let wake = match wait.kind {
+            WaitKind::Turn => Some(parse_quote!(#context.waker().wake_by_ref();)),
+            WaitKind::Spin => {
+                Some(ir::statement(ir::call(cx.runtime("spin"), [ir::path(context.clone())])))
+            }
+            WaitKind::Value | WaitKind::Await => None,
+        };
         let pending = self.pending(cx);
-        vec![parse_quote!(#context.waker().wake_by_ref();), parse_quote!(#pending;)]
+        wake.into_iter().chain([parse_quote!(#pending;)]).collect()
+    }
+
+    /// `Send` or `Input`, as a call on `receiver`.
+    fn exchange(receiver: &Ident, node: &Node, marker: &mut Expr) -> Expr {
+        let (at, method) =
+            (first_span(marker), if matches!(node, Node::Input) { "input" } else { "send" });
+        let receiver = ir::path(respanned(receiver, receiver.span().located_at(at)));
+        ir::method_call(receiver, method, at, ir::take_operands(marker))
     }
 }
 
@@ -166,7 +181,8 @@ fn variant_name(kind: &PointKind) -> String {
     };
     match kind {
         PointKind::Start => "Start".to_owned(),
-        PointKind::Yield(_) => "AfterYield".to_owned(),
+        PointKind::Yield { wait, .. } if wait.kind == WaitKind::Spin => "Spinning".to_owned(),
+        PointKind::Yield { .. } => "AfterYield".to_owned(),
         PointKind::Await { wait, .. } => format!("Awaiting{}", camel_case(&wait.subject)),
         PointKind::LoopHead(source) => keyword(&source.text),
         PointKind::AfterLoop(source) => format!("After{}", keyword(&source.text)),

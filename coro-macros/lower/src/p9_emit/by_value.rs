@@ -39,7 +39,8 @@ impl Emitter<'_> {
                 if labels.contains(&index) { "Goto" } else { "Resume" },
                 self.pattern(index),
             );
-            let (output, stmts) = (self.take_output(index), arm.stmts);
+            let (output, stmts) =
+                (self.take_output(index).or_else(|| self.take_input(index)), arm.stmts);
             quote!(#pattern => { #output #(#stmts)* })
         }));
         let (ended, panic) = (
@@ -70,8 +71,14 @@ impl Emitter<'_> {
         let labels = (!labels.is_empty())
             .then(|| self.variants(&labels, &types))
             .map(|(generics, variants)| quote!(enum #label_type #generics { #variants }));
-        let (by_value, start, (returns, wrapper)) =
-            (self.cx.runtime("ByValue"), self.start(form), self.output());
+        let new = if self.cx.options.yields.is_some() || self.cx.options.unpin {
+            let builder = self.builder();
+            quote!(#builder::by_value)
+        } else {
+            let by_value = self.cx.runtime("ByValue");
+            quote!(#by_value::new)
+        };
+        let (start, (returns, wrapper)) = (self.start(form), self.output());
         let captures_self = self
             .cx
             .local_ids()
@@ -79,6 +86,10 @@ impl Emitter<'_> {
             .then(|| quote!(move));
         let allow = self.allowed_lints();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
+        let shown_by = self.cx.options.debug.then(|| self.shown_by_value(&states));
+        let machine = self.returned(quote! {
+            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by #shown_by
+        });
         quote! {
             #repr
             enum #state_type #generics { #variants Finished, Panicked }
@@ -86,7 +97,7 @@ impl Emitter<'_> {
             #lines
             #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #allow
-            #by_value::new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by
+            #machine
         }
     }
 
@@ -108,7 +119,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn path(&self, index: usize) -> TokenStream {
+    pub(super) fn path(&self, index: usize) -> TokenStream {
         let Machine { cut, vocabulary, .. } = self.machine;
         let owner = if cut.arms[index].point.kind.is_label() {
             &vocabulary.label_type
@@ -119,11 +130,11 @@ impl Emitter<'_> {
         quote!(#owner::#variant)
     }
 
-    fn name(&self, local: LocalId) -> Ident {
+    pub(super) fn name(&self, local: LocalId) -> Ident {
         self.machine.storage.name(local, self.cx)
     }
 
-    fn held(&self, index: usize) -> impl DoubleEndedIterator<Item = LocalId> {
+    pub(super) fn held(&self, index: usize) -> impl DoubleEndedIterator<Item = LocalId> {
         self.machine.storage.entries[index].held.iter().copied()
     }
 

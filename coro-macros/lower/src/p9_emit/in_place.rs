@@ -51,15 +51,15 @@ impl Emitter<'_> {
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
         let step = self.watched(step);
 
-        let docs = (0..variants.len()).map(|index| {
+        let docs = Vec::from_iter((0..variants.len()).map(|index| {
             self.variant_doc(index)
                 .into_iter()
                 .map(|doc| quote!(#[doc = #doc]))
                 .collect::<TokenStream>()
-        });
+        }));
         let (repr, lines) =
             (Self::repr(variants.len()), self.lines(&TokenStream::new(), 0..variants.len()));
-        let [builder, never] = ["Machine", "never"].map(|item| self.cx.runtime(item));
+        let (builder, never) = (self.builder(), self.cx.runtime("never"));
         let (flag_bytes, output) =
             (Literal::usize_unsuffixed(slots.div_ceil(8)), &self.signature.inferred_output);
         let (method, wrap) = match &vocabulary.wrapper {
@@ -84,23 +84,39 @@ impl Emitter<'_> {
         let allow = self.allowed_lints();
         // A closure that borrows a slot must not outlive the poll, and only a local is made not to.
         let rebound = self.cx.borrows_slots.then(|| quote!(let #argument_slots = #argument_slots;));
+        let open = quote! {
+            let (#frame, #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
+            #parts
+        };
+        let shown_by = self.cx.options.debug.then(|| {
+            let (fields, cases) = self.shown_in_place();
+            quote!(.shown_by(|#frame, #argument_slots, #fields| unsafe { #open #cases }))
+        });
+        let port = self
+            .cx
+            .options
+            .yields
+            .as_ref()
+            .map(|_| quote!(#[allow(unused_variables)] let #cx = #machine.port();));
+        let checked =
+            self.returned(quote!(#machine.#checked_by(async move |#copied_arguments| #copy)));
         quote! {
             #repr
             enum #state_type { #(#docs #variants,)* }
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
             #allow
-            let #machine = #builder::<#output>::in_place(#arguments)
+            let #machine = #builder::in_place(#arguments)
                 .#method(#captures_self |#frame, #argument_slots, #cx #wrap| unsafe {
                     #proofs
-                    let (#frame, #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
-                    #parts
+                    #open
                     #rebound
                     #step
                 })
-                .frame([0; #flag_bytes], || #never());
+                .frame([0; #flag_bytes], || #never()) #shown_by;
             /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
             #lines
-            #machine.#checked_by(async move |#copied_arguments| #copy)
+            #port
+            #checked
         }
     }
 
@@ -130,7 +146,7 @@ impl Emitter<'_> {
                 let names = params.iter().map(|&param| {
                     let local = &self.cx[param];
                     let Storage { uses, entries, .. } = self.machine.storage;
-                    let mut shown = entries.iter().flat_map(|entry| &entry.shown);
+                    let mut shown = entries.iter().skip(1).flat_map(|entry| &entry.shown);
                     let is_used = uses.iter().any(|used| used.mention.local == param)
                         || shown.any(|shown| shown.local == param && shown.is_read);
                     if local.name == "self" && !is_used {
@@ -180,7 +196,7 @@ impl Emitter<'_> {
     fn poll_child(&self, index: usize) -> TokenStream {
         let Machine { cut, storage, vocabulary, .. } = self.machine;
         let PointKind::Await { wait, child, output } = &cut.arms[index].point.kind else {
-            return TokenStream::new();
+            return self.take_input(index).unwrap_or_default();
         };
         let (child, cx) = (storage.name(*child, self.cx), &vocabulary.cx);
         let output = output.map_or(quote!(_), |output| {

@@ -1,6 +1,7 @@
 //! Pass 9: writes the enum, and the `match` around the arms.
 
 mod by_value;
+mod debug;
 mod in_place;
 mod snapshot;
 
@@ -17,6 +18,7 @@ use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
 use crate::p8_respell::Machine;
+use crate::protocol::protocol_type;
 use crate::signature::Signature;
 
 /// What `respell` made.
@@ -142,9 +144,33 @@ impl Emitter<'_> {
         if names.is_empty() { TokenStream::new() } else { quote!(_ = |#(#names: ()),*| ();) }
     }
 
+    /// What a resume brings has to be taken, and dropped if it is not wanted.
+    fn take_input(&self, index: usize) -> Option<TokenStream> {
+        let Machine { cut, storage, vocabulary, .. } = self.machine;
+        let PointKind::Yield { output, .. } = &cut.arms[index].point.kind else { return None };
+        let cx = self.cx.options.resumes.as_ref().map(|_| &vocabulary.cx)?;
+        let output = output.map(|output| storage.name(output, self.cx));
+        Some(
+            output.map_or(quote!(_ = #cx.input();), |output| quote!(let #output = (#cx.input(),);)),
+        )
+    }
+
+    /// `Machine::<T, P>`.
+    fn builder(&self) -> TokenStream {
+        let (builder, output) = (self.cx.runtime("Machine"), &self.signature.inferred_output);
+        let protocol = protocol_type(&self.cx.options, |item| self.cx.runtime(item)).into_iter();
+        quote!(#builder::<#output #(, #protocol)*>)
+    }
+
+    /// The function's result.
+    fn returned(&self, machine: TokenStream) -> TokenStream {
+        let generator = self.cx.options.yields.as_ref().map(|_| self.cx.runtime("Generator"));
+        generator.map_or(machine.clone(), |generator| quote!(#generator::new(#machine)))
+    }
+
     fn describe(&self, index: usize) -> Option<String> {
         match &self.machine.cut.arms[index].point.kind {
-            PointKind::Yield(wait) | PointKind::Await { wait, .. } => {
+            PointKind::Yield { wait, .. } | PointKind::Await { wait, .. } => {
                 Some(format!(" line {}: `{}`", wait.source.line, wait.source.text))
             }
             PointKind::LoopHead(source) => {
@@ -181,7 +207,7 @@ impl Emitter<'_> {
         let function = self.signature.name.unraw().to_string();
         let rows = arms.map(|index| {
             let line = match &cut.arms[index].point.kind {
-                PointKind::Yield(wait) | PointKind::Await { wait, .. } => wait.source.line,
+                PointKind::Yield { wait, .. } | PointKind::Await { wait, .. } => wait.source.line,
                 PointKind::LoopHead(source) | PointKind::AfterLoop(source) => source.line,
                 PointKind::Start | PointKind::Join => self.signature.source.line,
             };

@@ -62,7 +62,7 @@ impl Emitter<'_> {
         }));
         if let PointKind::Await { child, .. } = cut.arms[index].point.kind {
             let (address, future) =
-                (address(child), (!storage.is_slot(child)).then(|| quote!(.future())));
+                (address(child), (!storage.is_slot(child)).then(|| quote!(.running())));
             calls.extend(quote!(#snapshot.awaits(#address #future);));
         }
         let (owner, variant) = (&vocabulary.state_type, &vocabulary.variants[index]);

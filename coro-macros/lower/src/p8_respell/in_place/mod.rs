@@ -22,7 +22,7 @@ use proc_macro2::Span;
 use quote::quote;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
-use super::{Machine, restore_block};
+use super::{Machine, Vocabulary, restore_block};
 use crate::guesses;
 use crate::ir::{
     self, Access, Argument, Context, LocalId, Mention, Node, Place, Usage, Walk, pattern, spliced,
@@ -229,6 +229,9 @@ impl Speller<'_> {
             }
             Node::Temporary(ir::Temporary { local: Some(local), .. }) => {
                 self.place(self.on_slot(local, "put", at, ir::take_operands(expr)), access, at)
+            }
+            Node::Send | Node::Input => {
+                Vocabulary::exchange(&self.machine.vocabulary.cx, &node, expr)
             }
             Node::Write(local) => self.on_slot(local, "write", at, ir::take_operands(expr)),
             Node::AssumeInit(local) => self.on_slot(local, "assume_init", at, []),

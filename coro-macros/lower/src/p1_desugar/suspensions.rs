@@ -1,0 +1,197 @@
+//! Our own macros, each of which becomes a suspension.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Expr, Ident, Macro};
+
+use super::sugar::{Written, arguments};
+use super::{Desugarer, Enclosure};
+use crate::compose::Composition;
+use crate::guesses;
+use crate::ir::{Node, Wait, WaitKind};
+use crate::signature::Signature;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{count_word, first_span, last_name, replace_words};
+
+impl Desugarer<'_> {
+    pub(super) fn suspension(&mut self, call: &Macro, name: &str) -> Expr {
+        let (span, path) = (first_span(&call.path), &call.path);
+        self.prove_ours(path, quote!(#path!(@imported)));
+        if let Some(message) = self.misplaced(name) {
+            return self.refuse(span, message);
+        }
+        let operands = match arguments(call) {
+            Ok(written) if written.iter().all(|operand| operand.name.is_none()) => {
+                Vec::from_iter(written.into_iter().map(|Written { value, .. }| value))
+            }
+            Ok(_) => return self.refuse(span, format!("`{name}!` takes no named arguments")),
+            Err(error) => return self.refuse(error.span(), error),
+        };
+        let (kind, operand) = match (name, &operands[..]) {
+            ("await_task", [future]) => (WaitKind::Await, Some(future.clone())),
+            ("await_task", _) => return self.refuse(span, "`await_task!` takes one future"),
+            ("yield_now", []) => (WaitKind::Turn, None),
+            ("yield_now", _) => {
+                return self.refuse(
+                    span,
+                    "`yield_now!()` takes no arguments; to yield a value, use `yield_value!`",
+                );
+            }
+            ("yield_value", []) => (WaitKind::Value, Some(syn::parse_quote_spanned!(span=> ()))),
+            ("yield_value", [value]) => (WaitKind::Value, Some(value.clone())),
+            ("yield_value", _) => return self.refuse(span, "`yield_value!` takes one value"),
+            (_, [condition]) => return self.wait_until(call, condition, None),
+            (_, [condition, notify]) => return self.wait_until(call, condition, Some(notify)),
+            _ => {
+                return self
+                    .refuse(span, "`wait_until!` takes a condition, and may take a `Notify`");
+            }
+        };
+        operand
+            .iter()
+            .filter(|_| kind == WaitKind::Await)
+            .for_each(|future| self.refuse_recursion(future));
+        let wait = Wait { kind, ..wait(span, call.to_token_stream(), operand.as_ref()) };
+        self.awaits += 1;
+        let operand = operand.map(|operand| self.desugared(operand));
+        self.awaits -= 1;
+        self.cx.call(Node::Wait(wait), span, operand)
+    }
+
+    /// Why the macro of this name cannot suspend here.
+    fn misplaced(&self, name: &str) -> Option<String> {
+        let (options, yields) = (&self.cx.options, name == "yield_value");
+        Some(match self.enclosure {
+            Some(Enclosure::Closure) if yields => "cannot yield inside a closure; use a loop".into(),
+            Some(Enclosure::Closure) => {
+                "cannot suspend inside a closure; await the value first and pass it in, or use a loop".into()
+            }
+            Some(Enclosure::AsyncBlock) if yields => "cannot yield inside an `async` block".into(),
+            Some(Enclosure::AsyncBlock) => {
+                "an `async` block is native async; write `.await` inside it".into()
+            }
+            None if yields && options.yields.is_none() => {
+                "to yield values, write `#[async_fn(yields = T)]`, or `#[generator(yields = T)]` if nothing is awaited".into()
+            }
+            None if !yields && options.is_generator => format!(
+                "a generator cannot use `{name}!`, since no task polls it; `#[async_fn(yields = T)]` can both wait and yield"
+            ),
+            None => return None,
+        })
+    }
+
+    fn refuse_recursion(&mut self, future: &Expr) {
+        let Signature { name, is_unindented, has_visibility, .. } = self.signature;
+        if guesses::is_recursive(future, name, *is_unindented, *has_visibility)
+            && !self.may_hide(name)
+        {
+            let message =
+                "recursion in an async function requires boxing; write `await_task!(Box::pin(..))`";
+            self.cx.error(first_span(future), message);
+        }
+    }
+
+    /// `while !condition { suspend }`
+    fn wait_until(&mut self, call: &Macro, condition: &Expr, notify: Option<&Expr>) -> Expr {
+        let span = first_span(&call.path);
+        let ours = Span::mixed_site().located_at(span);
+        let notified: Option<Expr> = notify.map(
+            |notify| syn::parse_quote_spanned!(ours=> ::coro_core::sync::Notify::notified(&(#notify))),
+        );
+        let kind = if notify.is_some() { WaitKind::Await } else { WaitKind::Spin };
+        let wait = Wait { kind, ..wait(span, call.to_token_stream(), notified.as_ref()) };
+        let (source, marker) = (wait.source.clone(), self.cx.marker(Node::Wait(wait), span));
+        let looping = quote_spanned!(ours=> while !(#condition) { #marker(#notified); });
+        let looping = self.desugared(syn::parse_quote!(#looping));
+        self.cx.loop_heads.insert(span.start(), source);
+        looping
+    }
+
+    /// `join!`, `try_join!` and `select!`. An explanation takes tokio's for ours too.
+    pub(super) fn composition(&mut self, call: &Macro, name: &str) -> Option<Expr> {
+        let composition = Composition::named(name).filter(|_| self.enclosure.is_none())?;
+        let (span, is_native) = (first_span(&call.path), self.cx.options.native);
+        if call.path.get_ident().is_none()
+            && call.path.segments[0].ident != "coro_core"
+            && !is_native
+        {
+            return None;
+        }
+        if let Some(message) = self.misplaced(name) {
+            return Some(self.refuse(span, message));
+        }
+        let source = Source::new(span, call.to_token_stream());
+        let wait = Wait {
+            kind: WaitKind::Await,
+            awaited: source.text.clone(),
+            source,
+            subject: name.to_owned(),
+            span,
+            end: call.delimiter.span().join(),
+            resume: None,
+        };
+        let marker = self.cx.marker(Node::Wait(wait), span);
+        let rewritten = composition.rewrite(
+            call.tokens.clone(),
+            &mut self.cx.names,
+            &|future| quote!(#marker(#future)),
+        );
+        if !is_native {
+            self.prove_ours(&call.path, composition.proof(&call.path));
+        }
+        Some(match rewritten.and_then(syn::parse2) {
+            Ok(rewritten) => self.desugared(rewritten),
+            Err(error) => self.refuse(error.span(), error),
+        })
+    }
+
+    /// Whether the name stands anywhere but in a call, so that a local or an item may have it.
+    fn may_hide(&self, name: &Ident) -> bool {
+        let mut is_found = self.signature.params.iter().any(|param| param.name == *name);
+        replace_words(self.body.clone(), &mut |word| {
+            let is_call = matches!(word.after, [TokenTree::Group(_), ..])
+                && word.before.last().is_none_or(|last| last.to_string() != "fn");
+            is_found |= word.ident == name && !is_call;
+            None
+        });
+        is_found || count_word(self.body.clone(), "use") > 0
+    }
+
+    fn prove_ours(&mut self, path: &syn::Path, proof: TokenStream) {
+        let is_certain = ["$crate", "coro_core"].iter().any(|root| path.segments[0].ident == root);
+        let is_new = self.proofs.iter().all(|other| other.to_string() != proof.to_string());
+        self.proofs.extend((!is_certain && is_new).then_some(proof));
+    }
+}
+
+pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
+    Wait {
+        kind: WaitKind::Await,
+        end: written.clone().into_iter().last().map_or(span, |last| last.span()),
+        source: Source::new(span, written),
+        awaited: Source::new(span, operand.to_token_stream()).text,
+        subject: operand.map(subject).unwrap_or_default(),
+        span,
+        resume: None,
+    }
+}
+
+/// The word that best says what a value is: `read` for `socket.read(&mut buf)`.
+pub fn subject(value: &Expr) -> String {
+    match value {
+        Expr::Call(call) => subject(guesses::boxed_call(value).unwrap_or(&call.func)),
+        Expr::MethodCall(call) => call.method.unraw().to_string(),
+        Expr::Path(syn::ExprPath { path, .. })
+        | Expr::Macro(syn::ExprMacro { mac: Macro { path, .. }, .. })
+        | Expr::Struct(syn::ExprStruct { path, .. }) => last_name(path),
+        Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
+            name.unraw().to_string()
+        }
+        Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Try(syn::ExprTry { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. }) => subject(expr),
+        _ => "future".to_owned(),
+    }
+}

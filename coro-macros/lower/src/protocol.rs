@@ -1,0 +1,57 @@
+//! The types that differ between a future, a generator and a stream.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Type, parse_quote};
+
+use crate::options::Options;
+
+/// What a function that returns `output` gives its caller. `bounds` are the machine's other traits.
+pub fn returned_type(options: &Options, output: &Type, bounds: &TokenStream) -> TokenStream {
+    let input = options.resumes.iter();
+    match &options.yields {
+        None => quote!(impl ::core::future::Future<Output = #output> #bounds),
+        Some(item) if options.is_generator => quote! {
+            ::coro_core::Generator<
+                impl ::coro_core::Coroutine<#(#input,)* Yield = #item, Return = #output> #bounds
+            >
+        },
+        Some(item) => quote!(impl ::coro_core::stream::FusedStream<Item = #item> #bounds),
+    }
+}
+
+/// The machine's `Protocol`, unless it is that of a plain future. `runtime` names an item of
+/// `coro_core::machine`.
+pub fn protocol_type(
+    options: &Options,
+    runtime: impl Fn(&'static str) -> TokenStream,
+) -> Option<TokenStream> {
+    let Some(item) = options.yields.clone().map(inferred) else {
+        let polled = options.unpin.then(|| runtime("Polled"))?;
+        return Some(quote!(#polled<()>));
+    };
+    let (protocol, second) = match options.is_generator {
+        true => (runtime("Yields"), options.resumes.clone().map(inferred)),
+        false => (runtime("Streams"), options.unpin.then(|| parse_quote!(()))),
+    };
+    let second = second.into_iter();
+    Some(quote!(#protocol<#item #(, #second)*>))
+}
+
+/// With `_` for each `impl Trait`.
+pub fn inferred(mut ty: Type) -> Type {
+    InferImplTrait.visit_type_mut(&mut ty);
+    ty
+}
+
+struct InferImplTrait;
+
+impl VisitMut for InferImplTrait {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::ImplTrait(_) => *ty = parse_quote!(_),
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+}
