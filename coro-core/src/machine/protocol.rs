@@ -156,7 +156,7 @@ impl<Y> DerefMut for StreamContext<'_, Y> {
 
 /// Stands for `cx` in the never-run copy. Its types are those of the signature, lifetimes and all, so
 /// rustc refuses to yield a borrow of a local.
-pub struct Port<Y, R>(PhantomData<fn(Y, R) -> (Y, R)>);
+pub struct Port<Y, R>(PhantomData<fn(Y) -> Y>, PhantomData<fn(R) -> R>);
 
 impl<Y, R> Copy for Port<Y, R> {}
 
@@ -191,10 +191,10 @@ pub trait Yielding {
 
 impl<Y, R> Yielding for Yields<Y, R> {
     type Port = Port<Y, R>;
-    const PORT: Self::Port = Port(PhantomData);
+    const PORT: Self::Port = Port(PhantomData, PhantomData);
 }
 
 impl<Y, K> Yielding for Streams<Y, K> {
     type Port = Port<Y, ()>;
-    const PORT: Self::Port = Port(PhantomData);
+    const PORT: Self::Port = Port(PhantomData, PhantomData);
 }
