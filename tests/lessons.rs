@@ -61,6 +61,8 @@ fn the_rust_programs_print_what_is_shown() {
         ("9 answer", "lessons/answers/reactor.out"),
         ("10", "lessons/in_place.out"),
         ("10 answer", "lessons/in_place.out"),
+        ("11", "lessons/generators.out"),
+        ("11 answer", "lessons/answers/generators.out"),
     ] {
         assert_prints(&mut lesson(arguments), expected);
     }
@@ -70,5 +72,5 @@ fn the_rust_programs_print_what_is_shown() {
 fn an_unknown_lesson_gives_the_usage() {
     let output = lesson("99").current_dir(ROOT).output().unwrap();
     assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("LESSON is 2 to 10"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("LESSON is 2 to 11"));
 }

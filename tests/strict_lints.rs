@@ -6,7 +6,8 @@
 use std::future::ready;
 use std::num::ParseIntError;
 
-use coro_core::{async_fn, await_task, block_on, yield_now};
+use coro_core::stream::StreamExt;
+use coro_core::{async_fn, await_task, block_on, generator, wait_until, yield_now, yield_value};
 
 #[async_fn]
 fn sum(limit: u32) -> u32 {
@@ -63,4 +64,36 @@ fn every_kind_of_machine_is_quiet() {
     assert_eq!(block_on(depth(3)), Some(3));
     block_on(Counter(0).ignore(String::new()));
     assert_eq!(block_on(Counter(1).finish()), 4);
+}
+
+#[generator(yields = usize, debug)]
+fn lengths(words: &[&str]) {
+    let text = words.join(" ");
+    for word in text.split(' ') {
+        yield_value!(word.len());
+    }
+}
+
+#[generator(resumes = u8, debug, clone)]
+fn skip_spaces(#[resume] mut byte: u8) -> u8 {
+    while byte == b' ' {
+        byte = yield_value!();
+    }
+    byte
+}
+
+#[async_fn(yields = u32, debug, unpin)]
+fn halves(mut number: u32) {
+    wait_until!(number != 0);
+    while number > 1 {
+        number /= 2;
+        yield_value!(number);
+    }
+}
+
+#[test]
+fn so_do_those_that_yield() {
+    assert!(std::pin::pin!(lengths(&["a", "bb"])).eq([1, 2]));
+    assert_eq!(skip_spaces().resume(b'a'), coro_core::CoroutineState::Complete(b'a'));
+    assert_eq!(block_on(halves(4).collect::<Vec<_>>()), [2, 1]);
 }

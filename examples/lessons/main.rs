@@ -5,6 +5,7 @@
 mod by_hand;
 mod by_macro;
 mod cancel;
+mod generators;
 mod in_place;
 mod locals;
 mod pinning;
@@ -16,6 +17,7 @@ mod answers {
     pub mod by_hand;
     pub mod by_macro;
     pub mod cancel;
+    pub mod generators;
     pub mod in_place;
     pub mod locals;
     pub mod pinning;
@@ -46,9 +48,11 @@ fn main() -> ExitCode {
         "9 answer" => answers::reactor::main(),
         "10" => in_place::main(),
         "10 answer" => answers::in_place::main(),
+        "11" => generators::main(),
+        "11 answer" => answers::generators::main(),
         _ => {
             eprintln!("usage: cargo run --example lessons -- LESSON [answer]");
-            eprintln!("LESSON is 2 to 10. Lesson 1 is in C: see docs/lessons/1-switch.md");
+            eprintln!("LESSON is 2 to 11. Lesson 1 is in C: see docs/lessons/1-switch.md");
             return ExitCode::FAILURE;
         }
     }

@@ -7,3 +7,4 @@ mod files;
 mod locals;
 mod recording;
 mod support;
+mod yields;

@@ -98,6 +98,10 @@ impl Emitter<'_> {
             .yields
             .as_ref()
             .map(|_| quote!(#[allow(unused_variables)] let #cx = #machine.port();));
+        // Only the copy of a generator awaits.
+        let holds = self.cx.options.is_generator.then(
+            || quote!(#[allow(clippy::await_holding_lock, clippy::await_holding_refcell_ref)]),
+        );
         let checked =
             self.returned(quote!(#machine.#checked_by(async move |#copied_arguments| #copy)));
         quote! {
@@ -116,6 +120,7 @@ impl Emitter<'_> {
             /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
             #lines
             #port
+            #holds
             #checked
         }
     }
