@@ -95,7 +95,7 @@ fn dot_text(text: &str) -> String {
 
 fn caption(arm: &ArmInfo, escape: fn(&str) -> String, line_break: &str) -> String {
     let mut lines = vec![escape(&arm.name)];
-    if !matches!(arm.kind, ArmKind::Start) {
+    if !matches!(arm.kind, ArmKind::Start | ArmKind::FirstResume) {
         let text = shortened(&one_line(&arm.text), LONGEST_CAPTION);
         lines.push(place(arm.line, &escape(&text)));
     }

@@ -181,6 +181,7 @@ pub fn place(line: usize, text: &str) -> String {
 pub fn waits_on(arm: &ArmInfo) -> String {
     match &arm.kind {
         ArmKind::Start => "its first poll".to_owned(),
+        ArmKind::FirstResume => "its first resume".to_owned(),
         ArmKind::Yield => "its next turn".to_owned(),
         ArmKind::YieldValue => "its caller, who has a value and may resume it".to_owned(),
         ArmKind::Spin => "its next turn, to look at the condition again".to_owned(),

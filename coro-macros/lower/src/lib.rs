@@ -39,7 +39,9 @@ mod stub;
 mod syntax;
 
 pub use compose::Composition;
-pub use explain::{ArmInfo, ArmKind, Explanation, Kept, Stage, Why, explain, is_async_fn};
+pub use explain::{
+    ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, is_async_fn,
+};
 pub use options::generator_arguments;
 pub use prepare::check_depth;
 

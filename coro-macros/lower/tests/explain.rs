@@ -125,3 +125,16 @@ fn every_stage_of_every_conformance_case_can_be_printed() {
     }
     assert!(functions > 100, "found only {functions}");
 }
+
+#[test]
+fn generators_and_spins_have_states_of_their_own_kinds() {
+    let kinds = |source| Vec::from_iter(explained(source).arms.into_iter().map(|arm| arm.kind));
+    assert_eq!(
+        kinds("#[generator(resumes = u8)] fn two(#[resume] a: u8) -> u8 { a + yield_value!() }"),
+        [ArmKind::FirstResume, ArmKind::YieldValue]
+    );
+    assert_eq!(
+        kinds("#[async_fn(yields = u8)] fn one() { wait_until!(ready()); yield_value!(1); }"),
+        [ArmKind::Start, ArmKind::Label, ArmKind::Spin, ArmKind::YieldValue]
+    );
+}

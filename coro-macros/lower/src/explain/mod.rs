@@ -62,6 +62,8 @@ pub struct ArmInfo {
 pub enum ArmKind {
     /// By the first poll.
     Start,
+    /// By a generator's first resume.
+    FirstResume,
     /// By the poll after a `yield_now!()`.
     Yield,
     /// By the resume after a `yield_value!`.
@@ -90,7 +92,8 @@ pub fn is_async_fn(attribute: &Attribute) -> bool {
     matches!(last_name(attribute.path()).as_str(), "async_fn" | "generator")
 }
 
-fn arguments_of(attribute: Attribute) -> TokenStream {
+/// The arguments of such an attribute, for [`expand`](crate::expand).
+pub fn arguments_of(attribute: Attribute) -> TokenStream {
     let is_generator = last_name(attribute.path()) == "generator";
     let arguments =
         if let Meta::List(list) = attribute.meta { list.tokens } else { TokenStream::new() };
@@ -172,7 +175,10 @@ fn describe_arms(compiled: &Compiled, signature: &Signature, cx: &Context) -> Ve
             PointKind::Start => {
                 let Source { line, text } = &signature.source;
                 let keyword = if cx.options.native { "async " } else { "" };
-                (ArmKind::Start, Source { line: *line, text: format!("{keyword}{text}") })
+                (
+                    if cx.options.is_generator { ArmKind::FirstResume } else { ArmKind::Start },
+                    Source { line: *line, text: format!("{keyword}{text}") },
+                )
             }
             PointKind::Yield { wait, .. } => {
                 let kind = match wait.kind {

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use proc_macro2::TokenStream;
+use coro_lower::{arguments_of, is_async_fn};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, ImplItemFn, ItemFn, Meta};
+use syn::{ImplItemFn, ItemFn};
 
 pub fn read(path: &Path) -> Result<String, String> {
     fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
@@ -42,18 +42,12 @@ impl Function {
     /// What `#[async_fn]` makes of it, formatted as `cargo expand` would. Other macros stay calls.
     pub fn expanded(mut self) -> Result<String, String> {
         let position = self.0.attrs.iter().position(is_async_fn);
-        let arguments = match self.0.attrs.remove(position.ok_or("it has no `#[async_fn]`")?).meta {
-            Meta::List(list) => list.tokens,
-            _ => TokenStream::new(),
-        };
+        let arguments =
+            arguments_of(self.0.attrs.remove(position.ok_or("it has no `#[async_fn]`")?));
         let expansion = coro_lower::expand(arguments, self.0.into_token_stream());
         let expansion = syn::parse2(expansion).map_err(|error| error.to_string())?;
         Ok(prettyplease::unparse(&expansion))
     }
-}
-
-fn is_async_fn(attribute: &Attribute) -> bool {
-    attribute.path().segments.last().is_some_and(|segment| segment.ident == "async_fn")
 }
 
 struct Functions(Vec<ItemFn>);
