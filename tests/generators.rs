@@ -231,3 +231,34 @@ fn a_generator_prints_its_locals_only_under_debug() {
     _ = (shown.nth(2), plain.next());
     assert_eq!(format!("{shown:?}, {plain:?}"), "AfterYield { power: 4 }, AfterYield { .. }");
 }
+
+#[test]
+fn copied_locals_of_unknown_types_need_no_pinning() {
+    #[generator(yields = u32)]
+    fn fibonacci() {
+        let (mut a, mut b) = (0, 1);
+        loop {
+            yield_value!(a);
+            (a, b) = (b, a + b);
+        }
+    }
+    assert!(fibonacci().take(6).eq([0, 1, 1, 2, 3, 5]));
+}
+
+#[test]
+fn a_reference_whose_address_may_be_kept_stays_in_place() {
+    trait Address {
+        fn address(&self) -> usize {
+            std::ptr::from_ref(self).addr()
+        }
+    }
+    impl Address for &str {}
+
+    #[generator(yields = usize)]
+    fn addresses(text: &str) {
+        yield_value!(text.address());
+    }
+    let mut generator = Box::pin(addresses("a"));
+    let start = std::ptr::from_ref(&*generator).addr();
+    assert!((start..start + size_of_val(&*generator)).contains(&generator.next().unwrap()));
+}

@@ -97,3 +97,25 @@ fn so_do_those_that_yield() {
     assert_eq!(skip_spaces().resume(b'a'), coro_core::CoroutineState::Complete(b'a'));
     assert_eq!(block_on(halves(4).collect::<Vec<_>>()), [2, 1]);
 }
+
+#[generator(resumes = String)]
+fn never_ends(#[allow(unused_variables)] unused: u8, #[resume] mut text: String) {
+    loop {
+        text.push('a');
+        text = yield_value!();
+    }
+}
+
+#[async_fn]
+fn returns_at_last((text, _): (String, u8)) -> usize {
+    await_task!(async { wait_until!(!text.is_empty()) });
+    #[allow(clippy::needless_return)]
+    return text.len();
+}
+
+#[test]
+fn so_do_bodies_that_diverge() {
+    use coro_core::{Coroutine, CoroutineState};
+    assert_eq!(std::pin::pin!(never_ends(0)).resume(String::new()), CoroutineState::Yielded(()));
+    assert_eq!(block_on(returns_at_last(("a".into(), 0))), 1);
+}

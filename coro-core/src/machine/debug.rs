@@ -25,6 +25,11 @@ impl<T: Debug> Show<i32> for T {
 /// Reads a local in the never-run copy, where rustc checks that it may be read.
 pub fn readable<T: Show<Choice>, Choice>(_local: &T, _choice: Choice) {}
 
+/// As [`readable`], for the operand of an `await_task!`.
+pub fn readable_child<F: IntoFuture<IntoFuture: Show<Choice>>, Choice>(future: F, _: Choice) -> F {
+    future
+}
+
 /// Keeps the borrows of `future` alive while `_reads` are checked.
 pub fn beside<F, Reads>(future: F, _reads: Reads) -> F {
     future

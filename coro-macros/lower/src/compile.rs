@@ -87,7 +87,7 @@ pub fn compile(
         }
         Form::InPlace { remainders, .. } => Respelled {
             arms: p8_respell::respell_in_place(&machine, remainders, cx),
-            copy: Some(p8_respell::respell_copy(resolved.block.clone(), &machine, cx)),
+            copy: Some(p8_respell::respell_copy(&resolved, &machine, cx)),
         },
     };
     cx.errors.is_empty().then_some(())?;

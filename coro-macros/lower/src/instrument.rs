@@ -109,6 +109,7 @@ impl Instrumented {
                     let (name, is_mutable) =
                         (binding.ident.clone(), binding.mutability.take().is_some());
                     signature.params.push(Param {
+                        allowed: Vec::new(),
                         name,
                         ty: parse_quote!(_),
                         is_mutable,

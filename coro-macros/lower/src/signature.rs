@@ -46,6 +46,8 @@ pub struct Param {
     pub is_shared_self: bool,
     /// Set if the parameter is more than a name.
     pub pattern: Option<Pat>,
+    /// Its `#[allow]` attributes.
+    pub allowed: Vec<syn::Attribute>,
 }
 
 impl Signature {
@@ -111,6 +113,10 @@ impl Signature {
             ([_, second, ..], _) => {
                 (second.name.span(), "a resume brings one value; for more, use a tuple".to_owned())
             }
+            _ if options.is_generator && options.resumes.is_none() && self.returns_impl_trait && count_word(self.syntax.output.to_token_stream(), "Iterator") > 0 => (
+                first_span(&self.syntax.output),
+                "leave this out: the attribute makes the function an iterator, and this type would be its last result".to_owned(),
+            ),
             _ if options.yields.is_some() && !options.is_generator && !self.returns_unit => (
                 first_span(&self.syntax.output),
                 "a stream has no result; yield its last value, or its error, and then return"
@@ -154,10 +160,18 @@ impl Param {
                 let name = Ident::new("self", receiver.self_token.span);
                 let is_mutable = receiver.mutability.is_some();
                 let is_shared_self = matches!(receiver.kind, ReceiverKind::Reference(_, _, None));
-                return Self { name, ty, is_mutable, is_shared_self, pattern: None };
+                return Self {
+                    name,
+                    ty,
+                    is_mutable,
+                    is_shared_self,
+                    pattern: None,
+                    allowed: Vec::new(),
+                };
             }
         };
-        let ty = (*typed.ty).clone();
+        let (ty, mut allowed) = ((*typed.ty).clone(), typed.attrs.clone());
+        allowed.retain(|attr| attr.path().is_ident("allow"));
         if let Pat::Ident(plain) = &mut *typed.pat
             && plain.by_ref.is_none()
             && plain.subpat.is_none()
@@ -168,6 +182,7 @@ impl Param {
                 is_mutable: plain.mutability.take().is_some(),
                 is_shared_self: false,
                 pattern: None,
+                allowed,
             };
         }
         // With the user's hygiene, it is the same name when the body is compiled again for its edition.
@@ -175,7 +190,7 @@ impl Param {
         let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));
         let is_mutable = count_word(pattern.to_token_stream(), "ref") > 0
             && count_word(pattern.to_token_stream(), "mut") > 0;
-        Self { name, ty, is_mutable, is_shared_self: false, pattern: Some(pattern) }
+        Self { name, ty, is_mutable, is_shared_self: false, pattern: Some(pattern), allowed }
     }
 }
 

@@ -155,3 +155,13 @@ fn is_scoped(arg: &Expr, cx: &Context) -> bool {
     matches!(cx.node(arg), Some(Node::Standard(standard)) if standard.is_temporary_scope)
         && !cx.suspends(arg)
 }
+
+/// On a `&`, this method borrows what is pointed to, and not the reference itself.
+///
+/// Check: otherwise its result holds a borrow of a local that moves, which rustc refuses.
+pub fn iterates_referent(method: &Ident) -> bool {
+    is_among(
+        &method.to_string(),
+        "chunks chunks_exact iter keys lines split split_inclusive split_whitespace values windows",
+    )
+}

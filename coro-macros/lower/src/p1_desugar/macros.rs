@@ -7,7 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Macro};
 
 use super::sugar::{self, SUSPENDING, Written, arguments};
-use super::{Desugarer, library};
+use super::{Desugarer, Enclosure, library};
 use crate::guesses;
 use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro};
 use crate::syntax::format_string::captured_names;
@@ -20,7 +20,9 @@ use crate::syntax::tokens::{
 impl Desugarer<'_> {
     pub(super) fn macro_call(&mut self, call: Macro) -> Expr {
         let name = last_name(&call.path);
-        if SUSPENDING.contains(&name.as_str()) {
+        let is_native =
+            name == "wait_until" && matches!(self.enclosure, Some(Enclosure::AsyncBlock));
+        if SUSPENDING.contains(&name.as_str()) && !is_native {
             return self.suspension(&call, &name);
         }
         let is_local = self

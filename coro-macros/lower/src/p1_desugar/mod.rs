@@ -211,7 +211,12 @@ impl VisitMut for Desugarer<'_> {
                 self.remember_loop_head(expr);
                 return visit_mut::visit_expr_mut(self, expr);
             }
-            Expr::TryBlock(_) | Expr::Yield(_) => {
+            Expr::Yield(unstable) => {
+                return self
+                    .cx
+                    .error(unstable.yield_token.span, "write `yield_value!(..)` for `yield`");
+            }
+            Expr::TryBlock(_) => {
                 return self
                     .cx
                     .error(first_span(expr), "`#[async_fn]` does not know this unstable syntax");

@@ -17,6 +17,8 @@ pub struct Resolved {
     pub params: Vec<LocalId>,
     /// It starts by taking apart the parameters that are patterns.
     pub block: Block,
+    /// If it does, it ends with `return { body };`.
+    pub returns_body: bool,
     /// The single names that are no locals. A slot or a field of that name would hide them.
     pub free_names: BTreeSet<String>,
     /// The names in patterns that were taken for constants.
@@ -73,7 +75,9 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         params.sort_by_key(|param| std::cmp::Reverse(first_use(param)));
     }
     let Resolver { free_names, constants, .. } = resolver;
-    Resolved { params, block, free_names, constants, unused_params }
+    let returns_body = !signature.inputs.is_empty()
+        || signature.params.iter().any(|param| is_moved_in(param, signature));
+    Resolved { params, block, returns_body, free_names, constants, unused_params }
 }
 
 /// A reference that is assigned to may need a shorter lifetime than its type has.
@@ -97,10 +101,10 @@ fn with_patterns(signature: &Signature, body: Block, cx: &mut Context) -> Block 
             param.pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
         );
     }
-    for Param { name, ty, is_mutable, pattern, .. } in &signature.inputs {
+    for Param { name, ty, is_mutable, pattern, allowed, .. } in &signature.inputs {
         let (mutability, ty) = (is_mutable.then(<syn::Token![mut]>::default), inferred(ty.clone()));
         let input = cx.call(Node::Input, first_span(&ty), []);
-        stmts.push(parse_quote!(let #mutability #name: #ty = #input;));
+        stmts.push(parse_quote!(#(#allowed)* let #mutability #name: #ty = #input;));
         stmts.extend(
             pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
         );

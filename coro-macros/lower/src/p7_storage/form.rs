@@ -113,9 +113,10 @@ fn of_kept(
         Origin::Temporary => return Some("is a temporary that outlives a suspension"),
         _ => {}
     }
-    // Check: if such a call keeps a borrow of the reference itself, rustc refuses to move that.
     let is_through_reference = |used: &Use| {
-        cx.options.is_generator && hint == TypeHint::SharedRef && used.access == Access::Receiver
+        cx.options.is_generator
+            && hint == TypeHint::SharedRef
+            && used.method.as_ref().is_some_and(guesses::iterates_referent)
     };
     if origin != Origin::Iterator
         && uses.iter().any(|used| is_lent(used, hint) && !is_through_reference(used))
@@ -127,7 +128,7 @@ fn of_kept(
     let is_copied = |used: &&Use| {
         used.access == Access::Value && used.is_whole && used.mention.usage == Usage::Again
     };
-    if !is_scalar && uses.iter().any(is_copied) {
+    if !is_scalar && !cx.options.is_generator && uses.iter().any(is_copied) {
         return Some("is used again after it is passed on");
     }
     if normalised.written.contains(&local) && !is_scalar {

@@ -11,11 +11,13 @@ use syn::{Block, Expr, Ident, Stmt, parse_quote};
 use super::{GuessedCapture, Machine, Vocabulary, restore_block};
 use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
+use crate::p2_resolve::Resolved;
 use crate::p4_temporaries::extending_leaves;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
-pub fn respell_copy(mut body: Block, machine: &Machine<'_>, cx: &mut Context) -> Block {
+pub fn respell_copy(resolved: &Resolved, machine: &Machine<'_>, cx: &mut Context) -> Block {
+    let mut body = resolved.block.clone();
     let is_self = |local: &LocalId| cx[*local].name == "self";
     let names = BTreeMap::from_iter(
         machine
@@ -27,6 +29,16 @@ pub fn respell_copy(mut body: Block, machine: &Machine<'_>, cx: &mut Context) ->
     );
     let it = cx.names.shared("it");
     Speller { machine, cx, names: &names, it, closure_depth: 0 }.block(&mut body);
+    // A branch ends the body's temporaries as the `return` does, and draws no lint if the body diverges.
+    if resolved.returns_body
+        && let Some(Stmt::Expr(Expr::Return(syn::ExprReturn { expr: Some(value), .. }), _)) =
+            body.stmts.last()
+        && let Expr::Block(inner) = &**value
+    {
+        let (never, inner) = (cx.runtime("never"), inner.clone());
+        body.stmts.pop();
+        body.stmts.push(Stmt::Expr(parse_quote!(if true #inner else { #never() }), None));
+    }
     restore_block(&mut body, &names, cx);
     body
 }
@@ -47,6 +59,10 @@ impl Speller<'_> {
             Vec::new()
         };
         let mut future = match wait.kind {
+            WaitKind::Await if self.cx.options.debug => {
+                let operands = ir::take_operands(marker).into_iter().chain([parse_quote!(0)]);
+                ir::call(self.cx.runtime("readable_child"), operands)
+            }
             WaitKind::Await => ir::take_operands(marker).remove(0),
             WaitKind::Value => {
                 Vocabulary::exchange(&self.machine.vocabulary.cx, &Node::Send, marker)

@@ -102,8 +102,10 @@ impl Emitter<'_> {
         let holds = self.cx.options.is_generator.then(
             || quote!(#[allow(clippy::await_holding_lock, clippy::await_holding_refcell_ref)]),
         );
-        let checked =
-            self.returned(quote!(#machine.#checked_by(async move |#copied_arguments| #copy)));
+        let allowed = self.signature.params.iter().flat_map(|param| &param.allowed);
+        let checked = self.returned(
+            quote!(#machine.#checked_by(async move |#(#allowed)* #copied_arguments| #copy)),
+        );
         quote! {
             #repr
             enum #state_type { #(#docs #variants,)* }

@@ -189,7 +189,12 @@ impl Emitter<'_> {
         let is_used =
             self.machine.cut.kept.iter().any(|local| has_underscore(&self.cx[*local].name))
                 || self.signature.params.iter().any(|param| has_underscore(&param.name));
-        let lints = self.cx.allowed_lints.iter().map(|lint| quote!(#lint));
+        // Such a body is a block inside the step.
+        let Signature { params, inputs, .. } = self.signature;
+        let is_nested = !inputs.is_empty() || params.iter().any(|param| param.pattern.is_some());
+        let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
+        let braces = (is_nested && is_by_value).then(|| quote!(unused_braces));
+        let lints = self.cx.allowed_lints.iter().map(|lint| quote!(#lint)).chain(braces);
         let lints =
             Vec::from_iter(lints.chain(is_used.then(|| quote!(clippy::used_underscore_binding))));
         (!lints.is_empty()).then(|| quote!(#[allow(#(#lints),*)]))
