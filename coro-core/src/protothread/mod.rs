@@ -12,6 +12,7 @@
 //! A step ignores wakes, so the caller decides when to step again. The timers and sockets of `time`
 //! and `net` need a scheduler, and do not work here.
 
+mod fit;
 #[cfg(any(target_has_atomic = "8", feature = "embedded"))]
 mod shared;
 mod storage;

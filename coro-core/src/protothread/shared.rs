@@ -8,6 +8,7 @@ use core::pin::Pin;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
+use super::fit::Fit;
 use super::{Protothread, Step};
 
 /// A [`Protothread`] for a `static`, which `main`, interrupts and other threads may all call.
@@ -56,8 +57,9 @@ impl<const BYTES: usize, T> StaticProtothread<BYTES, T> {
     where
         F: Future<Output = T> + Send + 'static,
     {
+        let () = Fit::<F, BYTES>::CHECK;
         let Some(mut guard) = self.try_lock() else { return Err(Busy(future)) };
-        guard.thread().start(future);
+        guard.thread().replace(future);
         Ok(())
     }
 

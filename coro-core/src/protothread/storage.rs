@@ -9,6 +9,7 @@ use core::mem::{self, MaybeUninit};
 use core::pin::Pin;
 use core::ptr::NonNull;
 
+use super::fit::Fit;
 use super::{Step, poll_once};
 
 /// Gives the bytes their type back. It also gives a holder the variance of a `Box<dyn Future>`.
@@ -59,7 +60,13 @@ impl<'a, const BYTES: usize, T> Protothread<'a, BYTES, T> {
     /// A future that is larger than `BYTES`, or more aligned than a `u128`, does not build. The
     /// error comes from `cargo build`, and not from `cargo check`.
     pub fn start<F: Future<Output = T> + 'a>(self: Pin<&mut Self>, future: F) {
-        const { assert_fits::<F>(BYTES) };
+        let () = Fit::<F, BYTES>::CHECK;
+        self.replace(future);
+    }
+
+    /// Each holder's `start` makes the check itself, so that the error points at its caller.
+    pub(super) fn replace<F: Future<Output = T> + 'a>(self: Pin<&mut Self>, future: F) {
+        assert!(const { size_of::<F>() <= BYTES && align_of::<F>() <= align_of::<Bytes<BYTES>>() });
         let this = self.unpinned();
         this.clear();
         // SAFETY: the bytes are free, and the future fits.
@@ -128,27 +135,6 @@ impl<F: ?Sized> Drop for DropInPlace<F> {
     }
 }
 
-const fn assert_fits<F>(bytes: usize) {
-    assert!(
-        align_of::<F>() <= align_of::<u128>(),
-        "the future is more aligned than a protothread: keep the aligned value outside, and lend it"
-    );
-    // A constant's panic cannot format a number.
-    let mut message = *b"the future does not fit: raise the protothread's `BYTES` to 00000000000000000000";
-    let size = size_of::<F>();
-    if size > bytes {
-        let end = message.len() - 19 + size.ilog10() as usize;
-        let (mut at, mut rest) = (end, size);
-        while rest > 0 {
-            at -= 1;
-            message[at] += (rest % 10) as u8;
-            rest /= 10;
-        }
-        let Ok(message) = str::from_utf8(message.split_at(end).0) else { unreachable!() };
-        panic!("{}", message);
-    }
-}
-
 /// A [`Protothread`] that takes only `Unpin` futures, and so needs no pinning itself.
 ///
 /// ```
@@ -179,7 +165,8 @@ impl<'a, const BYTES: usize, T> UnpinProtothread<'a, BYTES, T> {
 
     /// As [`Protothread::start`]. `#[async_fn(unpin)]` makes a function's future `Unpin`.
     pub fn start<F: Future<Output = T> + Unpin + 'a>(&mut self, future: F) {
-        self.pinned().start(future);
+        let () = Fit::<F, BYTES>::CHECK;
+        self.pinned().replace(future);
     }
 
     /// As [`Protothread::step`].
