@@ -44,6 +44,16 @@ fn fetch_users_prints_what_the_c_program_does() {
 }
 
 #[test]
+fn decompress_prints_what_the_c_program_does() {
+    assert_prints("decompress", include_str!("../examples/decompress.out"));
+}
+
+#[test]
+fn code_lock_prints_what_the_c_program_does() {
+    assert_prints("code_lock", include_str!("../examples/code_lock.out"));
+}
+
+#[test]
 fn pipeline_holds_its_producer_back() {
     assert_prints("pipeline", include_str!("../examples/pipeline.out"));
 }

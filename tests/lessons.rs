@@ -1,4 +1,5 @@
-//! Each lesson's program, and the answer to its exercise, prints what `docs/lessons` shows.
+//! Each lesson's program, and the answer to its exercise, prints what `docs/lessons` shows. So do the
+//! C originals of the ports, whose Rust side is in `demos.rs`.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -33,6 +34,8 @@ fn the_c_programs_compile_cleanly_and_print_what_is_shown() {
     for (source, expected) in [
         ("examples/lessons/switch.c", "countdown.out"),
         ("examples/lessons/answers/switch.c", "lessons/answers/switch.out"),
+        ("examples/decompress.c", "decompress.out"),
+        ("examples/code_lock.c", "code_lock.out"),
     ] {
         let strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"];
         output_of(Command::new("cc").args(strict).args([source, "-o"]).arg(&program));
