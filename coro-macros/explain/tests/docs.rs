@@ -50,6 +50,7 @@ impl<'a> Marker<'a> {
         let file = read(&root().join(self.path))?;
         match (&self.kind, self.function) {
             (Kind::Listing, None) => Ok(file),
+            (Kind::Listing, Some(name)) if self.path.ends_with(".c") => c_function(&file, name),
             (Kind::Listing, name) => Ok(Function::find(&file, name)?.as_written(&file)),
             (Kind::Expansion, name) => Function::find(&file, name)?.expanded(),
             (Kind::Diagram, _) => self.explained("mermaid"),
@@ -76,6 +77,14 @@ impl<'a> Marker<'a> {
             false => Err(String::from_utf8(output.stderr).unwrap()),
         }
     }
+}
+
+/// A `static` function of a C file, up to the first brace at the margin.
+fn c_function(file: &str, name: &str) -> Result<String, String> {
+    let is_head = |line: &str| line.starts_with("static ") && line.contains(&format!(" {name}("));
+    let lines = Vec::from_iter(file.lines().skip_while(|line| !is_head(line)));
+    let end = lines.iter().position(|line| *line == "}").ok_or(format!("no function `{name}`"))?;
+    Ok(lines[..=end].join("\n"))
 }
 
 /// The page, with each marked block filled in afresh. An error starts with a line number.
