@@ -25,7 +25,7 @@ impl<T, P: Protocol> Machine<T, P> {
         Step: Fn(&mut State, &mut P::Context<'_>) -> Output,
         Output: StepOutput<T>,
     {
-        ByValue::from_parts(start, step, (), ())
+        ByValue::from_parts(start, step, (), (), ())
     }
 
     /// Starts with the arguments.

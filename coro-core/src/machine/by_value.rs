@@ -11,6 +11,11 @@ use super::{
     Fields, Pinning, Polled, Protocol, Resumable, ResumePoint, ShowsState, States, StepOutput,
     Steppable, debug,
 };
+#[cfg(feature = "serde")]
+use {
+    super::SavedBy,
+    crate::snapshot::{Error, Record},
+};
 
 /// Which arm of the `match` runs next.
 pub enum Next<State, Label> {
@@ -22,28 +27,38 @@ pub enum Next<State, Label> {
 
 /// A machine whose locals may move from one state to the next.
 #[must_use = "futures do nothing unless you await or poll them"]
-pub struct ByValue<State, Step, T, P: Protocol = Polled, Fork = (), Shows = ()> {
+pub struct ByValue<State, Step, T, P: Protocol = Polled, Fork = (), Shows = (), Saves = ()> {
     /// First, so that it drops before the locals.
     #[cfg(feature = "inspect")]
     watched: crate::inspect::watch::Watched<State>,
-    state: State,
+    pub(super) state: State,
     step: Step,
     /// Clones the state, under `clone`. Like `step`, it takes no room.
     fork: Fork,
     /// Prints it, under `debug`.
     shows: Shows,
+    /// Saves and restores it, under `serde`.
+    pub(super) saves: Saves,
     _types: PhantomData<fn() -> (T, P)>,
 }
 
 /// An awaited child lies in the state, and may point into itself.
-impl<State, Step, T, P: Protocol<Pinned<State>: Unpin>, Fork, Shows> Unpin
-    for ByValue<State, Step, T, P, Fork, Shows>
+impl<State, Step, T, P: Protocol<Pinned<State>: Unpin>, Fork, Shows, Saves> Unpin
+    for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
 }
 
-impl<State, Step, T, P: Protocol, Fork, Shows> ByValue<State, Step, T, P, Fork, Shows> {
+impl<State, Step, T, P: Protocol, Fork, Shows, Saves>
+    ByValue<State, Step, T, P, Fork, Shows, Saves>
+{
     #[inline(always)]
-    pub(super) fn from_parts(state: State, step: Step, fork: Fork, shows: Shows) -> Self {
+    pub(super) fn from_parts(
+        state: State,
+        step: Step,
+        fork: Fork,
+        shows: Shows,
+        saves: Saves,
+    ) -> Self {
         Self {
             #[cfg(feature = "inspect")]
             watched: crate::inspect::watch::Watched::new(),
@@ -51,6 +66,7 @@ impl<State, Step, T, P: Protocol, Fork, Shows> ByValue<State, Step, T, P, Fork, 
             step,
             fork,
             shows,
+            saves,
             _types: PhantomData,
         }
     }
@@ -60,17 +76,32 @@ impl<State, Step, T, P: Protocol, Fork, Shows> ByValue<State, Step, T, P, Fork, 
     pub fn cloned_by<F: Fn(&State) -> State>(
         self,
         fork: F,
-    ) -> ByValue<State, Step, T, P, F, Shows> {
-        ByValue::from_parts(self.state, self.step, fork, self.shows)
+    ) -> ByValue<State, Step, T, P, F, Shows, Saves> {
+        ByValue::from_parts(self.state, self.step, fork, self.shows, self.saves)
     }
 
     /// Makes its `Debug` print the locals.
     #[inline]
-    pub fn shown_by<F>(self, shows: F) -> ByValue<State, Step, T, P, Fork, F>
+    pub fn shown_by<F>(self, shows: F) -> ByValue<State, Step, T, P, Fork, F, Saves>
     where
         F: Fn(&State, &mut Fields<'_, '_>),
     {
-        ByValue::from_parts(self.state, self.step, self.fork, shows)
+        ByValue::from_parts(self.state, self.step, self.fork, shows, self.saves)
+    }
+
+    /// Makes the machine a `Snapshot`.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub fn saved_by<Save, Restore>(
+        self,
+        save: Save,
+        restore: Restore,
+    ) -> ByValue<State, Step, T, P, Fork, Shows, SavedBy<Save, Restore>>
+    where
+        Save: Fn(&State, &mut Record) -> Result<(), Error>,
+        Restore: Fn(&str, &mut Record) -> Result<Option<State>, Error>,
+    {
+        ByValue::from_parts(self.state, self.step, self.fork, self.shows, SavedBy { save, restore })
     }
 }
 
@@ -81,28 +112,28 @@ impl<State, Step, T> ByValue<State, Step, T> {
     where
         Step: Fn(&mut State, &mut Context<'_>) -> Output,
     {
-        ByValue::from_parts(start, step, (), ())
+        ByValue::from_parts(start, step, (), (), ())
     }
 }
 
-impl<State, Step: Copy, T, P: Protocol, Fork: Copy + Fn(&State) -> State, Shows: Copy> Clone
-    for ByValue<State, Step, T, P, Fork, Shows>
+impl<State, Step: Copy, T, P: Protocol, Fork: Copy + Fn(&State) -> State, Shows: Copy, Saves: Copy>
+    Clone for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     fn clone(&self) -> Self {
-        Self::from_parts((self.fork)(&self.state), self.step, self.fork, self.shows)
+        Self::from_parts((self.fork)(&self.state), self.step, self.fork, self.shows, self.saves)
     }
 }
 
-impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>> fmt::Debug
-    for ByValue<State, Step, T, P, Fork, Shows>
+impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves> fmt::Debug
+    for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         debug::print(self, f, |fields| self.shows.show(&self.state, fields))
     }
 }
 
-impl<State: States, Step, T, P: Protocol, Fork, Shows> Resumable
-    for ByValue<State, Step, T, P, Fork, Shows>
+impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves> Resumable
+    for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     fn resume_point(&self) -> ResumePoint {
         resume_point(&self.state)
@@ -114,8 +145,8 @@ impl<State: States, Step, T, P: Protocol, Fork, Shows> Resumable
     }
 }
 
-impl<State: States, Step, T, P: Protocol, Fork, Shows, Output: StepOutput<T>> Steppable
-    for ByValue<State, Step, T, P, Fork, Shows>
+impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves, Output: StepOutput<T>> Steppable
+    for ByValue<State, Step, T, P, Fork, Shows, Saves>
 where
     Step: Fn(&mut State, &mut P::Context<'_>) -> Output,
 {
@@ -155,8 +186,8 @@ where
     }
 }
 
-impl<State, Step, T, K: Pinning, Fork, Shows> Future
-    for ByValue<State, Step, T, Polled<K>, Fork, Shows>
+impl<State, Step, T, K: Pinning, Fork, Shows, Saves> Future
+    for ByValue<State, Step, T, Polled<K>, Fork, Shows, Saves>
 where
     Self: Steppable<Protocol = Polled<K>, Output = T>,
 {

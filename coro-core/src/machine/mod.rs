@@ -10,6 +10,9 @@
 //! | `by_value.rs` | [`ByValue`]: a machine whose variants hold its locals |
 //! | `child.rs` | [`Child`]: a future that such a machine awaits |
 //! | `fork.rs` | Cloning its state, field by field |
+//! | `saved.rs` | Saving and restoring it, under the feature `serde` |
+//! | `codec.rs` | How each of its fields is saved |
+//! | `if_serde.rs` | Tells an expansion whether that feature is on |
 //! | `debug.rs` | Printing a state with its locals |
 //! | `in_place.rs` | [`InPlace`]: a machine whose locals stay where they are |
 //! | `builder.rs` | [`Machine`]: puts one together |
@@ -31,9 +34,12 @@ mod by_value;
 mod capture;
 mod checks;
 mod child;
+#[cfg(feature = "serde")]
+mod codec;
 mod debug;
 mod deferred;
 mod fork;
+mod if_serde;
 mod in_place;
 mod layout;
 mod method;
@@ -44,6 +50,8 @@ mod protocol;
 mod refused;
 mod remainder;
 mod route;
+#[cfg(feature = "serde")]
+mod saved;
 mod slot;
 mod sugar;
 
@@ -52,6 +60,8 @@ pub use by_value::*;
 pub use capture::*;
 pub use checks::*;
 pub use child::*;
+#[cfg(feature = "serde")]
+pub use codec::*;
 pub use debug::*;
 pub use deferred::*;
 pub use fork::*;
@@ -65,9 +75,12 @@ pub use protocol::*;
 pub use refused::*;
 pub use remainder::*;
 pub use route::*;
+#[cfg(feature = "serde")]
+pub use saved::*;
 pub use slot::*;
 pub use sugar::*;
 
+pub use crate::__if_serde as if_serde;
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
 pub use crate::generator::Generator;

@@ -6,6 +6,8 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 
 use super::{Polled, Protocol, Resumable, ResumePoint, Steppable, never};
+#[cfg(feature = "serde")]
+use crate::snapshot::{Error, Record, Snapshot};
 
 /// `await_task!`.
 pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
@@ -59,6 +61,17 @@ impl<T, P> Resumable for Refused<T, P> {
 
 impl<T, P> Clone for Refused<T, P> {
     fn clone(&self) -> Self {
+        never()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<T, P> Snapshot for Refused<T, P> {
+    fn to_record(&self) -> Result<Record, Error> {
+        never()
+    }
+
+    fn from_record(_: Record) -> Result<Self, Error> {
         never()
     }
 }

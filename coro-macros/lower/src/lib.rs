@@ -19,6 +19,7 @@
 mod compile;
 mod compose;
 mod explain;
+mod fingerprint;
 mod guesses;
 mod instrument;
 mod ir;
@@ -111,7 +112,25 @@ fn expand_with(
             return deferred;
         }
     }
-    match lower(&function, options, editions, errors) {
+    if !options.serde {
+        return lower_item(&function, options, editions, errors);
+    }
+    // Only `coro-core` knows its features, so it is handed both answers.
+    let message = "`serde` needs the feature `serde` of `coro-core`; turn it on in Cargo.toml";
+    let missing = vec![syn::Error::new(function.signature.ident.span(), message)];
+    let without = lower_item(&function, Options { serde: false, ..options.clone() }, None, missing);
+    let with = lower_item(&function, options, editions, errors);
+    quote!(::coro_core::machine::if_serde! { { #with } else { #without } })
+}
+
+/// The whole function, with its new signature.
+fn lower_item(
+    function: &Function,
+    options: Options,
+    editions: Option<Editions>,
+    errors: Vec<syn::Error>,
+) -> TokenStream {
+    match lower(function, options, editions, errors) {
         (signature, Ok(body)) => function.with(signature.returning_machine(false), body),
         (signature, Err(errors)) if function.body.is_none() => {
             let declaration = function.with(signature.returning_machine(false), TokenStream::new());

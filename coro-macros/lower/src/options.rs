@@ -24,6 +24,8 @@ pub struct Options {
     pub debug: bool,
     /// Make the machine `Unpin`.
     pub unpin: bool,
+    /// Make the machine a `Snapshot`.
+    pub serde: bool,
     /// The function may not await, and is resumed by hand.
     pub is_generator: bool,
     /// Set for a generator or a stream.
@@ -55,8 +57,10 @@ impl Options {
     fn read_each(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
         while !input.is_empty() {
             let expected = match self.is_generator {
-                true => "expected `yields = T`, `resumes = R`, `clone`, `debug` or `unpin`",
-                false => "expected `yields = T`, `clone`, `debug`, `unpin` or `future`",
+                true => {
+                    "expected `yields = T`, `resumes = R`, `clone`, `debug`, `unpin` or `serde`"
+                }
+                false => "expected `yields = T`, `clone`, `debug`, `unpin`, `serde` or `future`",
             };
             let word: Ident = input.parse().map_err(|_| input.error(expected))?;
             match word.to_string().as_str() {
@@ -65,6 +69,7 @@ impl Options {
                 "clone" => self.clone = true,
                 "debug" => self.debug = true,
                 "unpin" => self.unpin = true,
+                "serde" => self.serde = true,
                 "yields" => read_type(&word, input, &mut self.yields)?,
                 "resumes" if self.is_generator => read_type(&word, input, &mut self.resumes)?,
                 _ => return Err(syn::Error::new(word.span(), expected)),
@@ -78,7 +83,7 @@ impl Options {
 
     /// The argument for whose sake the locals have to be by value.
     pub fn by_value_for(&self) -> Option<&'static str> {
-        [(self.clone, "clone"), (self.unpin, "unpin")]
+        [(self.clone, "clone"), (self.unpin, "unpin"), (self.serde, "serde")]
             .into_iter()
             .find_map(|(is_set, word)| is_set.then_some(word))
     }

@@ -8,6 +8,7 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Ident, Pat, ReceiverKind, ReturnType, Type, parse_quote};
 
+use crate::fingerprint::fingerprint;
 use crate::guesses;
 use crate::options::Options;
 use crate::prepare::Function;
@@ -33,6 +34,8 @@ pub struct Signature {
     pub has_visibility: bool,
     /// The line and text of its head.
     pub source: Source,
+    /// Under `serde`. An error says why the function cannot be saved.
+    pub fingerprint: Option<syn::Result<u64>>,
     syntax: syn::Signature,
     /// What the caller gets.
     returned: TokenStream,
@@ -58,6 +61,7 @@ impl Signature {
             options.clone.then(|| quote!(+ ::core::clone::Clone)),
             (options.debug || options.is_generator).then(|| quote!(+ ::core::fmt::Debug)),
             options.unpin.then(|| quote!(+ ::core::marker::Unpin)),
+            options.serde.then(|| quote!(+ ::coro_core::snapshot::Snapshot)),
         ];
         let (mut inputs, passed): (Vec<_>, Vec<_>) =
             syntax.inputs.iter().cloned().partition(is_input);
@@ -90,6 +94,7 @@ impl Signature {
             is_unindented: first_span(&quote!(#visibility #syntax)).start().column == 0,
             has_visibility: !matches!(visibility, syn::Visibility::Inherited),
             source,
+            fingerprint: options.serde.then(|| fingerprint(function, options)),
             syntax,
             returned: returned_type(options, &output, &bounds.into_iter().flatten().collect()),
         }
@@ -116,7 +121,7 @@ impl Signature {
                 "a stream has no result; yield its last value, or its error, and then return"
                     .to_owned(),
             ),
-            _ => return None,
+            _ => return self.fingerprint.clone()?.err(),
         };
         Some(syn::Error::new(span, message))
     }

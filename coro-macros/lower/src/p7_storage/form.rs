@@ -12,7 +12,7 @@ use crate::signature::Signature;
 /// `State` has a type parameter for each child, and rustc's time grows with the square of those.
 const MOST_ARMS: usize = 16;
 
-/// Why the function has to be in place. Under `clone` or `unpin` it never is, and rustc judges the rest.
+/// Why the function has to be in place. Under `clone`, `unpin` or `serde` it never is, and rustc judges the rest.
 pub fn obstacle(
     cut: &Cut,
     entries: &[Entry],

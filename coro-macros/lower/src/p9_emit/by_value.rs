@@ -87,14 +87,17 @@ impl Emitter<'_> {
         let allow = self.allowed_lints();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
         let shown_by = self.cx.options.debug.then(|| self.shown_by_value(&states));
+        let (savable, saved_by) =
+            (self.savable(&generics), self.cx.options.serde.then(|| self.saved_by(&states)));
         let machine = self.returned(quote! {
-            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by #shown_by
+            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by #shown_by #saved_by
         });
         quote! {
             #repr
             enum #state_type #generics { #variants Finished, Panicked }
             #labels
             #lines
+            #savable
             #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #allow
             #machine

@@ -3,6 +3,7 @@
 mod by_value;
 mod debug;
 mod in_place;
+mod saved;
 mod snapshot;
 
 use std::collections::BTreeSet;

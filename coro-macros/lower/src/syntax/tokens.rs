@@ -97,3 +97,12 @@ pub fn count_word(tokens: TokenStream, name: &str) -> usize {
     });
     count
 }
+
+/// Where `name` first stands in `tokens`.
+pub fn find_word(tokens: TokenStream, name: &str) -> Option<Span> {
+    tokens.into_iter().find_map(|token| match token {
+        TokenTree::Group(group) => find_word(group.stream(), name),
+        TokenTree::Ident(word) if word == name => Some(word.span()),
+        _ => None,
+    })
+}
