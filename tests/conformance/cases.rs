@@ -8,7 +8,8 @@ macro_rules! compile_with {
         #[allow(clippy::all, reason = "the cases spell out awkward code on purpose")]
         mod $side {
             $(pub mod $folder {
-                use $macros::{async_fn, await_task, yield_now};
+                #[allow(unused_imports, reason = "a folder may need only some")]
+                use $macros::{async_fn, await_task, generator, yield_now, yield_value};
                 $($(#[$only])? pub mod $case;)*
             })*
         }

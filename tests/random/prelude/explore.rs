@@ -24,7 +24,7 @@ pub struct Lent {
     pub text: String,
 }
 
-type Task<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
+pub type Task<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 type Start<'a> = &'a dyn Fn(&mut Lent) -> Task<'_, String>;
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Futures for a body to await.
 
-use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, Waker};
 
 use crate::values::{Loud, eat, loud};
 use crate::world::{called, dropped, log, next_serial};
@@ -52,6 +52,16 @@ pub fn pause() -> impl Future<Output = ()> {
         cx.waker().wake_by_ref();
         Poll::Pending
     })
+}
+
+/// What a generator has in place of an await. The second argument is a yield.
+pub fn run_after<F: IntoFuture, R>(future: F, _input: R) -> F::Output {
+    let mut future = pin!(future.into_future());
+    loop {
+        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return output;
+        }
+    }
 }
 
 /// Is not a future, but turns into one.

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "most items are one line that logs a call")]
 
+mod drive;
 mod explore;
 mod futures;
 mod memory;
@@ -10,6 +11,7 @@ mod proxy;
 mod values;
 mod world;
 
+pub use drive::*;
 pub use explore::{Lent, explore};
 pub use futures::*;
 pub use memory::*;

@@ -253,6 +253,14 @@ pub fn pass(value: Loud) -> Loud {
     value
 }
 
+pub fn keep_first<A, B>(first: A, _second: B) -> A {
+    first
+}
+
+pub fn keep_second<A, B>(_first: A, second: B) -> B {
+    second
+}
+
 pub fn look(value: &Loud, n: u32) -> u32 {
     value.used("look") + n
 }

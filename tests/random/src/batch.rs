@@ -162,7 +162,7 @@ impl Batch<'_> {
     }
 
     fn compile(&self, folder: &TempDir, indices: &[usize]) -> Result<Finished> {
-        let mut source = self.side.preamble().to_owned();
+        let mut source = self.side.preamble();
         source.extend(indices.iter().map(|index| format!("mod body{index};\n")));
         source += "fn main() {\n    match std::env::args().nth(1).unwrap().as_str() {\n";
         source.extend(
@@ -171,6 +171,10 @@ impl Batch<'_> {
         source += "        _ => unreachable!(),\n    }\n}\n";
         fs::write(folder.path().join("main.rs"), source)?;
         let mut rustc = self.toolchain.rustc(self.edition);
+        if self.side == Side::Native {
+            // It lets a stable compiler take `gen` blocks and coroutines.
+            rustc.env("RUSTC_BOOTSTRAP", "1");
+        }
         rustc.current_dir(folder).args([
             "main.rs",
             "--error-format=json",

@@ -1,6 +1,7 @@
 //! A generated function, as a tree that can be printed and shrunk.
 
 use crate::edition::Edition;
+use crate::form::Form;
 use crate::grammar::topics::Topic;
 use crate::ty::Ty;
 
@@ -8,9 +9,22 @@ use crate::ty::Ty;
 pub struct Body {
     pub edition: Edition,
     pub topics: Vec<&'static Topic>,
+    pub form: Form,
+    pub debug: bool,
+    pub unpin: bool,
     pub parameters: Vec<Parameter>,
+    /// The declaration of the `#[resume]` parameter.
+    pub input: Option<String>,
+    pub yields: Option<Ty>,
     pub returns: Ty,
     pub block: Node,
+}
+
+impl Body {
+    /// The attribute's arguments that take no type.
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        self.debug.then_some("debug").into_iter().chain(self.unpin.then_some("unpin"))
+    }
 }
 
 #[derive(Clone)]

@@ -3,6 +3,7 @@
 mod batch;
 mod body;
 mod edition;
+mod form;
 mod generate;
 mod grammar;
 mod items;

@@ -20,6 +20,7 @@ Compares #[async_fn] with native async on random function bodies.
   --shrink SEED     reduce it to a small body with the same verdict
 
   --edition YEAR    2018, 2021 or 2024 (default: chosen by the seed)
+  --form NAME       future, generator, coroutine or stream (default: chosen by the seed)
   --topic NAME      plain, captures, macros, lookalikes, constants, pointers, derefs or moves
                     (default: one or two, chosen by the seed)
 
@@ -68,6 +69,7 @@ impl Options {
                 Long("shrink") => options.action = Action::Shrink(parser.value()?.parse()?),
                 Long("help") | Short('h') => options.action = Action::Help,
                 Long("edition") => options.forced.edition = Some(parser.value()?.parse()?),
+                Long("form") => options.forced.form = Some(parser.value()?.parse()?),
                 Long("topic") => {
                     options.forced.topic = Some(parser.value()?.parse_with(Topic::named)?)
                 }

@@ -1,6 +1,7 @@
 //! Turns a body into source code, with few more parentheses than a person would write.
 
 use crate::body::{Body, Node, Part, Sort};
+use crate::form::Form;
 use crate::items;
 use crate::ty::Ty;
 
@@ -11,34 +12,83 @@ pub enum Side {
     Macro,
 }
 
+const NATIVE: &str = "\
+#![feature(async_iterator, coroutines, coroutine_trait, gen_blocks, stmt_expr_attributes)]
+use coro_native::{async_fn, generator, yield_value};
+use std::{async_iter::AsyncIterator as Stream, ops::{Coroutine, CoroutineState}};
+macro_rules! await_task { ($future:expr) => { $future.await }; }
+macro_rules! yield_now { () => { pause().await }; }
+";
+
+const MACRO: &str = "\
+use coro_core::{async_fn, await_task, generator, yield_now, yield_value};
+use coro_core::{Coroutine, CoroutineState, stream::Stream};
+";
+
+/// The trait has another path on each side, so `resume` cannot be in the prelude.
+const SHARED: &str = "\
+use coro_core::wait_until;
+use prelude::*;
+fn resume<M: Coroutine<R, Yield: std::fmt::Debug>, R>(machine: std::pin::Pin<&mut M>, input: R) -> std::task::Poll<M::Return> {
+    match machine.resume(input) {
+        CoroutineState::Yielded(item) => yielded(item),
+        CoroutineState::Complete(result) => result.into(),
+    }
+}
+";
+
 impl Side {
     /// What a program needs at its top, for its modules to import.
-    pub fn preamble(self) -> &'static str {
-        match self {
-            Side::Macro => "use coro_core::{async_fn, await_task, yield_now};\nuse prelude::*;\n",
-            Side::Native => {
-                "macro_rules! await_task { ($future:expr) => { $future.await }; }\n\
-                 macro_rules! yield_now { () => { pause().await }; }\n\
-                 use prelude::*;\n"
-            }
-        }
+    pub fn preamble(self) -> String {
+        [if self == Side::Native { NATIVE } else { MACRO }, SHARED].concat()
     }
 }
 
 /// The function, inside an `impl` if it is a method.
-pub fn function(body: &Body, side: Side) -> String {
-    let keyword = if side == Side::Native { "async " } else { "#[async_fn]\n" };
-    let parameters: Vec<_> = body.parameters.iter().map(|p| p.declaration.as_str()).collect();
+pub fn function(body: &Body) -> String {
+    let input = body.input.iter().map(|input| format!("#[resume] {input}"));
+    let parameters = body.parameters.iter().map(|parameter| parameter.declaration.clone());
+    let parameters = Vec::from_iter(parameters.chain(input)).join(", ");
     let returns = match body.returns.spelling() {
         Some(spelling) if body.returns != Ty::Unit => format!(" -> {spelling}"),
         _ => String::new(),
     };
-    let mut text =
-        format!("{keyword}fn body({}){returns} {}", parameters.join(", "), node(&body.block));
+    let mut block = node(&body.block);
+    if let Some(item) = body.yields.filter(|_| !body.form.awaits()) {
+        block = without_awaits(block, item);
+    }
+    let mut text = format!("{}\nfn body({parameters}){returns} {block}", attribute(body));
     if is_method(body) {
         text = format!("struct Host {{ item: Loud, count: u32 }}\nimpl Host {{\n{text}\n}}");
     }
     indent(&text)
+}
+
+fn attribute(body: &Body) -> String {
+    let name = if body.form.awaits() { "async_fn" } else { "generator" };
+    let item = body.yields.and_then(Ty::spelling).map(|item| item.replace('&', "&'static "));
+    let yields = item.map(|item| format!("yields = {item}"));
+    let resumes = body.input.as_ref().map(|_| "resumes = Loud".to_owned());
+    let mut arguments = Vec::from_iter(yields.into_iter().chain(resumes));
+    arguments.extend(body.words().map(str::to_owned));
+    format!("#[{name}({})]", arguments.join(", "))
+}
+
+/// So that every template serves a generator too, an await becomes a call that holds the future
+/// across a yield and then runs it.
+fn without_awaits(mut block: String, item: Ty) -> String {
+    const AWAIT: &str = "await_task!";
+    let suspension = format!("yield_value!({})", node(&Node::simplest(item, 0)));
+    while let Some(start) = block.rfind(AWAIT) {
+        let mut depth = 0;
+        let length = block[start..].find(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == ')' && depth == 0
+        });
+        block.insert_str(start + length.expect("parentheses match"), &format!(", {suspension}"));
+        block.replace_range(start..start + AWAIT.len(), "run_after");
+    }
+    block.replace("yield_now!()", &format!("drop({suspension})"))
 }
 
 /// The function, the items that it uses, and a `main` that runs it in every scenario.
@@ -46,9 +96,22 @@ pub fn module(body: &Body, side: Side) -> String {
     let arguments: Vec<_> = body.parameters.iter().map(|parameter| parameter.argument).collect();
     let owner = if is_method(body) { "Host::" } else { "" };
     let call = format!("{owner}body({})", arguments.join(", "));
+    let step = match body.form {
+        Form::Future => "Future::poll(machine, cx)",
+        Form::Generator if body.unpin && body.returns == Ty::Unit => {
+            "next(Iterator::next(machine.get_mut()).into())"
+        }
+        Form::Generator => "resume(machine, ())",
+        Form::Coroutine => "resume(machine, loud(120))",
+        Form::Stream => "next(Stream::poll_next(machine, cx))",
+    };
+    // The prelude has a function for each word, which makes use of what the word promises.
+    let words = body.words().filter(|_| side == Side::Macro);
+    let between =
+        words.fold("machine".to_owned(), |machine, word| format!("use_{word}({machine})"));
     let source = format!(
-        "{}\npub fn main() {{\n    explore(|lent| Box::pin({call}));\n}}\n",
-        function(body, side)
+        "{}\npub fn main() {{\n    explore(|lent| drive({call}, |machine| {between}, |machine, cx| {step}));\n}}\n",
+        function(body)
     );
     format!("// Edition: {}\n{}", body.edition, items::define(&body.topics, source))
 }

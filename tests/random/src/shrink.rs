@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::body::{Body, Node, Part, Sort};
 use crate::judge::{Judge, Verdict};
-use crate::print::{self, Side};
+use crate::print;
 
 /// How many candidates are compiled at a time.
 const ROUND: usize = 24;
@@ -58,7 +58,7 @@ pub fn shrink(judge: &Judge, mut best: Judged) -> Result<Judged> {
 }
 
 fn size(body: &Body) -> usize {
-    print::function(body, Side::Macro).split_whitespace().map(str::len).sum()
+    print::function(body).split_whitespace().map(str::len).sum()
 }
 
 fn edits(body: &Body) -> Vec<Edit<Body>> {

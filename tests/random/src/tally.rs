@@ -12,14 +12,17 @@ const EXAMPLES: usize = 6;
 #[derive(Default)]
 pub struct Tally {
     seeds: BTreeMap<Class, Vec<u64>>,
-    /// By edition and by topic. A body counts under each of its topics.
+    /// By edition, form, word and topic. A body counts under each of its topics.
     groups: BTreeMap<String, BTreeMap<Kind, usize>>,
 }
 
 impl Tally {
     pub fn add(&mut self, seed: u64, body: &Body, class: Class) {
         let topics = body.topics.iter().map(|topic| topic.name.to_owned());
-        for group in topics.chain([body.edition.to_string()]) {
+        let words = body.words().map(|word| format!("({word})"));
+        for group in
+            topics.chain(words).chain([body.edition.to_string(), format!("({})", body.form)])
+        {
             *self.groups.entry(group).or_default().entry(class.kind).or_default() += 1;
         }
         self.seeds.entry(class).or_default().push(seed);

@@ -1,6 +1,6 @@
 //! Builds the libraries that bodies link, and calls rustc with them.
 
-use std::env;
+use std::env::{self, consts::DLL_PREFIX};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -45,6 +45,11 @@ impl Toolchain {
         let files = build_core(project, profile)?;
         let core = files.iter().find(|file| file.ends_with("libcoro_core.rlib"));
         let core = core.context("cargo did not build libcoro_core.rlib")?;
+        let native = format!("{DLL_PREFIX}coro_native");
+        let native = files.iter().find(|file| {
+            file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&native))
+        });
+        let native = native.context("cargo did not build coro-native")?;
 
         let folder = TempDir::with_prefix("coro-random-")?;
         let prelude = folder.path().join("libprelude.rlib");
@@ -54,8 +59,11 @@ impl Toolchain {
         output(&mut rustc).context("cannot build the prelude")?;
 
         let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
-        let mut flags =
-            vec![flag("--extern=coro_core=", core), flag("--extern=prelude=", &prelude)];
+        let mut flags = vec![
+            flag("--extern=coro_core=", core),
+            flag("--extern=coro_native=", native),
+            flag("--extern=prelude=", &prelude),
+        ];
         let mut folders: Vec<_> = files.iter().filter_map(|file| file.parent()).collect();
         folders.sort();
         folders.dedup();
@@ -70,11 +78,12 @@ impl Toolchain {
     }
 }
 
-/// The files of `coro-core` and of all that it depends on.
+/// The files of `coro-core`, of the oracle's macros, and of all that they depend on.
 fn build_core(project: &Path, profile: Profile) -> Result<Vec<PathBuf>> {
     let mut build = cargo(project);
-    build.args(["build", "--quiet", "-p", "coro-core", "--message-format=json-render-diagnostics"]);
-    build.args(profile.inspect.then_some("--features=inspect"));
+    build.args(["build", "--quiet", "-p", "coro-core", "-p", "coro-native"]);
+    build.arg("--message-format=json-render-diagnostics");
+    build.args(profile.inspect.then_some("--features=coro-core/inspect"));
     if profile.optimise_macro {
         build.arg("--config=profile.dev.build-override.opt-level=1");
     }

@@ -1,11 +1,18 @@
-//! The oracle of the conformance tests: turns a case back into native `async` and `.await`.
+//! The oracle of the conformance tests: turns a case back into native `async` and `.await`, or
+//! into rustc's unstable generators.
+
+mod coroutine;
 
 use proc_macro::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
-/// Inserts the `async` keyword, and does nothing else.
+/// Inserts the `async` keyword, and does nothing else. With `yields`, it makes an `async gen` block.
 #[proc_macro_attribute]
-pub fn async_fn(_arguments: TokenStream, function: TokenStream) -> TokenStream {
+pub fn async_fn(arguments: TokenStream, function: TokenStream) -> TokenStream {
+    let options = syn::parse_macro_input!(arguments as coroutine::Options);
+    if let Some(yields) = &options.yields {
+        return coroutine::stream(yields, syn::parse_macro_input!(function)).into();
+    }
     let mut tokens: Vec<TokenTree> = function.into_iter().collect();
     let at = tokens
         .iter()
@@ -13,6 +20,20 @@ pub fn async_fn(_arguments: TokenStream, function: TokenStream) -> TokenStream {
         .expect("#[async_fn] goes on a function");
     tokens.insert(at, Ident::new("async", tokens[at].span()).into());
     tokens.into_iter().collect()
+}
+
+/// Makes a `gen` block where one can do the job, and otherwise a `static` coroutine.
+#[proc_macro_attribute]
+pub fn generator(arguments: TokenStream, function: TokenStream) -> TokenStream {
+    let options = syn::parse_macro_input!(arguments);
+    coroutine::generator(options, syn::parse_macro_input!(function)).into()
+}
+
+/// `yield item`.
+#[proc_macro]
+pub fn yield_value(item: TokenStream) -> TokenStream {
+    let item = proc_macro2::TokenStream::from(item);
+    quote!((yield #item)).into()
 }
 
 /// `future.await`.

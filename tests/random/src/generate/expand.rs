@@ -5,6 +5,7 @@ use std::mem;
 use super::locals::{Local, Place, Usable};
 use super::{Generator, Mistake, Target};
 use crate::body::{Node, Part, Sort};
+use crate::grammar::expressions;
 use crate::grammar::statements::PAUSES;
 use crate::grammar::template::{Access, Piece};
 use crate::ty::Ty;
@@ -124,6 +125,13 @@ impl Generator {
             Piece::Spelling => to.write(wanted.spelling()?),
             Piece::Number => to.write(&self.number().to_string()),
             Piece::Statements => (0..self.rng.u32(..4)).for_each(|_| to.add(self.statement())),
+            Piece::Yield => {
+                let (ty, rules) = (self.form.resumes(), expressions::yielding(self.yields?));
+                to.add(self.try_rule(Sort::Expression(ty), ty, rules)?);
+            }
+            Piece::Pause if self.yields.is_some() && self.chance(40) => {
+                to.add(self.try_rule(Sort::Statement, Ty::Unit, &[(1, "$yield;")])?);
+            }
             Piece::Pause => to.add(self.try_rule(Sort::Statement, Ty::Unit, PAUSES)?),
             Piece::Open => {
                 to.scopes.push(self.locals.usable());
@@ -224,6 +232,8 @@ impl Generator {
             Piece::Quiet => self.quieten(),
             Piece::Rare => self.allows_rare.then_some(())?,
             Piece::Since(edition) => (self.edition >= edition).then_some(())?,
+            Piece::Resumes(ty) => (ty == self.form.resumes()).then_some(())?,
+            Piece::Awaits => self.form.awaits().then_some(())?,
             Piece::Returns(ty) => (ty == self.returns && !self.is_enclosed()).then_some(())?,
         }
         Some(())

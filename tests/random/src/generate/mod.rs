@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use crate::body::{Body, Node, Parameter, Part, Sort};
 use crate::edition::Edition;
+use crate::form::Form;
 use crate::grammar::template::{self, Piece, Types};
 use crate::grammar::topics::{self, Topic};
 use crate::grammar::{Rule, expressions, faults, signatures, statements};
@@ -33,6 +34,7 @@ const LENGTHS: &[(u32, u32)] = &[(7, 2), (6, 3), (3, 4), (2, 5), (2, 7)];
 #[derive(Clone, Copy, Default)]
 pub struct Forced {
     pub edition: Option<Edition>,
+    pub form: Option<Form>,
     pub topic: Option<&'static Topic>,
 }
 
@@ -61,7 +63,7 @@ struct Context {
     targets: Vec<Target>,
     /// Whether a jump without a label would reach the last of `targets`.
     may_omit_label: bool,
-    /// Whether `await_task!` and `yield_now!` are ruled out.
+    /// Whether suspensions are ruled out.
     is_quiet: bool,
     /// Names that an unfinished template will use again, so nothing may shadow them.
     reserved: Vec<String>,
@@ -75,6 +77,8 @@ struct Generator {
     allows_rare: bool,
     /// What is left to spend on the topics' shapes.
     allowance: u32,
+    form: Form,
+    yields: Option<Ty>,
     returns: Ty,
     locals: Locals,
     context: Context,
@@ -90,6 +94,7 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
     let mut rng = Rng::with_seed(seed);
     // Drawn even if they are forced, so that forcing what a seed has anyway gives the same body.
     let edition = Edition::ALL[rng.usize(..Edition::ALL.len())];
+    let form = forced.form.unwrap_or(*weighted(&mut rng, Form::WEIGHTED));
     let mut topics = Vec::from_iter(topics::ALL);
     rng.shuffle(&mut topics);
     topics.truncate(if rng.u32(..4) == 0 { 2 } else { 1 });
@@ -103,7 +108,13 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
         topics: forced.topic.map_or(topics, |topic| vec![topic]),
         allows_rare: rng.u32(..RARITY) == 0,
         allowance: *weighted(&mut rng, ALLOWANCES),
-        returns: *weighted(&mut rng, signatures::RETURNS),
+        form,
+        yields: (form != Form::Future).then(|| *weighted(&mut rng, signatures::YIELDS)),
+        returns: if form == Form::Stream {
+            Ty::Unit
+        } else {
+            *weighted(&mut rng, signatures::RETURNS)
+        },
         locals: Locals::default(),
         context: Context::default(),
         budget: 0,
@@ -128,6 +139,8 @@ fn weighted<'a, T>(rng: &mut Rng, choices: &'a [(u32, T)]) -> &'a T {
 impl Generator {
     fn body(mut self) -> Body {
         let parameters = self.parameters();
+        let input = (self.form == Form::Coroutine).then(|| self.input());
+        self.context.reserved.clear();
         let mut parts = vec![Part::Text("{\n".into())];
         let length = *weighted(&mut self.rng, LENGTHS);
         let featured = self.rng.u32(..length);
@@ -151,9 +164,16 @@ impl Generator {
         parts.push(Part::Text("\n}".into()));
         let block = Node { sort: Sort::Statement, parts };
         Body {
+            debug: self.chance(30),
+            // It refuses every borrow across a suspension, so few bodies have it. It also moves
+            // the locals, which raw pointers would notice.
+            unpin: self.chance(15) && self.topics.iter().all(|topic| topic.name != "pointers"),
             edition: self.edition,
             topics: self.topics,
+            form: self.form,
             parameters,
+            input,
+            yields: self.yields,
             returns: self.returns,
             block,
         }
@@ -171,15 +191,24 @@ impl Generator {
         let mut rules = Vec::from_iter(signatures::PARAMETERS);
         self.rng.shuffle(&mut rules);
         for rule in &rules[..self.rng.usize(..5)] {
-            self.context.reserved =
-                self.locals.all.iter().map(|local| local.name.clone()).collect();
+            self.reserve_every_name();
             let mut pieces = template::parse(rule.template, self.types(Ty::Unit));
             pieces.push(Piece::In);
             let Some(node) = self.expand(Sort::Statement, Ty::Unit, &pieces) else { continue };
             parameters.push(Parameter { declaration: print::node(&node), argument: rule.argument });
         }
-        self.context.reserved.clear();
         parameters
+    }
+
+    fn input(&mut self) -> String {
+        self.reserve_every_name();
+        let input = self.try_rule(Sort::Statement, Ty::Unit, signatures::INPUTS);
+        print::node(&input.expect("an input needs no local"))
+    }
+
+    /// No two parameters may have the same name.
+    fn reserve_every_name(&mut self) {
+        self.context.reserved = self.locals.all.iter().map(|local| local.name.clone()).collect();
     }
 
     /// A statement of a topic, beyond the allowance, so that even a short body has one.
@@ -240,7 +269,8 @@ impl Generator {
                 return node;
             }
             let rules = if is_named && self.chance(self.suspension_rate) {
-                expressions::SUSPENDING
+                let yields = self.yields.is_some() && self.chance(60);
+                if yields { expressions::YIELDING } else { expressions::SUSPENDING }
             } else if is_named && self.chance(10) {
                 expressions::BRANCHING
             } else if !ty.borrows() && self.chance(3) {
@@ -281,8 +311,9 @@ impl Generator {
     /// Expands one of `rules`, unless it is too large or needs a local that is not there.
     fn try_rule(&mut self, sort: Sort, ty: Ty, rules: &[Rule]) -> Option<Node> {
         let rule = *weighted(&mut self.rng, rules);
-        let suspends =
-            ["await_task!", "yield_now!", "$pause"].iter().any(|word| rule.contains(word));
+        let suspends = ["await_task!", "yield_now!", "wait_until!", "$pause", "$yield"]
+            .iter()
+            .any(|word| rule.contains(word));
         if suspends && self.context.is_quiet {
             return None;
         }
@@ -326,12 +357,11 @@ mod tests {
     use std::collections::HashSet;
 
     use super::{Forced, generate};
-    use crate::print::{Side, function};
+    use crate::print::function;
 
     #[test]
     fn a_seed_always_gives_the_same_body_and_no_other_seed_does() {
-        let sources =
-            || (0..500).map(|seed| function(&generate(seed, Forced::default()), Side::Macro));
+        let sources = || (0..500).map(|seed| function(&generate(seed, Forced::default())));
         assert!(sources().eq(sources()));
         assert_eq!(sources().collect::<HashSet<_>>().len(), 500);
     }

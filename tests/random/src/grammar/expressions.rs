@@ -13,6 +13,32 @@ pub const SUSPENDING: &[Rule] = &[
     (3, "${ $pause $T $}"),
 ];
 
+/// The same, in a function that yields.
+pub const YIELDING: &[Rule] = &[
+    (12, "$resumes:T $yield"),
+    (2, "keep_first($T, $yield)"),
+    (2, "keep_second($yield, $T)"),
+    (1, "${ $yield; $T $}"),
+];
+
+/// What `$yield` stands for.
+pub fn yielding(item: Ty) -> &'static [Rule] {
+    match item {
+        Ty::Loud => &[
+            (6, "yield_value!($loud)"),
+            (2, "yield_value!(loud($id))"),
+            (2, "yield_value!(Loud::clone($view))"),
+        ],
+        Ty::Num => &[(3, "yield_value!($num)"), (1, "yield_value!(pass(loud($id)).peek())")],
+        _ => &[
+            (8, "yield_value!(leaked())"),
+            (4, "yield_value!(keep_second($view, &*leaked()))"),
+            // Most of these borrow a local or a temporary, and must not compile.
+            (3, "yield_value!($view)"),
+        ],
+    }
+}
+
 /// Control flow that gives a `T`.
 pub const BRANCHING: &[Rule] = &[
     (4, "$block:T"),

@@ -1,9 +1,17 @@
-//! Parameters and return types.
+//! Parameters, and the types that are returned and yielded.
 
+use super::Rule;
 use crate::ty::Ty;
 
 pub const RETURNS: &[(u32, Ty)] =
     &[(2, Ty::Unit), (2, Ty::Num), (2, Ty::Loud), (2, Ty::Option), (2, Ty::Result)];
+
+/// A `Ref` is `&'static Loud`, so that it is a mistake to yield a borrow of a local.
+pub const YIELDS: &[(u32, Ty)] = &[(5, Ty::Loud), (2, Ty::Num), (1, Ty::Ref)];
+
+/// The `#[resume]` parameter.
+pub const INPUTS: &[Rule] =
+    &[(6, "$let:loud: Loud$in"), (1, "_: Loud"), (1, "ref $var:ref: Loud$in")];
 
 pub struct Receiver {
     pub declaration: &'static str,

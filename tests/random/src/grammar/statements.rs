@@ -86,6 +86,7 @@ pub const PAUSES: &[Rule] = &[(4, "yield_now!();"), (1, "await_task!(later(()));
 
 const EFFECTS: &[Rule] = &[
     (12, "$num;"),
+    (12, "$yield;"),
     (3, "$T;"),
     (8, "$see:loud.peek();"),
     (6, "drop($take:T);"),
@@ -208,6 +209,12 @@ const LOOPS: &[Rule] = &[
     (3, "$label for $var:ref in &$see:list $repeat $in $looping $block"),
     (3, "$label for $var:mut in $edit:list.iter_mut() $repeat $in $looping $block"),
     (2, "$label for (_, $let:loud) in $view.offspring().enumerate() $repeat $in $looping $block"),
+    (4, "$awaits wait_until!($repeat !fuel() || $bool);"),
+    (
+        2,
+        "$awaits let $name = coro_core::sync::Notify::new(); \
+         wait_until!($repeat keep_second($0.notify_one(), !fuel()) || $bool, $0);",
+    ),
     (2, "$pick:loud loop $repeat ${ $stmts if !fuel() ${ eat($0); $pause break; $} $}"),
 ];
 

@@ -42,6 +42,8 @@ pub enum Piece {
     Statements,
     /// `$pause`: a statement that suspends.
     Pause,
+    /// `$yield`: a `yield_value!` with its operand, if the function yields.
+    Yield,
     /// `${` and `$}`: a scope and its braces. `$block` and `$block:ty` are short for a whole one.
     Open,
     Close,
@@ -96,6 +98,10 @@ pub enum Piece {
     Since(Edition),
     /// `$returns:ty`: the template applies only in a function of that type, outside closures.
     Returns(Ty),
+    /// `$resumes:ty`: the template applies only where a yield has that type.
+    Resumes(Ty),
+    /// `$awaits`: the template applies only in a future or a stream.
+    Awaits,
 }
 
 impl Piece {
@@ -124,6 +130,8 @@ impl Piece {
                 | Rare
                 | Since(_)
                 | Returns(_)
+                | Resumes(_)
+                | Awaits
         )
     }
 }
@@ -189,6 +197,8 @@ fn directive(name: &str, ty: Option<Ty>, types: Types) -> Piece {
         ("id", None) => Piece::Number,
         ("stmts", None) => Piece::Statements,
         ("pause", None) => Piece::Pause,
+        ("yield", None) => Piece::Yield,
+        ("awaits", None) => Piece::Awaits,
         ("in", None) => Piece::In,
         ("fork", None) => Piece::Fork,
         ("or", None) => Piece::Or,
@@ -219,6 +229,7 @@ fn directive(name: &str, ty: Option<Ty>, types: Types) -> Piece {
         ("mutvar", Some(ty)) => Piece::Variable { ty, is_mut: true },
         ("named", Some(ty)) => Piece::Named(ty),
         ("returns", Some(ty)) => Piece::Returns(ty),
+        ("resumes", Some(ty)) => Piece::Resumes(ty),
         (_, Some(_)) => panic!("`${name}` takes no type"),
         (_, None) => {
             name.parse().map_or_else(|_| Piece::Expression(types.named(name)), Piece::Again)
