@@ -25,6 +25,7 @@ cases! {
         methods
         nested
         operand_temporaries
+        panic_with_late_local
         panics
         question_mark
         stream

@@ -79,7 +79,13 @@ pub fn compile(
     cx.errors.is_empty().then_some(())?;
 
     let vocabulary = Vocabulary::new(&cut, &storage, signature, has_question_mark, cx);
-    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
+    let machine = Machine {
+        cut: &cut,
+        storage: &storage,
+        vocabulary: &vocabulary,
+        editions,
+        ranges: &normalised.ranges,
+    };
     p8_respell::trust_standard_macros(&cut, cx);
     let respelled = match &storage.form {
         Form::ByValue { movable } => {

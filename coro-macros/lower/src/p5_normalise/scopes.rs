@@ -39,7 +39,7 @@ impl Scope {
     }
 }
 
-/// From a local's declaration to the end of its scope, counted in declarations.
+/// From a local's declaration to the end of its scope, counted in declarations and ends.
 #[derive(Clone, Copy)]
 pub struct LiveRange {
     pub start: usize,
@@ -70,6 +70,7 @@ impl Normaliser<'_> {
         let result = fill(self);
         let scope = self.scopes.pop().expect("pushed above");
         let locals = Vec::from_iter(scope.all());
+        self.clock += 1;
         for local in &locals {
             self.result.ranges.entry(*local).and_modify(|range| range.end = self.clock);
         }

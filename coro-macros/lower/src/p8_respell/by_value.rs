@@ -71,6 +71,47 @@ impl Speller<'_> {
         [parse_quote!(let #mutability #name #(: #ty)*;)].into_iter().chain(newer).collect()
     }
 
+    /// Declares the assigned locals whose scopes lie within that of one of `older`, to follow it.
+    /// At the top of the arm they would drop after it in a panic.
+    fn declare_within(&mut self, older: &[LocalId]) -> Vec<Stmt> {
+        let ranges = self.machine.ranges;
+        let is_within = |local: &LocalId| {
+            let mut outer = older.iter().filter_map(|older| ranges.get(older));
+            !self.cx[*local].hint.is_copy()
+                && ranges.get(local).is_some_and(|inner| {
+                    outer.any(|outer| outer.start < inner.start && inner.end <= outer.end)
+                })
+        };
+        let mut inner = Vec::from_iter(self.assigned.extract_if(.., is_within));
+        inner.sort_by_key(|local| ranges[local].start);
+        inner.into_iter().flat_map(|local| self.declare(local, &[], &[])).collect()
+    }
+
+    fn bound_by(&self, pattern: &Pat) -> Vec<LocalId> {
+        self.cx.bindings(pattern).iter().map(|binding| binding.local).collect()
+    }
+
+    fn declare_in_branches(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::If(branch) => {
+                let links = ir::links(&mut branch.cond).into_iter();
+                let older = Vec::from_iter(links.flat_map(|link| match link {
+                    Expr::Let(link) => self.bound_by(&link.pat),
+                    _ => Vec::new(),
+                }));
+                branch.then_branch.stmts.splice(..0, self.declare_within(&older));
+            }
+            Expr::Match(branch) => {
+                for arm in &mut branch.arms {
+                    if let Expr::Block(body) = &mut *arm.body {
+                        body.block.stmts.splice(..0, self.declare_within(&self.bound_by(&arm.pat)));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn rebind(&self, local: LocalId) -> Stmt {
         let name = self.name(local);
         parse_quote!(let mut #name = #name;)
@@ -124,6 +165,7 @@ impl Walk for Speller<'_> {
         self.closure_depth += usize::from(is_closure);
         ir::walk_expr(self, expr);
         self.closure_depth -= usize::from(is_closure);
+        self.declare_in_branches(expr);
         *expr = match self.cx.node(expr).cloned() {
             Some(Node::Local(mention))
                 if access == Access::Assign && self.types.contains_key(&mention.local) =>
@@ -168,6 +210,21 @@ impl Walk for Speller<'_> {
                 return;
             }
         };
+    }
+
+    fn block(&mut self, block: &mut Block) {
+        let bound = Vec::from_iter(block.stmts.iter().map(|stmt| match stmt {
+            Stmt::Local(local) if local.init.is_some() => self.bound_by(&local.pat),
+            Stmt::Expr(expr, _) => match self.cx.node(expr) {
+                Some(&Node::Iterate(iter)) => vec![iter],
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }));
+        block.stmts.iter_mut().for_each(|stmt| self.stmt(stmt));
+        for (index, older) in bound.iter().enumerate().rev() {
+            block.stmts.splice(index + 1..index + 1, self.declare_within(older));
+        }
     }
 
     fn stmt(&mut self, stmt: &mut Stmt) {

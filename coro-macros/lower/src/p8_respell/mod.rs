@@ -22,7 +22,7 @@ use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
 use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Context, LocalId, Node, Target, WaitKind};
-use crate::p5_normalise::PointKind;
+use crate::p5_normalise::{LiveRange, PointKind};
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
 use crate::prepare::Editions;
@@ -229,6 +229,7 @@ pub struct Machine<'a> {
     pub storage: &'a Storage,
     pub vocabulary: &'a Vocabulary,
     pub editions: &'a Editions,
+    pub ranges: &'a BTreeMap<LocalId, LiveRange>,
 }
 
 impl Machine<'_> {
