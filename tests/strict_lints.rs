@@ -42,6 +42,15 @@ fn depth(levels: u32) -> Option<u32> {
     Some(await_task!(Box::pin(depth(below)))? + 1)
 }
 
+#[async_fn]
+fn retry((text, limit): (String, usize)) -> usize {
+    loop {
+        if await_task!(ready(&text)).len() < limit {
+            return limit;
+        }
+    }
+}
+
 struct Counter(u32);
 
 impl Counter {
@@ -61,6 +70,7 @@ impl Counter {
 fn every_kind_of_machine_is_quiet() {
     assert_eq!(block_on(parse(("4", "2"))), Ok(42));
     assert_eq!(block_on(depth(3)), Some(3));
+    assert_eq!(block_on(retry((String::new(), 1))), 1);
     block_on(Counter(0).ignore(String::new()));
     assert_eq!(block_on(Counter(1).finish()), 4);
 }

@@ -28,7 +28,20 @@ pub fn respell_copy(mut body: Block, machine: &Machine<'_>, cx: &mut Context) ->
     let it = cx.names.shared("it");
     Speller { machine, cx, names: &names, it, closure_depth: 0 }.block(&mut body);
     restore_block(&mut body, &names, cx);
+    keep_return_reachable(&mut body, cx);
     body
+}
+
+/// After its patterns, a body becomes `return { .. };`. rustc would warn of that `return` if the body
+/// has no end.
+fn keep_return_reachable(body: &mut Block, cx: &Context) {
+    if let Some(Stmt::Expr(Expr::Return(exit), _)) = body.stmts.last_mut()
+        && let Some(value) = exit.expr.as_deref_mut()
+        && let Expr::Block(syn::ExprBlock { label: None, block, .. }) = value
+    {
+        let any = cx.runtime("any");
+        *value = parse_quote!(if true #block else { #any() });
+    }
 }
 
 struct Speller<'a> {
