@@ -136,6 +136,7 @@ cases! {
     drop {
         branch_value_is_a_temporary
         call_drops_what_closure_took
+        cancel_assigned_tuple
         cancel_half_built
         cancel_nested
         child_dropped_when_ready

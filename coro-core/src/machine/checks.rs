@@ -149,6 +149,29 @@ where
     Consumed { receiver }
 }
 
+/// Proves that it does not matter whether a constant is made before a suspension or after it.
+///
+/// ```compile_fail,E0080
+/// # use coro_core::{async_fn, await_task, block_on};
+/// const EMPTY: String = String::new();
+///
+/// #[async_fn]
+/// fn clear(text: &mut String) {
+///     *await_task!(std::future::ready(text)) = EMPTY;
+/// }
+/// block_on(clear(&mut String::new()));
+/// ```
+#[inline(always)]
+pub fn assigned_constant<T>(value: T) -> T {
+    const {
+        assert!(
+            !core::mem::needs_drop::<T>(),
+            "cannot tell whether this value is made before its place suspends; bind either with `let`"
+        );
+    }
+    value
+}
+
 /// Ambiguous for a type that implements `Drop`.
 pub trait ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<Which> {}
 

@@ -14,7 +14,16 @@ fn sums(#[resume] first: u32) -> (Loud, u32, Vec<u32>) {
     (Loud("held"), yield_value!(total), vec![note("element", 3), yield_value!(4)])
 }
 
+fn both(_first: Loud, _second: ()) {}
+
+/// Nothing but the argument is held.
+#[generator(yields = u32)]
+fn argument() {
+    both(note("argument", Loud("argument")), yield_value!(1));
+}
+
 pub fn main() {
+    resume_all(argument());
     let mut inputs = 1..;
     resume_with(sums(), || inputs.next().unwrap());
 }

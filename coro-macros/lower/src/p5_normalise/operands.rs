@@ -160,6 +160,7 @@ impl Normaliser<'_> {
                 expr,
                 Expr::Assign(_) | Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_)
             );
+        let is_assignment = matches!(expr, Expr::Assign(_));
         let method = self.evaluate_receiver(expr);
         self.merge_operands(is_root);
         let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
@@ -180,9 +181,14 @@ impl Normaliser<'_> {
                 .iter()
                 .skip(last)
                 .all(|operand| operand.access == Access::Value || !self.cx.suspends(operand.expr));
+        if needs_types {
+            // Only a slot can be named before it has a value.
+            self.result.needs_copy.get_or_insert(first_span(operands[last].expr));
+        }
         let mut types_at = self.scope().steps.len();
         for (index, Operand { expr, access }) in operands.into_iter().enumerate() {
             match access {
+                Access::Value if index < last && is_assignment => self.spill_assigned(expr),
                 Access::Value if index < last || needs_types => self.spill(expr),
                 _ if index >= last => *expr = self.value(ir::take(expr)),
                 _ => {
@@ -278,6 +284,28 @@ impl Normaliser<'_> {
             let local = self.store_operand("operand", ir::take(operand));
             *operand = self.cx.moved(local, span);
         }
+    }
+
+    /// While the place suspends, rustc has not yet built a tuple or an array, nor made a constant.
+    fn spill_assigned(&mut self, value: &mut Expr) {
+        let is_constant = |value: &Expr| match value {
+            Expr::Path(path) => !path.path.is_ident("None") && self.cx.mentioned(value).is_none(),
+            _ => matches!(value, Expr::Const(_)),
+        };
+        match value {
+            Expr::Paren(paren) => return self.spill_assigned(&mut paren.expr),
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. }) => {
+                return elems.iter_mut().for_each(|element| self.spill(element));
+            }
+            _ => {}
+        }
+        // It does make a unit struct, which looks the same.
+        if is_constant(if let Expr::Repeat(repeat) = &*value { &repeat.expr } else { value }) {
+            let proof = locate(self.cx.runtime("assigned_constant"), first_span(value));
+            *value = ir::call(proof, [ir::take(value)]);
+        }
+        self.spill(value);
     }
 
     fn store_operand(&mut self, name: &str, value: Expr) -> LocalId {
