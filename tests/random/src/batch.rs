@@ -194,8 +194,16 @@ impl Batch<'_> {
 }
 
 fn errors(compiled: &Finished) -> impl Iterator<Item = Diagnostic> {
-    let diagnostics = compiled.stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
-    diagnostics.filter(|diagnostic: &Diagnostic| diagnostic.level == "error")
+    let mut errors = Vec::<Diagnostic>::new();
+    for line in compiled.stderr.lines() {
+        match (serde_json::from_str::<Diagnostic>(line), errors.last_mut()) {
+            (Ok(error), _) if error.level == "error" => errors.push(error),
+            // In a generic function, a failed `const` assertion is followed by a note of the caller.
+            (Ok(note), Some(error)) if note.level == "note" => error.children.push(note),
+            _ => {}
+        }
+    }
+    errors.into_iter()
 }
 
 /// All that rustc said, as it would print it for a person.

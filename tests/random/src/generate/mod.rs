@@ -78,6 +78,8 @@ struct Generator {
     /// What is left to spend on the topics' shapes.
     allowance: u32,
     form: Form,
+    /// It refuses every borrow across a suspension, so such a body is short and has no topic.
+    unpin: bool,
     yields: Option<Ty>,
     returns: Ty,
     locals: Locals,
@@ -103,12 +105,18 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
         6..13 => Some(Mistake::Careless),
         _ => None,
     };
+    let unpin =
+        rng.u32(..100) < 15 && forced.topic.is_none_or(|topic| topic.name == topics::PLAIN.name);
+    if unpin {
+        topics = vec![&topics::PLAIN];
+    }
     let generator = Generator {
         edition: forced.edition.unwrap_or(edition),
         topics: forced.topic.map_or(topics, |topic| vec![topic]),
         allows_rare: rng.u32(..RARITY) == 0,
         allowance: *weighted(&mut rng, ALLOWANCES),
         form,
+        unpin,
         yields: (form != Form::Future).then(|| *weighted(&mut rng, signatures::YIELDS)),
         returns: if form == Form::Stream {
             Ty::Unit
@@ -142,10 +150,10 @@ impl Generator {
         let input = (self.form == Form::Coroutine).then(|| self.input());
         self.context.reserved.clear();
         let mut parts = vec![Part::Text("{\n".into())];
-        let length = *weighted(&mut self.rng, LENGTHS);
+        let length = if self.unpin { 2 } else { *weighted(&mut self.rng, LENGTHS) };
         let featured = self.rng.u32(..length);
         for at in 0..length {
-            self.budget = self.rng.u32(1..9);
+            self.budget = self.rng.u32(1..if self.unpin { 5 } else { 9 });
             let statement = (at == featured).then(|| self.featured()).flatten();
             parts.push(Part::Node(statement.unwrap_or_else(|| self.statement())));
         }
@@ -165,9 +173,7 @@ impl Generator {
         let block = Node { sort: Sort::Statement, parts };
         Body {
             debug: self.chance(30),
-            // It refuses every borrow across a suspension, so few bodies have it. It also moves
-            // the locals, which raw pointers would notice.
-            unpin: self.chance(15) && self.topics.iter().all(|topic| topic.name != "pointers"),
+            unpin: self.unpin,
             edition: self.edition,
             topics: self.topics,
             form: self.form,
@@ -190,7 +196,7 @@ impl Generator {
         }
         let mut rules = Vec::from_iter(signatures::PARAMETERS);
         self.rng.shuffle(&mut rules);
-        for rule in &rules[..self.rng.usize(..5)] {
+        for rule in &rules[..self.rng.usize(..if self.unpin { 3 } else { 5 })] {
             self.reserve_every_name();
             let mut pieces = template::parse(rule.template, self.types(Ty::Unit));
             pieces.push(Piece::In);

@@ -40,7 +40,7 @@ const fn item(name: &'static str, definition: &'static str) -> Item {
 }
 
 /// Only the common rules.
-const PLAIN: Topic = Topic {
+pub const PLAIN: Topic = Topic {
     name: "plain",
     statements: &[],
     expressions: &[],
