@@ -12,6 +12,8 @@ use crate::rows::Program;
 
 pub const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
 
+const JSON: &str = "--message-format=json-render-diagnostics";
+
 /// The README's example as it would be written for tokio.
 const COUNTDOWN_ON_TOKIO: &str = include_str!("bodies/countdown_on_tokio.rs");
 
@@ -36,27 +38,27 @@ fn cargo_in(folder: impl AsRef<Path>) -> Command {
     command
 }
 
-/// Runs a build, and gives the path of the last program that it made.
+/// Runs a build with `JSON`, and gives the path of the last program that it made.
 fn executable(build: &mut Command) -> Result<PathBuf> {
-    let messages = text_of(build.arg("--message-format=json-render-diagnostics"))?;
+    let messages = text_of(build)?;
     let path =
         |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
     messages.lines().rev().find_map(path).context("the build made no program")
 }
 
-pub fn build(Program { name, features }: Program) -> Result<PathBuf> {
-    executable(cargo_in(PACKAGE).args([
-        "build",
-        "--release",
-        "--bin",
-        name,
-        "--features",
-        features,
-    ]))
+pub fn build(Program { name, features, is_unstable }: Program) -> Result<PathBuf> {
+    let mut build = cargo_in(PACKAGE);
+    build.args(["rustc", "--release", "--bin", name, "--features", features, JSON]);
+    if is_unstable {
+        // Some build scripts watch the variable, so a directory of its own saves rebuilding the rest.
+        build.env("RUSTC_BOOTSTRAP", name);
+        build.args(["--target-dir", "target/unstable", "--", "--cfg", "unstable"]);
+    }
+    executable(&mut build)
 }
 
 pub fn build_conformance() -> Result<PathBuf> {
-    executable(cargo_in(repository()).args(["build", "--test", "conformance"]))
+    executable(cargo_in(repository()).args(["build", "--test", "conformance", JSON]))
 }
 
 /// Times a debug build of a new package, with its dependencies downloaded but not yet compiled.

@@ -17,7 +17,7 @@ pub const REFUSED: &str = "refused";
 pub struct Sample {
     pub work: String,
     pub contender: String,
-    /// How many resumes, tasks, round trips or connections.
+    /// How many resumes, items, tasks, round trips or connections.
     pub size: u64,
 }
 

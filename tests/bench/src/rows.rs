@@ -30,6 +30,8 @@ pub enum Source {
 pub struct Program {
     pub name: &'static str,
     pub features: &'static str,
+    /// It uses unstable features of the compiler.
+    pub is_unstable: bool,
 }
 
 /// Our cost is to be at most this share of the cheapest of these peers'.
@@ -39,11 +41,12 @@ pub struct Target {
     pub of: &'static [&'static str],
 }
 
-const RESUME: Program = Program { name: "resume", features: "" };
-const TASKS: Program = Program { name: "tasks", features: "" };
-const HEAP: Program = Program { name: "heap", features: "" };
-const POOL: Program = Program { name: "pool", features: "io" };
-const ECHO: Program = Program { name: "echo", features: "io" };
+const RESUME: Program = Program { name: "resume", features: "", is_unstable: false };
+const ITERATE: Program = Program { name: "iterate", features: "", is_unstable: true };
+const TASKS: Program = Program { name: "tasks", features: "", is_unstable: false };
+const HEAP: Program = Program { name: "heap", features: "", is_unstable: false };
+const POOL: Program = Program { name: "pool", features: "io", is_unstable: false };
+const ECHO: Program = Program { name: "echo", features: "io", is_unstable: false };
 
 const NATIVE: &[&str] = &["native"];
 const TOKIO: &[&str] = &["tokio"];
@@ -108,6 +111,22 @@ fn machines() -> Vec<Row> {
     ]
 }
 
+fn generators() -> Vec<Row> {
+    let row = |body, title, peers| Row {
+        unit: Unit::Instructions,
+        rounds: 1,
+        ..Row::new(&format!("iterate-{body}"), title, ITERATE.on(body, 100_000), peers)
+            .target(1.1, NATIVE)
+    };
+    let peers = &["native", "genawaiter"];
+    vec![
+        row("count", "Iterate a counting loop, by value", peers),
+        row("words", "Iterate the words of a local `String`, in place", peers),
+        row("tree", "Iterate a tree, with a `Vec` as the stack", peers),
+        row("stream", "Iterate a stream that awaits before each item", &["native", "async-stream"]),
+    ]
+}
+
 fn schedulers() -> Vec<Row> {
     let row = |work, size, title, peers| Row::new(work, title, TASKS.on(work, size), peers);
     let yielding = &["embassy", "tokio", "async-executor"];
@@ -153,5 +172,8 @@ pub fn all() -> Vec<Row> {
     let larger: Vec<_> = schedulers().iter().map(Row::ten_times).collect();
     let build = Row::new("build", "Cold build of the README's example", Source::ColdBuild, TOKIO);
     let build = vec![Row { rounds: 2, ..build }];
-    [machines(), schedulers(), threads_and_sockets(), larger, build].into_iter().flatten().collect()
+    [machines(), generators(), schedulers(), threads_and_sockets(), larger, build]
+        .into_iter()
+        .flatten()
+        .collect()
 }
