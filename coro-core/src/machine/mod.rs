@@ -91,6 +91,7 @@ pub use crate::inspect::{
 };
 pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};
+pub use core::hint::cold_path;
 pub use core::mem::forget;
 pub use core::pin::Pin;
 pub use core::task::Poll::{self, Pending, Ready};

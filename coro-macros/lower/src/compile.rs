@@ -79,7 +79,13 @@ pub fn compile(
     cx.errors.is_empty().then_some(())?;
 
     let vocabulary = Vocabulary::new(&cut, &storage, signature, has_question_mark, cx);
-    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
+    let machine = Machine {
+        cut: &cut,
+        storage: &storage,
+        vocabulary: &vocabulary,
+        editions,
+        ranges: &normalised.ranges,
+    };
     p8_respell::trust_standard_macros(&cut, cx);
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
@@ -87,7 +93,7 @@ pub fn compile(
         }
         Form::InPlace { remainders, .. } => Respelled {
             arms: p8_respell::respell_in_place(&machine, remainders, cx),
-            copy: Some(p8_respell::respell_copy(&resolved, &machine, cx)),
+            copy: Some(p8_respell::respell_copy(resolved.block.clone(), &machine, cx)),
         },
     };
     cx.errors.is_empty().then_some(())?;

@@ -17,8 +17,6 @@ pub struct Resolved {
     pub params: Vec<LocalId>,
     /// It starts by taking apart the parameters that are patterns.
     pub block: Block,
-    /// If it does, it ends with `return { body };`.
-    pub returns_body: bool,
     /// The single names that are no locals. A slot or a field of that name would hide them.
     pub free_names: BTreeSet<String>,
     /// The names in patterns that were taken for constants.
@@ -75,9 +73,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         params.sort_by_key(|param| std::cmp::Reverse(first_use(param)));
     }
     let Resolver { free_names, constants, .. } = resolver;
-    let returns_body = !signature.inputs.is_empty()
-        || signature.params.iter().any(|param| is_moved_in(param, signature));
-    Resolved { params, block, returns_body, free_names, constants, unused_params }
+    Resolved { params, block, free_names, constants, unused_params }
 }
 
 /// A reference that is assigned to may need a shorter lifetime than its type has.

@@ -11,13 +11,11 @@ use syn::{Block, Expr, Ident, Stmt, parse_quote};
 use super::{GuessedCapture, Machine, Vocabulary, restore_block};
 use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
-use crate::p2_resolve::Resolved;
 use crate::p4_temporaries::extending_leaves;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
-pub fn respell_copy(resolved: &Resolved, machine: &Machine<'_>, cx: &mut Context) -> Block {
-    let mut body = resolved.block.clone();
+pub fn respell_copy(mut body: Block, machine: &Machine<'_>, cx: &mut Context) -> Block {
     let is_self = |local: &LocalId| cx[*local].name == "self";
     let names = BTreeMap::from_iter(
         machine
@@ -29,18 +27,21 @@ pub fn respell_copy(resolved: &Resolved, machine: &Machine<'_>, cx: &mut Context
     );
     let it = cx.names.shared("it");
     Speller { machine, cx, names: &names, it, closure_depth: 0 }.block(&mut body);
-    // A branch ends the body's temporaries as the `return` does, and draws no lint if the body diverges.
-    if resolved.returns_body
-        && let Some(Stmt::Expr(Expr::Return(syn::ExprReturn { expr: Some(value), .. }), _)) =
-            body.stmts.last()
-        && let Expr::Block(inner) = &**value
-    {
-        let (never, inner) = (cx.runtime("never"), inner.clone());
-        body.stmts.pop();
-        body.stmts.push(Stmt::Expr(parse_quote!(if true #inner else { #never() }), None));
-    }
     restore_block(&mut body, &names, cx);
+    keep_return_reachable(&mut body, cx);
     body
+}
+
+/// After its patterns, a body becomes `return { .. };`. rustc would warn of that `return` if the body
+/// has no end.
+fn keep_return_reachable(body: &mut Block, cx: &Context) {
+    if let Some(Stmt::Expr(Expr::Return(exit), _)) = body.stmts.last_mut()
+        && let Some(value) = exit.expr.as_deref_mut()
+        && let Expr::Block(syn::ExprBlock { label: None, block, .. }) = value
+    {
+        let any = cx.runtime("any");
+        *value = parse_quote!(if true #block else { #any() });
+    }
 }
 
 struct Speller<'a> {

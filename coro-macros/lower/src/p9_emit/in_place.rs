@@ -45,7 +45,11 @@ impl Emitter<'_> {
 
         let cases = TokenStream::from_iter(arms.into_iter().enumerate().map(|(index, arm)| {
             let (variant, poll, stmts) = (&variants[index], self.poll_child(index), arm.stmts);
-            quote!(#state_type::#variant => { #poll #(#stmts)* })
+            // Otherwise LLVM may take the start for the hot arm, and copy the locals for each item.
+            let cold = (index == 0 && self.cx.options.is_generator)
+                .then(|| self.cx.runtime("cold_path"))
+                .into_iter();
+            quote!(#state_type::#variant => { #(#cold();)* #poll #(#stmts)* })
         }));
         let dispatch = quote!(match *#state { #cases });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
