@@ -1,0 +1,174 @@
+//! A future's bytes, state by state.
+
+use std::ops::Range;
+
+use coro_lower::{ArmInfo, ArmKind};
+
+use crate::machine::{Machine, is_label};
+
+/// The futures of a file or of a crate, as one build laid them out.
+pub struct Sizes {
+    pub(crate) title: String,
+    /// A file's are in the order of its source, and a crate's are largest first.
+    pub(crate) layouts: Vec<Layout>,
+    /// The functions that were asked for and have no layout, each as a message with its place.
+    pub(crate) missing: Vec<String>,
+}
+
+/// One instantiation of a function.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Layout {
+    /// Such as `Type::name`.
+    pub path: String,
+    /// Such as `<u8>`, or empty.
+    pub generics: String,
+    pub file: String,
+    /// The function's first line, as in its [`Machine`], or that of the block.
+    pub line: usize,
+    pub origin: Origin,
+    pub bytes: u64,
+    pub states: Vec<State>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    AsyncFn,
+    /// Also what `#[tokio::main]` and `#[async_trait]` make of a function's body.
+    AsyncBlock,
+    /// `#[async_fn]` or `#[generator]`.
+    Macro,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct State {
+    pub name: String,
+    pub kind: StateKind,
+    /// Unknown if it is in another file, as in a macro's definition.
+    pub line: Option<usize>,
+    /// In the order of their offsets.
+    pub fields: Vec<Field>,
+    /// Locals that the state keeps, but of which the debug info has only the name.
+    pub undescribed: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StateKind {
+    Unresumed,
+    Suspend,
+    /// A variant of our own enum, which has the name of its arm.
+    Variant,
+    /// Stands for all the states of a frame that has the same fields in each.
+    Every,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    pub ty: String,
+    pub offset: u64,
+    pub bytes: u64,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// An argument, or what a block captures. It has its bytes in every state.
+    Upvar,
+    /// The local that the first poll moves an argument to.
+    MovedUpvar,
+    Local,
+    Awaitee,
+    Temporary,
+    DropFlag,
+    Discriminant,
+}
+
+impl Layout {
+    pub fn name(&self) -> String {
+        match self.origin {
+            Origin::AsyncBlock => format!("async block in {}{}", self.path, self.generics),
+            Origin::AsyncFn | Origin::Macro => format!("{}{}", self.path, self.generics),
+        }
+    }
+
+    /// The first of those that use the most bytes.
+    pub fn largest_state(&self) -> Option<&State> {
+        self.states.iter().rev().max_by_key(|state| state.bytes())
+    }
+
+    pub fn is_of(&self, machine: &Machine) -> bool {
+        self.path == machine.path && self.line == machine.source.first_line
+    }
+
+    /// The index of the arm of `machine` that stands for `self.states[index]`.
+    pub fn arm_of(&self, index: usize, machine: &Machine) -> Option<usize> {
+        let state = &self.states[index];
+        let arms = |wanted: &dyn Fn(&ArmInfo) -> bool| {
+            Vec::from_iter((0..machine.arms.len()).filter(|&arm| wanted(&machine.arms[arm])))
+        };
+        match state.kind {
+            StateKind::Every => None,
+            StateKind::Unresumed => arms(&|arm| arm.kind == ArmKind::Start).pop(),
+            StateKind::Variant => arms(&|arm| !is_label(arm) && arm.name == state.name).pop(),
+            StateKind::Suspend => {
+                // The awaits of one line pair off in order, if both sides have as many.
+                let is_rival = |other: &&State| (other.kind, other.line) == (state.kind, state.line);
+                let ours = arms(&|arm| {
+                    matches!(arm.kind, ArmKind::Await { .. }) && Some(arm.line) == state.line
+                });
+                let earlier = self.states[..index].iter().filter(is_rival).count();
+                (ours.len() == self.states.iter().filter(is_rival).count()).then(|| ours[earlier])
+            }
+        }
+    }
+}
+
+impl State {
+    /// What its fields take, without padding.
+    pub fn bytes(&self) -> u64 {
+        self.fields.iter().map(|field| field.bytes).sum()
+    }
+}
+
+impl Field {
+    pub fn range(&self) -> Range<u64> {
+        self.offset..self.offset + self.bytes
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.offset.max(other.offset) < self.range().end.min(other.range().end)
+    }
+
+    /// Its name, or what it is if the source gives it none.
+    pub fn label(&self) -> &str {
+        match self.role {
+            Role::Upvar | Role::MovedUpvar | Role::Local => &self.name,
+            Role::Awaitee => "(awaited)",
+            Role::Temporary => "(temporary)",
+            Role::DropFlag => "(drop flag)",
+            Role::Discriminant => "(discriminant)",
+        }
+    }
+
+    /// What its label leaves unsaid.
+    pub fn remark(&self, origin: Origin) -> Option<&'static str> {
+        match (self.role, origin) {
+            (Role::Upvar, Origin::AsyncBlock) => Some("captured"),
+            (Role::Upvar, Origin::AsyncFn) => Some("argument"),
+            (Role::MovedUpvar, _) => Some("second copy"),
+            _ => None,
+        }
+    }
+}
+
+/// Such as `1 byte` or `4,104 bytes`.
+pub fn byte_count(bytes: u64) -> String {
+    format!("{} {}", grouped(bytes), if bytes == 1 { "byte" } else { "bytes" })
+}
+
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

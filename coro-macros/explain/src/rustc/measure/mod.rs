@@ -1,0 +1,86 @@
+//! Builds a crate, and finds the layouts of its futures in what was built.
+
+mod build;
+mod dwarf;
+mod functions;
+mod members;
+mod objects;
+mod states;
+mod targets;
+mod type_names;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use self::build::Build;
+use self::dwarf::DebugInfo;
+use self::functions::Functions;
+use self::targets::Selection;
+use super::layout::Sizes;
+use crate::Source;
+
+impl Sizes {
+    /// Whether `path` stands for a whole crate: it is a folder or a `Cargo.toml`.
+    pub fn is_crate(path: &Path) -> bool {
+        path.is_dir() || path.file_name().is_some_and(|name| name == "Cargo.toml")
+    }
+
+    /// Builds the crate that holds `source`, and measures each async function that answers to
+    /// `wanted`, or all of them. It is an error if not even one has a layout.
+    pub fn of_file(source: &Source, wanted: Option<&str>, build: &Build) -> Result<Self> {
+        let functions = Functions::of(source)?;
+        functions.check_has(wanted)?;
+        let file = canonical(&source.path)?;
+        let info = read(&Selection::holding(&file)?, build)?;
+        let (layouts, missing) = functions.layouts(&info, &file, wanted);
+        ensure!(!layouts.is_empty(), missing.join("\n"));
+        Ok(Self { title: source.path.display().to_string(), layouts, missing })
+    }
+
+    /// Builds the package or the workspace at `path`, and measures all its futures.
+    pub fn of_crate(path: &Path, build: &Build) -> Result<Self> {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let manifest = folder.join("Cargo.toml");
+        ensure!(manifest.is_file(), "there is no {}", manifest.display());
+        let root = canonical(&folder.join("."))?;
+        let selection = Selection::all_of(&root.join("Cargo.toml"))?;
+        let info = read(&selection, build)?;
+        let mut layouts = Vec::new();
+        for file in BTreeSet::from_iter(info.files()) {
+            let shown = file.strip_prefix(&root).map_or(file.to_owned(), |rest| folder.join(rest));
+            let shown = shown.strip_prefix(".").unwrap_or(&shown);
+            // A file that only rustc can parse still has futures, under the debug info's names.
+            let source = Source::read(file).ok();
+            let functions = source.as_ref().and_then(|source| Functions::of(source).ok());
+            layouts.extend(functions::all_layouts(functions.as_ref(), &info, file, shown));
+        }
+        let title = selection.names();
+        ensure!(
+            !layouts.is_empty(),
+            "the build of {title} instantiates no future; try --features or --all-targets"
+        );
+        layouts.sort_by_key(|layout| Reverse(layout.bytes));
+        Ok(Self { title, layouts, missing: Vec::new() })
+    }
+}
+
+fn read(selection: &Selection, build: &Build) -> Result<DebugInfo> {
+    let (mut info, mut has_code) = (DebugInfo::default(), false);
+    for artifact in build.run(selection)? {
+        has_code |= objects::for_each_unit(&artifact, &mut |unit| info.add(unit, selection))
+            .with_context(|| format!("cannot read the debug info of {}", artifact.display()))?;
+    }
+    ensure!(
+        info.has_types || !has_code,
+        "the build has no debug info on types: `rustflags` in cargo's configuration turn it down, \
+         strip it or remap its paths. Set RUSTFLAGS, even to nothing, to override them"
+    );
+    Ok(info)
+}
+
+fn canonical(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().with_context(|| format!("cannot read {}", path.display()))
+}
