@@ -16,10 +16,14 @@ mod machine;
 mod page;
 mod replay;
 mod report;
+mod rustc;
 mod source;
 mod text;
 
 pub use machine::Pass;
 pub use replay::Replay;
 pub use report::{Format, Report};
+pub use rustc::layout::Sizes;
+#[cfg(not(target_family = "wasm"))]
+pub use rustc::measure::Build;
 pub use source::Source;

@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use coro_explain::{Format, Pass, Replay, Report, Source};
+use coro_explain::{Build, Format, Pass, Replay, Report, Sizes, Source};
 
 /// Parsing and lowering recurse, and the main thread's stack is small on some systems.
 const STACK_BYTES: usize = 64 << 20;
@@ -37,6 +37,11 @@ struct Arguments {
     /// Make a page that steps through a run recorded with CORO_RECORD
     #[arg(long, value_name = "RECORDING")]
     replay: Option<PathBuf>,
+    /// Build the crate, and show the bytes of each future. FILE may be a crate's folder
+    #[arg(long, conflicts_with_all = ["replay", "stage"])]
+    rustc: bool,
+    #[command(flatten)]
+    build: Build,
 }
 
 impl Arguments {
@@ -54,10 +59,36 @@ impl Arguments {
             self.stage.is_none() || matches!(format, Format::Text | Format::Html),
             "--stage shows code, so it needs the format text or html"
         );
+        if self.rustc {
+            return self.measure(file, format);
+        }
         let report = Report::new(&Source::read(file)?, self.function.as_deref(), self.stage)?;
         self.write(&report.render(format), &[file.to_owned()])?;
         let failures = report.failures();
         ensure!(failures.is_empty(), failures.join("\n"));
+        Ok(())
+    }
+
+    fn measure(&self, file: &Path, format: Format) -> Result<()> {
+        ensure!(
+            matches!(format, Format::Text | Format::Html),
+            "--rustc shows bytes, so it needs the format text or html"
+        );
+        let wanted = self.function.as_deref();
+        let (sizes, report) = if Sizes::is_crate(file) {
+            ensure!(wanted.is_none(), "to see one function, give its file in place of the crate");
+            (Sizes::of_crate(file, &self.build)?, None)
+        } else {
+            let source = Source::read(file)?;
+            // A function that our compiler refuses still has a layout.
+            (Sizes::of_file(&source, wanted, &self.build)?, Report::new(&source, wanted, None).ok())
+        };
+        let text = match format {
+            Format::Html => sizes.page(report.as_ref()),
+            _ => sizes.text(report.as_ref()),
+        };
+        self.write(&text, &[file.to_owned()])?;
+        ensure!(sizes.missing().is_empty(), sizes.missing().join("\n"));
         Ok(())
     }
 

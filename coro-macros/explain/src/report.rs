@@ -24,7 +24,7 @@ pub enum Format {
 /// The functions of a file that could be explained, and why the others could not.
 pub struct Report {
     title: String,
-    machines: Vec<Machine>,
+    pub(crate) machines: Vec<Machine>,
     failures: Vec<Error>,
 }
 
@@ -71,7 +71,7 @@ impl Report {
     }
 }
 
-fn nothing_found(source: &Source, functions: &[Function], wanted: Option<&str>) -> Error {
+pub(crate) fn nothing_found(source: &Source, functions: &[Function], wanted: Option<&str>) -> Error {
     let file = source.path.display();
     let explainable = functions.iter().filter(|function| function.tokens.is_some());
     let paths = Vec::from_iter(explainable.map(Function::path));

@@ -9,6 +9,7 @@ use crate::machine::{Machine, is_label};
 /// The futures of a file or of a crate, as one build laid them out.
 pub struct Sizes {
     pub(crate) title: String,
+    pub(crate) is_crate: bool,
     /// A file's are in the order of its source, and a crate's are largest first.
     pub(crate) layouts: Vec<Layout>,
     /// The functions that were asked for and have no layout, each as a message with its place.

@@ -6,4 +6,5 @@ pub mod causes;
 pub mod layout;
 #[cfg(not(target_family = "wasm"))]
 pub mod measure;
+mod render;
 pub mod text;

@@ -4,6 +4,7 @@ mod errors;
 mod formats;
 mod output;
 mod replay;
+mod rustc;
 
 use std::fs;
 use std::path::PathBuf;

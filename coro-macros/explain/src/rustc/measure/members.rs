@@ -9,8 +9,8 @@ use super::objects::{Entry, Reader, Unit};
 use super::type_names::without_paths;
 use crate::rustc::layout::{Field, Role};
 
-pub struct Types<'a> {
-    pub unit: Unit<'a>,
+pub struct Types<'u, 'a> {
+    pub unit: Unit<'u, 'a>,
     /// The paths of closures and coroutines, whose own names say nothing.
     pub anonymous: HashMap<UnitOffset, String>,
 }
@@ -30,7 +30,7 @@ pub struct Variant {
     pub ty: UnitOffset,
 }
 
-impl<'a> Types<'a> {
+impl<'a> Types<'_, 'a> {
     pub fn children(&self, parent: UnitOffset, tag: DwTag) -> Result<Vec<Entry<'a>>> {
         let mut tree = self.unit.entries_tree(Some(parent))?;
         let (mut children, mut found) = (tree.root()?.children(), Vec::new());
@@ -108,11 +108,11 @@ impl<'a> Types<'a> {
 }
 
 /// Empty if it has none.
-pub fn name<'a>(unit: Unit<'a>, entry: &Entry<'a>) -> Result<String> {
+pub fn name<'a>(unit: Unit<'_, 'a>, entry: &Entry<'a>) -> Result<String> {
     entry.attr_value(gimli::DW_AT_name).map_or(Ok(String::new()), |value| string(unit, value))
 }
 
-pub fn string<'a>(unit: Unit<'a>, value: AttributeValue<Reader<'a>>) -> Result<String> {
+pub fn string<'a>(unit: Unit<'_, 'a>, value: AttributeValue<Reader<'a>>) -> Result<String> {
     Ok(unit.attr_string(value)?.to_string_lossy()?.into_owned())
 }
 

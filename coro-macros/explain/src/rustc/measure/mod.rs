@@ -22,6 +22,9 @@ use self::targets::Selection;
 use super::layout::Sizes;
 use crate::Source;
 
+const NO_TYPES: &str = "the build has no debug info on types. If `rustflags` in cargo's configuration \
+    turn it down, strip it or remap its paths, copy them to RUSTFLAGS, where they can be overridden";
+
 impl Sizes {
     /// Whether `path` stands for a whole crate: it is a folder or a `Cargo.toml`.
     pub fn is_crate(path: &Path) -> bool {
@@ -37,7 +40,7 @@ impl Sizes {
         let info = read(&Selection::holding(&file)?, build)?;
         let (layouts, missing) = functions.layouts(&info, &file, wanted);
         ensure!(!layouts.is_empty(), missing.join("\n"));
-        Ok(Self { title: source.path.display().to_string(), layouts, missing })
+        Ok(Self { title: source.path.display().to_string(), is_crate: false, layouts, missing })
     }
 
     /// Builds the package or the workspace at `path`, and measures all its futures.
@@ -63,21 +66,23 @@ impl Sizes {
             "the build of {title} instantiates no future; try --features or --all-targets"
         );
         layouts.sort_by_key(|layout| Reverse(layout.bytes));
-        Ok(Self { title, layouts, missing: Vec::new() })
+        Ok(Self { title, is_crate: true, layouts, missing: Vec::new() })
     }
 }
 
 fn read(selection: &Selection, build: &Build) -> Result<DebugInfo> {
-    let (mut info, mut has_code) = (DebugInfo::default(), false);
+    let (mut info, mut has_any_code) = (DebugInfo::default(), false);
     for artifact in build.run(selection)? {
-        has_code |= objects::for_each_unit(&artifact, &mut |unit| info.add(unit, selection))
-            .with_context(|| format!("cannot read the debug info of {}", artifact.display()))?;
+        let mut has_units = false;
+        let has_code = objects::for_each_unit(&artifact, &mut |unit| {
+            has_units = true;
+            info.add(unit, selection)
+        })
+        .with_context(|| format!("cannot read the debug info of {}", artifact.display()))?;
+        ensure!(has_units || !has_code, NO_TYPES);
+        has_any_code |= has_code;
     }
-    ensure!(
-        info.has_types || !has_code,
-        "the build has no debug info on types: `rustflags` in cargo's configuration turn it down, \
-         strip it or remap its paths. Set RUSTFLAGS, even to nothing, to override them"
-    );
+    ensure!(info.has_types || !has_any_code, NO_TYPES);
     Ok(info)
 }
 

@@ -9,7 +9,7 @@ use object::read::archive::ArchiveFile;
 use object::{BinaryFormat, Object, ObjectKind, ObjectSection, RelocationMap, SectionKind};
 
 pub type Reader<'a> = RelocateReader<EndianSlice<'a, RunTimeEndian>, &'a Section<'a>>;
-pub type Unit<'a> = gimli::UnitRef<'a, Reader<'a>>;
+pub type Unit<'u, 'a> = gimli::UnitRef<'u, Reader<'a>>;
 pub type Entry<'a> = gimli::DebuggingInformationEntry<Reader<'a>>;
 
 type Visit<'v> = dyn FnMut(Unit) -> Result<()> + 'v;
