@@ -10,8 +10,10 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod diagnostic;
 mod find;
 mod graph;
+mod listing;
 mod machine;
 mod page;
 mod replay;
@@ -19,7 +21,8 @@ mod report;
 mod source;
 mod text;
 
+pub use diagnostic::{Diagnostic, Position};
 pub use machine::Pass;
 pub use replay::Replay;
-pub use report::{Format, Report};
+pub use report::{Code, Format, Report};
 pub use source::Source;

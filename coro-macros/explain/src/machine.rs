@@ -1,18 +1,26 @@
 //! One function's machine, in the terms that every format shares.
 
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use coro_lower::{ArmInfo, ArmKind};
+use coro_lower::{ArmInfo, ArmKind, Kept};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
-use crate::Source;
 use crate::find::Function;
+use crate::listing::{self, Listing};
+use crate::{Diagnostic, Source};
 
 const NATIVE_NOTE: &str =
     "This is a native async fn. Shown is the equivalent machine, not rustc's layout.";
+
+/// How to read an outline.
+pub const OUTLINE_KEY: &str = "\
+An outline, not code that compiles. `goto` jumps within one poll, `end` ends a scope,
+`ready!` returns `Pending` until the child is done, and `keep` stores a temporary.";
+
+const LONGEST_EXPRESSION: usize = 60;
 
 /// Which passes of the lowering to show the result of.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -47,9 +55,28 @@ pub struct Machine {
     /// A sentence on where its locals are, and why.
     pub form: String,
     pub arms: Vec<ArmInfo>,
-    pub expansion: String,
+    pub outline: Listing,
+    pub expansion: Listing,
     /// Only those that were asked for.
     pub stages: Vec<Stage>,
+}
+
+/// A function that has no machine.
+pub struct Refusal {
+    pub path: String,
+    pub file: String,
+    pub source: Excerpt,
+    pub causes: Vec<Diagnostic>,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let lines = self.causes.iter().map(|cause| {
+            let message = format!("cannot explain `{}`: {}", self.path, cause.message);
+            Diagnostic { message, ..cause.clone() }.to_string()
+        });
+        out.write_str(&Vec::from_iter(lines).join("\n"))
+    }
 }
 
 /// A function as it was written, moved to the left margin.
@@ -60,7 +87,7 @@ pub struct Excerpt {
 
 pub struct Stage {
     pub heading: String,
-    pub code: String,
+    pub code: Listing,
 }
 
 /// Its ends are indices of arms, or [`Machine::finished`].
@@ -72,23 +99,25 @@ pub struct Edge {
 }
 
 impl Machine {
-    /// `tokens` are those of `function`. The error has a line for each cause.
+    /// `tokens` are those of `function`.
     pub fn new(
         source: &Source,
         function: &Function,
         tokens: &TokenStream,
         shown: Option<Pass>,
-    ) -> Result<Self> {
+    ) -> Result<Self, Refusal> {
         // The formatter panics on syntax that it does not know, which must not hide other functions.
         let lowered =
             catch_unwind(AssertUnwindSafe(|| Self::lower(source, function, tokens, shown)))
                 .unwrap_or_else(|_| Err(syn::Error::new(function.name_span, "an internal error")));
-        lowered.map_err(|errors| {
-            let causes = errors.into_iter().map(|error| {
-                let place = source.place_of(&error, function.name_span.start());
-                format!("{place}: cannot explain `{}`: {error}", function.path())
-            });
-            anyhow!(Vec::from_iter(causes).join("\n"))
+        let cause = |error: syn::Error| {
+            source.diagnostic(error.span(), function.name_span.start(), error.to_string())
+        };
+        lowered.map_err(|errors| Refusal {
+            path: function.path(),
+            file: source.path.display().to_string(),
+            source: Excerpt::of(tokens),
+            causes: errors.into_iter().map(cause).collect(),
         })
     }
 
@@ -98,12 +127,14 @@ impl Machine {
         tokens: &TokenStream,
         shown: Option<Pass>,
     ) -> syn::Result<Self> {
-        let explanation = coro_lower::explain(tokens.clone())?;
+        let explain =
+            if shown.is_some() { coro_lower::explain_stages } else { coro_lower::explain };
+        let explanation = explain(tokens.clone())?;
         let mut stages = Vec::new();
         for stage in explanation.stages {
             if shown.is_some_and(|p| p == Pass::All || Pass::from_str(stage.pass, false) == Ok(p)) {
                 let heading = format!("After {}: {}", stage.pass, stage.job);
-                stages.push(Stage { heading, code: formatted(stage.code)? });
+                stages.push(Stage { heading, code: Listing::plain(stage.code)? });
             }
         }
         let native_note = explanation.is_native.then(|| NATIVE_NOTE.to_owned());
@@ -116,8 +147,9 @@ impl Machine {
                 |reason| format!("Its locals are in place, since {reason}."),
             ),
             notes: native_note.into_iter().chain(explanation.notes).collect(),
+            outline: Listing::outline(&explanation.outline, &explanation.arms)?,
+            expansion: Listing::expansion(explanation.expansion, &explanation.arms)?,
             arms: explanation.arms,
-            expansion: formatted(explanation.expansion)?,
             stages,
         })
     }
@@ -165,8 +197,13 @@ impl Excerpt {
     }
 }
 
-fn formatted(code: TokenStream) -> syn::Result<String> {
-    Ok(prettyplease::unparse(&syn::parse2(code)?))
+pub fn why_kept(kept: &Kept) -> String {
+    let Some(value) = &kept.holds else { return kept.why.to_string() };
+    format!(
+        "`{}`, {}",
+        shortened(&one_line(&listing::formatted(value)), LONGEST_EXPRESSION),
+        kept.why
+    )
 }
 
 pub fn is_label(arm: &ArmInfo) -> bool {

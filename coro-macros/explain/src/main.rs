@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use coro_explain::{Format, Pass, Replay, Report, Source};
+use coro_explain::{Code, Format, Pass, Replay, Report, Source};
 
 /// Parsing and lowering recurse, and the main thread's stack is small on some systems.
 const STACK_BYTES: usize = 64 << 20;
@@ -30,6 +30,10 @@ struct Arguments {
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Show the real expansion too, and not only the outline
+    #[arg(short, long, value_name = "HOW", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "folded", conflicts_with = "replay")]
+    expand: Option<Code>,
     /// Show the form after each pass, or after one
     #[arg(long, value_name = "PASS", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "all", conflicts_with = "replay")]
@@ -55,6 +59,7 @@ impl Arguments {
             "--stage shows code, so it needs the format text or html"
         );
         let report = Report::new(&Source::read(file)?, self.function.as_deref(), self.stage)?;
+        let report = report.showing(self.expand.unwrap_or(Code::Outline));
         self.write(&report.render(format), &[file.to_owned()])?;
         let failures = report.failures();
         ensure!(failures.is_empty(), failures.join("\n"));

@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use proc_macro2::{LineColumn, TokenStream};
+use anyhow::{Context, Result, ensure};
+use proc_macro2::{LineColumn, Span, TokenStream};
+
+use crate::Diagnostic;
 
 const LARGEST_SOURCE_MIB: u64 = 4;
 
@@ -35,23 +37,31 @@ impl Source {
         Self { path: path.into(), text: text.replace("\r\n", "\n") }
     }
 
-    pub(crate) fn parse(&self) -> Result<syn::File> {
+    pub(crate) fn parse(&self) -> Result<syn::File, Diagnostic> {
         let tokens = self.text.parse::<TokenStream>().map_err(|error| {
-            let place = self.place(error.span().start());
-            anyhow!("{place}: syntax error: an unmatched bracket or quote, or a stray character")
+            let message = "syntax error: an unmatched bracket or quote, or a stray character";
+            self.diagnostic(error.span(), error.span().start(), message.to_owned())
         })?;
         coro_lower::check_depth(tokens.clone())
-            .map_err(|error| anyhow!("{}: {error}", self.place(error.span().start())))?;
+            .map_err(|error| self.diagnostic(error.span(), self.end(), error.to_string()))?;
         syn::parse2(tokens).map_err(|error| {
-            let place = self.place_of(&error, self.end());
-            anyhow!("{place}: syntax error: {error}")
+            self.diagnostic(error.span(), self.end(), format!("syntax error: {error}"))
         })
     }
 
-    /// `fallback` serves for an error that points at no token of the file.
-    pub(crate) fn place_of(&self, error: &syn::Error, fallback: LineColumn) -> String {
-        let span = error.span();
-        self.place(if span.byte_range().is_empty() { fallback } else { span.start() })
+    /// `fallback` serves for a span that covers no token of the file.
+    pub(crate) fn diagnostic(
+        &self,
+        span: Span,
+        fallback: LineColumn,
+        message: String,
+    ) -> Diagnostic {
+        let (start, end) = match span.byte_range().is_empty() {
+            true => (fallback, fallback),
+            false => (span.start(), span.end()),
+        };
+        let file = self.path.display().to_string();
+        Diagnostic { file, start: start.into(), end: end.into(), message }
     }
 
     pub(crate) fn place(&self, at: LineColumn) -> String {

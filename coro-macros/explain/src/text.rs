@@ -1,10 +1,11 @@
-//! The text format: each function's states, then its code.
+//! The text format: each function's outline, its states, and then any other code that was asked for.
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::machine::{Machine, one_line, place, waits_on};
+use crate::Code;
+use crate::machine::{Machine, OUTLINE_KEY, one_line, place, waits_on, why_kept};
 
-pub struct Text<'a>(pub &'a [Machine]);
+pub struct Text<'a>(pub &'a [Machine], pub Code);
 
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
@@ -12,24 +13,40 @@ impl Display for Text<'_> {
             if index > 0 {
                 writeln!(out)?;
             }
+            write_heading(out, machine)?;
+            write!(out, "\n-- Outline\n{OUTLINE_KEY}\n\n{}", machine.outline.text)?;
             write_states(out, machine)?;
             for stage in &machine.stages {
-                write!(out, "\n-- {}\n\n{}", stage.heading, stage.code)?;
+                write!(out, "\n-- {}\n\n{}", stage.heading, stage.code.text)?;
             }
-            if machine.stages.is_empty() {
-                write!(out, "\n-- Expansion\n\n{}", machine.expansion)?;
+            match self.1 {
+                Code::Outline if machine.stages.is_empty() && index + 1 == self.0.len() => {
+                    writeln!(out, "\nFor the real expansion, add --expand.")?
+                }
+                Code::Outline => {}
+                Code::Folded => write!(
+                    out,
+                    "\n-- Expansion; --expand=all unfolds it\n\n{}",
+                    machine.expansion.folded()
+                )?,
+                Code::All => write!(out, "\n-- Expansion\n\n{}", machine.expansion.text)?,
             }
         }
         Ok(())
     }
 }
 
-fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
+fn write_heading(out: &mut Formatter, machine: &Machine) -> fmt::Result {
     writeln!(out, "== {} ({}:{})", machine.path, machine.file, machine.source.first_line)?;
     writeln!(out, "{}", machine.form)?;
     for note in &machine.notes {
         writeln!(out, "Note: {note}")?;
     }
+    Ok(())
+}
+
+fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
+    writeln!(out, "\n-- States")?;
     for arm in &machine.arms {
         writeln!(out, "\n{}, {}", arm.name, place(arm.line, &one_line(&arm.text)))?;
         writeln!(out, "    waits on  {}", waits_on(arm))?;
@@ -38,7 +55,7 @@ fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
         }
         for (index, kept) in arm.kept.iter().enumerate() {
             let heading = if index == 0 { "keeps" } else { "" };
-            writeln!(out, "    {heading:8}  {}: {}", kept.name, kept.why)?;
+            writeln!(out, "    {heading:8}  {}: {}", kept.name, why_kept(kept))?;
         }
         writeln!(out, "    goes to   {}", machine.target_names(arm))?;
     }

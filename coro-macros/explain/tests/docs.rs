@@ -20,6 +20,7 @@ fn root() -> &'static Path {
 enum Kind {
     Listing,
     Expansion,
+    Outline,
     States,
     Diagram,
 }
@@ -38,6 +39,7 @@ impl<'a> Marker<'a> {
         let kind = match kind.trim() {
             "listing" => Kind::Listing,
             "expansion" => Kind::Expansion,
+            "outline" => Kind::Outline,
             "states" => Kind::States,
             "diagram" => Kind::Diagram,
             _ => return None,
@@ -54,14 +56,28 @@ impl<'a> Marker<'a> {
             (Kind::Listing, name) => Ok(Function::find(&file, name)?.as_written(&file)),
             (Kind::Expansion, name) => Function::find(&file, name)?.expanded(),
             (Kind::Diagram, _) => self.explained("mermaid"),
+            (Kind::Outline, _) => Ok(self
+                .section("Outline")?
+                .lines()
+                .skip_while(|line| !line.is_empty())
+                .skip(1)
+                .flat_map(|line| [line, "\n"])
+                .collect()),
             (Kind::States, _) => {
-                let text = self.explained("text")?;
-                match text.split("\n-- Expansion\n").collect::<Vec<_>>()[..] {
-                    [states, _] => Ok(states.to_owned()),
-                    _ => Err("expected the states of one function".to_owned()),
-                }
+                let form = self.explained("text")?.lines().nth(1).unwrap_or_default().to_owned();
+                Ok(format!("{form}\n{}", self.section("States")?))
             }
         }
+    }
+
+    /// What the text format has under a heading.
+    fn section(&self, heading: &str) -> Result<String, String> {
+        let text = self.explained("text")?;
+        let [_, rest] = text.split(&format!("\n-- {heading}\n")).collect::<Vec<_>>()[..] else {
+            return Err("expected one function".to_owned());
+        };
+        let end = rest.find("\n-- ").or(rest.find("\nFor the real expansion"));
+        Ok(rest[..end.unwrap_or(rest.len())].to_owned())
     }
 
     /// What a reader sees who runs `coro-explain` from the root.

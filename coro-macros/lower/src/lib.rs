@@ -41,7 +41,8 @@ mod syntax;
 
 pub use compose::Composition;
 pub use explain::{
-    ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, is_async_fn,
+    ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, explain_stages,
+    is_async_fn,
 };
 pub use options::generator_arguments;
 pub use prepare::check_depth;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use coro_lower::{ArmKind, Explanation, Why, explain, is_async_fn};
+use coro_lower::{ArmKind, Explanation, Why, explain, explain_stages, is_async_fn};
 use quote::ToTokens;
 use walkdir::WalkDir;
 
@@ -112,8 +112,13 @@ fn every_stage_of_every_conformance_case_can_be_printed() {
                 continue;
             }
             let place = format!("{} in {}", function.sig.ident, path.display());
-            let explanation = explain(function.to_token_stream()).expect(&place);
+            let explanation = explain_stages(function.to_token_stream()).expect(&place);
             assert_eq!(explanation.stages.len(), 8, "{place}");
+            let outline = &explanation.outline;
+            let outline = prettyplease::unparse(&syn::parse_quote!(fn outline() { #outline }));
+            for plumbing in ["__coro", "__rt", "infer_from", "output.0", ".ptr()", "::coro_core"] {
+                assert!(!outline.contains(plumbing), "{plumbing} in {place}:\n{outline}");
+            }
             for stage in explanation.stages {
                 let file = syn::parse2(stage.code.clone()).unwrap_or_else(|error| {
                     panic!("{} of {place}: {error}\n{}", stage.pass, stage.code)

@@ -1,24 +1,105 @@
 // @ts-check
+// What every page does. The replay and the playground run after it, and use these:
+//
+//   mark(machine, arm)   shows that function, and chooses the arm in every pane
+//   unmark()             chooses no arm
+//   refresh()            takes in new articles
+//   remembered(key), remember(key, value)   state that outlives a reload, in the URL's fragment
+//   all, element, reveal, isPlain
+//
+// Each choice fires `choose` on the document, with the source line as its detail.
 "use strict";
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
 const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
 
-const articles = all("article");
-const tabs = all("nav button");
+/** @type {(tag: string, className: string, ...content: (string | Node)[]) => HTMLElement} */
+function element(tag, className, ...content) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...content);
+  return made;
+}
+
+/** @param {KeyboardEvent} event */
+const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
+
+const memory = new URLSearchParams(location.hash.slice(1));
+
+/** @param {string} key */
+const remembered = (key) => memory.get(key);
+
+/** @type {(key: string, value: string | null) => void} */
+function remember(key, value) {
+  if (value === remembered(key)) return;
+  if (value === null) memory.delete(key);
+  else memory.set(key, value);
+  try {
+    history.replaceState(null, "", `#${memory}`);
+  } catch {
+    // Safari refuses when a held key changes it too often. The next change catches up.
+  }
+}
+
+const picker = /** @type {HTMLSelectElement} */ (all("#functions")[0]);
+
+/** @type {HTMLElement[]} */
+let articles = [];
+
+/** Shows the function and the state that were last chosen, if they are still there. */
+function refresh() {
+  articles = all("article");
+  const options = articles.map((article) => {
+    const note = article.matches(".refused") ? " (refused)" : "";
+    return new Option(`${article.dataset.path}${note}`);
+  });
+  picker.replaceChildren(...options);
+  if (articles.length === 0) return;
+  const machine = Math.max(0, articles.findIndex(({ dataset }) => dataset.path === remembered("function")));
+  const names = all("dl", articles[machine]).map(({ dataset }) => dataset.name);
+  mark(machine, Math.max(0, names.indexOf(remembered("state") ?? "")));
+}
 
 /** @param {number} machine */
 function show(machine) {
   articles.forEach((article, index) => (article.hidden = index !== machine));
-  tabs.forEach((tab, index) => tab.setAttribute("aria-pressed", String(index === machine)));
+  picker.selectedIndex = machine;
+  const refused = articles.filter((article) => article.matches(".refused")).length;
+  all("#count")[0].textContent = `${machine + 1} of ${articles.length}${refused ? `, ${refused} refused` : ""}`;
+  remember("function", articles[machine].dataset.path ?? null);
+  showView(articles[machine]);
+}
+
+/** @param {HTMLElement} article */
+function showView(article) {
+  const [tabs] = all(".tabs", article);
+  if (!tabs) return;
+  const panes = all(".views .pane", article);
+  if (!tabs.firstChild) tabs.append(...panes.map((pane) => element("button", "", pane.getAttribute("aria-label") ?? "")));
+  const shown = Math.max(0, panes.findIndex((pane) => pane.getAttribute("aria-label") === remembered("view")));
+  panes.forEach((pane, index) => {
+    pane.hidden = index !== shown;
+    tabs.children[index].setAttribute("aria-pressed", String(index === shown));
+  });
 }
 
 function unmark() {
-  for (const element of all("article .marked")) element.classList.remove("marked");
+  for (const part of all("article .marked")) part.classList.remove("marked");
 }
 
 /**
- * Marks an arm's source line, its code, its node and its description.
+ * An arm's source line, its code, its node and its description.
+ * @type {(article: HTMLElement, arm: number) => HTMLElement[]}
+ */
+function partsOf(article, arm) {
+  const line = all(`dl[data-arm="${arm}"]`, article)[0]?.dataset.line;
+  // A refused function has no arms, so the lines of its causes are marked.
+  const lines = line ? [line] : all("[data-cause]", article).map(({ dataset }) => dataset.cause);
+  const inSource = lines.map((number) => `.source [data-line="${number}"]`);
+  return all([...inSource, `[data-arm="${arm}"]:not(.source .line)`].join(), article);
+}
+
+/**
  * @param {number} machine
  * @param {number} arm
  * @param {Element | null} [still] The pane under the pointer, which must not move away from it.
@@ -26,13 +107,22 @@ function unmark() {
 function mark(machine, arm, still) {
   show(machine);
   unmark();
-  const article = articles[machine];
-  const line = all(`dl[data-arm="${arm}"]`, article)[0].dataset.line;
-  for (const pane of all(".pane", article)) {
-    const selector = pane.closest(".source") ? `[data-line="${line}"]` : `[data-arm="${arm}"]`;
-    const parts = all(selector, pane);
-    for (const part of parts) part.classList.add("marked");
-    if (parts.length > 0 && pane !== still) reveal(pane, parts);
+  for (const part of partsOf(articles[machine], arm)) part.classList.add("marked");
+  revealMarked(articles[machine], still);
+  const facts = all("dl.marked", articles[machine])[0]?.dataset;
+  remember("state", facts?.name ?? null);
+  document.dispatchEvent(new CustomEvent("choose", { detail: Number(facts?.line) }));
+}
+
+/** @type {(article: HTMLElement, still?: Element | null) => void} */
+function revealMarked(article, still) {
+  for (const pane of all(".pane:not([hidden])", article).filter((pane) => pane !== still)) {
+    const parts = all(".marked", pane);
+    // In code, an arm's variant comes first, and then a gap, and then the arm itself.
+    const last = parts.findLastIndex((part, index) => index > 0 && part.previousElementSibling !== parts[index - 1]);
+    const isAtStart = pane.closest(".views") && parts[0]?.dataset.arm === "0";
+    if (isAtStart) pane.scrollTop = 0;
+    else if (parts.length > 0) reveal(pane, pane.closest(".views") ? parts.slice(Math.max(0, last)) : parts);
   }
 }
 
@@ -53,29 +143,52 @@ function reveal(pane, parts) {
   }
 }
 
-/** @param {KeyboardEvent} event */
-const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
+/** @param {Event} event */
+const partAt = (event) =>
+  event.target instanceof Element ? event.target.closest("article [data-arm]:not(dl)") : null;
 
-articles.forEach((article, machine) => {
-  /** @param {Event} event */
-  const point = (event) => {
-    const part = /** @type {Element} */ (event.target).closest(".line[data-arm], .node");
-    if (!part || part.classList.contains("marked")) return;
-    mark(machine, Number(part.getAttribute("data-arm")), part.closest(".pane"));
-  };
-  // Not `mouseover`, which also fires when a key moves the page under a resting pointer.
-  for (const type of ["mousemove", "click", "focusin"]) article.addEventListener(type, point);
-  tabs[machine].addEventListener("click", () => mark(machine, 0));
+/** @param {Element} part */
+const choose = (part) => mark(picker.selectedIndex, Number(part.getAttribute("data-arm")), part.closest(".pane"));
+
+document.addEventListener("click", (event) => {
+  const [target, part, article] = [/** @type {Element} */ (event.target), partAt(event), articles[picker.selectedIndex]];
+  if (part) {
+    choose(part);
+  } else if (target.matches(".tabs button")) {
+    remember("view", target.textContent);
+    showView(article);
+    revealMarked(article);
+  } else if (target.matches(".zoom")) {
+    target.setAttribute("aria-pressed", String(target.closest(".diagram")?.classList.toggle("zoomed")));
+    revealMarked(article);
+  }
+});
+
+// Pointing only shows what belongs together. The chosen state stays chosen.
+document.addEventListener("mouseover", (event) => {
+  for (const part of all(".pointed")) part.classList.remove("pointed");
+  const arm = partAt(event)?.getAttribute("data-arm");
+  if (!arm) return;
+  for (const part of partsOf(articles[picker.selectedIndex], Number(arm))) part.classList.add("pointed");
 });
 
 document.addEventListener("keydown", (event) => {
+  const [target, part] = [/** @type {Element} */ (event.target), partAt(event)];
+  if (!isPlain(event)) return;
+  if (part && (event.key === "Enter" || event.key === " ")) {
+    event.preventDefault();
+    return choose(part);
+  }
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const target = /** @type {Element} */ (event.target);
-  // A focused pane of text scrolls with these keys, and the slider moves.
-  if (!step || !isPlain(event) || target.matches("section:not(.diagram) .pane, input")) return;
+  // These have their own use for the arrows.
+  if (!step || target.matches("section:not(.diagram) .pane, input, select, [contenteditable]")) return;
   event.preventDefault();
   const nodes = all("article:not([hidden]) .node");
-  nodes[nodes.findIndex((node) => node.classList.contains("marked")) + step]?.focus();
+  const next = nodes[nodes.findIndex((node) => node.classList.contains("marked")) + step];
+  if (!next) return;
+  next.focus();
+  choose(next);
 });
 
-if (articles.length > 0) mark(0, 0);
+picker.addEventListener("change", () => mark(picker.selectedIndex, 0));
+refresh();

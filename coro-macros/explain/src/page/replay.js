@@ -51,14 +51,6 @@ function describe(step) {
   }
 }
 
-/** @type {(tag: string, className: string, ...content: (string | Node)[]) => HTMLElement} */
-function element(tag, className, ...content) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...content);
-  return made;
-}
-
 /**
  * A frame, its locals and what it awaits. Its button marks its state.
  * @param {Frame} frame

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::Source;
 use crate::find::Function;
 use crate::machine::Machine;
-use crate::page::Page;
+use crate::page::{Articles, Page};
 use recording::{Point, Recording, Shown};
 
 /// A recorded run, with the machines of the functions that took part in it.
@@ -71,7 +71,13 @@ impl Replay {
     /// The page.
     pub fn render(&self) -> String {
         let Self { title, machines, notices, events, .. } = self;
-        Page { title, machines, notices, recording: Some(events) }.to_string()
+        Page {
+            title,
+            articles: Articles { machines, refusals: &[] },
+            notices,
+            recording: Some(events),
+        }
+        .to_string()
     }
 
     /// Lowers the functions that `points` name, and tells each point which arm it is.

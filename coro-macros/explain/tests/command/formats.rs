@@ -5,16 +5,42 @@ fn lines_after<'a>(prefix: &str, text: &'a str, end: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn text_gives_the_states_and_then_the_expansion() {
+fn text_gives_the_outline_and_then_the_states() {
     let text = Folder::with(COUNT).output("a.rs");
-    let (states, expansion) = text.split_once("-- Expansion").unwrap();
-    assert_has(states, "== count (a.rs:1)");
+    let (outline, states) = text.split_once("-- States").unwrap();
+    assert_has(outline, "== count (a.rs:1)");
+    assert_has(outline, "-- Outline\nAn outline, not code that compiles.");
+    assert_has(outline, "    AwaitingTick { left, child },\n");
+    assert_has(outline, "child = tick(left);");
     assert_has(
         states,
         "AwaitingTick, line 4: await_task!(tick(left))\n    waits on  tick(left)\n    keeps     left: ",
     );
     assert_has(states, "goes to   AwaitingTick, Finished");
-    assert_has(expansion, "    enum State<");
+    assert!(states.ends_with("For the real expansion, add --expand.\n"));
+}
+
+#[test]
+fn the_expansion_has_its_plumbing_folded_unless_all_is_asked_for() {
+    let folder = Folder::with(COUNT);
+    let (folded, all) = (folder.output("a.rs --expand"), folder.output("a.rs --expand=all"));
+    for text in [&folded, &all] {
+        assert_has(text, "    enum State<");
+        assert_has(text, "Child::is_pending(child, cx)");
+    }
+    assert_has(&folded, "lines of plumbing");
+    assert!(!folded.contains("const LINES") && all.contains("const LINES"));
+}
+
+#[test]
+fn self_is_called_self_and_a_temporary_says_what_it_holds() {
+    let source =
+        "impl S { async fn f(&mut self) { self.log.lock().push(self.id(), get().await); } }";
+    let text = Folder::with(source).output("a.rs");
+    assert_has(&text, "AwaitingGet { self, lock, operand, child }");
+    assert_has(&text, "lock: `self.log.lock()`, a temporary");
+    assert_has(&text, "operand: `self.id()`, evaluated already");
+    assert!(!text.contains("this"), "{text}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What the passes find out about a function, for `coro-explain`.
 
+mod outline;
 mod stages;
 mod why;
 
@@ -20,6 +21,7 @@ use crate::signature::Signature;
 use crate::syntax::names::Names;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::last_name;
+use outline::Outliner;
 
 /// The machine of one function.
 pub struct Explanation {
@@ -33,9 +35,11 @@ pub struct Explanation {
     pub notes: Vec<String>,
     /// In source order, from `Start`. `Finished` and `Panicked` are not listed.
     pub arms: Vec<ArmInfo>,
+    /// The `match` over the arms, with the user's own expressions. It does not compile.
+    pub outline: Expr,
     /// What the macro writes. It parses as a file.
     pub expansion: TokenStream,
-    /// The function after each pass.
+    /// The function after each pass, if that was asked for.
     pub stages: Vec<Stage>,
 }
 
@@ -81,8 +85,10 @@ pub enum ArmKind {
 
 /// A field of a variant, or a slot that may have a value.
 pub struct Kept {
-    /// As in the expansion.
+    /// As in the outline.
     pub name: String,
+    /// For a temporary or an operand, the expression that made it.
+    pub holds: Option<Expr>,
     /// Why it is there.
     pub why: Why,
 }
@@ -108,6 +114,19 @@ pub fn arguments_of(attribute: Attribute) -> TokenStream {
 ///
 /// Whatever the macro would refuse. Errors that only rustc can find are not reported.
 pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
+    explain_with(item, false)
+}
+
+/// As [`explain`], with the function after each pass.
+///
+/// # Errors
+///
+/// As for [`explain`].
+pub fn explain_stages(item: TokenStream) -> syn::Result<Explanation> {
+    explain_with(item, true)
+}
+
+fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation> {
     prepare::check_depth(item.clone())?;
     let mut function: Function = syn::parse2(item.clone())?;
     let position = function.attrs.iter().position(is_async_fn);
@@ -128,7 +147,9 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
     signature.mistake(&options).map_or(Ok(()), Err)?;
     let (mut cx, mut stages) = (Context::new(names, options), Vec::new());
     let mut show = |after: crate::compile::After<'_>, cx: &Context| {
-        stages.push(cx.names.without_importing(|| Stage::new(after, &signature, cx)));
+        stages.extend(
+            has_stages.then(|| cx.names.without_importing(|| Stage::new(after, &signature, cx))),
+        );
     };
     let Some(compiled) = compile(&signature, block, &Editions::default(), &mut cx, &mut show)
     else {
@@ -140,9 +161,11 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
             syn::Error::new(signature.name.span(), "this function has a `?`, and returns nothing");
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
-    let arms = describe_arms(&compiled, &signature, &cx);
+    let mut outliner = Outliner::new(&compiled, &cx);
+    let outline = outliner.dispatch();
+    let arms = describe_arms(&compiled, &outliner, &signature, &cx);
     let expansion = function.with(signature.returning_machine(false), compiled.statements);
-    stages.push(Stage::emitted(expansion.clone()));
+    stages.extend(has_stages.then(|| Stage::emitted(expansion.clone())));
     let in_place_because = match compiled.storage.form {
         Form::InPlace { reason, .. } => Some(reason),
         Form::ByValue { .. } => None,
@@ -154,12 +177,18 @@ pub fn explain(item: TokenStream) -> syn::Result<Explanation> {
         in_place_because,
         notes,
         arms,
+        outline,
         expansion,
         stages,
     })
 }
 
-fn describe_arms(compiled: &Compiled, signature: &Signature, cx: &Context) -> Vec<ArmInfo> {
+fn describe_arms(
+    compiled: &Compiled,
+    outliner: &Outliner<'_>,
+    signature: &Signature,
+    cx: &Context,
+) -> Vec<ArmInfo> {
     let Compiled { cut, storage, vocabulary, .. } = compiled;
     let mut described: Vec<ArmInfo> = Vec::new();
     for (index, arm) in cut.arms.iter().enumerate() {
@@ -205,8 +234,11 @@ fn describe_arms(compiled: &Compiled, signature: &Signature, cx: &Context) -> Ve
                 (ArmKind::Label, Source { line, text: String::new() })
             }
         };
-        let kept = storage.entries[index].held.iter().map(|&local| Kept {
-            name: storage.name(local, cx).to_string(),
+        let held =
+            storage.entries[index].held.iter().filter(|local| !outliner.hidden.contains(local));
+        let kept = held.map(|&local| Kept {
+            name: outliner.name(local).to_string(),
+            holds: outliner.held.get(&local).cloned(),
             why: Why::of(local, index, storage, cx),
         });
         let mut next =

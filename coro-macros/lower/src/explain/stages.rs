@@ -28,13 +28,7 @@ pub struct Stage {
 
 impl Stage {
     pub(super) fn new(after: After<'_>, signature: &Signature, cx: &Context) -> Self {
-        let mut lister = Lister {
-            cx,
-            names: numbered_names(cx),
-            targets: BTreeMap::new(),
-            shows_moves: false,
-            shows_temporaries: false,
-        };
+        let mut lister = Lister::new(cx, numbered_names(cx.local_ids(), cx), BTreeMap::new());
         let (pass, job, body) = match after {
             After::Desugar(body) => (
                 "desugar",
@@ -74,9 +68,7 @@ impl Stage {
                 lister.arms(cut, Some(storage)),
             ),
         };
-        let (signature, mut body) = (signature.as_plain_function(), body);
-        lister.block(&mut body);
-        restore_block(&mut body, &lister.names, cx);
+        let (signature, body) = (signature.as_plain_function(), lister.list(body));
         Self { pass, job, code: quote!(#signature #body) }
     }
 
@@ -89,9 +81,13 @@ impl Stage {
     }
 }
 
-fn numbered_names(cx: &Context) -> BTreeMap<LocalId, Ident> {
+/// Tells those of `locals` apart that have one name.
+pub(super) fn numbered_names(
+    locals: impl Iterator<Item = LocalId>,
+    cx: &Context,
+) -> BTreeMap<LocalId, Ident> {
     let mut counts = BTreeMap::<String, usize>::new();
-    let names = cx.local_ids().filter_map(|local| {
+    let names = locals.filter_map(|local| {
         let name = cx[local].name.unraw().to_string();
         let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let is_keyword = syn::parse_str::<Ident>(&name).is_err() && !cx[local].origin.is_written();
@@ -101,7 +97,7 @@ fn numbered_names(cx: &Context) -> BTreeMap<LocalId, Ident> {
     names.collect()
 }
 
-struct Lister<'a> {
+pub(super) struct Lister<'a> {
     cx: &'a Context,
     names: BTreeMap<LocalId, Ident>,
     targets: BTreeMap<Target, Ident>,
@@ -109,16 +105,30 @@ struct Lister<'a> {
     shows_temporaries: bool,
 }
 
-impl Lister<'_> {
-    fn name(&self, local: LocalId) -> Ident {
+impl<'a> Lister<'a> {
+    pub fn new(
+        cx: &'a Context,
+        names: BTreeMap<LocalId, Ident>,
+        targets: BTreeMap<Target, Ident>,
+    ) -> Self {
+        Self { cx, names, targets, shows_moves: false, shows_temporaries: false }
+    }
+
+    pub fn list(&mut self, mut body: Block) -> Block {
+        self.block(&mut body);
+        restore_block(&mut body, &self.names, self.cx);
+        body
+    }
+
+    pub fn name(&self, local: LocalId) -> Ident {
         self.names.get(&local).unwrap_or(&self.cx[local].name).clone()
     }
 
-    fn target(&self, target: Target) -> Ident {
+    pub fn target(&self, target: Target) -> Ident {
         self.targets.get(&target).cloned().unwrap_or_else(|| format_ident!("point{}", target.0))
     }
 
-    fn ends(&self, locals: &[LocalId]) -> Option<Stmt> {
+    pub fn ends(&self, locals: &[LocalId]) -> Option<Stmt> {
         let names = locals
             .iter()
             .rev()

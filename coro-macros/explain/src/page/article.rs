@@ -1,0 +1,147 @@
+//! The panes of one function. Whatever belongs to an arm carries its index in `data-arm`.
+
+use std::fmt::{self, Display, Formatter};
+
+use html_escape::{encode_double_quoted_attribute as encode_attribute, encode_text};
+
+use super::code::{write_listing, write_source};
+use super::diagram::Diagram;
+use crate::machine::{Machine, OUTLINE_KEY, Refusal, is_label, waits_on, why_kept};
+
+/// The machines come first, so an article's index is that of its machine.
+pub struct Articles<'a> {
+    pub machines: &'a [Machine],
+    pub refusals: &'a [Refusal],
+}
+
+impl Display for Articles<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.machines.iter().try_for_each(|machine| write_machine(out, machine))?;
+        self.refusals.iter().try_for_each(|refusal| write_refusal(out, refusal))?;
+        out.write_str(include_str!("arrowhead.html"))
+    }
+}
+
+fn write_machine(out: &mut Formatter, machine: &Machine) -> fmt::Result {
+    writeln!(out, "<article hidden data-path=\"{}\">", encode_attribute(&machine.path))?;
+    write_section(out, "source", &machine.file, |out| {
+        write_pane(out, "Source", |out| write_source(out, &machine.source, &machine.arms))
+    })?;
+    write_section(out, "diagram", "States", |out| {
+        write_pane(out, "Diagram", |out| Diagram(machine).fmt(out))?;
+        out.write_str(include_str!("legend.html"))
+    })?;
+    write_section(out, "facts", "The chosen state", |out| {
+        write_pane(out, "The chosen state", |out| write_facts(out, machine))
+    })?;
+    write_views(out, machine)?;
+    writeln!(out, "</article>")
+}
+
+fn write_refusal(out: &mut Formatter, refusal: &Refusal) -> fmt::Result {
+    let path = encode_attribute(&refusal.path);
+    writeln!(out, "<article hidden class=\"refused\" data-path=\"{path}\">")?;
+    write_section(out, "source", &refusal.file, |out| {
+        write_pane(out, "Source", |out| write_source(out, &refusal.source, &[]))
+    })?;
+    write_section(out, "views", "Why it has no machine", |out| {
+        write_pane(out, "Causes", |out| {
+            refusal.causes.iter().try_for_each(|cause| {
+                let (line, message) = (cause.start.line, with_code(&cause.message));
+                writeln!(
+                    out,
+                    "<p class=\"notice\" data-cause=\"{line}\">Line {line}: {message}</p>"
+                )
+            })
+        })
+    })?;
+    writeln!(out, "</article>")
+}
+
+/// One pane is shown at a time. The script makes a tab for each, by its label.
+fn write_views(out: &mut Formatter, machine: &Machine) -> fmt::Result {
+    writeln!(out, "<section class=\"views\"><div class=\"tabs\"></div>")?;
+    write_pane(out, "Outline", |out| {
+        write_listing(out, &machine.outline)?;
+        let notes = [OUTLINE_KEY, &machine.form]
+            .into_iter()
+            .chain(machine.notes.iter().map(String::as_str));
+        notes
+            .into_iter()
+            .try_for_each(|note| writeln!(out, "<p class=\"note\">{}</p>", with_code(note)))
+    })?;
+    write_pane(out, "Expansion", |out| write_listing(out, &machine.expansion))?;
+    if !machine.stages.is_empty() {
+        write_pane(out, "Passes", |out| {
+            machine.stages.iter().try_for_each(|stage| {
+                writeln!(out, "<details open><summary>{}</summary>", encode_text(&stage.heading))?;
+                write_listing(out, &stage.code)?;
+                writeln!(out, "</details>")
+            })
+        })?;
+    }
+    writeln!(out, "</section>")
+}
+
+fn write_section(
+    out: &mut Formatter,
+    class: &str,
+    heading: &str,
+    content: impl FnOnce(&mut Formatter) -> fmt::Result,
+) -> fmt::Result {
+    writeln!(out, "<section class=\"{class}\"><h2>{}</h2>", encode_text(heading))?;
+    content(out)?;
+    writeln!(out, "</section>")
+}
+
+fn write_pane(
+    out: &mut Formatter,
+    label: &str,
+    content: impl FnOnce(&mut Formatter) -> fmt::Result,
+) -> fmt::Result {
+    writeln!(out, "<div class=\"pane\" tabindex=\"0\" role=\"group\" aria-label=\"{label}\">")?;
+    content(out)?;
+    writeln!(out, "</div>")
+}
+
+/// Escapes a sentence, and sets what it has in backticks as code.
+fn with_code(sentence: &str) -> String {
+    let parts = sentence.split('`').map(encode_text).enumerate();
+    parts
+        .map(
+            |(index, part)| {
+                if index % 2 == 1 { format!("<code>{part}</code>") } else { part.into() }
+            },
+        )
+        .collect()
+}
+
+fn write_facts(out: &mut Formatter, machine: &Machine) -> fmt::Result {
+    for (index, arm) in machine.arms.iter().enumerate() {
+        let (name, line) = (encode_text(&arm.name), arm.line);
+        let class = if is_label(arm) { "label" } else { "state" };
+        writeln!(
+            out,
+            "<dl class=\"{class}\" data-arm=\"{index}\" data-name=\"{name}\" data-line=\"{line}\">"
+        )?;
+        writeln!(out, "<dt>Name<dd><code><b>{name}</b></code>, line {line}")?;
+        writeln!(out, "<dt>Waits on<dd>{}\n<dt>Keeps", encode_text(&waits_on(arm)))?;
+        if arm.kept.is_empty() {
+            writeln!(out, "<dd>nothing")?;
+        }
+        for kept in &arm.kept {
+            writeln!(
+                out,
+                "<dd><code><b>{}</b></code>: {}",
+                encode_text(&kept.name),
+                with_code(&why_kept(kept))
+            )?;
+        }
+        writeln!(out, "<dt>Goes to<dd>{}</dl>", encode_text(&machine.target_names(arm)))?;
+    }
+    let (index, line) =
+        (machine.finished(), machine.source.first_line + machine.source.text.matches('\n').count());
+    writeln!(out, "<dl data-arm=\"{index}\" data-name=\"Finished\" data-line=\"{line}\">")?;
+    writeln!(out, "<dt>Name<dd><code><b>Finished</b></code>")?;
+    writeln!(out, "<dt>Keeps<dd>nothing: it has returned, and another poll panics</dl>")
+}
