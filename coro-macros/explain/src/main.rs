@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use coro_explain::{Build, Format, Pass, Replay, Report, Sizes, Source};
+use coro_explain::{Build, Code, Format, Pass, Replay, Report, Sizes, Source};
 
 /// Parsing and lowering recurse, and the main thread's stack is small on some systems.
 const STACK_BYTES: usize = 64 << 20;
@@ -30,6 +30,10 @@ struct Arguments {
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Show the real expansion too, and not only the outline
+    #[arg(short, long, value_name = "HOW", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "folded", conflicts_with = "replay")]
+    expand: Option<Code>,
     /// Show the form after each pass, or after one
     #[arg(long, value_name = "PASS", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "all", conflicts_with = "replay")]
@@ -38,7 +42,7 @@ struct Arguments {
     #[arg(long, value_name = "RECORDING")]
     replay: Option<PathBuf>,
     /// Build the crate, and show the bytes of each future. FILE may be a crate's folder
-    #[arg(long, conflicts_with_all = ["replay", "stage"])]
+    #[arg(long, conflicts_with_all = ["replay", "stage", "expand"])]
     rustc: bool,
     #[command(flatten)]
     build: Build,
@@ -63,6 +67,7 @@ impl Arguments {
             return self.measure(file, format);
         }
         let report = Report::new(&Source::read(file)?, self.function.as_deref(), self.stage)?;
+        let report = report.showing(self.expand.unwrap_or(Code::Outline));
         self.write(&report.render(format), &[file.to_owned()])?;
         let failures = report.failures();
         ensure!(failures.is_empty(), failures.join("\n"));
@@ -81,7 +86,8 @@ impl Arguments {
         } else {
             let source = Source::read(file)?;
             // A function that our compiler refuses still has a layout.
-            (Sizes::of_file(&source, wanted, &self.build)?, Report::new(&source, wanted, None).ok())
+            let report = Report::with_refusals(&source, wanted, None)?;
+            (Sizes::of_file(&source, wanted, &self.build)?, Some(report))
         };
         let text = match format {
             Format::Html => sizes.page(report.as_ref()),

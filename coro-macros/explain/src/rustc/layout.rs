@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use coro_lower::{ArmInfo, ArmKind};
 
-use crate::machine::{Machine, is_label};
+use crate::machine::{Excerpt, Machine, is_label};
 
 /// The futures of a file or of a crate, as one build laid them out.
 pub struct Sizes {
@@ -48,7 +48,7 @@ pub struct State {
     pub line: Option<usize>,
     /// In the order of their offsets.
     pub fields: Vec<Field>,
-    /// Locals that the state keeps, but of which the debug info has only the name.
+    /// What the state keeps, but of which the debug info has only the name.
     pub undescribed: Vec<String>,
 }
 
@@ -97,8 +97,8 @@ impl Layout {
         self.states.iter().rev().max_by_key(|state| state.bytes())
     }
 
-    pub fn is_of(&self, machine: &Machine) -> bool {
-        self.path == machine.path && self.line == machine.source.first_line
+    pub fn is_of(&self, path: &str, source: &Excerpt) -> bool {
+        self.path == path && self.line == source.first_line
     }
 
     /// The index of the arm of `machine` that stands for `self.states[index]`.
@@ -113,7 +113,8 @@ impl Layout {
             StateKind::Variant => arms(&|arm| !is_label(arm) && arm.name == state.name).pop(),
             StateKind::Suspend => {
                 // The awaits of one line pair off in order, if both sides have as many.
-                let is_rival = |other: &&State| (other.kind, other.line) == (state.kind, state.line);
+                let is_rival =
+                    |other: &&State| (other.kind, other.line) == (state.kind, state.line);
                 let ours = arms(&|arm| {
                     matches!(arm.kind, ArmKind::Await { .. }) && Some(arm.line) == state.line
                 });

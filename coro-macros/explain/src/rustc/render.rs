@@ -3,6 +3,7 @@
 use super::layout::Sizes;
 use super::text::{Ranking, States};
 use crate::Report;
+use crate::page::{Articles, Page, RankingPage};
 
 impl Sizes {
     /// A message, with its place, for each function that the build never instantiates.
@@ -21,6 +22,17 @@ impl Sizes {
 
     /// The same as one offline page, with a bar of bytes for each state.
     pub fn page(&self, report: Option<&Report>) -> String {
-        self.title.clone() + &self.text(report)
+        let Self { title, layouts, missing, .. } = self;
+        let Some(Report { machines, refusals, .. }) = report.filter(|_| !self.is_crate) else {
+            return RankingPage { title, layouts }.to_string();
+        };
+        let articles = Articles { machines, refusals, layouts };
+        // The page has a fixed height, so a long list would crowd out the panes.
+        let more = missing.len().saturating_sub(1);
+        let notices = Vec::from_iter(missing.first().map(|first| match more {
+            0 => first.clone(),
+            _ => format!("{first}. The same goes for {more} more."),
+        }));
+        Page { title, articles, notices: &notices, recording: None }.to_string()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use coro_lower::ArmInfo;
 use unicode_width::UnicodeWidthStr;
 
 use super::causes::causes;
@@ -26,16 +27,14 @@ impl Display for States<'_> {
                 writeln!(out)?;
             }
             write_summary(out, layout)?;
-            let machine = self.machines.iter().find(|machine| layout.is_of(machine));
+            let machine = self.machines.iter().find(|it| layout.is_of(&it.path, &it.source));
             for (index, state) in layout.states.iter().enumerate() {
                 let arm = machine.and_then(|m| Some(&m.arms[layout.arm_of(index, m)?]));
                 let line = state.line.or(arm.map(|arm| arm.line));
                 writeln!(out, "\n{}: {}", heading(state, line), byte_count(state.bytes()))?;
                 write_fields(out, layout, state)?;
                 if let Some(arm) = arm.filter(|_| layout.origin != Origin::Macro) {
-                    let kept = Vec::from_iter(arm.kept.iter().map(|kept| kept.name.as_str()));
-                    let kept = if kept.is_empty() { "nothing".to_owned() } else { kept.join(", ") };
-                    writeln!(out, "    ours: {} keeps {kept}", arm.name)?;
+                    writeln!(out, "    ours: {} keeps {}", arm.name, kept_names(arm))?;
                 }
             }
         }
@@ -103,6 +102,11 @@ pub fn summary(layout: &Layout) -> String {
         Some(state) => format!("{total} Its largest state is {}:", heading(state, state.line)),
         None => total,
     }
+}
+
+pub fn kept_names(arm: &ArmInfo) -> String {
+    let names = Vec::from_iter(arm.kept.iter().map(|kept| kept.name.as_str()));
+    if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
 }
 
 pub fn heading(state: &State, line: Option<usize>) -> String {

@@ -4,6 +4,8 @@ mod errors;
 mod formats;
 mod output;
 mod replay;
+// A build for Windows has no DWARF.
+#[cfg(not(windows))]
 mod rustc;
 
 use std::fs;

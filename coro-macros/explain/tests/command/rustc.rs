@@ -1,0 +1,171 @@
+//! `--rustc`, on copies of a crate that has no dependencies.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use walkdir::WalkDir;
+
+use crate::{Folder, Outcome, assert_has};
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|entry| entry.path().strip_prefix(folder).unwrap().to_owned()).collect()
+}
+
+impl Folder {
+    /// A folder that holds the fixture as `sizes`.
+    fn with_crate() -> Self {
+        let folder = Self::with("");
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/sizes");
+        for file in files(&fixture) {
+            let copy = folder.path("sizes").join(&file);
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(fixture.join(file), copy).unwrap();
+        }
+        folder
+    }
+
+    fn measure(&self, arguments: &str) -> Outcome {
+        self.run(&format!("{arguments} --rustc --target-dir built"))
+    }
+
+    #[track_caller]
+    fn measured(&self, arguments: &str) -> String {
+        let Outcome { code, stdout, stderr } = self.measure(arguments);
+        assert_eq!(code, Some(0), "{stderr}");
+        stdout
+    }
+
+    #[track_caller]
+    fn assert_cannot_measure(&self, arguments: &str, messages: &[&str]) {
+        let Outcome { code, stdout, stderr } = self.measure(arguments);
+        messages.iter().for_each(|message| assert_has(&stderr, message));
+        assert_eq!((code, stdout.as_str()), (Some(1), ""));
+    }
+}
+
+/// `program` prints a line `NAME: BYTES` for each future.
+#[track_caller]
+fn assert_totals(list: &str, mut program: Command) {
+    let printed = String::from_utf8(program.output().unwrap().stdout).unwrap();
+    assert!(!printed.is_empty());
+    for (name, bytes) in printed.lines().map(|line| line.rsplit_once(": ").unwrap()) {
+        let line = list.lines().find(|line| line.contains(&format!("  {name} (")));
+        let listed = line.and_then(|line| line.split_whitespace().next());
+        assert_eq!(listed.map(|it| it.replace(',', "")).as_deref(), Some(bytes), "{name}\n{list}");
+    }
+}
+
+#[test]
+fn a_crate_is_listed_largest_first_with_the_totals_of_size_of_val() {
+    let folder = Folder::with_crate();
+    let before = files(&folder.path("sizes"));
+    let list = folder.measured("sizes");
+    assert_totals(&list, Command::new(folder.path("built/debug/sizes")));
+    let totals = list.lines().filter_map(|line| line.split_whitespace().next());
+    let totals = Vec::from_iter(totals.filter_map(|it| it.replace(',', "").parse::<u64>().ok()));
+    assert!(totals.is_sorted_by(|a, b| a >= b), "{list}");
+    assert_eq!(folder.measured("sizes/Cargo.toml"), list);
+    assert_eq!(files(&folder.path("sizes")), before);
+}
+
+#[test]
+fn each_state_has_its_line_and_its_locals_beside_ours() {
+    let folder = Folder::with_crate();
+    let text = |function: &str| folder.measured(&format!("sizes/src/lib.rs {function}"));
+    let twice = text("twice");
+    assert_has(&twice, "2,000  `buffer: [u8; 1000]` is stored twice");
+    let (_, last) = twice.split_once("Suspend1, line 10").unwrap();
+    assert_has(last, "ours: AwaitingNap2 keeps buffer");
+    assert!(twice.contains("String") && !last.contains("String"), "{twice}");
+
+    let shadowed = text("shadowed");
+    assert_has(&shadowed, " 30  data            [u8; 30]");
+    assert_has(&shadowed, "400  data            [u64; 50]");
+    assert_has(&text("prefix"), "300  room for `both: [u8; 300]`, which only other states keep");
+    assert_has(&text("unnamed"), "?  _  (the debug info has only its name)");
+    assert!(!text("rebound").contains("twice"));
+    let refused = text("refused");
+    assert!(refused.contains("Suspend0") && !refused.contains("ours"), "{refused}");
+    assert_eq!(text("generic").matches("== generic<").count(), 2);
+
+    let loads = folder.measured("sizes/src/shapes.rs load");
+    let titles = Vec::from_iter(loads.lines().filter_map(|line| line.strip_prefix("== ")));
+    let places = [("Small::load", 5), ("Large::load", 13), ("Large::load::load", 14)];
+    assert_eq!(titles, places.map(|(name, line)| format!("{name} (sizes/src/shapes.rs:{line})")));
+}
+
+#[test]
+fn a_function_that_is_never_instantiated_is_named_and_features_are_passed_on() {
+    let folder = Folder::with_crate();
+    let message = "sizes/src/lib.rs:42:14: the build never instantiates `unused`";
+    folder.assert_cannot_measure("sizes/src/lib.rs unused", &[message]);
+    let Outcome { code, stdout, stderr } = folder.measure("sizes/src/lib.rs");
+    assert_eq!(code, Some(1));
+    assert_has(&stdout, "== twice");
+    assert_has(&stderr, "never instantiates `extra`");
+    assert_has(&folder.measured("sizes/src/lib.rs extra --features extra"), "is 1 byte.");
+}
+
+#[test]
+fn an_example_and_a_test_module_of_a_workspace_member_are_built() {
+    let folder = Folder::with_crate();
+    folder.write("Cargo.toml", "[workspace]\nmembers = ['sizes']\nresolver = '3'\n");
+    folder.write("sizes/Cargo.toml", folder.read("sizes/Cargo.toml").replace("[workspace]", ""));
+    assert_has(&folder.measured("sizes/examples/gated.rs"), "is 10 bytes.");
+    fs::create_dir_all(folder.path("sizes/tests/all")).unwrap();
+    folder.write("sizes/tests/all/main.rs", "mod part;");
+    folder.write("sizes/tests/all/part.rs", "async fn f(_: u8) {} #[test] fn t() { drop(f(0)) }");
+    assert_has(&folder.measured("sizes/tests/all/part.rs"), "is 2 bytes.");
+    assert_has(&folder.measured("."), "twice (sizes/src/lib.rs:5)");
+}
+
+#[test]
+fn rustflags_are_kept_but_cannot_hide_the_layouts() {
+    let folder = Folder::with_crate();
+    let mut command = folder.command("sizes/src/lib.rs extra --rustc --target-dir built");
+    let flags =
+        "--cfg feature=\"extra\" -Cdebuginfo=0 -O -Cstrip=symbols --remap-path-prefix=/=/x/";
+    let output = command.env("RUSTFLAGS", flags).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+
+    fs::create_dir(folder.path(".cargo")).unwrap();
+    folder.write(".cargo/config.toml", "build.rustflags = ['-Cdebuginfo=line-tables-only']");
+    let output = command.env_remove("RUSTFLAGS").output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stderr), "no debug info on types");
+}
+
+#[test]
+fn what_cannot_be_built_is_refused_with_the_cause() {
+    let folder = Folder::with_crate();
+    folder.write("a.rs", "async fn f() {}");
+    folder.assert_cannot_measure("a.rs", &["a.rs is in no cargo package"]);
+    folder.assert_cannot_measure("sizes/src", &["there is no sizes/src/Cargo.toml"]);
+    folder.assert_cannot_measure("sizes nap", &["give its file"]);
+    folder.assert_cannot_measure("sizes -f dot", &["text or html"]);
+    folder.assert_cannot_measure("sizes/src/lib.rs gone", &["no function is named `gone`"]);
+    assert!(!folder.path("built").exists());
+    folder.write("sizes/src/shapes.rs", "async fn f() -> u8 { \"text\" }");
+    folder.assert_cannot_measure("sizes", &["mismatched types", "error: sizes does not build"]);
+    assert!(!folder.path("sizes/Cargo.lock").exists());
+    folder.write("sizes/Cargo.toml", "[package");
+    folder.assert_cannot_measure("sizes", &["cargo cannot read"]);
+}
+
+#[test]
+#[ignore = "builds coro-core: `.ci/run sizes`"]
+fn our_frames_have_the_totals_of_size_of_val() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
+    let folder = Folder::with(include_str!("../fixtures/frames.rs"));
+    let manifest = "[package]\nname = 'frames'\nedition = '2024'\n\
+        [[bin]]\nname = 'frames'\npath = 'a.rs'\n[dependencies]\ncoro-core.path";
+    folder.write("Cargo.toml", format!("{manifest} = '{}'", root.join("coro-core").display()));
+    let list = folder.measured(".");
+    assert_totals(&list, Command::new(folder.path("built/debug/frames")));
+    assert!(!list.contains("async block"), "the copy that never runs is listed:\n{list}");
+    assert_has(&folder.measured("a.rs by_value"), "AfterYield, line 8");
+    assert_has(&folder.measured("a.rs count"), "Our frame is");
+    assert_has(&folder.measured("a.rs native"), "the awaited `{machine of in_place}`");
+}

@@ -1,7 +1,7 @@
 //! Runs `cargo build` with full debug info, and leaves the crate's folder as it was.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::BufReader;
+use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -49,11 +49,9 @@ impl Build {
         };
         let mut cargo = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
         let output = BufReader::new(cargo.stdout.take().context("cannot read cargo's output")?);
-        let messages = Result::<Vec<_>, _>::from_iter(Message::parse_stream(output));
-        let status = cargo.wait().context("cannot wait for cargo")?;
         let mut files = Vec::new();
-        for message in messages.context("cannot read cargo's output")? {
-            match message {
+        for message in Message::parse_stream(output) {
+            match message.context("cannot read cargo's output")? {
                 Message::CompilerArtifact(artifact)
                     if selection.packages.iter().any(|p| p.id == artifact.package_id) =>
                 {
@@ -61,13 +59,14 @@ impl Build {
                 }
                 // Warnings are no part of the answer, and would bury an error.
                 Message::CompilerMessage(message) if is_error(&message.message) => {
-                    eprint!("{}", message.message.rendered.unwrap_or_default());
+                    let text = message.message.rendered.unwrap_or_default();
+                    _ = io::stderr().write_all(text.as_bytes());
                 }
                 _ => {}
             }
         }
         ensure!(
-            status.success(),
+            cargo.wait().context("cannot wait for cargo")?.success(),
             "{} does not build, so rustc has laid out nothing; cargo says why above",
             selection.names()
         );

@@ -67,13 +67,15 @@ impl<'a> Functions<'a> {
             }
             frames.sort_by_key(|(item, _)| std::cmp::Reverse(item.bytes));
             let shown = &self.source.path;
-            layouts.extend(frames.iter().map(|(item, states)| self.layout(body, item, states, shown)));
+            layouts
+                .extend(frames.iter().map(|(item, states)| self.layout(body, item, states, shown)));
         }
         (layouts, missing)
     }
 
     fn answering(&self, wanted: Option<&str>) -> impl Iterator<Item = &Body> {
-        let answers = move |body: &Body| wanted.is_none_or(|w| self.all[body.function].answers_to(w));
+        let answers =
+            move |body: &Body| wanted.is_none_or(|w| self.all[body.function].answers_to(w));
         self.bodies.iter().filter(move |body| answers(body))
     }
 
@@ -82,7 +84,8 @@ impl<'a> Functions<'a> {
     /// the body.
     fn owner(&self, item: &Item) -> Option<&Body> {
         let innermost = self.bodies.iter().rfind(|body| {
-            body.lines.contains(&item.line) && item.scope.last() == Some(&self.all[body.function].name)
+            body.lines.contains(&item.line)
+                && item.scope.last() == Some(&self.all[body.function].name)
         });
         innermost.filter(|body| body.has_our_attribute == (item.origin == Origin::Macro))
     }

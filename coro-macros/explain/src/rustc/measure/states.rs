@@ -29,66 +29,89 @@ pub fn of_coroutine(
     let [unresumed, _returned, _panicked, suspends @ ..] = &parts.variants[..] else {
         return Ok(Vec::new());
     };
-    let mut upvars = types.fields(unresumed.ty)?;
+    let variables = resume.map(|resume| variables(types, resume)).transpose()?.unwrap_or_default();
+    let members = types.fields(unresumed.ty)?;
+    let upvar_count = members.len();
+    let (mut upvars, lost_upvars) = without_repeats(members);
     upvars.iter_mut().for_each(|upvar| upvar.role = Role::Upvar);
     let state = |name: &str, kind, line| State {
         name: name.to_owned(),
         kind,
         line,
         fields: upvars.iter().chain(&parts.discriminant).cloned().collect(),
-        undescribed: Vec::new(),
+        undescribed: lost_upvars.clone(),
+    };
+    // A later `let` may have an argument's name and type too.
+    let is_in_body = |local: &Field| {
+        variables.iter().any(|it| is_same(&it.field, local) && it.line > unresumed.line)
+    };
+    let is_moved_upvar = |local: &Field| {
+        let is_source = |upvar: &Field| upvar.name == local.name && upvar.ty == local.ty;
+        origin == Origin::AsyncFn && upvars.iter().any(is_source) && !is_in_body(local)
     };
     let mut states = vec![state(&unresumed.name, StateKind::Unresumed, Some(unresumed.line))];
     for variant in suspends {
         let line = (variant.file == unresumed.file).then_some(variant.line);
         let mut state = state(&variant.name, StateKind::Suspend, line);
-        // The upvars follow the locals. LLVM replaces a member by the first one of the same name,
-        // so only those of `Unresumed` can be trusted, and a repeated local has lost all but its name.
-        let mut locals = types.fields(variant.ty)?;
-        locals.truncate(locals.len().saturating_sub(upvars.len()));
-        for (index, local) in locals.iter().enumerate() {
-            if locals[..index].iter().any(|earlier| earlier.name == local.name) {
-                state.undescribed.push(local.name.clone());
-            } else {
-                state.fields.push(Field { role: role(local, &upvars, origin), ..local.clone() });
-            }
+        // The upvars follow the locals, where each may be lost as a repeat.
+        let mut members = types.fields(variant.ty)?;
+        members.truncate(members.len().saturating_sub(upvar_count));
+        let (locals, lost) = without_repeats(members);
+        for local in locals {
+            let role = if is_moved_upvar(&local) { Role::MovedUpvar } else { role(&local) };
+            state.fields.push(Field { role, ..local });
         }
-        if let Some(resume) = resume.filter(|_| !state.undescribed.is_empty()) {
-            describe_shadowed(&mut state, variant.line, &variables(types, resume)?);
-        }
+        state.undescribed.extend(lost);
+        describe_shadowed(&mut state, variant.line, &variables);
         states.push(state);
     }
     states.iter_mut().for_each(|state| state.fields.sort_by_key(|field| field.offset));
     Ok(states)
 }
 
-fn role(local: &Field, upvars: &[Field], origin: Origin) -> Role {
-    let is_source = |upvar: &Field| upvar.name == local.name && upvar.ty == local.ty;
+/// LLVM replaces a member by the first one of the same name, so a repeat has lost its type and
+/// its offset. Gives the members that can be trusted, and the names of the rest.
+fn without_repeats(members: Vec<Field>) -> (Vec<Field>, Vec<String>) {
+    let (mut firsts, mut repeats) = (Vec::<Field>::new(), Vec::new());
+    for member in members {
+        if firsts.iter().any(|first| first.name == member.name) {
+            repeats.push(member.name);
+        } else {
+            firsts.push(member);
+        }
+    }
+    (firsts, repeats)
+}
+
+fn role(local: &Field) -> Role {
     let is_unnamed = local.name.strip_prefix("__").is_some_and(|n| n.parse::<u32>().is_ok());
     match local.name.as_str() {
         AWAITEE => Role::Awaitee,
         _ if is_unnamed && local.ty == "bool" => Role::DropFlag,
         _ if is_unnamed => Role::Temporary,
-        _ if origin == Origin::AsyncFn && upvars.iter().any(is_source) => Role::MovedUpvar,
         _ => Role::Local,
     }
+}
+
+fn is_same(a: &Field, b: &Field) -> bool {
+    (&a.name, &a.ty, a.offset) == (&b.name, &b.ty, b.offset)
 }
 
 /// Finds the repeated locals among the variables that are in scope at the await on `line`. Where
 /// more of them fit than the state keeps, it does not guess.
 fn describe_shadowed(state: &mut State, line: usize, variables: &[Variable]) {
-    let is_same = |a: &Field, b: &Field| (&a.name, &a.ty, a.offset) == (&b.name, &b.ty, b.offset);
     let is_known = |state: &State, field: &Field| state.fields.iter().any(|f| is_same(f, field));
     let awaitees = variables.iter().filter(|it| it.field.name == AWAITEE && it.line <= line);
     let awaitee = awaitees.filter(|it| is_known(state, &it.field)).max_by_key(|it| it.line);
     let Some(awaitee) = awaitee else { return };
     for name in state.undescribed.clone() {
-        let fitting = Vec::from_iter(variables.iter().filter(|Variable { field, scope, .. }| {
-            field.name == name
-                && awaitee.scope.starts_with(scope)
-                && !is_known(state, field)
-                && !state.fields.iter().any(|known| known.overlaps(field))
-        }));
+        let fitting =
+            Vec::from_iter(variables.iter().filter(|Variable { field, scope, .. }| {
+                field.name == name
+                    && awaitee.scope.starts_with(scope)
+                    && !is_known(state, field)
+                    && !state.fields.iter().any(|known| known.overlaps(field))
+            }));
         if fitting.len() == state.undescribed.iter().filter(|lost| **lost == name).count() {
             state.fields.extend(fitting.into_iter().map(|variable| variable.field.clone()));
             state.undescribed.retain(|lost| *lost != name);
@@ -101,7 +124,8 @@ fn variables(types: &Types, resume: UnitOffset) -> Result<Vec<Variable>> {
     while let Some(scope) = scopes.pop() {
         let block = scope[scope.len() - 1];
         for entry in types.children(block, gimli::DW_TAG_variable)? {
-            if let (Some(offset), Some(_)) = (offset_in_coroutine(types, &entry)?, reference(&entry))
+            if let (Some(offset), Some(_)) =
+                (offset_in_coroutine(types, &entry)?, reference(&entry))
             {
                 let line = number(&entry, gimli::DW_AT_decl_line).unwrap_or(0) as usize;
                 let field = Field { offset, ..types.field(&entry)? };
@@ -133,6 +157,12 @@ fn offset_in_coroutine(types: &Types, variable: &Entry) -> Result<Option<u64>> {
 /// By value, a machine has a variant for each state. Any other frame has the same fields in all.
 pub fn of_machine(types: &Types, ty: UnitOffset) -> Result<Vec<State>> {
     let type_name = types.name(ty)?;
+    // `Generator` only wraps its machine.
+    if let [machine] = &types.children(ty, gimli::DW_TAG_member)?[..]
+        && type_name.starts_with("Generator<")
+    {
+        return of_machine(types, type_of(machine)?);
+    }
     let (mut shared, mut by_value) = (Vec::new(), None);
     for member in types.children(ty, gimli::DW_TAG_member)? {
         let field = types.field(&member)?;

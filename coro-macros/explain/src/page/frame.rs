@@ -1,0 +1,127 @@
+//! Draws a future's frame as a bar of bytes for each state.
+
+use std::fmt::{self, Display, Formatter};
+
+use html_escape::{encode_double_quoted_attribute as encode_attribute, encode_text};
+
+use super::article::with_code;
+use crate::machine::{Excerpt, Machine};
+use crate::rustc::causes::causes;
+use crate::rustc::layout::{Field, Layout, Origin, Role, State, byte_count, grouped};
+use crate::rustc::text::{heading, kept_names, summary};
+
+pub const LEGEND: &str = include_str!("frame.html");
+
+/// A narrower part of a bar has no room for its name.
+const NARROWEST_NAMED_PERCENT: f64 = 12.0;
+
+/// Each instantiation of one function.
+pub struct Frames<'a> {
+    layouts: Vec<&'a Layout>,
+    machine: Option<&'a Machine>,
+}
+
+impl<'a> Frames<'a> {
+    pub fn of(
+        layouts: &'a [Layout],
+        path: &str,
+        source: &Excerpt,
+        machine: Option<&'a Machine>,
+    ) -> Self {
+        Self { layouts: layouts.iter().filter(|it| it.is_of(path, source)).collect(), machine }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.layouts.is_empty()
+    }
+}
+
+impl Display for Frames<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        for layout in &self.layouts {
+            writeln!(out, "<h3><code>{}</code></h3>", encode_text(&layout.name()))?;
+            write_frame(out, layout, self.machine)?;
+        }
+        out.write_str(if self.is_empty() { "" } else { LEGEND })
+    }
+}
+
+pub fn write_frame(out: &mut Formatter, layout: &Layout, machine: Option<&Machine>) -> fmt::Result {
+    writeln!(out, "<div class=\"frame\"><p>{}</p><table>", encode_text(&summary(layout)))?;
+    for cause in causes(layout) {
+        writeln!(out, "<tr><th>{}<td>{}", grouped(cause.bytes), with_code(&cause.text))?;
+    }
+    writeln!(out, "</table>")?;
+    for (index, state) in layout.states.iter().enumerate() {
+        let arm_index = machine.and_then(|machine| layout.arm_of(index, machine));
+        let arm = machine.zip(arm_index).map(|(machine, index)| &machine.arms[index]);
+        let link = arm_index.map(|index| format!(" data-arm=\"{index}\" tabindex=\"0\""));
+        writeln!(out, "<div class=\"frame-state\"{}>", link.unwrap_or_default())?;
+        let heading = heading(state, state.line.or(arm.map(|arm| arm.line)));
+        let bytes = byte_count(state.bytes());
+        writeln!(out, "<h4>{}<span>{bytes}</span></h4>", encode_text(&heading))?;
+        write_bar(out, layout, state)?;
+        if let Some(arm) = arm.filter(|_| layout.origin != Origin::Macro) {
+            let ours = format!("Ours: `{}` keeps {}", arm.name, kept_names(arm));
+            writeln!(out, "<p class=\"ours\">{}</p>", with_code(&ours))?;
+        }
+        write_fields(out, layout, state)?;
+        writeln!(out, "</div>")?;
+    }
+    writeln!(out, "</div>")
+}
+
+/// The table below it says the same in words.
+fn write_bar(out: &mut Formatter, layout: &Layout, state: &State) -> fmt::Result {
+    write!(out, "<div class=\"bytes\" aria-hidden=\"true\">")?;
+    for field in state.fields.iter().filter(|field| field.bytes > 0) {
+        let (left, width) =
+            (percent(field.offset, layout.bytes), percent(field.bytes, layout.bytes));
+        let (label, bytes) = (field.label(), byte_count(field.bytes));
+        let title = format!("{label}: {}, {bytes} at offset {}", field.ty, grouped(field.offset));
+        write!(
+            out,
+            "<span class=\"{}\" style=\"left: {left:.3}%; width: {width:.3}%\" title=\"{}\">{}</span>",
+            class(field),
+            encode_attribute(&title),
+            encode_text(if width < NARROWEST_NAMED_PERCENT { "" } else { label }),
+        )?;
+    }
+    writeln!(out, "</div>")
+}
+
+fn write_fields(out: &mut Formatter, layout: &Layout, state: &State) -> fmt::Result {
+    writeln!(out, "<table class=\"fields\">")?;
+    for field in &state.fields {
+        let (label, ty) = (encode_text(field.label()), encode_text(&field.ty));
+        write!(out, "<tr><th>{}<td><i class=\"{}\"></i> ", grouped(field.bytes), class(field))?;
+        write!(out, "<code><b>{label}</b>: {ty}</code>")?;
+        writeln!(
+            out,
+            "{}",
+            field.remark(layout.origin).map_or(String::new(), |r| format!(" ({r})"))
+        )?;
+    }
+    for name in &state.undescribed {
+        let name = encode_text(name);
+        writeln!(
+            out,
+            "<tr><th>?<td><code><b>{name}</b></code> (the debug info has only its name)"
+        )?;
+    }
+    writeln!(out, "</table>")
+}
+
+pub fn percent(part: u64, whole: u64) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+fn class(field: &Field) -> &'static str {
+    match field.role {
+        Role::Upvar => "upvar",
+        Role::MovedUpvar => "moved-upvar",
+        Role::Local | Role::Temporary => "local",
+        Role::Awaitee => "awaitee",
+        Role::DropFlag | Role::Discriminant => "flag",
+    }
+}
