@@ -93,7 +93,7 @@ impl Arguments {
             Format::Html => sizes.page(report.as_ref()),
             _ => sizes.text(report.as_ref()),
         };
-        self.write(&text, &[file.to_owned()])?;
+        self.write(&text, &[file.to_owned(), file.join("Cargo.toml")])?;
         ensure!(sizes.missing().is_empty(), sizes.missing().join("\n"));
         Ok(())
     }
