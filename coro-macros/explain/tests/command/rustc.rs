@@ -4,9 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use expect_test::expect_file;
 use walkdir::WalkDir;
 
 use crate::{Folder, Outcome, assert_has};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
@@ -155,13 +160,31 @@ fn what_cannot_be_built_is_refused_with_the_cause() {
 }
 
 #[test]
+fn the_docs_show_what_is_printed_for_the_example() {
+    let folder = Folder::with("");
+    for (arguments, listing) in
+        [("examples/sizes", "crate.out"), ("examples/sizes/src/main.rs send", "send.out")]
+    {
+        let mut command = folder.command(&format!("{arguments} --rustc --target-dir"));
+        let output = command.arg(folder.path("built")).current_dir(root()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let listing = root().join("examples/sizes").join(listing);
+        expect_file![listing].assert_eq(&String::from_utf8_lossy(&output.stdout));
+    }
+}
+
+#[test]
 #[ignore = "builds coro-core: `.ci/run sizes`"]
 fn our_frames_have_the_totals_of_size_of_val() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
     let folder = Folder::with(include_str!("../fixtures/frames.rs"));
     let manifest = "[package]\nname = 'frames'\nedition = '2024'\n\
         [[bin]]\nname = 'frames'\npath = 'a.rs'\n[dependencies]\ncoro-core.path";
-    folder.write("Cargo.toml", format!("{manifest} = '{}'", root.join("coro-core").display()));
+    folder.write("Cargo.toml", format!("{manifest} = '{}'", root().join("coro-core").display()));
+    // The workspace's versions, less the packages that this crate does not use.
+    fs::copy(root().join("Cargo.lock"), folder.path("Cargo.lock")).unwrap();
+    let mut update = Command::new(env!("CARGO"));
+    update.args(["update", "--workspace", "--quiet"]).current_dir(folder.path(""));
+    assert!(update.status().unwrap().success());
     let list = folder.measured(".");
     assert_totals(&list, Command::new(folder.path("built/debug/frames")));
     assert!(!list.contains("async block"), "the copy that never runs is listed:\n{list}");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use gimli::{DwarfSections, EndianSlice, RelocateReader, RunTimeEndian, SectionId};
 use object::read::archive::ArchiveFile;
 use object::{BinaryFormat, Object, ObjectKind, ObjectSection, RelocationMap, SectionKind};
@@ -52,7 +52,7 @@ pub fn for_each_unit(path: &Path, visit: &mut Visit) -> Result<bool> {
 }
 
 fn visit_object(data: &[u8], visit: &mut Visit) -> Result<bool> {
-    let file = object::File::parse(data)?;
+    let file = object::File::parse(data).context("--rustc reads only ELF and Mach-O files")?;
     ensure!(
         !matches!(file.format(), BinaryFormat::Coff | BinaryFormat::Pe)
             || file.section_by_name(".debug_info").is_some(),
