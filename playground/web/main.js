@@ -45,10 +45,13 @@ async function compile() {
 
 /** @param {import("./compiler.js").Answer} answer */
 function present({ articles: html, diagnostics = [], failure }) {
-  if (html) replaceArticles(html);
-  else for (const article of articles) article.classList.add("stale");
+  if (html) {
+    replaceArticles(html);
+  } else {
+    for (const article of articles) article.classList.add("stale");
+    editor.markLine(0);
+  }
   editor.underline(diagnostics);
-  refresh();
   const [first] = diagnostics;
   const nothing = html ? null : "Write an `async fn`, or a function with `#[async_fn]` or `#[generator]`.";
   const mistake = failure ?? (first ? `Line ${first.start.line}: ${first.message}.` : nothing);
@@ -75,7 +78,8 @@ function replaceArticles(html) {
 
 /** @param {string | null} mistake */
 function report(mistake) {
-  status.textContent = mistake ?? "No mistake found. Types and borrows are not checked.";
+  const parts = (mistake ?? "No mistake found. Types and borrows are not checked.").split("`");
+  status.replaceChildren(...parts.map((part, index) => (index % 2 ? element("code", "", part) : part)));
   status.classList.toggle("mistake", mistake !== null);
 }
 

@@ -1,31 +1,76 @@
-//! Draws a machine as SVG. The `layout` crate places the nodes and routes the edges.
+//! Draws a machine as SVG: one column in source order, so that it stays narrow however it branches.
+//!
+//! An edge to the next node is a straight arrow. Any other runs in a lane beside the column, on the
+//! right if it leads down and on the left if it leads back. Edges to one node share their lane.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
+use std::ops::Range;
 
 use html_escape::{encode_double_quoted_attribute as encode_attribute, encode_text};
-use layout::core::base::Orientation;
-use layout::core::format::{ClipHandle, RenderBackend};
-use layout::core::geometry::{Point, Position};
-use layout::core::style::{LineStyleKind, StyleAttr};
-use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
-use layout::topo::layout::VisualGraph;
 use unicode_width::UnicodeWidthStr;
 
 use crate::machine::{Edge, Machine, is_label, shortened};
 
-/// Layout takes more than linear time, and nobody could read a larger drawing.
-const MOST_NODES: usize = 40;
-const MOST_EDGES: usize = 80;
-/// The search for fewer crossings is the slowest part.
-const MOST_UNTANGLED_EDGES: usize = 40;
 const LONGEST_NAME: usize = 28;
 /// The page's font size. The drawing scales with it.
 const EM: f64 = 16.0;
 const COLUMN_WIDTH: f64 = 0.61 * EM;
-const NODE_HEIGHT: f64 = 28.0;
-const GAP: Point = Point { x: 20.0, y: 23.0 };
-const LOOP_REACH: f64 = 36.0;
-const MARGIN: f64 = 8.0;
+const NODE_HEIGHT: f64 = 24.0;
+const ROW_HEIGHT: f64 = 38.0;
+const LANE_WIDTH: f64 = 14.0;
+/// Edges arrive this far above a node's middle, and leave this far below it.
+const PORT_OFFSET: f64 = 5.0;
+const CORNER: f64 = 5.0;
+const MARGIN: f64 = 4.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Side {
+    Left = -1,
+    Right = 1,
+}
+
+/// The edges that reach one node from one side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Bundle {
+    side: Side,
+    to: usize,
+}
+
+impl Bundle {
+    /// `None` for a straight arrow.
+    fn of(&Edge { from, to, .. }: &Edge) -> Option<Self> {
+        (to != from + 1)
+            .then_some(Self { side: if to > from { Side::Right } else { Side::Left }, to })
+    }
+}
+
+fn middle_of(node: usize) -> f64 {
+    node as f64 * ROW_HEIGHT
+}
+
+/// Counted outwards from 1. Short bundles go inside, so that few lines cross.
+fn assign_lanes(machine: &Machine) -> BTreeMap<Bundle, usize> {
+    let mut extents = BTreeMap::<Bundle, Range<f64>>::new();
+    for edge in machine.edges() {
+        let Some(bundle) = Bundle::of(&edge) else { continue };
+        let (departure, arrival) =
+            (middle_of(edge.from) + PORT_OFFSET, middle_of(edge.to) - PORT_OFFSET);
+        let extent = extents.entry(bundle).or_insert(arrival..arrival);
+        *extent = extent.start.min(departure)..extent.end.max(departure);
+    }
+    let mut extents = Vec::from_iter(extents);
+    extents.sort_by(|(_, a), (_, b)| (a.end - a.start).total_cmp(&(b.end - b.start)));
+    let mut lanes = BTreeMap::new();
+    for (index, (bundle, extent)) in extents.iter().enumerate() {
+        let overlaps = |(other, span): &&(Bundle, Range<f64>)| {
+            other.side == bundle.side && span.start < extent.end && extent.start < span.end
+        };
+        let inside = extents[..index].iter().filter(overlaps).map(|(other, _)| lanes[other]).max();
+        lanes.insert(*bundle, inside.unwrap_or(0) + 1);
+    }
+    lanes
+}
 
 pub struct Diagram<'a>(pub &'a Machine);
 
@@ -33,162 +78,75 @@ impl Display for Diagram<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let machine = self.0;
         let nodes = 0..machine.arms.len() + usize::from(machine.can_finish());
-        if nodes.len() > MOST_NODES || machine.edges().count() > MOST_EDGES {
-            writeln!(
-                out,
-                "<p>Too large to draw here; <code>--format dot</code> has no limit.</p>"
-            )?;
-            for index in nodes {
-                let name = encode_text(machine.name_at(index));
-                writeln!(out, "<button class=\"node\" data-arm=\"{index}\">{name}</button>")?;
-            }
-            return Ok(());
-        }
-
-        let mut graph = VisualGraph::new(Orientation::TopToBottom);
-        let handles = Vec::from_iter(nodes.map(|index| graph.add_node(element(machine, index))));
-        for Edge { from, to, is_jump } in machine.edges().filter(|edge| edge.from != edge.to) {
-            // A caption gives an edge a lane of its own, apart from the one that comes back.
-            let is_mutual = machine.arms.get(to).is_some_and(|arm| arm.next.contains(&from));
-            let mut arrow = Arrow::simple(if is_mutual { " " } else { "" });
-            if is_jump {
-                arrow.line_style = LineStyleKind::Dashed;
-            }
-            graph.add_edge(arrow, handles[from], handles[to]);
-        }
-        // What follows a loop goes below its body, as in the source. That keeps the drawing narrow.
-        for (index, pair) in handles.windows(2).enumerate() {
-            if machine.targets(&machine.arms[index]).iter().all(|&to| to <= index) {
-                graph.add_edge(Arrow::invisible(), pair[0], pair[1]);
-            }
-        }
-        let mut canvas = Canvas::default();
-        let skips_untangling = machine.edges().count() > MOST_UNTANGLED_EDGES;
-        graph.do_it(false, skips_untangling, false, &mut canvas);
-        for edge in machine.edges().filter(|edge| edge.from == edge.to) {
-            canvas.draw_loop(graph.pos(handles[edge.from]), edge.is_jump);
-        }
-
-        let corner = |pick: fn(f64, f64) -> f64| {
-            let pick = |a: Point, b: Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
-            canvas.extent.iter().copied().reduce(pick).unwrap_or(Point::zero())
-        };
-        let origin = corner(f64::min).sub(Point::splat(MARGIN));
-        let size = corner(f64::max).add(Point::splat(MARGIN)).sub(origin);
+        let columns =
+            nodes.clone().map(|index| shortened(machine.name_at(index), LONGEST_NAME).width());
+        let half_width = (columns.max().unwrap_or(0) as f64 * COLUMN_WIDTH + EM) / 2.0;
+        let lanes = assign_lanes(machine);
+        let distance = |lane: usize| half_width + PORT_OFFSET + lane as f64 * LANE_WIDTH;
+        let [left, right] = [Side::Left, Side::Right].map(|side| {
+            let used =
+                lanes.iter().filter(|(bundle, _)| bundle.side == side).map(|(_, lane)| *lane);
+            distance(used.max().unwrap_or(0)) + MARGIN
+        });
+        let top = NODE_HEIGHT / 2.0 + MARGIN;
+        let (width, height) = (left + right, middle_of(nodes.len() - 1) + 2.0 * top);
         writeln!(
             out,
-            "<svg viewBox=\"{:.0} {:.0} {:.0} {:.0}\" style=\"--width:{:.1}rem;--height:{:.1}rem\">\n{}",
-            origin.x,
-            origin.y,
-            size.x,
-            size.y,
-            size.x / EM,
-            size.y / EM,
-            canvas.edges
+            "<svg viewBox=\"-{left:.0} -{top} {width:.0} {height}\" style=\"--width:{:.1}rem;--height:{:.1}rem\">",
+            width / EM,
+            height / EM,
         )?;
-        for (index, &handle) in handles.iter().enumerate() {
-            write_node(out, machine, index, graph.pos(handle))?;
+        for edge in machine.edges() {
+            let path = match Bundle::of(&edge) {
+                Some(bundle) => around(&edge, bundle.side, half_width, distance(lanes[&bundle])),
+                None => format!(
+                    "M0,{} v{}",
+                    middle_of(edge.from) + NODE_HEIGHT / 2.0,
+                    ROW_HEIGHT - NODE_HEIGHT
+                ),
+            };
+            let (class, from) = (if edge.is_jump { "edge jump" } else { "edge" }, edge.from);
+            writeln!(
+                out,
+                "<path class=\"{class}\" data-arm=\"{from}\" marker-end=\"url(#head)\" d=\"{path}\"/>"
+            )?;
         }
+        nodes.into_iter().try_for_each(|index| write_node(out, machine, index, half_width))?;
         writeln!(out, "</svg>")
     }
 }
 
-fn element(machine: &Machine, index: usize) -> Element {
-    let columns = shortened(machine.name_at(index), LONGEST_NAME).width().max(8);
-    let size = Point::new(columns as f64 * COLUMN_WIDTH + EM, NODE_HEIGHT);
-    // An element is told which way its own content runs, which is across the graph's direction.
-    let mut element = Element::create(
-        ShapeKind::new_box(""),
-        StyleAttr::simple(),
-        Orientation::LeftToRight,
-        size,
-    );
-    let has_loop = machine.arms.get(index).is_some_and(|arm| arm.next.contains(&index));
-    let room = if has_loop { GAP.add(Point::new(2.0 * LOOP_REACH, 0.0)) } else { GAP };
-    element.pos = Position::new(Point::zero(), size, Point::zero(), room);
-    element
+/// Its corners are round, so that a line which joins a lane differs from one that crosses it.
+fn around(edge: &Edge, side: Side, half_width: f64, distance: f64) -> String {
+    let sign = f64::from(side as i8);
+    let (near, far, corner) = (sign * half_width, sign * distance, sign * CORNER);
+    let (start, end) = (middle_of(edge.from) + PORT_OFFSET, middle_of(edge.to) - PORT_OFFSET);
+    format!(
+        "M{near:.1},{start} H{:.1} q{corner},0 {corner},{corner} V{} q0,{corner} {},{corner} H{near:.1}",
+        far - corner,
+        end - corner,
+        -corner,
+    )
 }
 
-fn write_node(out: &mut Formatter, machine: &Machine, index: usize, at: Position) -> fmt::Result {
-    let (Point { x, y }, Point { x: width, y: height }) = (at.center(), at.size(false));
+fn write_node(
+    out: &mut Formatter,
+    machine: &Machine,
+    index: usize,
+    half_width: f64,
+) -> fmt::Result {
     let (name, arm) = (machine.name_at(index), machine.arms.get(index));
     let class = arm.map_or("end", |arm| if is_label(arm) { "label" } else { "state" });
     writeln!(
         out,
         "<g class=\"node {class}\" data-arm=\"{index}\" tabindex=\"0\" role=\"button\" \
-         aria-label=\"{}\" transform=\"translate({x:.1} {y:.1})\">\
-         <rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"/>\
-         <text y=\"5.5\">{}</text>",
+         aria-label=\"{}\" transform=\"translate(0 {})\">\
+         <rect x=\"-{half_width:.1}\" y=\"-{}\" width=\"{:.1}\" height=\"{NODE_HEIGHT}\"/>\
+         <text y=\"5.5\">{}</text></g>",
         encode_attribute(name),
-        -width / 2.0,
-        -height / 2.0,
+        middle_of(index),
+        NODE_HEIGHT / 2.0,
+        2.0 * half_width,
         encode_text(&shortened(name, LONGEST_NAME)),
-    )?;
-    writeln!(out, "</g>")
-}
-
-/// Takes the edges from the layout. The nodes are written afterwards, with their own markup.
-#[derive(Default)]
-struct Canvas {
-    edges: String,
-    /// Points that the view must include.
-    extent: Vec<Point>,
-}
-
-impl Canvas {
-    /// An edge from a node to itself, which the layout would draw as a knot.
-    fn draw_loop(&mut self, node: Position, is_dashed: bool) {
-        let side = node.center().add(Point::new(node.size(false).x / 2.0, 0.0));
-        let at = |x, y| side.add(Point::new(x, y * NODE_HEIGHT));
-        let pull = 2.0 * LOOP_REACH;
-        let path = [(at(0.0, 0.25), at(pull, 1.3)), (at(pull, -1.3), at(0.0, -0.25))];
-        self.draw_arrow(&path, is_dashed, (false, true), &StyleAttr::simple(), None, "");
-    }
-}
-
-impl RenderBackend for Canvas {
-    fn draw_rect(
-        &mut self,
-        corner: Point,
-        size: Point,
-        _: &StyleAttr,
-        _: Option<String>,
-        _: Option<ClipHandle>,
-    ) {
-        self.extent.extend([corner, corner.add(size)]);
-    }
-
-    /// The first pair is the start and its control point; each other is a control point and an end.
-    fn draw_arrow(
-        &mut self,
-        path: &[(Point, Point)],
-        is_dashed: bool,
-        (is_reversed, _): (bool, bool),
-        _: &StyleAttr,
-        _: Option<String>,
-        _: &str,
-    ) {
-        let mut data = String::new();
-        for (index, &(a, b)) in path.iter().enumerate() {
-            // The layout's control points suit wider gaps than ours, and would overshoot.
-            let halfway = a.add(b).scale(0.5);
-            let (a, b) = if index == 0 { (a, halfway) } else { (halfway, b) };
-            let (before, between) = [("M", " C"), (" ", " "), (" S", " ")][index.min(2)];
-            data += &format!("{before}{:.1},{:.1}{between}{:.1},{:.1}", a.x, a.y, b.x, b.y);
-            self.extent.extend([a, b]);
-        }
-        let class = if is_dashed { "edge jump" } else { "edge" };
-        let head = if is_reversed { "marker-start" } else { "marker-end" };
-        self.edges += &format!("<path class=\"{class}\" {head}=\"url(#head)\" d=\"{data}\"/>\n");
-    }
-
-    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_text(&mut self, _: Point, _: &str, _: &StyleAttr) {}
-
-    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
-        0
-    }
+    )
 }

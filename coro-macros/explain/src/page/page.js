@@ -117,7 +117,7 @@ function mark(machine, arm, still) {
 /** @type {(article: HTMLElement, still?: Element | null) => void} */
 function revealMarked(article, still) {
   for (const pane of all(".pane:not([hidden])", article).filter((pane) => pane !== still)) {
-    const parts = all(".marked", pane);
+    const parts = all(".marked:not(.edge)", pane);
     // In code, an arm's variant comes first, and then a gap, and then the arm itself.
     const last = parts.findLastIndex((part, index) => index > 0 && part.previousElementSibling !== parts[index - 1]);
     const isAtStart = pane.closest(".views") && parts[0]?.dataset.arm === "0";

@@ -143,9 +143,10 @@ fn source_text_stays_text() {
 }
 
 #[test]
-fn a_machine_too_large_to_draw_is_listed() {
-    let with_awaits = |count| format!("async fn f() {{ {} }}", "g().await;".repeat(count));
-    assert_has(&Folder::with(with_awaits(38)).output("a.rs -f html"), "<svg viewBox");
-    let page = Folder::with(with_awaits(39)).output("a.rs -f html");
-    assert_eq!(page.matches("<button class=\"node\"").count(), 41);
+fn a_large_machine_is_drawn_whole() {
+    let source = format!("async fn f() -> R {{ {} }}", "g().await?;".repeat(100));
+    let page = Folder::with(source).output("a.rs -f html");
+    assert_eq!(page.matches("<g class=\"node").count(), 102);
+    // Each state leads to the next and to the end, which for the last are one.
+    assert_eq!(page.matches("<path class=\"edge").count(), 200);
 }

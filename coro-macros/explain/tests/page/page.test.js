@@ -64,7 +64,10 @@ test("a line stands for its suspension, and has a button for each arm on it", as
   const drive = async (/** @type {import("./support.js").Page} */ page) => {
     const [head, two] = [lineOf(MANY, "while let"), lineOf(MANY, "Message::File")];
     assert.equal(await page.locator("article:not([hidden]) .node.state").count(), 13);
-    for (const node of await page.locator(".node:visible").all()) assert.ok(await isRevealed(node));
+    for (const node of await page.locator(".node:visible").all()) {
+      assert.ok(await isRevealed(node));
+      assert.ok(((await node.locator("text").boundingBox())?.height ?? 0) >= 12, "a name is too small to read");
+    }
     await page.locator(`.source:visible [data-line="${head}"]`).click();
     await assertMarked(page, "AwaitingRecv", head);
     assert.match(await page.locator("dl.marked").innerText(), /Waits on\s+rx\.recv\(\)/);

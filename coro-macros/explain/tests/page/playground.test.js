@@ -64,7 +64,7 @@ test("a mistake is underlined where it is, and the last good result stays", asyn
     await seesState(page, "AwaitingSleep");
     for (const [written, underlined, message] of [
       ['let 𝑥 = "🦀" +;', ";", "Line 2: syntax error: expected an expression"],
-      ['info!("{}", f().await)', "info", "may hide an `.await`"],
+      ['info!("{}", f().await)', "info", "may hide an .await"],
     ]) {
       await paste(page, NAP.replace("sleep(é).await;", written));
       await seesStatus(page, message);

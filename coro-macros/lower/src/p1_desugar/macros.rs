@@ -157,7 +157,12 @@ impl Desugarer<'_> {
             &format!("inside `{name}!`, whose meaning is not known"),
         );
         if self.enclosure.is_none() && hides_await(&call, self.cx.options.native) {
-            let advice = "use `coro_core`'s, or put it in `await_task!(async { .. })`";
+            let advice = match self.cx.options.native {
+                true => {
+                    "await the value first, with `let`, or write `async { .. }.await` around the macro"
+                }
+                false => "use `coro_core`'s, or put it in `await_task!(async { .. })`",
+            };
             self.cx.error(span, format!("`{name}!` may hide an `.await`; {advice}"));
         }
         let error = library::split_off_error(&mut call).map(|error| self.desugared(error));
