@@ -254,7 +254,7 @@ fn a_block_that_cannot_be_checked_is_an_error() {
         ("<!-- listing: examples/countdown.rs#gone -->\n```\n```\n", "1: expected one `fn gone`"),
         ("<!-- expansion: examples/countdown.rs#main -->\n```\n```\n", "1: it has no"),
         ("<!-- diagram: examples/countdown.rs#gone -->\n```\n```\n", "1: error:"),
-        ("<!-- states: examples/read_upper.rs -->\n```\n```\n", "1: expected the states of one"),
+        ("<!-- states: examples/read_upper.rs -->\n```\n```\n", "1: expected one function"),
     ] {
         let error = refreshed(page).unwrap_err();
         assert!(error.starts_with(expected), "{page:?} gave {error:?}");

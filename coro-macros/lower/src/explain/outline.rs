@@ -164,7 +164,7 @@ impl Walk for Outliner<'_> {
         self.cx
     }
 
-    fn expr(&mut self, expr: &mut Expr, access: Access) {
+    fn expr(&mut self, expr: &mut Expr, _: Access) {
         let node = self.cx.node(expr);
         if let (Some(Node::Temporary(ir::Temporary { local: Some(local), .. })), Some(value)) =
             (node, ir::operand_of(expr))
@@ -180,7 +180,7 @@ impl Walk for Outliner<'_> {
         {
             let index = usize::from(self.is_call_of(expr, "same_type"));
             *expr = ir::take_operands(expr).remove(index);
-            return self.expr(expr, access);
+            return self.expr(expr, Access::Value);
         }
         let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
         self.closure_depth += usize::from(is_closure);
