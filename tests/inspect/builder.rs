@@ -14,7 +14,7 @@ fn a_given_name_is_shown_and_stays_on_its_line() {
     Builder::new().name("a::b\n\"c\"").spawn_on(pending::<()>(), &scheduler);
     assert_eq!(scheduler.dump().tasks[0].name, "a::b\n\"c\"");
     assert_eq!(scheduler.dump().to_string(), "task 1 (a::b\\n\"c\"): not started\n");
-    assert_eq!(trace.stop().to_string(), "spawn   task 1 (a::b\\n\"c\"); ready [1]\n");
+    assert_eq!(trace.stop().to_string(), "spawn   task 1 (a::b\\n\"c\") from outside; ready [1]\n");
     assert_eq!(events(json)[0]["name"], "a::b\n\"c\"");
     assert_eq!(events(scheduler.record())[0]["name"], "a::b\n\"c\"");
 }

@@ -51,7 +51,8 @@ fn a_running_task_shows_its_last_suspension() {
     let text = scheduler.block_on(scheduler.spawn(introspect())).unwrap();
     assert!(text.starts_with("task 1 (introspect): running\n"), "{text}");
     assert!(text.contains("step = 1\n"), "{text}");
-    assert!(text.ends_with("task 2 (JoinHandle<String>): waiting\nnow 2"), "{text}");
+    let end = "task 2 (JoinHandle<String>): waiting\n└─ JoinHandle for task 1\nnow 2";
+    assert!(text.ends_with(end), "{text}");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn the_file_is_whole_after_an_exit_or_a_panic() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("run.jsonl");
     assert_eq!(command("exits", &path).output().unwrap().status.code(), Some(3));
-    assert_eq!(outline(&read(&path)), ["spawn 1 []", "resume 1 []", "spawn 2 [2]"]);
+    assert_eq!(outline(&read(&path)), ["spawn 1 []", "resume 1 []", "spawn 2 [2] by 1"]);
     assert!(!command("panics", &path).output().unwrap().status.success());
     assert_eq!(outline(&read(&path)), ["spawn 1 []", "resume 1 []", "finish 1 [] panicked"]);
 }

@@ -29,7 +29,7 @@ fn events_come_in_the_order_in_which_they_happen() {
         [
             "spawn 1 []",
             "resume 1 []",
-            "spawn 2 [2]",
+            "spawn 2 [2] by 1",
             "suspend 1 [2]",
             "resume 2 []",
             "wake 2 [] by 2",
@@ -142,7 +142,10 @@ fn a_task_that_wakes_itself_and_finishes_never_joins_the_ready_list() {
             spawn(ready(()));
         });
     });
-    assert_eq!(outline[3..6], ["wake 1 [2] by 1", "spawn 3 [2,3]", "finish 1 [2,3] fulfilled"]);
+    assert_eq!(
+        outline[3..6],
+        ["wake 1 [2] by 1", "spawn 3 [2,3] by 1", "finish 1 [2,3] fulfilled"]
+    );
 }
 
 #[test]
@@ -173,7 +176,7 @@ fn the_trace_shows_places_and_locals() {
     scheduler.block_on(parent());
     let trace = recorder.stop().to_string();
     for part in [
-        "spawn   task 2 (count_to); ready [2]\n",
+        "spawn   task 2 (count_to) by task 1; ready [2]\n",
         "resume  task 2 at count_to in Start, ",
         "suspend task 2; ready [2]\n        └─ count_to in ",
         " count = 1\n",

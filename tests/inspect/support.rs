@@ -51,8 +51,8 @@ pub fn outline(events: &[Value]) -> Vec<String> {
         if let Some(by) = event.get("by") {
             line += &format!(" by {by}");
         }
-        if let Some(end) = event.get("cause").or(event.get("status")) {
-            line += &format!(" {}", end.as_str().unwrap());
+        if let Some(status) = event.get("status") {
+            line += &format!(" {}", event.get("cause").unwrap_or(status).as_str().unwrap());
         }
         line
     };

@@ -60,6 +60,8 @@ impl Driver {
 
 /// Calls the wakers whose deadline has come, and says whether any timers are left.
 pub(super) fn wake_due(queue: &Mutex<TimerQueue>, now: Moment) -> bool {
+    #[cfg(feature = "inspect")]
+    let _cause = crate::inspect::cause::Cause::Timer.enter();
     let mut first_panic = None;
     let any_left = loop {
         let mut queue = lock(queue);

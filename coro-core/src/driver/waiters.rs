@@ -78,5 +78,7 @@ pub(super) fn remove_and_shrink<T>(slab: &mut Slab<T>, key: usize) -> T {
 
 /// Empties `woken`. One bad waker does not cost the rest their wakes.
 pub(crate) fn wake_all(woken: &mut Vec<Waker>) {
+    #[cfg(feature = "inspect")]
+    let _cause = crate::inspect::cause::Cause::Io.enter();
     woken.drain(..).for_each(|waker| crate::contain::contain_panic(|| waker.wake()));
 }

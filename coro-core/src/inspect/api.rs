@@ -37,7 +37,7 @@ pub fn dump() -> Dump {
 /// coro_core::block_on(std::future::ready(()));
 /// assert_eq!(
 ///     recorder.stop().to_string(),
-///     "spawn   task 1 (Ready<()>); ready []\n\
+///     "spawn   task 1 (Ready<()>) from outside; ready []\n\
 ///      resume  task 1; ready []\n\
 ///      finish  task 1 fulfilled; ready []\n"
 /// );

@@ -4,8 +4,8 @@ use core::fmt::{self, Display, Write};
 use std::string::String;
 use std::vec::Vec;
 
-use super::Frame;
 use super::names::{short_type, task_name};
+use super::{Frame, Joins};
 use crate::ResumePoint;
 
 /// The result of [`dump`](super::dump()). Print it with `{}`.
@@ -28,6 +28,8 @@ pub struct TaskDump {
     pub activity: Activity,
     /// Its outermost machines at its last suspension. A task that is all native has none.
     pub frames: Vec<Frame>,
+    /// The tasks that it waits for other than through `frames`, as a native future may.
+    pub joins: Joins,
 }
 
 /// A task's number. Each scheduler counts from 1, and the future of `block_on` counts too.
@@ -59,7 +61,7 @@ impl Display for Dump {
 impl Display for TaskDump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "task {} ({}): {}", self.id, OneLine(&self.name), self.activity)?;
-        write_tree(f, &self.frames, "")
+        write_tree(f, &self.frames, None, &self.joins, "")
     }
 }
 
@@ -80,15 +82,22 @@ impl Display for Activity {
     }
 }
 
-/// Writes `frames` as branches, with `margin` before each line.
+/// Writes `frames` as branches, and then any leaf, with `margin` before each line.
 pub(super) fn write_tree(
     f: &mut fmt::Formatter<'_>,
     frames: &[Frame],
+    awaits: Option<&str>,
+    joins: &Joins,
     margin: &str,
 ) -> fmt::Result {
+    let leaf = awaits.filter(|_| frames.is_empty());
+    let leaf = leaf.or((!joins.tasks.is_empty()).then_some("JoinHandle"));
     for (index, frame) in frames.iter().enumerate() {
-        let (branch, trunk) =
-            if index + 1 == frames.len() { ("└─", "   ") } else { ("├─", "│  ") };
+        let (branch, trunk) = if index + 1 == frames.len() && leaf.is_none() {
+            ("└─", "   ")
+        } else {
+            ("├─", "│  ")
+        };
         writeln!(f, "{margin}{branch} {}", DisplayPoint(&frame.point))?;
         let margin = [margin, trunk].concat();
         let trunk = if frame.awaits.is_some() { "│ " } else { "  " };
@@ -99,14 +108,17 @@ pub(super) fn write_tree(
                 None => writeln!(f, ": {}", short_type(local.type_name))?,
             }
         }
-        match frame.awaits {
-            Some(leaf) if frame.children.is_empty() => {
-                writeln!(f, "{margin}└─ {}", task_name(leaf))?;
-            }
-            _ => write_tree(f, &frame.children, &margin)?,
-        }
+        write_tree(f, &frame.children, frame.awaits, &frame.joins, &margin)?;
     }
-    Ok(())
+    let Some(leaf) = leaf else { return Ok(()) };
+    write!(f, "{margin}└─ {}", task_name(leaf))?;
+    for (index, task) in joins.tasks.iter().enumerate() {
+        write!(f, "{} task {task}", if index == 0 { " for" } else { "," })?;
+    }
+    match joins.more {
+        0 => writeln!(f),
+        more => writeln!(f, " and {more} more"),
+    }
 }
 
 /// A resume point, as dumps and traces show it.

@@ -4,8 +4,9 @@ use core::fmt;
 use std::string::String;
 use std::vec::Vec;
 
+use super::cause::Cause;
 use super::dump::{DisplayPoint, OneLine, write_tree};
-use super::{Frame, TaskId};
+use super::{Frame, Joins, TaskDump, TaskId};
 use crate::ResumePoint;
 
 #[derive(Clone, Debug)]
@@ -20,10 +21,22 @@ pub(crate) struct Event {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
-    Spawn { name: String },
-    Resume { at: Option<ResumePoint> },
-    Suspend { frames: Vec<Frame> },
-    Wake { by: Option<TaskId> },
+    Spawn {
+        name: String,
+        cause: Cause,
+        /// Where its future was then, if that is a machine.
+        start: Option<ResumePoint>,
+        /// Set if the task is older than the recording.
+        existing: Option<TaskDump>,
+    },
+    Resume {
+        at: Option<ResumePoint>,
+    },
+    Suspend {
+        frames: Vec<Frame>,
+        joins: Joins,
+    },
+    Wake(Cause),
     Finish(Ending),
 }
 
@@ -40,7 +53,7 @@ impl Action {
             Self::Spawn { .. } => "spawn",
             Self::Resume { .. } => "resume",
             Self::Suspend { .. } => "suspend",
-            Self::Wake { .. } => "wake",
+            Self::Wake(_) => "wake",
             Self::Finish(_) => "finish",
         }
     }
@@ -64,18 +77,21 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:7} task {}", self.action.name(), self.task)?;
         match &self.action {
-            Action::Spawn { name } => write!(f, " ({})", OneLine(name))?,
+            Action::Spawn { name, cause, .. } => write!(f, " ({}) {cause}", OneLine(name))?,
             Action::Resume { at: Some(point) } => write!(f, " at {}", DisplayPoint(point))?,
-            Action::Wake { by: Some(task) } => write!(f, " by task {task}")?,
+            Action::Wake(cause) => write!(f, " {cause}")?,
             Action::Finish(ending) => write!(f, " {}", ending.name())?,
-            Action::Resume { at: None } | Action::Wake { by: None } | Action::Suspend { .. } => {}
+            Action::Resume { at: None } | Action::Suspend { .. } => {}
         }
         match self.ready_more {
             0 => writeln!(f, "; ready {:?}", self.ready)?,
             more => writeln!(f, "; ready {:?} and {more} more", self.ready)?,
         }
         match &self.action {
-            Action::Suspend { frames } => write_tree(f, frames, "        "),
+            Action::Suspend { frames, joins }
+            | Action::Spawn { existing: Some(TaskDump { frames, joins, .. }), .. } => {
+                write_tree(f, frames, None, joins, "        ")
+            }
             _ => Ok(()),
         }
     }

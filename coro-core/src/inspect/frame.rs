@@ -3,6 +3,7 @@
 use std::string::String;
 use std::vec::Vec;
 
+use super::TaskId;
 use crate::ResumePoint;
 
 /// One suspended call of an [`#[async_fn]`](crate::async_fn).
@@ -16,6 +17,18 @@ pub struct Frame {
     pub awaits: Option<&'static str>,
     /// The machines that suspended when that future was last polled. With none, it is a leaf.
     pub children: Vec<Frame>,
+    /// The tasks that that future waits for, other than through `children`.
+    pub joins: Joins,
+}
+
+/// The tasks whose [`JoinHandle`](crate::JoinHandle)s a future has polled and is waiting on. Tasks
+/// of other schedulers are left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Joins {
+    /// The oldest 64 at most.
+    pub tasks: Vec<TaskId>,
+    /// How many more there are.
+    pub more: usize,
 }
 
 /// A local, as it was when its function suspended.

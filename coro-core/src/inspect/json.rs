@@ -9,9 +9,10 @@ use std::{env, format};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::Frame;
+use super::cause::Cause;
 use super::event::{Action, Ending, Event};
 use super::names::{short_type, task_name};
+use super::{Activity, Frame, Joins};
 use crate::ResumePoint;
 
 pub(super) const LIMIT_LINE: &str = "{\"event\":\"limit\"}\n";
@@ -36,20 +37,76 @@ impl Serialize for Event {
             line.serialize_entry("ready_more", &self.ready_more)?;
         }
         match &self.action {
-            Action::Spawn { name } => line.serialize_entry("name", name)?,
+            Action::Spawn { name, cause, start, existing } => {
+                line.serialize_entry("name", name)?;
+                write_cause(&mut line, *cause)?;
+                match start {
+                    Some(start) => line.serialize_entry("start", &StoredPoint::new(*start))?,
+                    None => line.serialize_entry("native", &true)?,
+                }
+                if let Some(task) = existing {
+                    line.serialize_entry("existing", activity_name(task.activity))?;
+                    write_suspension(&mut line, &task.frames, &task.joins)?;
+                }
+            }
             Action::Resume { at: Some(at) } => {
                 line.serialize_entry("at", &StoredPoint::new(*at))?
             }
-            Action::Suspend { frames } => line.serialize_entry("frames", &stored(frames, 0))?,
-            Action::Wake { by: Some(task) } => line.serialize_entry("by", &task.0)?,
+            Action::Suspend { frames, joins } => write_suspension(&mut line, frames, joins)?,
+            Action::Wake(cause) => write_cause(&mut line, *cause)?,
             Action::Finish(Ending::Returned) => line.serialize_entry("status", "fulfilled")?,
             Action::Finish(cause) => {
                 line.serialize_entry("status", "rejected")?;
                 line.serialize_entry("cause", cause.name())?;
             }
-            Action::Resume { at: None } | Action::Wake { by: None } => {}
+            Action::Resume { at: None } => {}
         }
         line.end()
+    }
+}
+
+fn write_cause<M: SerializeMap>(line: &mut M, cause: Cause) -> Result<(), M::Error> {
+    let name = match cause {
+        Cause::Task(task) => {
+            line.serialize_entry("by", &task.0)?;
+            "task"
+        }
+        Cause::Timer => "timer",
+        Cause::Io => "io",
+        Cause::Thread => "thread",
+        Cause::Outside => "outside",
+    };
+    line.serialize_entry("cause", name)
+}
+
+fn write_suspension<M: SerializeMap>(
+    line: &mut M,
+    frames: &[Frame],
+    joins: &Joins,
+) -> Result<(), M::Error> {
+    line.serialize_entry("frames", &stored(frames, 0))?;
+    StoredJoins::new(joins).map_or(Ok(()), |joins| line.serialize_entry("joins", &joins))
+}
+
+fn activity_name(activity: Activity) -> &'static str {
+    match activity {
+        Activity::NotStarted => "not started",
+        Activity::Ready => "ready",
+        Activity::Running => "running",
+        Activity::Waiting => "waiting",
+    }
+}
+
+#[derive(Serialize)]
+struct StoredJoins {
+    tasks: Vec<u64>,
+    more: usize,
+}
+
+impl StoredJoins {
+    fn new(Joins { tasks, more }: &Joins) -> Option<Self> {
+        let tasks = Vec::from_iter(tasks.iter().map(|task| task.0));
+        (!tasks.is_empty()).then_some(Self { tasks, more: *more })
     }
 }
 
@@ -75,6 +132,8 @@ struct StoredFrame<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     awaits: Option<String>,
     children: Vec<StoredFrame<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joins: Option<StoredJoins>,
 }
 
 /// JSON readers limit nesting, commonly to 128 levels, and each frame takes two.
@@ -91,6 +150,7 @@ fn stored(frames: &[Frame], depth: usize) -> Vec<StoredFrame<'_>> {
         })),
         awaits: frame.awaits.map(task_name),
         children: stored(&frame.children, depth + 1),
+        joins: StoredJoins::new(&frame.joins),
     }))
 }
 

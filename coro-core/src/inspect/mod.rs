@@ -4,12 +4,14 @@
 //! - [`record`] follows a run step by step. So does the environment variable `CORO_RECORD`.
 
 mod api;
+pub(crate) mod cause;
 mod dump;
 mod environment;
 pub(crate) mod event;
 mod file;
 mod frame;
 mod json;
+pub(crate) mod machines;
 mod names;
 pub(crate) mod observer;
 mod recorder;
@@ -19,5 +21,8 @@ pub(crate) mod watch;
 
 pub use api::{dump, record};
 pub use dump::{Activity, Dump, TaskDump, TaskId};
-pub use frame::{Frame, Local};
+pub use frame::{Frame, Joins, Local};
 pub use recorder::{Recorder, Recording};
+
+/// The most tasks in one list of an event, so that it costs the same however many there are.
+const MOST_LISTED: usize = 64;

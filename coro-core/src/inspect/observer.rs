@@ -10,17 +10,16 @@ use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
+use super::cause::Cause;
 use super::dump::{Activity, Dump, TaskDump, TaskId};
-use super::environment;
 use super::event::{Action, Ending, Event};
 use super::names::task_name;
 use super::recorder::Recorder;
 use super::session::Session;
 use super::watch::{Node, watch_task};
+use super::{MOST_LISTED, environment, machines};
+use crate::ResumePoint;
 use crate::scheduler::priorities::Priority;
-
-/// The ready tasks that an event lists, so that it costs the same however many there are.
-const MOST_LISTED: usize = 64;
 
 /// Sorts as the tasks would run.
 type Position = (Reverse<Priority>, u64);
@@ -28,6 +27,9 @@ type Position = (Reverse<Priority>, u64);
 struct Observed {
     given_name: Option<String>,
     type_name: &'static str,
+    cause: Cause,
+    /// Where its future was at the spawn, if that is a machine.
+    start: Option<ResumePoint>,
     /// Where its future lies.
     bytes: Range<usize>,
     /// The parent of its outermost machines.
@@ -40,6 +42,10 @@ struct Observed {
 impl Observed {
     fn name(&self) -> String {
         self.given_name.clone().unwrap_or_else(|| task_name(self.type_name))
+    }
+
+    fn spawn_action(&self, existing: Option<TaskDump>) -> Action {
+        Action::Spawn { name: self.name(), cause: self.cause, start: self.start, existing }
     }
 }
 
@@ -64,19 +70,21 @@ impl Observer {
         TaskId(self.spawned.get())
     }
 
-    /// The task's future is an `F` at `address`. It panics if the environment asks for a recording
-    /// that cannot be made.
+    /// It panics if the environment asks for a recording that cannot be made.
     pub(crate) fn spawned<F>(
         &self,
         id: TaskId,
         given_name: Option<String>,
         priority: Option<Priority>,
-        address: usize,
+        future: &F,
     ) {
+        let address = core::ptr::from_ref(future).addr();
         let (type_name, bytes) = (type_name::<F>(), address..address + size_of::<F>());
         let task = Observed {
             given_name,
             type_name,
+            cause: self.cause(),
+            start: machines::resume_point(future),
             bytes,
             root: Arc::default(),
             was_polled: false,
@@ -90,7 +98,7 @@ impl Observer {
                 .unwrap_or_else(|error| panic!("CORO_RECORD is set, but: {error}"));
             self.own_recorder.set(session.map(|session| self.attach(session)));
         }
-        self.record(id, || Action::Spawn { name: self.with_task(id, |task| task.name()) });
+        self.record(id, || self.with_task(id, |task| task.spawn_action(None)));
     }
 
     /// Runs a poll of the task, or else the destructor of its future.
@@ -112,17 +120,25 @@ impl Observer {
 
     pub(crate) fn suspended(&self, id: TaskId, priority: Option<Priority>) {
         self.set_ready(id, priority);
-        self.record(id, || Action::Suspend { frames: self.root(id).frames() });
+        self.record(id, || {
+            let root = self.root(id);
+            Action::Suspend { frames: root.frames(), joins: root.joins() }
+        });
     }
 
     pub(crate) fn woken(&self, id: TaskId, priority: Option<Priority>) {
         self.set_ready(id, priority);
-        self.record(id, || Action::Wake { by: self.running.get() });
+        self.record(id, || Action::Wake(self.cause()));
     }
 
     pub(crate) fn finished(&self, id: TaskId, ending: Ending) {
         self.tasks.borrow_mut().remove(&id);
         self.record(id, || Action::Finish(ending));
+    }
+
+    /// Whether the unfinished task whose future is at `address` is this scheduler's.
+    pub(crate) fn has_task(&self, id: TaskId, address: usize) -> bool {
+        self.tasks.borrow().get(&id).is_some_and(|task| task.bytes.start == address)
     }
 
     pub(crate) fn close(&self) {
@@ -147,6 +163,7 @@ impl Observer {
             name,
             activity,
             frames: root.frames(),
+            joins: root.joins(),
         });
         Dump { tasks: tasks.collect() }
     }
@@ -154,8 +171,10 @@ impl Observer {
     /// A recording that starts late first introduces the tasks that are already there.
     pub(crate) fn add_recorder(&self, limit: u64) -> Recorder {
         let mut session = Session::in_memory(limit);
+        let mut dumps =
+            BTreeMap::from_iter(self.dump().tasks.into_iter().map(|task| (task.id, task)));
         for (&id, task) in &*self.tasks.borrow() {
-            session.record(&self.event(id, Action::Spawn { name: task.name() }));
+            session.record(&self.event(id, task.spawn_action(dumps.remove(&id))));
         }
         if let Some(id) = self.running.get() {
             session.record(&self.event(id, self.resume_action(id)));
@@ -193,7 +212,11 @@ impl Observer {
     }
 
     fn resume_action(&self, id: TaskId) -> Action {
-        Action::Resume { at: self.root(id).first_point() }
+        Action::Resume { at: self.with_task(id, |task| task.root.first_point().or(task.start)) }
+    }
+
+    fn cause(&self) -> Cause {
+        Cause::current(self.running.get())
     }
 
     /// Makes the event only if something is recording. That may run a local's `Debug`, so no session

@@ -8,18 +8,23 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use core::task::Poll;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, ThreadId};
 use std::vec::Vec;
 
-use super::frame::Frame;
 use super::value::{Readable, Snapshot};
+use super::{Frame, Joins, MOST_LISTED, TaskId};
 use crate::driver::lock;
 use crate::{Resumable, ResumePoint};
 
 /// A machine, or the root of a task.
 #[derive(Default)]
-pub(crate) struct Node(Mutex<NodeState>);
+pub(crate) struct Node {
+    state: Mutex<NodeState>,
+    /// Apart from `state`, which is locked while a local's `Debug` runs and may drop a handle.
+    joins: Mutex<BTreeSet<TaskId>>,
+}
 
 #[derive(Default)]
 struct NodeState {
@@ -48,22 +53,28 @@ impl Node {
         self.children().iter().filter_map(|child| child.frame()).collect()
     }
 
+    pub(crate) fn joins(&self) -> Joins {
+        let all = lock(&self.joins);
+        let tasks = Vec::from_iter(all.iter().copied().take(MOST_LISTED));
+        Joins { more: all.len() - tasks.len(), tasks }
+    }
+
     pub(crate) fn first_point(&self) -> Option<ResumePoint> {
         self.children()
             .iter()
-            .find_map(|child| Some(child.0.try_lock().ok()?.suspension.as_ref()?.0))
+            .find_map(|child| Some(child.state.try_lock().ok()?.suspension.as_ref()?.0))
     }
 
     fn children(&self) -> Vec<Arc<Node>> {
-        let Ok(state) = self.0.try_lock() else { return Vec::new() };
+        let Ok(state) = self.state.try_lock() else { return Vec::new() };
         let is_ours = |child: &Arc<Node>| {
-            child.0.try_lock().is_ok_and(|child| child.polled_by == Some(state.awaiting))
+            child.state.try_lock().is_ok_and(|child| child.polled_by == Some(state.awaiting))
         };
         state.children.iter().filter_map(Weak::upgrade).filter(is_ours).collect()
     }
 
     fn frame(&self) -> Option<Frame> {
-        let state = self.0.try_lock().ok()?;
+        let state = self.state.try_lock().ok()?;
         let (point, Snapshot { locals, awaits }, thread) = state.suspension.as_ref()?;
         let readable =
             if *thread == thread::current().id() { state.readable } else { Readable::None };
@@ -71,12 +82,13 @@ impl Node {
         let locals = locals.iter().map(|local| unsafe { local.format(readable) }).collect();
         let (point, awaits) = (*point, *awaits);
         drop(state);
-        Some(Frame { point, locals, awaits, children: self.frames() })
+        Some(Frame { point, locals, awaits, children: self.frames(), joins: self.joins() })
     }
 
     fn forget_children(&self) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         (state.children, state.awaiting) = Default::default();
+        lock(&self.joins).clear();
     }
 }
 
@@ -123,7 +135,7 @@ impl<Locals> Watched<Locals> {
 
     /// Comes before the locals change.
     pub(crate) fn hide(&self) {
-        self.0.iter().for_each(|node| lock(&node.0).readable = Readable::None);
+        self.0.iter().for_each(|node| lock(&node.state).readable = Readable::None);
     }
 
     /// Runs one `step` of a machine, whose field `watched` finds.
@@ -138,8 +150,8 @@ impl<Locals> Watched<Locals> {
         let joined = with_scope(|parent| {
             parent.resumed.update(|first| first.or(Some(from)));
             let node = this.0.get_or_insert_default();
-            let mut siblings = lock(&parent.node.0);
-            if lock(&node.0).polled_by.replace(siblings.awaiting) != Some(siblings.awaiting) {
+            let mut siblings = lock(&parent.node.state);
+            if lock(&node.state).polled_by.replace(siblings.awaiting) != Some(siblings.awaiting) {
                 if siblings.children.len() == siblings.children.capacity() {
                     siblings.children.retain(|sibling| sibling.strong_count() > 0);
                     let count = siblings.children.len();
@@ -160,6 +172,26 @@ impl<Locals> Watched<Locals> {
 impl<Locals> Drop for Watched<Locals> {
     fn drop(&mut self) {
         self.hide();
+    }
+}
+
+/// Held by a pending `JoinHandle`. It lists the handle's task in the node that polled the handle.
+pub(crate) struct Joining(Weak<Node>, TaskId);
+
+impl Joining {
+    pub(crate) fn new(task: TaskId) -> Option<Self> {
+        with_scope(|scope| {
+            lock(&scope.node.joins).insert(task);
+            Self(Arc::downgrade(&scope.node), task)
+        })
+    }
+}
+
+impl Drop for Joining {
+    fn drop(&mut self) {
+        if let Some(node) = self.0.upgrade() {
+            lock(&node.joins).remove(&self.1);
+        }
     }
 }
 
@@ -189,7 +221,7 @@ pub fn suspend(point: ResumePoint, describe: impl FnOnce(&mut Snapshot)) {
         if snapshot.awaits.is_none() {
             scope.node.forget_children();
         }
-        let mut state = lock(&scope.node.0);
+        let mut state = lock(&scope.node.state);
         state.suspension = Some((point, snapshot, thread::current().id()));
         state.readable = match scope.owned.borrow()[0].is_empty() {
             true => Readable::ThoseThatBorrowNothing,

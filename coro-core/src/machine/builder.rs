@@ -20,7 +20,10 @@ pub struct Machine<T, P = Polled, Args = (), Step = (), State = (), L = (), cons
 impl<T, P: Protocol> Machine<T, P> {
     /// [`ByValue::new`], for any protocol.
     #[inline(always)]
-    pub fn by_value<State, Step, Output>(start: State, step: Step) -> ByValue<State, Step, T, P>
+    pub fn by_value<State: States, Step, Output>(
+        start: State,
+        step: Step,
+    ) -> ByValue<State, Step, T, P>
     where
         Step: Fn(&mut State, &mut P::Context<'_>) -> Output,
         Output: StepOutput<T>,

@@ -48,7 +48,7 @@ impl<State, Step, T, P: Protocol<Pinned<State>: Unpin>, Fork, Shows, Saves> Unpi
 {
 }
 
-impl<State, Step, T, P: Protocol, Fork, Shows, Saves>
+impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves>
     ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     #[inline(always)]
@@ -59,6 +59,10 @@ impl<State, Step, T, P: Protocol, Fork, Shows, Saves>
         shows: Shows,
         saves: Saves,
     ) -> Self {
+        #[cfg(feature = "inspect")]
+        if P::IS_WATCHED {
+            crate::inspect::machines::register::<Self>();
+        }
         Self {
             #[cfg(feature = "inspect")]
             watched: crate::inspect::watch::Watched::new(),
@@ -105,7 +109,7 @@ impl<State, Step, T, P: Protocol, Fork, Shows, Saves>
     }
 }
 
-impl<State, Step, T> ByValue<State, Step, T> {
+impl<State: States, Step, T> ByValue<State, Step, T> {
     /// A future. It runs nothing yet, and each poll calls `step` once.
     #[inline]
     pub fn new<Output: StepOutput<T>>(start: State, step: Step) -> Self
@@ -116,8 +120,15 @@ impl<State, Step, T> ByValue<State, Step, T> {
     }
 }
 
-impl<State, Step: Copy, T, P: Protocol, Fork: Copy + Fn(&State) -> State, Shows: Copy, Saves: Copy>
-    Clone for ByValue<State, Step, T, P, Fork, Shows, Saves>
+impl<
+    State: States,
+    Step: Copy,
+    T,
+    P: Protocol,
+    Fork: Copy + Fn(&State) -> State,
+    Shows: Copy,
+    Saves: Copy,
+> Clone for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     fn clone(&self) -> Self {
         Self::from_parts((self.fork)(&self.state), self.step, self.fork, self.shows, self.saves)

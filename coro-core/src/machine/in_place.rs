@@ -82,6 +82,8 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     #[inline(always)]
     pub(super) fn new(args: Args, step: Step) -> Self {
         const { assert!(Args::COUNT + L::Locals::COUNT <= FLAGS * 8) };
+        #[cfg(feature = "inspect")]
+        crate::inspect::machines::register::<Self>();
         let (mut state, mut flags) = (MaybeUninit::uninit(), [0; FLAGS]);
         // SAFETY: it is a local of that type.
         unsafe { Tag::<State>::START.write(state.as_mut_ptr()) };

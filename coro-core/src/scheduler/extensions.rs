@@ -11,7 +11,7 @@ use super::priorities::{Priorities, Priority};
 use super::stats::{Measure, Meter, Stats};
 use crate::budget;
 #[cfg(feature = "inspect")]
-use crate::inspect::{TaskId, event::Ending, observer::Observer};
+use crate::inspect::{TaskId, cause::Cause, event::Ending, observer::Observer};
 
 pub(crate) type Task = executor::Task<Extensions>;
 
@@ -72,7 +72,7 @@ pub(crate) struct TaskData {
     /// Only a task that has asked for something pays for these.
     pub(super) details: Option<Box<Details>>,
     #[cfg(feature = "inspect")]
-    id: TaskId,
+    pub(super) id: TaskId,
 }
 
 pub(crate) struct Details {
@@ -125,16 +125,20 @@ impl Extensions {
         }
     }
 
-    /// The task runs an `F`.
+    /// # Safety
+    ///
+    /// The task's future is an `F`, and has not been polled.
     #[cfg_attr(not(feature = "inspect"), expect(unused_variables))]
-    pub(super) fn after_spawn<F>(&self, task: &Task) {
+    pub(super) unsafe fn after_spawn<F>(&self, task: &Task) {
         #[cfg(feature = "inspect")]
         {
             let TaskData { details, id } = &task.context.data;
             let options =
                 details.as_ref().map(|details| details.options.clone()).unwrap_or_default();
             let priority = (!options.is_root).then_some(options.priority);
-            self.observer.spawned::<F>(*id, options.name, priority, task.stage().addr().get());
+            // SAFETY: the caller's promise, and state-names-stage.
+            let future = unsafe { task.stage().cast::<F>().as_ref() };
+            self.observer.spawned(*id, options.name, priority, future);
         }
     }
 
@@ -148,6 +152,8 @@ impl Extensions {
     #[cold]
     #[inline(never)]
     fn poll_in_detail(&self, task: Task, poll: impl FnOnce(Task) -> State) {
+        #[cfg(feature = "inspect")]
+        let _cause = Cause::Outside.enter();
         let (kept, is_poll) = (task.clone(), !task.is_aborted.get());
         let data = &kept.context.data;
         let poll = || match &data.details {

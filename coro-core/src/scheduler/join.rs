@@ -11,6 +11,8 @@ use super::priorities::Priority;
 use super::stats::Stats;
 use crate::budget;
 use crate::contain::contain_panic;
+#[cfg(feature = "inspect")]
+use crate::inspect::watch::Joining;
 
 /// A future of a task's result. It stays on the task's thread.
 ///
@@ -36,6 +38,8 @@ use crate::contain::contain_panic;
 /// and keep the result, await `&mut handle`.
 pub struct JoinHandle<T> {
     pub(super) task: Task,
+    #[cfg(feature = "inspect")]
+    joining: Option<Joining>,
     output: PhantomData<T>,
 }
 
@@ -44,7 +48,12 @@ impl<T> JoinHandle<T> {
     ///
     /// The task's output is a `T`, and this is its only handle.
     pub(super) unsafe fn new(task: Task) -> Self {
-        Self { task, output: PhantomData }
+        Self {
+            task,
+            #[cfg(feature = "inspect")]
+            joining: None,
+            output: PhantomData,
+        }
     }
 
     /// Cancels the task: at its next turn the scheduler drops its future instead of polling it.
@@ -91,6 +100,18 @@ impl<T> JoinHandle<T> {
         self.task.context.data.details.as_deref()
     }
 
+    /// Tells dumps which task is awaited. Under another scheduler its id would name the wrong one.
+    #[cfg(feature = "inspect")]
+    fn note_pending(&mut self) {
+        let (id, address) = (self.task.context.data.id, self.task.stage().addr().get());
+        let is_ours = super::Scheduler::with_running(|running| {
+            running.extensions().observer.has_task(id, address)
+        });
+        if is_ours == Some(true) {
+            self.joining = Joining::new(id);
+        }
+    }
+
     #[inline]
     pub(super) fn take_result(&mut self) -> Option<Result<T, JoinError>> {
         // SAFETY: state-names-stage, and clearing the flag keeps the result from being read twice.
@@ -104,11 +125,15 @@ impl<T> Future for JoinHandle<T> {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        #[cfg(feature = "inspect")]
+        self.joining.take();
         if !self.is_finished() {
             let kept = self.task.join_waker.take().filter(|kept| kept.will_wake(cx.waker()));
             self.task.join_waker.set(Some(kept.unwrap_or_else(|| cx.waker().clone())));
             // Cloning or dropping a waker runs foreign code, which can end the task.
             if !self.is_finished() {
+                #[cfg(feature = "inspect")]
+                self.note_pending();
                 return Poll::Pending;
             }
         }
@@ -134,6 +159,9 @@ impl<T> Unpin for JoinHandle<T> {}
 
 impl<T> fmt::Debug for JoinHandle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("JoinHandle").field("status", &self.status()).finish()
+        let mut fields = f.debug_struct("JoinHandle");
+        #[cfg(feature = "inspect")]
+        fields.field("task", &self.task.context.data.id.0);
+        fields.field("status", &self.status()).finish()
     }
 }

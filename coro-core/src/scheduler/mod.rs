@@ -59,7 +59,8 @@ impl Scheduler {
         // SAFETY: they borrow nothing, and the output is the handle's type.
         let handle =
             unsafe { JoinHandle::new(self.0.spawn(future, self.extensions().task_data(options))) };
-        self.extensions().after_spawn::<F>(&handle.task);
+        // SAFETY: it was just made from an `F`.
+        unsafe { self.extensions().after_spawn::<F>(&handle.task) };
         handle
     }
 
@@ -73,7 +74,7 @@ impl Scheduler {
         current::assert_none_running();
         self.enter(|| {
             while self.0.unfinished.get() > 0 {
-                self.0.tick();
+                self.tick();
             }
         });
     }
@@ -94,17 +95,18 @@ impl Scheduler {
                 JoinHandle::new(self.0.spawn(future, self.extensions().task_data(options)))
             };
             let mut root = RootTask { executor: &self.0, handle };
-            self.extensions().after_spawn::<F::IntoFuture>(&root.handle.task);
+            // SAFETY: it was just made from that type.
+            unsafe { self.extensions().after_spawn::<F::IntoFuture>(&root.handle.task) };
             let priority = |task: &Task| task.context.data.priority();
             while self.extensions().priorities.has_urgent(self.0.ready(), priority) {
-                self.0.tick();
+                self.tick();
             }
             // Its first poll does not wait in line.
             self.0.poll_now(&root.handle.task);
             loop {
                 match root.handle.take_result() {
                     Some(result) => return result,
-                    None => self.0.tick(),
+                    None => self.tick(),
                 }
             }
         });
@@ -155,6 +157,14 @@ impl Scheduler {
         let task =
             Self::with_running(|scheduler| scheduler.extensions().running.borrow().clone())??;
         read(task.context.data.details.as_ref()?)
+    }
+
+    #[inline(always)]
+    fn tick(&self) {
+        // Polls, timers and I/O each enter their own cause, which leaves the wakes in the inbox.
+        #[cfg(feature = "inspect")]
+        let _cause = crate::inspect::cause::Cause::Thread.enter();
+        self.0.tick();
     }
 
     /// Runs `body` with `spawn` and its kin leading to this scheduler.
