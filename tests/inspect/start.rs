@@ -36,8 +36,11 @@ fn a_machine_that_is_never_polled_has_its_start() {
 
 #[test]
 fn a_future_around_a_machine_is_native() {
-    let machine = count_to(1);
-    for event in [spawn_event(async { machine.await }), spawn_event(Box::pin(count_to(1)))] {
+    let twice = async {
+        count_to(1).await;
+        count_to(1).await;
+    };
+    for event in [spawn_event(twice), spawn_event(Box::pin(count_to(1)))] {
         assert_eq!((event.get("start"), &event["native"]), (None, &true.into()));
     }
 }
