@@ -125,7 +125,11 @@ fn write_facts(out: &mut Formatter, machine: &Machine) -> fmt::Result {
             "<dl class=\"{class}\" data-arm=\"{index}\" data-name=\"{name}\" data-line=\"{line}\">"
         )?;
         writeln!(out, "<dt>Name<dd><code><b>{name}</b></code>, line {line}")?;
-        writeln!(out, "<dt>Waits on<dd>{}\n<dt>Keeps", encode_text(&waits_on(arm)))?;
+        writeln!(
+            out,
+            "<dt>Waits on<dd class=\"waits-on\">{}\n<dt>Keeps",
+            encode_text(&waits_on(arm))
+        )?;
         if arm.kept.is_empty() {
             writeln!(out, "<dd>nothing")?;
         }

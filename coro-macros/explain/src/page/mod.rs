@@ -33,7 +33,11 @@ impl Display for Page<'_> {
         writeln!(out, "<script>\n{}</script>", include_str!("page.js"))?;
         if let Some(events) = self.recording {
             write!(out, include_str!("replay.html"), events = encode_text(events))?;
-            writeln!(out, "<script>\n{}</script>", include_str!("replay.js"))?;
+            for script in
+                [include_str!("timeline.js"), include_str!("wording.js"), include_str!("replay.js")]
+            {
+                writeln!(out, "<script>\n{script}</script>")?;
+            }
         }
         writeln!(out, "</body>\n</html>")
     }

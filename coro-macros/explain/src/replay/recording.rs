@@ -40,6 +40,14 @@ pub enum Event {
         #[serde(flatten)]
         moment: Moment,
         name: String,
+        cause: Option<String>,
+        by: Option<u64>,
+        start: Option<Point>,
+        native: Option<bool>,
+        existing: Option<String>,
+        #[serde(default)]
+        frames: Vec<Frame>,
+        joins: Option<Joins>,
     },
     Resume {
         #[serde(flatten)]
@@ -51,16 +59,19 @@ pub enum Event {
         moment: Moment,
         #[serde(default)]
         frames: Vec<Frame>,
+        joins: Option<Joins>,
     },
     Wake {
         #[serde(flatten)]
         moment: Moment,
+        cause: Option<String>,
         by: Option<u64>,
     },
     Finish {
         #[serde(flatten)]
         moment: Moment,
         status: String,
+        cause: Option<String>,
     },
     Limit,
 }
@@ -101,6 +112,15 @@ pub struct Frame {
     awaits: Option<String>,
     #[serde(default)]
     children: Vec<Frame>,
+    joins: Option<Joins>,
+}
+
+/// The tasks whose handles are awaited.
+#[derive(Deserialize, Serialize)]
+pub struct Joins {
+    tasks: Vec<u64>,
+    #[serde(default)]
+    more: u64,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -144,6 +164,10 @@ impl Recording {
         let mut points = Vec::new();
         for event in &mut self.events {
             match event {
+                Event::Spawn { start, frames, .. } => {
+                    points.extend(start);
+                    collect_points(frames, &mut points);
+                }
                 Event::Resume { at, .. } => points.extend(at),
                 Event::Suspend { frames, .. } => collect_points(frames, &mut points),
                 _ => {}

@@ -24,6 +24,16 @@ fn version_1_opens_with_every_point_matched() {
 }
 
 #[test]
+fn a_task_that_was_never_polled_has_its_function_on_the_page() {
+    let folder = folder_with(include_str!("../fixtures/endings.jsonl"));
+    folder.write("endings.rs", include_str!("../fixtures/endings.rs"));
+    let page = folder.output("--replay run.jsonl");
+    assert_has(&page, r#"data-path="never_polled""#);
+    assert_has(&page, r#""line":20,"shown":{"machine":2,"arm":0}"#);
+    assert!(!page.contains("<img"));
+}
+
+#[test]
 fn a_bom_crlf_and_blank_lines_change_nothing() {
     let saved = format!("\u{feff}{}", RECORDING.replace('\n', "\r\n\r\n"));
     let page = |recording| folder_with(recording).output("--replay run.jsonl");
