@@ -16,7 +16,8 @@ fn folder_with(recording: &str) -> Folder {
 #[test]
 fn version_1_opens_with_every_point_matched() {
     let page = folder_with(RECORDING).output("--replay run.jsonl");
-    assert_has(&page, "<button>echo</button>\n<button>twice</button>");
+    assert_has(&page, r#"data-path="echo""#);
+    assert_has(&page, r#"data-path="twice""#);
     assert_has(&page, r#""line":7,"shown":{"machine":0,"arm":1}"#);
     assert_has(&page, r#""line":14,"shown":{"machine":1,"arm":1}"#);
     assert_has(&page, "&lt;/div&gt;&lt;script&gt;alert(1)");
