@@ -3,7 +3,7 @@
 "use strict";
 
 /** How many tasks or futures a sentence names. */
-const MOST_NAMED = 6;
+const MOST_NAMED = 4;
 /** An awaited expression that is longer than this is shown by its type. */
 const LONGEST_EXPRESSION = 60;
 
