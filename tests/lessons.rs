@@ -1,6 +1,7 @@
 //! Each lesson's program, and the answer to its exercise, prints what `docs/lessons` shows. So do the
-//! C originals of the ports, whose Rust side is in `demos.rs`.
+//! C originals of the ports, whose Rust side is in `demos.rs`. A check tells the two apart.
 
+use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -17,7 +18,7 @@ fn output_of(command: &mut Command) -> String {
 #[track_caller]
 fn assert_prints(command: &mut Command, expected: &str) {
     let path = Path::new(ROOT).join("examples").join(expected);
-    assert_eq!(output_of(command), std::fs::read_to_string(path).unwrap(), "{expected}");
+    assert_eq!(output_of(command), fs::read_to_string(path).unwrap(), "{expected}");
 }
 
 fn lesson(arguments: &str) -> Command {
@@ -47,33 +48,105 @@ fn the_c_programs_compile_cleanly_and_print_what_is_shown() {
 fn the_rust_programs_print_what_is_shown() {
     for (arguments, expected) in [
         ("2", "countdown.out"),
-        ("2 answer", "lessons/answers/by_hand.out"),
         ("3", "lessons/by_macro.out"),
-        ("3 answer", "lessons/answers/by_macro.out"),
         ("4", "lessons/locals.out"),
-        ("4 answer", "lessons/answers/locals.out"),
         ("5", "lessons/wakers.out"),
-        ("5 answer", "lessons/answers/wakers.out"),
         ("6", "lessons/pinning.out"),
-        ("6 answer", "lessons/pinning.out"),
         ("7", "lessons/cancel.out"),
-        ("7 answer", "lessons/answers/cancel.out"),
         ("8", "lessons/scheduler.out"),
-        ("8 answer", "lessons/answers/scheduler.out"),
         ("9", "lessons/reactor.out"),
-        ("9 answer", "lessons/answers/reactor.out"),
         ("10", "lessons/in_place.out"),
-        ("10 answer", "lessons/in_place.out"),
         ("11", "lessons/generators.out"),
-        ("11 answer", "lessons/answers/generators.out"),
+        ("2 answer", "lessons/answers/by_hand.out"),
     ] {
         assert_prints(&mut lesson(arguments), expected);
     }
 }
 
+fn status_and_report(command: &mut Command) -> (Option<i32>, String) {
+    let output = command.output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[cfg(unix)]
+#[test]
+fn no_lesson_is_solved_and_every_answer_is() {
+    for (arguments, status, verdict) in
+        [("check", 1, "not solved yet"), ("answer check", 0, "solved")]
+    {
+        let (code, report) = status_and_report(&mut lesson(arguments));
+        let verdicts = Vec::from_iter(report.lines().filter(|line| line.starts_with("lesson ")));
+        assert_eq!(verdicts, Vec::from_iter((1..=11).map(|n| format!("lesson {n}: {verdict}"))));
+        assert_eq!(code, Some(status));
+    }
+}
+
+#[test]
+fn each_exercise_shows_what_its_check_expects() {
+    for page in fs::read_dir(Path::new(ROOT).join("docs/lessons")).unwrap() {
+        let path = page.unwrap().path();
+        if !path.ends_with("README.md") {
+            let text = fs::read_to_string(&path).unwrap();
+            let exercise = text.split("## Exercise").nth(1).unwrap().split("<details>").next();
+            let is_output = |line: &str| line.contains("/answers/") && line.ends_with(".out -->");
+            assert!(exercise.unwrap().lines().any(is_output), "{path:?}");
+        }
+    }
+}
+
+/// The runner works on the package that cargo names, which here is a small one with bad edits.
+#[cfg(unix)]
+#[test]
+fn a_bad_edit_is_reported_and_stops_no_other_check() {
+    let package = tempfile::tempdir().unwrap();
+    let write = |path: &str, text: &str| fs::write(package.path().join(path), text).unwrap();
+    fs::create_dir_all(package.path().join("examples/lessons/answers")).unwrap();
+    write("Cargo.toml", "[package]\nname = 'edited'\nedition = '2024'\n[workspace]");
+    write("examples/lessons/switch.c", "int main(void) { return undeclared; }");
+    for (number, name, body) in [
+        (2, "by_hand", "missing()"),
+        (3, "by_macro", r#"loop { println!("again") }"#),
+        (4, "locals", r#"println!("right"); panic!("too late")"#),
+        (5, "wakers", r#"println!("wrong")"#),
+        (6, "pinning", r#"println!("right"); eprintln!("a note")"#),
+    ] {
+        write(&format!("examples/lesson{number}.rs"), &format!("fn main() {{ {body} }}"));
+        write(&format!("examples/lessons/answers/{name}.out"), "right\n");
+    }
+
+    output_of(&mut lesson("2"));
+    let runner = std::env::current_exe().unwrap().parent().unwrap().join("../examples/lessons");
+    let run = |arguments: &[&str]| {
+        let mut command = Command::new(&runner);
+        command.env("CARGO_MANIFEST_DIR", package.path());
+        command.env("CARGO_TARGET_DIR", package.path().join("target"));
+        status_and_report(command.args(arguments))
+    };
+    let (code, report) = run(&["check"]);
+    let mut rest = report.as_str();
+    for part in [
+        "lesson 1: does not compile",
+        "undeclared",
+        "lesson 2: does not compile",
+        "cannot find function `missing`",
+        "lesson 3: not solved yet",
+        "again",
+        "was stopped after 5 seconds",
+        "lesson 4: not solved yet",
+        "too late",
+        "lesson 5: not solved yet\n  expected:\n    right\n  printed:\n    wrong\n",
+        "lesson 6: solved",
+    ] {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in:\n{report}")).1;
+    }
+    assert_eq!(code, Some(2));
+    assert_eq!(run(&["6", "check"]), (Some(0), "lesson 6: solved\n".to_owned()));
+    assert_eq!(run(&["5"]), (Some(0), "wrong\n".to_owned()));
+}
+
 #[test]
 fn an_unknown_lesson_gives_the_usage() {
-    let output = lesson("99").current_dir(ROOT).output().unwrap();
-    assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("LESSON is 2 to 11"));
+    let (code, report) = status_and_report(&mut lesson("99"));
+    assert_eq!(code, Some(3));
+    assert!(report.contains("LESSON is 1 to 11"));
 }

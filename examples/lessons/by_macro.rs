@@ -12,7 +12,7 @@ fn countdown(name: char, mut left: u32) {
     }
 }
 
-pub fn main() {
+fn main() {
     let mut machine = pin!(countdown('a', 2));
     let mut cx = Context::from_waker(Waker::noop());
     println!("  [{}]", machine.resume_point().state);

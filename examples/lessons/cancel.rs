@@ -3,7 +3,7 @@ use std::task::{Context, Waker};
 
 use coro_core::{async_fn, yield_now};
 
-pub struct Connection;
+struct Connection;
 
 impl Drop for Connection {
     fn drop(&mut self) {
@@ -19,7 +19,7 @@ fn transfer(from: &Cell<u32>, to: &Cell<u32>, amount: u32) {
     to.set(to.get() + amount);
 }
 
-pub fn main() {
+fn main() {
     let mut cx = Context::from_waker(Waker::noop());
     for polls in 0..=2 {
         println!("polls before the drop: {polls}");

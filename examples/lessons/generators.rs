@@ -8,7 +8,7 @@ fn collatz(mut number: u32) {
     }
 }
 
-pub fn main() {
+fn main() {
     let mut numbers = collatz(5);
     println!("{numbers:?}");
     while let Some(number) = numbers.next() {

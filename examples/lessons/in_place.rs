@@ -2,11 +2,11 @@ use std::io::Read;
 
 use coro_core::{async_fn, await_task, block_on, yield_now};
 
-pub struct Socket(pub &'static [u8]);
+struct Socket(pub &'static [u8]);
 
 impl Socket {
     #[async_fn]
-    pub fn read(&mut self, buffer: &mut [u8]) -> usize {
+    fn read(&mut self, buffer: &mut [u8]) -> usize {
         yield_now!();
         self.0.read(buffer).expect("a slice can always be read")
     }
@@ -31,7 +31,13 @@ fn receive(mut socket: Socket) -> Vec<u8> {
     }
 }
 
-pub fn main() {
-    let message = block_on(receive(Socket(b"hello, frame")));
+fn main() {
+    let mut future = Box::pin(receive(Socket(b"hello, frame")));
+    let mut polls = 0;
+    let message = block_on(std::future::poll_fn(|cx| {
+        polls += 1;
+        future.as_mut().poll(cx)
+    }));
     println!("{}", String::from_utf8_lossy(&message));
+    println!("polls: {polls}");
 }

@@ -1,60 +1,67 @@
-//! The programs of `docs/lessons`. Lesson 1 is in C, and is built with `cc`.
+//! Runs a program of `docs/lessons`, or checks its exercise. It builds only that program.
 //!
-//! `cargo run --example lessons -- 2` runs lesson 2, and `-- 2 answer` the answer to its exercise.
+//! `cargo run --example lessons -- 2` runs lesson 2, `-- 2 answer` the answer to its exercise, and
+//! `-- 2 check` says whether the exercise is solved.
 
-mod by_hand;
-mod by_macro;
-mod cancel;
-mod generators;
-mod in_place;
-mod locals;
-mod pinning;
-mod reactor;
-mod scheduler;
-mod wakers;
-
-mod answers {
-    pub mod by_hand;
-    pub mod by_macro;
-    pub mod cancel;
-    pub mod generators;
-    pub mod in_place;
-    pub mod locals;
-    pub mod pinning;
-    pub mod reactor;
-    pub mod scheduler;
-    pub mod wakers;
+mod runner {
+    pub mod check;
+    pub mod program;
 }
 
-use std::process::ExitCode;
+use std::io;
+use std::process::{Command, ExitCode};
+
+use runner::check::{Verdict, check};
+use runner::program::{LESSONS, Program};
+
+const USAGE: &str = "usage: cargo run --example lessons -- LESSON [answer] [check]
+       cargo run --example lessons -- [answer] check
+LESSON is 1 to 11";
+
+/// The lower ones are those of a [`Verdict`].
+const STATUS_OF_ERROR: u8 = 3;
 
 fn main() -> ExitCode {
-    match std::env::args().skip(1).collect::<Vec<_>>().join(" ").as_str() {
-        "2" => by_hand::main(),
-        "2 answer" => answers::by_hand::main(),
-        "3" => by_macro::main(),
-        "3 answer" => answers::by_macro::main(),
-        "4" => locals::main(),
-        "4 answer" => answers::locals::main(),
-        "5" => wakers::main(),
-        "5 answer" => answers::wakers::main(),
-        "6" => pinning::main(),
-        "6 answer" => answers::pinning::main(),
-        "7" => cancel::main(),
-        "7 answer" => answers::cancel::main(),
-        "8" => scheduler::main(),
-        "8 answer" => answers::scheduler::main(),
-        "9" => reactor::main(),
-        "9 answer" => answers::reactor::main(),
-        "10" => in_place::main(),
-        "10 answer" => answers::in_place::main(),
-        "11" => generators::main(),
-        "11 answer" => answers::generators::main(),
-        _ => {
-            eprintln!("usage: cargo run --example lessons -- LESSON [answer]");
-            eprintln!("LESSON is 2 to 11. Lesson 1 is in C: see docs/lessons/1-switch.md");
-            return ExitCode::FAILURE;
-        }
+    ExitCode::from(follow_arguments().unwrap_or_else(|error| {
+        eprintln!("{error}");
+        STATUS_OF_ERROR
+    }))
+}
+
+fn follow_arguments() -> io::Result<u8> {
+    let mut words = Vec::from_iter(std::env::args().skip(1));
+    let is_check = words.pop_if(|word| word == "check").is_some();
+    let is_answer = words.pop_if(|word| word == "answer").is_some();
+    let all = 1..=LESSONS.len();
+    let lessons = match Vec::from_iter(words.iter().map(|word| word.parse()))[..] {
+        [] if is_check => all,
+        [Ok(lesson)] if all.contains(&lesson) => lesson..=lesson,
+        _ => return Err(io::Error::other(USAGE)),
+    };
+    let scratch = tempfile::tempdir()?;
+    let mut status = 0;
+    for lesson in lessons {
+        let program = Program { lesson, is_answer };
+        let outcome = if is_check {
+            check(&program, scratch.path()).map(|verdict| verdict as u8)
+        } else {
+            run(&program, scratch.path())
+        };
+        status = status.max(outcome.unwrap_or_else(|error| {
+            eprintln!("lesson {lesson}: {error}");
+            STATUS_OF_ERROR
+        }));
     }
-    ExitCode::SUCCESS
+    Ok(status)
+}
+
+fn run(program: &Program, scratch: &std::path::Path) -> io::Result<u8> {
+    let build = program.build(scratch)?;
+    eprint!("{}", build.messages);
+    let Some(executable) = build.executable else { return Ok(Verdict::DoesNotCompile as u8) };
+    let status = Command::new(executable).status()?;
+    if !status.success() {
+        eprintln!("the program failed ({status})");
+    }
+    Ok(u8::from(!status.success()))
 }

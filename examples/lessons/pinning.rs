@@ -6,7 +6,7 @@ use std::task::{Context, Waker};
 use coro_core::{async_fn, yield_now};
 
 #[async_fn]
-pub fn first_of_three(address: &Cell<usize>) -> u8 {
+fn first_of_three(address: &Cell<usize>) -> u8 {
     let numbers = [7, 8, 9];
     let first = &numbers[0];
     address.set(ptr::from_ref(first).addr());
@@ -14,12 +14,12 @@ pub fn first_of_three(address: &Cell<usize>) -> u8 {
     *first
 }
 
-pub fn lies_within<T>(address: usize, value: &T) -> bool {
+fn lies_within<T>(address: usize, value: &T) -> bool {
     let start = ptr::from_ref(value).addr();
     (start..start + size_of::<T>()).contains(&address)
 }
 
-pub fn main() {
+fn main() {
     let address = Cell::new(0);
     let mut cx = Context::from_waker(Waker::noop());
     let mut future = pin!(first_of_three(&address));

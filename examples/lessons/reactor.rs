@@ -11,13 +11,13 @@ use coro_core::{async_fn, await_task};
 use mio::{Events, Interest, Token};
 
 /// A socket that never blocks, and the waker of the task that waits for it.
-pub struct Socket {
-    pub stream: mio::net::TcpStream,
+struct Socket {
+    stream: mio::net::TcpStream,
     waiter: Cell<Option<Waker>>,
 }
 
 /// Suspends until the reactor hears of this socket.
-pub fn next_event(socket: &Socket) -> impl Future<Output = ()> {
+fn next_event(socket: &Socket) -> impl Future<Output = ()> {
     let mut has_waited = false;
     poll_fn(move |cx| {
         if std::mem::replace(&mut has_waited, true) {
@@ -45,7 +45,7 @@ impl Wake for IsReady {
 }
 
 /// Runs a task that reads eight bytes, four at a time. The peer sends them all at once.
-pub fn run(read: impl AsyncFn(&Socket, &mut [u8]) -> usize) -> std::io::Result<()> {
+fn main() -> std::io::Result<()> {
     let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
     let mut stream = mio::net::TcpStream::connect(listener.local_addr()?)?;
     let (mut peer, _) = listener.accept()?;
@@ -88,8 +88,4 @@ pub fn run(read: impl AsyncFn(&Socket, &mut [u8]) -> usize) -> std::io::Result<(
             }
         }
     }
-}
-
-pub fn main() {
-    run(async |socket, buffer| read(socket, buffer).await).unwrap();
 }

@@ -130,7 +130,7 @@ fn woken_by_a_thread() -> impl Future<Output = ()> {
     })
 }
 
-pub fn main() {
+fn main() {
     print!("toy: ");
     let toy = Arc::new(Scheduler::default());
     toy.spawn(count('a'));

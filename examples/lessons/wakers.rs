@@ -14,7 +14,7 @@ fn greet(mailbox: &Mailbox) -> String {
 
 /// A leaf: it waits for something that is not a future.
 #[derive(Default)]
-pub struct Mailbox {
+struct Mailbox {
     letter: Cell<Option<&'static str>>,
     waiter: Cell<Option<Waker>>,
 }
@@ -32,7 +32,7 @@ impl Future for &Mailbox {
 }
 
 impl Mailbox {
-    pub fn put(&self, letter: &'static str) {
+    fn put(&self, letter: &'static str) {
         println!("put {letter}");
         self.letter.set(Some(letter));
         if let Some(waker) = self.waiter.take() {
@@ -42,7 +42,7 @@ impl Mailbox {
 }
 
 /// A scheduler's waker would queue the task. This one only says so.
-pub struct Bell;
+struct Bell;
 
 impl Wake for Bell {
     fn wake(self: Arc<Self>) {
@@ -50,7 +50,7 @@ impl Wake for Bell {
     }
 }
 
-pub fn main() {
+fn main() {
     let mailbox = Mailbox::default();
     let waker = Waker::from(Arc::new(Bell));
     let mut task = pin!(greet(&mailbox));

@@ -36,7 +36,7 @@ impl Future for Countdown {
     }
 }
 
-pub fn main() {
+fn main() {
     spawn(Countdown::Start { name: 'a', left: 3 });
     spawn(Countdown::Start { name: 'b', left: 2 });
     run();

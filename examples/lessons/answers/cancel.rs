@@ -3,7 +3,13 @@ use std::task::{Context, Waker};
 
 use coro_core::{async_fn, yield_now};
 
-use crate::cancel::Connection;
+struct Connection;
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        println!("  connection closed");
+    }
+}
 
 /// Money that has left one account. Dropping it pays it into `payee`.
 struct InFlight<'a> {
@@ -26,7 +32,7 @@ fn transfer(from: &Cell<u32>, to: &Cell<u32>, amount: u32) {
     money.payee = to;
 }
 
-pub fn main() {
+fn main() {
     let mut cx = Context::from_waker(Waker::noop());
     for polls in 0..=2 {
         println!("polls before the drop: {polls}");

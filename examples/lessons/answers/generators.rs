@@ -10,7 +10,7 @@ fn running_total(#[resume] mut number: u32) -> u32 {
     total
 }
 
-pub fn main() {
+fn main() {
     let mut adder = running_total();
     for number in [3, 4, 0] {
         println!("{number} gives {:?}", adder.resume(number));

@@ -15,7 +15,7 @@ fn checksum() -> u32 {
     sum
 }
 
-pub fn main() {
+fn main() {
     let future = checksum();
     println!("size: {:.1} KiB", size_of_val(&future) as f64 / 1024.0);
     println!("sum: {}", block_on(future));

@@ -1,10 +1,9 @@
+use std::cell::Cell;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll, Wake, Waker};
 
 use coro_core::{async_fn, await_task};
-
-use crate::wakers::{Bell, Mailbox};
 
 struct Pause {
     has_paused: bool,
@@ -31,7 +30,45 @@ fn greet(mailbox: &Mailbox) -> String {
     format!("hello, {name}")
 }
 
-pub fn main() {
+/// A leaf: it waits for something that is not a future.
+#[derive(Default)]
+struct Mailbox {
+    letter: Cell<Option<&'static str>>,
+    waiter: Cell<Option<Waker>>,
+}
+
+impl Future for &Mailbox {
+    type Output = &'static str;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        if let Some(letter) = self.letter.take() {
+            return Poll::Ready(letter);
+        }
+        self.waiter.set(Some(cx.waker().clone()));
+        Poll::Pending
+    }
+}
+
+impl Mailbox {
+    fn put(&self, letter: &'static str) {
+        println!("put {letter}");
+        self.letter.set(Some(letter));
+        if let Some(waker) = self.waiter.take() {
+            waker.wake();
+        }
+    }
+}
+
+/// A scheduler's waker would queue the task. This one only says so.
+struct Bell;
+
+impl Wake for Bell {
+    fn wake(self: Arc<Self>) {
+        println!("wake");
+    }
+}
+
+fn main() {
     let mailbox = Mailbox::default();
     let waker = Waker::from(Arc::new(Bell));
     let mut task = pin!(greet(&mailbox));

@@ -7,7 +7,7 @@ use coro_lower::{arguments_of, is_async_fn};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{ImplItemFn, ItemFn};
+use syn::{ImplItemFn, Item, ItemFn, Type};
 
 pub fn read(path: &Path) -> Result<String, String> {
     fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
@@ -18,9 +18,18 @@ pub struct Function(ItemFn);
 
 impl Function {
     /// The one function called `name` in the file, or without a name its one `#[async_fn]`.
+    /// `Type::name` picks among methods.
     pub fn find(file: &str, name: Option<&str>) -> Result<Self, String> {
+        let (owner, method) = name.and_then(|name| name.split_once("::")).unzip();
+        let name = method.or(name);
+        let mut file = syn::parse_file(file).map_err(|error| error.to_string())?;
+        if let Some(owner) = owner {
+            file.items.retain(|item| {
+                matches!(item, Item::Impl(item) if matches!(&*item.self_ty, Type::Path(ty) if ty.path.segments[0].ident == owner))
+            });
+        }
         let mut functions = Functions(Vec::new());
-        functions.visit_file(&syn::parse_file(file).map_err(|error| error.to_string())?);
+        functions.visit_file(&file);
         functions.0.retain(|function| match name {
             Some(name) => function.sig.ident == name,
             None => function.attrs.iter().any(is_async_fn),
