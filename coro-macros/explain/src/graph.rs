@@ -8,6 +8,13 @@ use crate::machine::{Edge, Machine, is_label, one_line, place, shortened};
 
 const LONGEST_CAPTION: usize = 48;
 
+/// What Mermaid looks for once it has decoded entities, so that only a character in between keeps it
+/// as text: a formula, an icon, a line break, and its own stand-ins for the two ends of an entity.
+const MARKUP_AFTER_DECODING: [(&str, &str); 5] =
+    [("$", "$"), (":", "fa-"), ("\\", "n"), ("ﬂ", "°"), ("¶", "ß")];
+
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
+
 pub struct Mermaid<'a>(pub &'a [Machine]);
 
 impl Display for Mermaid<'_> {
@@ -47,6 +54,11 @@ fn write_flowchart(out: &mut Formatter, machine: &Machine, margin: &str) -> fmt:
 /// Mermaid reads HTML, Markdown and directives in a label, so only plain characters stay as they
 /// are. Markdown ignores an underscore inside a word.
 fn mermaid_text(text: &str) -> String {
+    let text = MARKUP_AFTER_DECODING.iter().fold(text.to_owned(), |text, (start, end)| {
+        // Twice, since matches may overlap, as in `$$$`.
+        let (whole, split) = (format!("{start}{end}"), format!("{start}{ZERO_WIDTH_SPACE}{end}"));
+        text.replace(&whole, &split).replace(&whole, &split)
+    });
     let mut escaped = String::new();
     let mut is_in_word = false;
     for c in text.chars() {
@@ -57,7 +69,8 @@ fn mermaid_text(text: &str) -> String {
         }
         is_in_word = c.is_alphanumeric();
     }
-    escaped
+    // Any line that holds `direction LR` is taken for that statement, even inside quotes.
+    escaped.replace("direction ", "direction#32;")
 }
 
 pub struct Dot<'a>(pub &'a [Machine]);

@@ -109,11 +109,32 @@ fn source_text_stays_text() {
     assert_has(&folder.output("a.rs -f dot"), r#"say(\"</script>\\n&amp;lt;`%%\")"#);
     assert_has(
         &folder.output("a.rs -f mermaid"),
-        "say(#34;#60;/script#62;#92;n#38;lt#59;#96;#37;#37;#34;)",
+        "say(#34;#60;/script#62;#92;#8203;n#38;lt#59;#96;#37;#37;#34;)",
     );
     let page = folder.output("a.rs -f html");
     assert_has(&page, r"&lt;/script&gt;\n&amp;lt;");
     assert_eq!(page.matches("</script>").count(), page.matches("<script>").count());
+}
+
+#[test]
+fn what_mermaid_would_take_for_markup_stays_text() {
+    for (text, escaped) in [
+        ("direction LR", "direction#32;LR"),
+        ("$$$x$", "#36;#8203;#36;#8203;#36;x#36;"),
+        ("fa:fa-user", "fa#58;#8203;fa-user"),
+        ("ﬂ°lt¶ß", "ﬂ#8203;#176;lt#182;#8203;ß"),
+    ] {
+        let source = format!(
+            r#"impl T for [u8; m!("{text}")] {{
+                async fn f() {{ #[cfg(a = "{text}")] say("{text}").await; }}
+                async fn g() {{}}
+            }}"#
+        );
+        let graph = Folder::with(source).output("a.rs -f mermaid");
+        for start in ["subgraph f0", "f0note1", "f0s1["] {
+            assert_has(graph.lines().find(|line| line.trim().starts_with(start)).unwrap(), escaped);
+        }
+    }
 }
 
 #[test]
