@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::{env, fs};
 
-use coro_core::{block_on, snapshot};
+use coro_core::{async_fn, await_task, block_on, snapshot, yield_now};
 
 use crate::machines::{poll, products, report};
 
@@ -15,6 +15,33 @@ const PRODUCTS: &str = include_str!("fixtures/products.v1.ron");
 fn version_1_still_opens() {
     assert_eq!(block_on(snapshot::restore(report, REPORT).unwrap()), "Σ\r\n 3 6 10");
     assert!(snapshot::restore(products, PRODUCTS).unwrap().eq([108, 120, 100]));
+}
+
+#[async_fn(serde)]
+fn read_u8() -> u8 {
+    yield_now!();
+    1
+}
+
+#[async_fn(serde)]
+#[deny(non_camel_case_types)]
+fn read_twice() -> u8 {
+    let first: u8 = await_task!(read_u8());
+    let second: u8 = await_task!(read_u8());
+    first + second
+}
+
+#[test]
+fn a_numbered_state_opens_without_its_underscore_too() {
+    let mut machine = Box::pin(read_twice());
+    assert!(poll(machine.as_mut()).is_pending() && poll(machine.as_mut()).is_pending());
+    let text = snapshot::save(&*machine).unwrap();
+    assert!(text.contains("AwaitingReadU8_2"), "{text}");
+    let body = Vec::from_iter(text.lines().skip(1)).join("\n").replace("U8_2", "U82");
+    let older = format!("coro-snapshot 1 {:08x}\n{body}", crc32fast::hash(body.as_bytes()));
+    for text in [text, older] {
+        assert_eq!(block_on(snapshot::restore(read_twice, &text).unwrap()), 2);
+    }
 }
 
 #[test]

@@ -99,8 +99,13 @@ impl Replay {
         for point in points {
             let candidates = by_name.get(bare_name(point)).map_or(&[][..], Vec::as_slice);
             point.shown = candidates.iter().find_map(|&machine| {
-                let mut arms = self.machines[machine].arms.iter();
-                let arm = arms.position(|arm| arm.name == point.state && arm.line == point.line)?;
+                let arms = &self.machines[machine].arms;
+                let find = |spell: fn(&str) -> String| {
+                    arms.iter()
+                        .position(|arm| arm.line == point.line && spell(&arm.name) == point.state)
+                };
+                // Version 0.1 recorded `AwaitingWriteU8_2` without its underscore.
+                let arm = find(str::to_owned).or_else(|| find(|name| name.replace('_', "")))?;
                 Some(Shown { machine, arm })
             });
             if point.shown.is_none() {

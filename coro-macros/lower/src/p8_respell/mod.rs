@@ -163,7 +163,9 @@ pub fn variant_names(cut: &Cut) -> Vec<Ident> {
     let mut taken = std::collections::BTreeSet::new();
     let names = cut.arms.iter().map(|arm| {
         let name = variant_name(&arm.point.kind);
-        let numbered = (2..).map(|number| format!("{name}{number}"));
+        // rustc's lint on camel case allows an underscore between two digits.
+        let gap = if name.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
+        let numbered = (2..).map(|number| format!("{name}{gap}{number}"));
         let unique =
             [name.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
         Ident::new(&unique.unwrap_or(name), Span::call_site())

@@ -40,8 +40,12 @@ impl Emitter<'_> {
             saves.push(quote! {
                 #path { #(#fields: #bindings),* } => { #(#record.save(#keys, #bindings, #codecs)?;)* }
             });
+            // Version 0.1 saved `AwaitingWriteU8_2` without its underscore.
+            let older = Some(variant.replace('_', ""))
+                .filter(|older| variants.iter().all(|other| other != older))
+                .into_iter();
             restores.push(quote! {
-                #variant => #path { #(#fields: #record.restore(#keys, #codecs)?),* },
+                #variant #(| #older)* => #path { #(#fields: #record.restore(#keys, #codecs)?),* },
             });
         }
         let [some, none] = ["Some", "None"].map(|item| self.cx.runtime(item));
