@@ -11,7 +11,13 @@ pub fn with_own_name(
     expand: impl FnOnce(TokenStream) -> TokenStream,
 ) -> TokenStream {
     match crate_name("coro-core") {
-        Ok(FoundCrate::Name(name)) if name != OWN_NAME => swap(expand(swap(input, &name)), &name),
+        Ok(FoundCrate::Name(name)) if name != OWN_NAME => {
+            // `swap` recurses too.
+            match coro_lower::check_depth(input.clone().into()) {
+                Ok(()) => swap(expand(swap(input, &name)), &name),
+                Err(error) => error.into_compile_error().into(),
+            }
+        }
         _ => expand(input),
     }
 }

@@ -10,6 +10,7 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod depth;
 mod find;
 mod graph;
 mod machine;

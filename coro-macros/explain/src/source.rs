@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use proc_macro2::{LineColumn, TokenStream};
 
+use crate::depth::made_shallow;
+
 const LARGEST_SOURCE_MIB: u64 = 4;
 
 /// The text of a Rust file.
@@ -40,7 +42,7 @@ impl Source {
             let place = self.place(error.span().start());
             anyhow!("{place}: syntax error: an unmatched bracket or quote, or a stray character")
         })?;
-        coro_lower::check_depth(tokens.clone())
+        let tokens = made_shallow(tokens)
             .map_err(|error| anyhow!("{}: {error}", self.place(error.span().start())))?;
         syn::parse2(tokens).map_err(|error| {
             let place = self.place_of(&error, self.end());

@@ -58,12 +58,14 @@ impl Composition {
 
     /// Expands the macro where it stands in native async.
     pub fn expand(self, input: TokenStream) -> TokenStream {
+        if let Err(error) = check_depth(input.clone()) {
+            return error.into_compile_error();
+        }
         if input.to_string().contains(NOT_OURS) {
             return quote!(::coro_core::machine::Ours);
         }
         let mut names = Names::avoiding(input.clone());
-        check_depth(input.clone())
-            .and_then(|()| self.rewrite(input, &mut names, &|future| quote!(#future.await)))
+        self.rewrite(input, &mut names, &|future| quote!(#future.await))
             .unwrap_or_else(syn::Error::into_compile_error)
     }
 

@@ -44,7 +44,7 @@ pub use explain::{
     ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, is_async_fn,
 };
 pub use options::generator_arguments;
-pub use prepare::check_depth;
+pub use prepare::{DEEPEST, check_depth, check_depth_outside_macros};
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -94,8 +94,8 @@ fn expand_with(
     arguments: TokenStream,
     item: TokenStream,
 ) -> TokenStream {
-    let mut function = match check_depth(item.clone()).and_then(|()| syn::parse2::<Function>(item))
-    {
+    let checked = check_depth(arguments.clone()).and_then(|()| check_depth(item.clone()));
+    let mut function = match checked.and_then(|()| syn::parse2::<Function>(item)) {
         Ok(function) => function,
         Err(error) => return error.into_compile_error(),
     };

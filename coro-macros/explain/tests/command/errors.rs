@@ -4,7 +4,7 @@ use crate::{COUNT, FORMATS, Folder, assert_has};
 fn a_file_that_cannot_be_explained_gives_the_cause_and_the_place() {
     Folder::with("").assert_refuses("b.rs", "cannot read b.rs: ");
     Folder::with(b"// \xff").assert_refuses("a.rs", "a.rs is not UTF-8");
-    let deep = format!("fn f() {{ {}{} }}", "(".repeat(100_000), ")".repeat(100_000));
+    let deep = format!("async fn f() {{ {}{} }}", "(".repeat(100_000), ")".repeat(100_000));
     for (source, message) in [
         ("", "a.rs: nothing to explain"),
         ("fn main() {}", "a.rs: nothing to explain"),

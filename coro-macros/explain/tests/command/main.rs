@@ -1,7 +1,9 @@
 //! Runs the command as a user would, in a folder of its own.
 
+mod depth;
 mod errors;
 mod formats;
+mod names;
 mod output;
 mod replay;
 

@@ -6,7 +6,7 @@ mod edition;
 mod entry;
 
 pub use cfg::{assume_cfg, split_on_cfg};
-pub use depth::check_depth;
+pub use depth::{DEEPEST, check_depth, check_depth_outside_macros};
 pub use edition::{Edition, Editions};
 pub use entry::as_entry_point;
 
