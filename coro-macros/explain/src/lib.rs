@@ -10,6 +10,7 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod depth;
 mod diagnostic;
 mod find;
 mod graph;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use proc_macro2::{LineColumn, Span, TokenStream};
 
 use crate::Diagnostic;
+use crate::depth::made_shallow;
 
 const LARGEST_SOURCE_MIB: u64 = 4;
 
@@ -42,7 +43,7 @@ impl Source {
             let message = "syntax error: an unmatched bracket or quote, or a stray character";
             self.diagnostic(error.span(), error.span().start(), message.to_owned())
         })?;
-        coro_lower::check_depth(tokens.clone())
+        let tokens = made_shallow(tokens)
             .map_err(|error| self.diagnostic(error.span(), self.end(), error.to_string()))?;
         syn::parse2(tokens).map_err(|error| {
             self.diagnostic(error.span(), self.end(), format!("syntax error: {error}"))

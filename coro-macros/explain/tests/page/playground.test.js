@@ -114,6 +114,8 @@ test("every sample is explained, and choosing one loses nothing that was typed",
     }
     await page.selectOption("#samples", "What you last typed");
     assert.equal(await textIn(page), NAP.replace("}", ""));
+    await page.selectOption("#samples", titles.find((title) => title.startsWith("Lesson 10")) ?? "");
+    await page.locator('.node[aria-label="AwaitingRead"]:visible').click();
   });
 });
 
