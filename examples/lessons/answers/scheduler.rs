@@ -106,7 +106,7 @@ fn count(name: char) {
 
 #[async_fn]
 fn finish() {
-    await_task!(count('b'));
+    await_task!(count('a'));
     await_task!(woken_by_a_thread());
     println!(" woken");
 }
@@ -126,12 +126,12 @@ fn woken_by_a_thread() -> impl Future<Output = ()> {
 fn main() {
     print!("toy: ");
     let toy = Arc::new(Scheduler::default());
-    toy.spawn(count('a'));
     toy.spawn(finish());
+    toy.spawn(count('b'));
     toy.run();
 
     print!("coro:");
-    coro_core::spawn(count('a'));
     coro_core::spawn(finish());
+    coro_core::spawn(count('b'));
     coro_core::run();
 }

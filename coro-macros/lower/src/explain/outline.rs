@@ -12,6 +12,7 @@ use crate::compose::Composition;
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, WaitKind, Walk};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
+use crate::syntax::tokens::last_name;
 
 /// Calls that give their first operand back, and only check it or its type.
 const CHECKS: [&str; 8] = [
@@ -214,6 +215,11 @@ impl Walk for Outliner<'_> {
                 exit.expr = Some(Box::new(ir::call(quote!(Ready), [value])));
                 return;
             }
+            (None, Expr::Struct(compared))
+                if is_generated(&compared.path) && last_name(&compared.path) == "Compared" =>
+            {
+                ir::take(&mut compared.fields[0].expr)
+            }
             (None, Expr::Field(field)) => {
                 let base = self.cx.mentioned(&*field.base).map(|mention| mention.local);
                 let is_packed = matches!(&field.member, syn::Member::Named(name) if name == "receiver")
@@ -255,13 +261,23 @@ impl Walk for Outliner<'_> {
     }
 }
 
+fn is_generated(path: &syn::Path) -> bool {
+    let [root, second, ..] = Vec::from_iter(path.segments.iter().map(|segment| &segment.ident))[..]
+    else {
+        return false;
+    };
+    root.span().source_text().is_none()
+        || root == "__rt"
+        || (root == "coro_core" && second == "machine")
+}
+
 /// Writes `Some` and `Left` for the paths that the passes have to spell in full.
 struct ShortPaths;
 
 impl VisitMut for ShortPaths {
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
         visit_mut::visit_path_mut(self, path);
-        if path.leading_colon.is_some() && path.segments[0].ident.span().source_text().is_none() {
+        if is_generated(path) {
             path.leading_colon = None;
             path.segments = path.segments.pop().into_iter().collect();
         }
