@@ -14,13 +14,14 @@ use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
 use crate::syntax::tokens::last_name;
 
-/// Calls that give their first operand back, and only check it or its type.
-const CHECKS: [&str; 8] = [
+/// Calls that give one operand back, and only check it or its type.
+const CHECKS: [&str; 9] = [
     "assigned_constant",
     "constructed",
     "consumed",
     "destructured",
     "promoted",
+    "same_type",
     "scalar",
     "scalar_place",
     "temporary",
@@ -139,10 +140,17 @@ impl<'a> Outliner<'a> {
         parse_quote!(#function(#(#futures),*))
     }
 
-    fn is_call_of(&self, expr: &Expr, item: &'static str) -> bool {
-        let is_item =
-            |path: &Expr| path.to_token_stream().to_string() == self.cx.runtime(item).to_string();
-        matches!(expr, Expr::Call(call) if is_item(&call.func))
+    /// Which of these items of `coro_core::machine` it calls.
+    fn callee_among(&self, expr: &Expr, items: &[&'static str]) -> Option<&'static str> {
+        let Expr::Call(call) = expr else { return None };
+        let Expr::Path(callee) = &*call.func else { return None };
+        let name = last_name(&callee.path);
+        let item = *items.iter().find(|item| **item == name)?;
+        (callee.to_token_stream().to_string() == self.cx.runtime(item).to_string()).then_some(item)
+    }
+
+    fn only_infers(&self, expr: &Expr) -> bool {
+        self.callee_among(expr, &["infer_from"]).is_some()
     }
 
     fn note_value(&mut self, local: LocalId, value: &Expr) {
@@ -176,10 +184,8 @@ impl Walk for Outliner<'_> {
         if matches!(node, Some(Node::Unknown(_))) {
             return;
         }
-        if self.is_call_of(expr, "same_type")
-            || CHECKS.iter().any(|check| self.is_call_of(expr, check))
-        {
-            let index = usize::from(self.is_call_of(expr, "same_type"));
+        if let Some(check) = self.callee_among(expr, &CHECKS) {
+            let index = usize::from(check == "same_type");
             *expr = ir::take_operands(expr).remove(index);
             return self.expr(expr, Access::Value);
         }
@@ -241,11 +247,11 @@ impl Walk for Outliner<'_> {
     fn block(&mut self, block: &mut Block) {
         for mut stmt in std::mem::take(&mut block.stmts) {
             match &stmt {
-                Stmt::Expr(expr, _) if self.is_call_of(expr, "infer_from") => continue,
+                Stmt::Expr(expr, _) if self.only_infers(expr) => continue,
                 Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
                     let bound =
                         Vec::from_iter(self.cx.bindings(pat).iter().map(|binding| binding.local));
-                    if self.is_call_of(&init.expr, "infer_from") {
+                    if self.only_infers(&init.expr) {
                         self.hidden.extend(bound);
                         continue;
                     }
