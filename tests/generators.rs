@@ -30,7 +30,7 @@ fn word_lengths(text: String) {
     }
 }
 
-#[generator(yields = &str)]
+#[generator(yields = &str, unpin)]
 fn words(text: &str) {
     for word in text.split(' ') {
         yield_value!(word);
@@ -248,7 +248,8 @@ fn copied_locals_of_unknown_types_need_no_pinning() {
 #[test]
 fn a_reference_whose_address_may_be_kept_stays_in_place() {
     trait Address {
-        fn address(&self) -> usize {
+        // Named as a method of a map that would keep nothing.
+        fn keys(&self) -> usize {
             std::ptr::from_ref(self).addr()
         }
     }
@@ -256,7 +257,7 @@ fn a_reference_whose_address_may_be_kept_stays_in_place() {
 
     #[generator(yields = usize)]
     fn addresses(text: &str) {
-        yield_value!(text.address());
+        yield_value!(text.keys());
     }
     let mut generator = Box::pin(addresses("a"));
     let start = std::ptr::from_ref(&*generator).addr();

@@ -7,7 +7,8 @@ use crate::ir::{Context, LocalId, Node, Place, TypeHint, Usage};
 
 /// On a `movable` type, this method borrows the receiver and keeps nothing of it.
 ///
-/// Check: rustc borrow-checks a machine by value as it stands.
+/// Check: rustc borrow-checks a machine by value as it stands. On a `&`, nothing checks that the method
+/// keeps no raw pointer to the reference: see `docs/differences.md`.
 pub fn is_brief_method(name: &Ident) -> bool {
     is_among(
         &name.to_string(),
@@ -154,14 +155,4 @@ pub fn consumes_place(call: &syn::ExprMethodCall, cx: &Context) -> Option<LocalI
 fn is_scoped(arg: &Expr, cx: &Context) -> bool {
     matches!(cx.node(arg), Some(Node::Standard(standard)) if standard.is_temporary_scope)
         && !cx.suspends(arg)
-}
-
-/// On a `&`, this method borrows what is pointed to, and not the reference itself.
-///
-/// Check: otherwise its result holds a borrow of a local that moves, which rustc refuses.
-pub fn iterates_referent(method: &Ident) -> bool {
-    is_among(
-        &method.to_string(),
-        "chunks chunks_exact iter keys lines split split_inclusive split_whitespace values windows",
-    )
 }

@@ -113,14 +113,7 @@ fn of_kept(
         Origin::Temporary => return Some("is a temporary that outlives a suspension"),
         _ => {}
     }
-    let is_through_reference = |used: &Use| {
-        cx.options.is_generator
-            && hint == TypeHint::SharedRef
-            && used.method.as_ref().is_some_and(guesses::iterates_referent)
-    };
-    if origin != Origin::Iterator
-        && uses.iter().any(|used| is_lent(used, hint) && !is_through_reference(used))
-    {
+    if origin != Origin::Iterator && uses.iter().any(|used| is_lent(used, hint)) {
         return Some("is borrowed");
     }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
