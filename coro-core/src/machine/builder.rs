@@ -135,21 +135,29 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
         P::PORT
     }
 
-    /// Gives rustc the function as it was written. `_copy` is never called.
+    /// Gives rustc the source twin, for its errors and lints. It is never called.
     #[inline(always)]
-    pub fn checked_by<Native: Future<Output = T>>(
+    pub fn written_as<Source: Future<Output = T>>(&self, _twin: impl FnOnce(Args) -> Source) {}
+
+    /// For an `impl Trait` result, whose closures have other types in each twin.
+    #[inline(always)]
+    pub fn loosely_written_as<Source>(&self, _twin: impl FnOnce(Args) -> Source) {}
+
+    /// Gives rustc the lowered twin, which makes the step safe. It is never called.
+    #[inline(always)]
+    pub fn checked_by<Twin: Future<Output = T>>(
         self,
-        _copy: impl FnOnce(Args) -> Native,
-    ) -> InPlace<FLAGS, State, Args, L, Step, T, Native> {
+        _twin: impl FnOnce(Args) -> Twin,
+    ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin> {
         InPlace::new(self.args, self.step)
     }
 
-    /// For an `impl Trait` result, whose closures have other types in the copy.
+    /// For an `impl Trait` result.
     #[inline(always)]
-    pub fn loosely_checked_by<Native>(
+    pub fn loosely_checked_by<Twin>(
         self,
-        _copy: impl FnOnce(Args) -> Native,
-    ) -> InPlace<FLAGS, State, Args, L, Step, T, Native> {
+        _twin: impl FnOnce(Args) -> Twin,
+    ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin> {
         InPlace::new(self.args, self.step)
     }
 }

@@ -45,6 +45,8 @@ pub mod standard {
 
     meanings! {
         core => assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne format_args;
+        core => cfg concat env include_bytes include_str option_env stringify;
+        core::mem => offset_of;
         core => matches todo unimplemented unreachable write writeln;
         core::option::Option => None Some;
         core::pin => pin;

@@ -31,6 +31,7 @@ impl<F, T> Child<F, T> {
     /// `self` must not move until this has returned `false`, and then [`Child::output`] must be
     /// called before the parent's poll returns.
     #[inline(always)]
+    #[track_caller]
     pub unsafe fn is_pending(&mut self, cx: &mut Context<'_>) -> bool
     where
         F: Future<Output = T>,

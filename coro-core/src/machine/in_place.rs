@@ -46,29 +46,29 @@ impl<L, Locals> Types<L, Locals> {
 
 /// The machine of a function that borrows its locals. It has `FLAGS` bytes of drop flags.
 ///
-/// `Native` is the type of the never-run copy, which decides whether the machine is `Send`.
+/// `Twin` is the type of the never-run copy, which decides whether the machine is `Send`.
 #[must_use = "futures do nothing unless you await or poll them"]
-pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> {
+pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> {
     #[cfg(feature = "inspect")]
     watched: crate::inspect::watch::Watched<()>,
     /// After the end it holds a tag that is no variant.
-    state: MaybeUninit<State>,
+    state: UnsafeCell<MaybeUninit<State>>,
     flags: UnsafeCell<[u8; FLAGS]>,
     args: UnsafeCell<MaybeUninit<Args>>,
     locals: UnsafeCell<MaybeUninit<L::Locals>>,
     step: Step,
     _pinned: PhantomPinned,
     _output: PhantomData<fn() -> T>,
-    _copy: PhantomData<*const Native>,
+    _twin: PhantomData<*const Twin>,
 }
 
 macro_rules! as_native {
     ($($($unsafe:ident)? [$auto:ident])*) => {$(
         // SAFETY: between polls the machine holds what the copy would, or else its arguments.
-        $($unsafe)? impl<const FLAGS: usize, State: States, Args, L: Layout, Step, T, Native> $auto
-            for InPlace<FLAGS, State, Args, L, Step, T, Native>
+        $($unsafe)? impl<const FLAGS: usize, State: States, Args, L: Layout, Step, T, Twin> $auto
+            for InPlace<FLAGS, State, Args, L, Step, T, Twin>
         where
-            Native: $auto,
+            Twin: $auto,
             Args: Locals + $auto,
         {
         }
@@ -76,8 +76,8 @@ macro_rules! as_native {
 }
 as_native!(unsafe [Send] unsafe [Sync] [UnwindSafe] [RefUnwindSafe]);
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native>
-    InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
+    InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     #[inline(always)]
     pub(super) fn new(args: Args, step: Step) -> Self {
@@ -91,33 +91,29 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
         Self {
             #[cfg(feature = "inspect")]
             watched: crate::inspect::watch::Watched::new(),
-            state,
+            state: UnsafeCell::new(state),
             flags: UnsafeCell::new(flags),
             args: UnsafeCell::new(MaybeUninit::new(args)),
             locals: UnsafeCell::new(MaybeUninit::uninit()),
             step,
             _pinned: PhantomPinned,
             _output: PhantomData,
-            _copy: PhantomData,
+            _twin: PhantomData,
         }
     }
 
     #[inline(always)]
     fn tag(&self) -> Tag<State> {
         // SAFETY: `new` wrote one.
-        unsafe { Tag::read(self.state.as_ptr()) }
+        unsafe { Tag::read(self.state.get().cast()) }
     }
 
+    /// All that changes is in cells and is reached from `&self`. So no pointer into the frame
+    /// invalidates another, as a `&mut` to a field would.
     #[inline(always)]
-    fn frame(&mut self) -> Frame<State, Args, L> {
-        let state = self.state.as_mut_ptr();
-        self.frame_with(state)
-    }
-
-    #[inline(always)]
-    fn frame_with(&self, state: *mut State) -> Frame<State, Args, L> {
+    fn frame(&self) -> Frame<State, Args, L> {
         Frame {
-            state,
+            state: self.state.get().cast(),
             first: DropFlag { flags: self.flags.get().cast(), index: 0 },
             args: self.args.get().cast(),
             locals: self.locals.get().cast(),
@@ -126,8 +122,8 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Future
-    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Future
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T, Protocol = Polled>,
 {
@@ -139,8 +135,8 @@ where
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Steppable
-    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Steppable
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
 {
@@ -165,30 +161,30 @@ where
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> fmt::Debug
-    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> fmt::Debug
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // SAFETY: the enum has no fields. An opened frame borrows it mutably, so that gets a copy.
-        let mut state = unsafe { (&raw const self.state).read() };
-        let frame = self.frame_with(state.as_mut_ptr());
+        let mut state = unsafe { self.state.get().read() };
+        let frame = Frame { state: state.as_mut_ptr(), ..self.frame() };
         // SAFETY: as in `resume`.
         let args = unsafe { Args::Slots::at(frame.args, frame.first) };
         debug::print(self, f, |fields| self.step.show(frame, args, fields))
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native>
-    InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
+    InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
 {
     #[inline(always)]
-    fn resume(&mut self, cx: &mut <Step::Protocol as Protocol>::Context<'_>) -> Poll<T> {
+    fn resume(&self, cx: &mut <Step::Protocol as Protocol>::Context<'_>) -> Poll<T> {
         if self.tag().has_ended() {
-            after_end(self.state.as_mut_ptr());
+            after_end(self.frame().state);
         }
         let frame = self.frame();
         let (state, finish) = (frame.state, Finish(self));
@@ -207,8 +203,8 @@ where
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Drop
-    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Drop
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     fn drop(&mut self) {
         #[cfg(feature = "inspect")]
@@ -222,8 +218,8 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Resumable
-    for InPlace<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Resumable
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     fn resume_point(&self) -> ResumePoint {
         self.tag().resume_point()
@@ -256,18 +252,18 @@ pub trait Steps<State, Args: Locals, L, T> {
 
 /// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.
 /// A child is always the newest.
-struct Finish<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native>(
-    *mut InPlace<FLAGS, State, Args, L, Step, T, Native>,
+struct Finish<'a, const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>(
+    &'a InPlace<FLAGS, State, Args, L, Step, T, Twin>,
 );
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Native> Drop
-    for Finish<FLAGS, State, Args, L, Step, T, Native>
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Drop
+    for Finish<'_, FLAGS, State, Args, L, Step, T, Twin>
 {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: it is a machine whose step is not running.
         unsafe {
-            let Frame { state, first, args, locals, .. } = (*self.0).frame();
+            let Frame { state, first, args, locals, .. } = self.0.frame();
             let _args = EndOnDrop { locals: args, first, oldest: 0 };
             Tag::of_end(End::Panicked).write(state);
             L::Locals::end(locals.cast(), first.offset(Args::COUNT), 0);

@@ -21,7 +21,9 @@
 //! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
 //! | `part.rs` | Moving a part out of a slot |
 //! | `remainder.rs` | Dropping what is left of it then |
-//! | `capture.rs` | What a closure gets of a slot |
+//! | `lend.rs` | Lets a closure borrow from a slot |
+//! | `capture.rs` | What a `move` closure takes of one |
+//! | `twin.rs` | What the lowered twin calls, where the machine uses a slot |
 //! | `output.rs` | What a step returns, so that `?` works in it |
 //! | `deferred.rs` | What goes around a machine under `#[tracing::instrument]` |
 //! | `route.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
@@ -42,6 +44,7 @@ mod fork;
 mod if_serde;
 mod in_place;
 mod layout;
+mod lend;
 mod method;
 mod output;
 mod part;
@@ -54,6 +57,7 @@ mod route;
 mod saved;
 mod slot;
 mod sugar;
+mod twin;
 
 pub use builder::*;
 pub use by_value::*;
@@ -67,6 +71,7 @@ pub use deferred::*;
 pub use fork::*;
 pub use in_place::*;
 pub use layout::*;
+pub use lend::*;
 pub use method::*;
 pub use output::*;
 pub use part::*;
@@ -79,8 +84,11 @@ pub use route::*;
 pub use saved::*;
 pub use slot::*;
 pub use sugar::*;
+pub use twin::*;
 
+pub use crate::__give as give;
 pub use crate::__if_serde as if_serde;
+pub use crate::__lend as lend;
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
 pub use crate::generator::Generator;

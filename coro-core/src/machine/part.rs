@@ -6,7 +6,7 @@
 
 use core::mem;
 
-use super::{DropFlag, Slot};
+use super::{DropFlag, Scope, Slot};
 
 /// Gives a name to a place, and neither moves nor borrows it: a binding that is seen from a guard
 /// is the matched place itself. The guard never ends, so the binding never takes effect.
@@ -141,33 +141,34 @@ impl<T> Drop for Leftover<T> {
 }
 
 /// A binding, for the length of a guard that suspends.
-pub enum Alias<T> {
+pub enum Alias<'a, T> {
     /// A reference that the pattern made, which is no part of the scrutinee.
     Made(mem::ManuallyDrop<T>),
     /// A part of the scrutinee.
-    Part(*const T),
+    Part(&'a T),
 }
 
-impl<T> Alias<T> {
+impl<'a, T> Alias<'a, T> {
     /// # Safety
     ///
     /// [`view!`](super::view) shows `binding`, of the pattern that it has matched with `scrutinee`.
-    pub unsafe fn new<S: ?Sized>(scrutinee: &S, binding: &T) -> Self {
+    pub unsafe fn new<S: ?Sized>(scrutinee: &'a S, binding: &T) -> Self {
         let address = core::ptr::from_ref(binding);
-        if address.addr().wrapping_sub(core::ptr::from_ref(scrutinee).addr())
-            < size_of_val(scrutinee)
-        {
-            return Self::Part(address);
+        let offset = address.addr().wrapping_sub(core::ptr::from_ref(scrutinee).addr());
+        // SAFETY: a part lives as long as the scrutinee. What is no part is a reference or is `Copy`.
+        unsafe {
+            match offset < size_of_val(scrutinee) {
+                true => Self::Part(&*address),
+                false => Self::Made(mem::ManuallyDrop::new(address.read())),
+            }
         }
-        // SAFETY: what is not in the scrutinee is bound by reference or is `Copy`.
-        Self::Made(mem::ManuallyDrop::new(unsafe { address.read() }))
     }
 
     /// What the guard sees.
-    pub fn get(&self) -> *const T {
+    pub fn get(&self) -> &T {
         match self {
-            Self::Made(reference) => &raw const **reference,
-            Self::Part(address) => *address,
+            Self::Made(reference) => reference,
+            Self::Part(part) => part,
         }
     }
 }
@@ -207,6 +208,25 @@ impl<T> Slot<T> {
     #[inline(always)]
     pub unsafe fn leftover<P>(self, binding: &P) -> Leftover<P> {
         Leftover(self.address_of(binding))
+    }
+
+    /// `local = value`, where patterns have left `remainders` of the old value. As in native code, the
+    /// new value is stored even if one of those panics as it drops.
+    #[inline(always)]
+    pub unsafe fn assign_split(self, value: T, remainders: impl Scope) {
+        struct AssignOnDrop<T>(Slot<T>, mem::ManuallyDrop<T>);
+
+        impl<T> Drop for AssignOnDrop<T> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                // SAFETY: the twin assigns here, and the value is taken only once.
+                unsafe { self.0.assign(mem::ManuallyDrop::take(&mut self.1)) }
+            }
+        }
+
+        let _assign = AssignOnDrop(self, mem::ManuallyDrop::new(value));
+        // SAFETY: the assignment in the twin drops what is left of the old value.
+        unsafe { remainders.end() }
     }
 
     /// If `taken` has a destructor then the value was moved from, and only `leftovers` still drop.

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 
-use super::{Asked, Slot, never};
+use super::{Answer, Asked, No, Slot, Yes, never};
 
 /// Stands for a value of the place's type, in code that never runs.
 pub fn value_of<T>(_place: *const T) -> T {
@@ -119,10 +119,10 @@ impl<T> MayShadow<T> for NoShadow<T> {
 }
 
 /// Ambiguous for the shadow of a type that implements `Deref`.
-pub trait AddMoveToThisClosure<Which> {}
+pub trait AddMoveToThisClosureThatTakesAField<Which> {}
 
-impl<S> AddMoveToThisClosure<()> for S {}
-impl<T: Deref> AddMoveToThisClosure<u8> for Shadow<T> {}
+impl<S> AddMoveToThisClosureThatTakesAField<()> for S {}
+impl<T: Deref> AddMoveToThisClosureThatTakesAField<u8> for Shadow<T> {}
 
 /// Reads a part, which may be one of a packed struct.
 ///
@@ -173,7 +173,7 @@ impl<T, S: MayShadow<T>, Newer> Follower<T, S, Newer> {
     #[inline(always)]
     pub fn sync_own_fields<Which>(&self)
     where
-        S: AddMoveToThisClosure<Which>,
+        S: AddMoveToThisClosureThatTakesAField<Which>,
     {
         self.sync();
     }
@@ -233,5 +233,34 @@ impl<T, S: MayShadow<T>> Drop for SyncOnDrop<T, S> {
             // SAFETY: this copies bytes, not a value, so the parts that have moved do no harm.
             unsafe { self.0.ptr.copy_to_nonoverlapping(self.1.cast(), 1) }
         }
+    }
+}
+
+/// Whether a use by value is a move. `Choice` is as in [`Part`](super::Part).
+pub trait ByValueUse<Choice> {
+    /// The answer.
+    type Moves: Answer;
+    /// The opposite.
+    type Copies: Answer;
+}
+
+impl<T: Copy> ByValueUse<i32> for T {
+    type Moves = No;
+    type Copies = Yes;
+}
+
+impl<T> ByValueUse<u8> for T {
+    type Moves = Yes;
+    type Copies = No;
+}
+
+impl<Moves: Answer, Copies: Answer> Asked<Moves, Copies> {
+    /// The verdict on a use by value of a place, which is never evaluated.
+    #[inline(always)]
+    pub fn is_moved<T, Choice>(_place: impl FnOnce() -> *const T, _choice: Choice) -> Self
+    where
+        T: ByValueUse<Choice, Moves = Moves, Copies = Copies>,
+    {
+        Self::new()
     }
 }

@@ -1,10 +1,10 @@
 //! A local's fixed address in the frame, and the flag that says whether it has a value to drop.
 //!
 //! rustc cannot follow a borrow through a slot. So what makes each call here safe is that rustc has
-//! accepted the never-run copy of the function, where the same thing is done to a plain local.
+//! accepted the lowered twin, where the same thing is done to a plain local.
 
+use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
-use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
@@ -36,13 +36,6 @@ impl<T> Clone for Slot<T> {
         *self
     }
 }
-
-// SAFETY: a closure holds a slot where its copy holds a reference, and the copy's bounds are checked.
-unsafe impl<T> Send for Slot<T> {}
-// SAFETY: as for `Send`.
-unsafe impl<T> Sync for Slot<T> {}
-impl<T> UnwindSafe for Slot<T> {}
-impl<T> RefUnwindSafe for Slot<T> {}
 
 impl<T> Slot<T> {
     /// Where the value lies.
@@ -121,13 +114,6 @@ impl<T> Slot<T> {
         }
     }
 
-    /// Copies a value that is used again. If it is not `Copy`, the copy of the function has the error.
-    #[inline(always)]
-    pub unsafe fn get(self) -> T {
-        // SAFETY: as in `take`.
-        unsafe { self.take() }
-    }
-
     /// The end of the local's scope.
     #[inline(always)]
     pub unsafe fn end(self) {
@@ -172,6 +158,7 @@ impl<F> Slot<F> {
     ///
     /// The output is in a tuple, so that `output.0` can stand for the whole `await_task!` in an error.
     #[inline(always)]
+    #[track_caller]
     pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Poll<(T,)>
     where
         F: Future<Output = T>,
@@ -192,18 +179,21 @@ impl<F> Slot<F> {
 }
 
 /// A boxed child whose type is hidden, since a frame cannot name its own type or its caller's.
-pub struct Boxed<T> {
+///
+/// It keeps the child's lifetime, so that rustc still rejects a child that borrows from the stack.
+pub struct Boxed<'a, T> {
     /// The bytes of a `Pin<Box<_>>`.
     pointer: *mut (),
     poll: unsafe fn(*mut *mut (), &mut Context<'_>) -> Poll<T>,
     drop: unsafe fn(*mut *mut ()),
+    _borrows: PhantomData<&'a ()>,
 }
 
-impl<T> Boxed<T> {
+impl<'a, T> Boxed<'a, T> {
     /// # Safety
     ///
     /// The result is awaited at once, as `child` is in the copy.
-    pub unsafe fn new<P: core::ops::Deref>(child: Pin<P>) -> Self
+    pub unsafe fn new<P: core::ops::Deref + 'a>(child: Pin<P>) -> Self
     where
         Pin<P>: Future<Output = T> + Unpin,
     {
@@ -224,11 +214,12 @@ impl<T> Boxed<T> {
             },
             // SAFETY: as for `poll`.
             drop: |at| unsafe { at.cast::<Pin<P>>().drop_in_place() },
+            _borrows: PhantomData,
         }
     }
 }
 
-impl<T> Future for Boxed<T> {
+impl<T> Future for Boxed<'_, T> {
     type Output = T;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
@@ -237,7 +228,7 @@ impl<T> Future for Boxed<T> {
     }
 }
 
-impl<T> Drop for Boxed<T> {
+impl<T> Drop for Boxed<'_, T> {
     fn drop(&mut self) {
         // SAFETY: as in `poll`.
         unsafe { (self.drop)(&raw mut self.pointer) }

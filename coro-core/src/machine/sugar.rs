@@ -3,6 +3,8 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use super::{No, never};
+
 /// The order in which `+=` evaluates its sides, when the left is an `L`.
 pub struct Order<L: ?Sized>(PhantomData<fn() -> *const L>);
 
@@ -26,9 +28,18 @@ impl<L: ?Sized> Order<L> {
 impl<L: Scalar> Order<L> {
     /// A built-in `+=` evaluates its value first.
     #[inline(always)]
-    pub fn place_first(self) -> bool {
+    pub fn is_place_first(self) -> bool {
         false
     }
+
+    /// Starts the code that borrows the place first. It has no values, so the borrow checker skips that.
+    pub fn place_first(self) -> No {
+        never()
+    }
+
+    /// Starts the code that borrows the place second.
+    #[inline(always)]
+    pub fn place_second(self) {}
 
     /// It is built in only if the value is a scalar too.
     #[inline(always)]
@@ -41,8 +52,17 @@ impl<L: Scalar> Order<L> {
 pub trait Overloaded: Sized {
     /// An overloaded `+=` is a method call on its left side.
     #[inline(always)]
-    fn place_first(self) -> bool {
+    fn is_place_first(self) -> bool {
         true
+    }
+
+    /// Starts the code that borrows the place first.
+    #[inline(always)]
+    fn place_first(self) {}
+
+    /// Starts the code that borrows the place second, which the borrow checker skips.
+    fn place_second(self) -> No {
+        never()
     }
 
     /// Any value will do.

@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use syn::{Block, Expr};
 
 use crate::ir::{Context, MARKER_PREFIX};
-use crate::p5_normalise::{Normalised, Step};
+use crate::p5_normalise::Normalised;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
 use crate::p8_respell::{self, Machine, Vocabulary};
-use crate::p9_emit::Respelled;
+use crate::p9_emit::{Respelled, Twins};
 use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::{
@@ -21,7 +21,7 @@ pub enum After<'a> {
     Resolve(&'a Block),
     Moves(&'a Block),
     Temporaries(&'a Block),
-    Normalise(&'a [Step], &'a Normalised),
+    Normalise(&'a Normalised),
     Cut(&'a Cut),
     Storage(&'a Cut, &'a Storage),
 }
@@ -57,43 +57,41 @@ pub fn compile(
     let has_question_mark = has_question_mark(&resolved.block);
     // That cannot compile, and rustc says so best of the stub.
     (cx.errors.is_empty() && !(has_question_mark && signature.returns_unit)).then_some(())?;
+    p3_moves::rebind_errors(&mut resolved.block, cx);
     p3_moves::mark_last_uses(&mut resolved.block, cx);
     p3_moves::mark_shadows(&mut resolved.block, &resolved.params, cx);
     show(After::Moves(&resolved.block), cx);
     p4_temporaries::mark_temporaries(&mut resolved.block, cx);
     show(After::Temporaries(&resolved.block), cx);
 
-    let mut normalised = p5_normalise::normalise(
+    let normalised = p5_normalise::normalise(
         &resolved.params,
         resolved.block.clone(),
         signature.returns_unit,
         editions,
         cx,
     );
-    let steps = std::mem::take(&mut normalised.steps);
-    show(After::Normalise(&steps, &normalised), cx);
-    let mut cut = p6_cut::cut(steps, &normalised, cx);
+    show(After::Normalise(&normalised), cx);
+    let mut cut = p6_cut::cut(&normalised, &resolved.params, cx);
     show(After::Cut(&cut), cx);
+    cx.errors.is_empty().then_some(())?;
     let storage = p7_storage::assign_storage(&mut cut, &normalised, &resolved, signature, cx);
     show(After::Storage(&cut, &storage), cx);
     cx.errors.is_empty().then_some(())?;
 
     let vocabulary = Vocabulary::new(&cut, &storage, signature, has_question_mark, cx);
-    let machine = Machine {
-        cut: &cut,
-        storage: &storage,
-        vocabulary: &vocabulary,
-        editions,
-        ranges: &normalised.ranges,
-    };
-    p8_respell::trust_standard_macros(&cut, cx);
+    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
+    p8_respell::prove_known_macros(&machine, cx);
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
-            Respelled { arms: p8_respell::respell_by_value(&machine, movable, cx), copy: None }
+            Respelled { arms: p8_respell::respell_by_value(&machine, movable, cx), twins: None }
         }
         Form::InPlace { remainders, .. } => Respelled {
             arms: p8_respell::respell_in_place(&machine, remainders, cx),
-            copy: Some(p8_respell::respell_copy(resolved.block.clone(), &machine, cx)),
+            twins: Some(Twins {
+                source: p8_respell::respell_source_twin(resolved.block.clone(), &machine, cx),
+                lowered: p8_respell::respell_lowered_twin(&normalised, &machine, remainders, cx),
+            }),
         },
     };
     cx.errors.is_empty().then_some(())?;

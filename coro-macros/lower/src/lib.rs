@@ -44,7 +44,7 @@ pub use explain::{
     ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, explain_stages,
     is_async_fn,
 };
-pub use options::generator_arguments;
+pub use options::{Dependencies, generator_arguments};
 pub use prepare::{DEEPEST, check_depth, check_depth_outside_macros};
 
 use proc_macro2::{Span, TokenStream};
@@ -72,16 +72,18 @@ pub fn expand_in_crate(
     arguments: TokenStream,
     item: TokenStream,
     is_inspected: bool,
+    dependencies: Dependencies,
 ) -> TokenStream {
-    let options = Options { inspect: is_inspected, ..Options::default() };
+    let options = Options { inspect: is_inspected, dependencies, ..Options::default() };
     expand_with(options, Some(Editions::default()), arguments, item)
 }
 
 /// Writes the body that [`expand_in_crate`] left open, given rustc's answer.
-pub fn expand_in_edition(input: TokenStream) -> TokenStream {
+pub fn expand_in_edition(input: TokenStream, dependencies: Dependencies) -> TokenStream {
     let parser = |input: ParseStream<'_>| Ok((input.parse()?, input.parse()?, input.parse()?));
     match parser.parse2(input) {
         Ok((editions, options, function)) => {
+            let options = Options { dependencies, ..options };
             let (_, body) = lower(&function, options, Some(editions), Vec::new());
             body.unwrap_or_else(|stub| stub)
         }

@@ -37,8 +37,20 @@ pub struct Options {
     pub native: bool,
     /// The body is that of an `async move` block, which takes only the parameters that it names.
     pub is_instrumented: bool,
+    /// What the user's crate depends on.
+    pub dependencies: Dependencies,
     /// As they were written.
     pub arguments: TokenStream,
+}
+
+/// Answers whether the user's `Cargo.toml` lists a crate under its own name. By default all are listed.
+#[derive(Clone, Copy)]
+pub struct Dependencies(pub fn(&str) -> bool);
+
+impl Default for Dependencies {
+    fn default() -> Self {
+        Self(|_| true)
+    }
 }
 
 impl Options {

@@ -200,7 +200,7 @@ fn describe_arms(
             may_fail: signature.returns_result,
         };
         arm.stmts.iter().for_each(|stmt| finder.visit_stmt(stmt));
-        let (kind, Source { line, text }) = match &arm.point.kind {
+        let (kind, Source { line, text }) = match &arm.kind {
             PointKind::Start => {
                 let Source { line, text } = &signature.source;
                 let keyword = if cx.options.native { "async " } else { "" };

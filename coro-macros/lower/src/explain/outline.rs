@@ -68,7 +68,7 @@ impl<'a> Outliner<'a> {
 
     fn arm(&mut self, arm: &Arm) -> Block {
         let mut block = ir::block(arm.stmts.clone());
-        let (output, value): (_, Option<Expr>) = match &arm.point.kind {
+        let (output, value): (_, Option<Expr>) = match &arm.kind {
             PointKind::Await { output, .. } => {
                 (*output, Some(parse_quote!(ready!(child.poll(cx)))))
             }
@@ -113,7 +113,7 @@ impl<'a> Outliner<'a> {
     fn goto(&self, target: Target, ends: &[LocalId]) -> Expr {
         let Compiled { cut, .. } = self.compiled;
         let (name, mut stmts) = (self.lister.target(target), Vec::from_iter(self.end(ends)));
-        let PointKind::Yield { wait, .. } = &cut.arms[cut.index_of(target)].point.kind else {
+        let PointKind::Yield { wait, .. } = &cut.arms[cut.index_of(target)].kind else {
             stmts.push(parse_quote!(goto(#name);));
             return ir::spliced(stmts);
         };
@@ -127,7 +127,7 @@ impl<'a> Outliner<'a> {
 
     /// `join!` and `select!` are shown as one call on their futures.
     fn child(&self, child: LocalId, operand: Expr) -> Expr {
-        let composed = self.compiled.cut.arms.iter().find_map(|arm| match &arm.point.kind {
+        let composed = self.compiled.cut.arms.iter().find_map(|arm| match &arm.kind {
             PointKind::Await { wait, child: awaited, .. } if *awaited == child => Some(wait),
             _ => None,
         });

@@ -52,10 +52,10 @@ impl Stage {
                     body.clone(),
                 )
             }
-            After::Normalise(steps, normalised) => (
+            After::Normalise(normalised) => (
                 "normalise",
                 "Takes suspensions out of expressions, so that each `suspend` stands alone. The control flow around them is now `label` and `goto`.",
-                lister.steps(steps, normalised),
+                lister.steps(&normalised.steps, normalised),
             ),
             After::Cut(cut) => (
                 "cut",
@@ -156,16 +156,19 @@ impl<'a> Lister<'a> {
         for step in steps {
             match step {
                 Step::Run(stmt) => stmts.push(stmt.clone()),
-                Step::Scope(_, steps) => stmts.extend(self.steps(steps, normalised).stmts),
+                Step::Scope(scope) => stmts.extend(self.steps(&scope.steps, normalised).stmts),
                 Step::Suspend(target) => stmts.push(
-                    self.resume(&normalised.points[target.0].kind, "suspend")
+                    self.resume(&normalised.points[target.0], "suspend")
                         .unwrap_or_else(|| parse_quote!(suspend();)),
                 ),
-                Step::Label(target) => {
-                    let name = self.target(*target);
-                    stmts.push(parse_quote!(label(#name);));
+                Step::Block(target, steps) | Step::Loop(target, steps) => {
+                    let (name, mut inner) =
+                        (self.target(*target), self.steps(steps, normalised).stmts);
+                    let at = if matches!(step, Step::Loop(..)) { 0 } else { inner.len() };
+                    inner.insert(at, parse_quote!(label(#name);));
+                    stmts.extend(inner);
                 }
-                Step::If { condition, then: steps, .. } => {
+                Step::If(condition, steps) => {
                     let then = self.steps(steps, normalised);
                     stmts.push(Stmt::Expr(ir::if_expr(condition.clone(), then), None));
                 }
@@ -187,8 +190,7 @@ impl<'a> Lister<'a> {
     fn arms(&mut self, cut: &Cut, storage: Option<&Storage>) -> Block {
         self.targets = cut.arms.iter().map(|arm| arm.target).zip(variant_names(cut)).collect();
         let arms = cut.arms.iter().enumerate().map(|(index, arm)| {
-            let first =
-                self.ends(&arm.ends).into_iter().chain(self.resume(&arm.point.kind, "output_of"));
+            let first = self.ends(&arm.ends).into_iter().chain(self.resume(&arm.kind, "output_of"));
             let (name, body) = (
                 self.target(arm.target),
                 ir::block(first.chain(arm.stmts.iter().cloned()).collect()),
@@ -237,7 +239,7 @@ impl Walk for Lister<'_> {
             Some(Node::Temporary(temporary)) if self.shows_temporaries => {
                 (if temporary.is_extended { quote!(extended) } else { quote!(temporary) }, None)
             }
-            Some(Node::Value | Node::EndWithStatement(_)) => {
+            Some(Node::Value | Node::Unit | Node::EndWithStatement(_)) => {
                 return *expr = ir::take_operands(expr).remove(0);
             }
             Some(Node::Write(local)) => {
@@ -250,11 +252,12 @@ impl Walk for Lister<'_> {
             Some(Node::Iterate(iter)) => (quote!(iterate), Some(named(iter))),
             Some(Node::Next) => (quote!(next), None),
             Some(Node::Receiver) => (quote!(receiver_of), None),
+            Some(Node::Alias) => (quote!(alias), None),
             Some(Node::View) => (quote!(in_place), None),
             Some(Node::End(locals) | Node::EndWithBlock(locals)) => {
                 return *expr = ir::spliced(Vec::from_iter(self.ends(locals)));
             }
-            Some(Node::Jump { target, .. }) => (quote!(goto), Some(ir::path(self.target(*target)))),
+            Some(Node::Jump(target)) => (quote!(goto), Some(ir::path(self.target(*target)))),
             Some(Node::Goto { target, ends }) => {
                 let name = self.target(*target);
                 return *expr = ir::spliced(

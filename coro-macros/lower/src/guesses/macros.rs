@@ -14,7 +14,9 @@ pub fn may_be_standard(call: &Macro) -> bool {
     segments.len() == 1 || is_among(&segments[0].ident.to_string(), "std core alloc")
 }
 
-/// This macro gives a constant, and names no local. Check: it is given no slot to find.
+/// This macro gives a constant, and uses no local.
+///
+/// Check: [`Context::standard_calls`], if its arguments could name one.
 pub fn is_constant_macro(name: &str) -> bool {
     is_among(
         name,
@@ -22,7 +24,7 @@ pub fn is_constant_macro(name: &str) -> bool {
     )
 }
 
-/// This macro names nothing of the user's but what its arguments do. Check: the copy is the same.
+/// This macro names nothing of the user's but what its arguments do. Check: the twins call it too.
 pub fn names_no_item(name: &str) -> bool {
     is_among(
         name,
@@ -52,29 +54,47 @@ pub fn is_log_macro(call: &Macro) -> bool {
     is_among(name.trim_end_matches("_span"), "trace debug info warn error event span log")
 }
 
-/// This macro formats its arguments and never quotes them. No check: a wrong guess could only make
-/// a message say `this` for `self`.
-pub fn only_formats(call: &Macro) -> bool {
-    is_among(&last_name(&call.path), "panic anyhow bail format_err eyre json")
+/// This macro formats its arguments and never quotes them, so a local in them may be spelled
+/// differently. Any other gets a `stringify!` that is an error.
+///
+/// `tracing` quotes the keys of its fields, which keep their spelling. No check: a wrong guess could
+/// only make a message say `this` for `self`.
+pub fn may_quote_keys(call: &Macro, cx: &Context) -> bool {
+    is_log_macro(call) && !starts_with_literal(call) && library_of(call, cx).is_some()
 }
 
-/// The crate of a macro whose expansion we know. Check: [`Context::library_macros`].
-pub fn library_of(call: &Macro) -> Option<Ident> {
+/// This log macro takes any expression where it takes a local. Check: otherwise it does not compile.
+pub fn takes_expressions(call: &Macro, cx: &Context) -> bool {
+    is_log_macro(call) && (starts_with_literal(call) || library_of(call, cx).is_some())
+}
+
+fn starts_with_literal(call: &Macro) -> bool {
+    matches!(call.tokens.clone().into_iter().next(), Some(TokenTree::Literal(_)))
+}
+
+/// The crate of a macro whose expansion we know, if the user's crate depends on it.
+///
+/// Check: [`Context::library_macros`], wherever that knowledge is used.
+pub fn library_of(call: &Macro, cx: &Context) -> Option<Ident> {
     let (name, root) = (last_name(&call.path), &call.path.segments[0].ident);
-    let library = match name.as_str() {
-        "json" => "serde_json",
-        "anyhow" | "bail" | "ensure" | "format_err" => "anyhow",
-        _ if !is_log_macro(call) => return None,
-        _ if root == "log" => "log",
-        _ => "tracing",
+    let libraries: &[&str] = match name.as_str() {
+        "json" => &["serde_json"],
+        "anyhow" => &["anyhow"],
+        "eyre" => &["eyre"],
+        "bail" | "ensure" | "format_err" => &["anyhow", "eyre"],
+        _ if is_log_macro(call) => &["tracing", "log"],
+        _ => return None,
     };
+    let named = libraries.iter().find(|library| root == library && call.path.segments.len() > 1);
+    let library =
+        named.or_else(|| libraries.iter().find(|library| cx.options.dependencies.0(library)))?;
     Some(Ident::new(library, root.span()))
 }
 
 /// A library's macro that is no place, and leaves no temporary in the statement around it.
 ///
 /// Check: as for [`library_of`].
-pub fn has_no_temporaries(call: &Macro) -> bool {
+pub fn has_no_temporaries(call: &Macro, cx: &Context) -> bool {
     let tokens = Vec::from_iter(call.tokens.clone());
     let is_plain = match &tokens[..] {
         [TokenTree::Group(group)] => {
@@ -83,12 +103,12 @@ pub fn has_no_temporaries(call: &Macro) -> bool {
         [TokenTree::Ident(word)] => is_among(&word.to_string(), "null true false"),
         _ => matches!(tokens[..], [TokenTree::Literal(_)]),
     };
-    library_of(call).is_some_and(|library| library != "serde_json" || is_plain)
+    library_of(call, cx).is_some_and(|library| library != "serde_json" || is_plain)
 }
 
 /// The argument at this index is an error, if it is the last. The macro evaluates it once or not at all.
 ///
-/// Check: in the copy it has a `break`, which no closure could hold, and a lone local is `consumed`.
+/// Check: as for [`library_of`].
 pub fn error_argument(call: &Macro) -> Option<usize> {
     match last_name(&call.path).as_str() {
         "anyhow" | "bail" | "eyre" | "format_err" => Some(0),
@@ -108,7 +128,7 @@ pub enum MacroUse {
     Exclusive,
 }
 
-/// Check: rustc rejects a change to what `view!` shows, and the copy borrows as the machine does.
+/// Check: rustc rejects a change to what `view!` shows, and the lowered twin borrows as the machine does.
 pub fn macro_use(unknown: &UnknownMacro, name: &Ident, local: &Local) -> MacroUse {
     let mut is_changed = false;
     let definitions = unknown.definitions.iter().map(|definition| definition.mac.tokens.clone());
@@ -160,7 +180,7 @@ fn changes_local(call: &Macro, word: &Word<'_>) -> bool {
 
 /// A `move` closure with this use captures all of the local, and not only some fields.
 ///
-/// Check: the copy moves the local as the machine does.
+/// Check: the lowered twin moves the local as the machine does.
 pub fn captures_all(used: &Use, closure: &Expr, cx: &Context) -> bool {
     if used.lent_to != Some(Borrower::UnknownMacro) {
         return used.field.is_none() && (used.access != Access::Parts || used.is_discriminated);
@@ -169,22 +189,18 @@ pub fn captures_all(used: &Use, closure: &Expr, cx: &Context) -> bool {
     cx.contains(closure, |node| matches!(node, Node::Unknown(unknown) if fields_in_macro(&unknown.call, name).is_none()))
 }
 
-/// A macro with a format string adds no field to its arguments. No check: see `docs/differences.md`.
-pub fn is_formatted_whole(name: &Ident, closure: &Expr, cx: &Context) -> bool {
-    let has_string = |call: &Macro| call.tokens.to_string().contains('"');
-    cx.contains(closure, |node| {
-        matches!(node, Node::Unknown(UnknownMacro { call, .. })
-            if (is_log_macro(call) || only_formats(call)) && has_string(call)
-                && fields_in_macro(call, name).is_none())
-    })
+/// Whether a format string in the macro names the local.
+pub fn is_in_format_string(call: &Macro, name: &Ident) -> bool {
+    let mut is_found = false;
+    for_each_token(call.tokens.clone(), &mut |token| {
+        is_found |= matches!(token, TokenTree::Literal(literal) if captured_names(literal).contains(&name.to_string()));
+    });
+    is_found
 }
 
 /// The fields of a local that a macro names. `None` if it names the whole.
 pub fn fields_in_macro(call: &Macro, name: &Ident) -> Option<Vec<syn::Member>> {
-    let mut fields = Some(Vec::new());
-    for_each_token(call.tokens.clone(), &mut |token| {
-        fields.take_if(|_| matches!(token, TokenTree::Literal(literal) if captured_names(literal).contains(&name.to_string())));
-    });
+    let mut fields = (!is_in_format_string(call, name)).then(Vec::new);
     replace_words(call.tokens.clone(), &mut |word| {
         let field = match word.after {
             _ if !is_same_name(word.ident, name) => return None,

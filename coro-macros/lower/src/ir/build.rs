@@ -122,6 +122,12 @@ pub fn field(base: Expr, name: Ident) -> Expr {
     })
 }
 
+/// `base.0` and the like.
+pub fn index(base: Expr, index: u32, span: Span) -> Expr {
+    let (member, dot_token) = (syn::Index { index, span }.into(), syn::Token![.](span));
+    Expr::Field(syn::ExprField { attrs: Vec::new(), base: Box::new(base), dot_token, member })
+}
+
 pub fn match_expr(scrutinee: Expr, arms: impl IntoIterator<Item = (Pat, Expr)>) -> Expr {
     let arm = |(pat, body)| syn::Arm {
         attrs: Vec::new(),

@@ -46,8 +46,6 @@ pub struct Context {
     pub omitted_bindings: BTreeSet<String>,
     /// What attributes in the body allow. They hold for the whole step, and exactly in the copy.
     pub allowed_lints: Vec<syn::Path>,
-    /// Some closure holds a reference to a slot, where most hold a copy of it.
-    pub borrows_slots: bool,
     /// The text of each loop's head, by the position of its keyword.
     pub loop_heads: BTreeMap<LineColumn, Source>,
     locals: Vec<Local>,
@@ -75,7 +73,7 @@ impl Context {
         Self {
             options,
             names,
-            borrows_slots: false,
+
             allowed_lints: Vec::new(),
             library_macros: Vec::new(),
             omitted_bindings: BTreeSet::new(),
@@ -90,6 +88,13 @@ impl Context {
 
     pub fn error(&mut self, span: Span, message: impl Display) {
         self.errors.push(syn::Error::new(span, message));
+    }
+
+    /// Refuses a function whose translation has broken a rule that memory safety rests on.
+    pub fn fault(&mut self, rule: impl Display) {
+        let message =
+            format!("`#[async_fn]` cannot translate this function, since {rule}; please report it");
+        self.error(Span::call_site(), message);
     }
 
     pub fn runtime(&self, item: &'static str) -> TokenStream {

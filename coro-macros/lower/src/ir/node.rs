@@ -32,11 +32,12 @@ pub enum Node {
     Temporary(Temporary),
 
     // Made by `normalise`.
-    /// Leaves the scopes of `in_scope` that `target` is not in.
-    Jump {
-        target: Target,
-        in_scope: Vec<LocalId>,
-    },
+    /// Leaves the block of this target, or starts its loop again.
+    Jump(Target),
+    /// Its operand, which has to be of type `()`.
+    Unit,
+    /// In a view, stands for the binding that is its second operand, of the scrutinee that is its first.
+    Alias,
     /// Stores the value of a block or a branch.
     Write(LocalId),
     /// The value that was written is now the local's to drop.
@@ -57,7 +58,8 @@ pub enum Node {
     View,
     /// Cannot be reached.
     Never,
-    /// Its operand, after whose temporaries the scopes of these locals end, however it is left.
+    /// Evaluates its operand, drops that one's temporaries, and then drops these locals, even on `?` or
+    /// a panic.
     EndWithStatement(Vec<LocalId>),
     /// The scopes of these locals end. They are listed oldest first.
     End(Vec<LocalId>),
@@ -72,6 +74,12 @@ pub enum Node {
     Reserve(LocalId),
     /// As the first statement of a block: the scopes of these locals end with it, however it is left.
     EndWithBlock(Vec<LocalId>),
+
+    // Made for the lowered twin.
+    /// Declares these slots as plain locals, oldest first.
+    Declare(Vec<LocalId>),
+    /// Awaits the child of this suspension, or what stands for a yield.
+    Resume(Target),
 }
 
 /// A place that `normalise` jumps to.
@@ -115,6 +123,8 @@ pub struct StandardMacro {
     pub is_temporary_scope: bool,
     /// It may leave some arguments unevaluated.
     pub is_conditional: bool,
+    /// Its value is `()`, or it never returns.
+    pub is_unit: bool,
     /// `assert!` quotes its condition, so it needs this once that is spelled differently.
     pub default_message: Option<String>,
 }
@@ -158,4 +168,21 @@ pub struct Temporary {
     pub is_kept_base: bool,
     /// It is a scrutinee, and drops as soon as its `match` ends.
     pub ends_with_match: bool,
+}
+
+impl Node {
+    /// The local that it gives a shadow to.
+    pub fn shadowed(&self) -> Option<LocalId> {
+        if let Self::Shadow(local) = self { Some(*local) } else { None }
+    }
+
+    /// The local that it names or gives a value to.
+    pub fn local(&self) -> Option<LocalId> {
+        match self {
+            Self::Local(mention) => Some(mention.local),
+            Self::Temporary(temporary) => temporary.local,
+            Self::Iterate(local) | Self::Start(local) | Self::Write(local) => Some(*local),
+            _ => None,
+        }
+    }
 }

@@ -214,7 +214,34 @@ pub fn diverges(expr: &Expr, cx: &Context) -> bool {
         Expr::Block(syn::ExprBlock { label: None, block, .. }) => {
             matches!(block.stmts.last(), Some(syn::Stmt::Expr(last, _)) if diverges(last, cx))
         }
-        _ => matches!(cx.node(expr), Some(Node::Jump { .. } | Node::Goto { .. } | Node::Never)),
+        _ => matches!(cx.node(expr), Some(Node::Jump(_) | Node::Goto { .. } | Node::Never)),
+    }
+}
+
+pub fn statement_diverges(stmt: &syn::Stmt, cx: &Context) -> bool {
+    matches!(stmt, syn::Stmt::Expr(expr, _) if diverges(expr, cx))
+}
+
+/// Whether the value of `expr` may be more than `()`.
+pub fn may_have_value(expr: &Expr, cx: &Context) -> bool {
+    let of_block = |block: &syn::Block| matches!(block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if may_have_value(tail, cx));
+    match expr {
+        Expr::Assign(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) => false,
+        Expr::ForLoop(_) | Expr::While(_) => false,
+        Expr::Binary(binary) => !is_compound(&binary.op),
+        Expr::If(branch) => branch
+            .else_branch
+            .as_ref()
+            .is_some_and(|(_, other)| of_block(&branch.then_branch) || may_have_value(other, cx)),
+        Expr::Match(branch) => branch.arms.iter().any(|arm| may_have_value(&arm.body, cx)),
+        Expr::Block(syn::ExprBlock { label: None, block, .. })
+        | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => of_block(block),
+        Expr::Paren(paren) => may_have_value(&paren.expr, cx),
+        Expr::Tuple(tuple) => !tuple.elems.is_empty(),
+        _ => match cx.node(expr) {
+            Some(Node::Standard(standard)) => !standard.is_unit,
+            _ => !diverges(expr, cx),
+        },
     }
 }
 
@@ -242,4 +269,10 @@ pub fn jumps_out(expr: &Expr) -> bool {
     let mut finder = Finder(false);
     syn::visit::Visit::visit_expr(&mut finder, expr);
     finder.0
+}
+
+/// Whether a `let` extends the life of a temporary that stays on the stack.
+pub fn extends_temporary(local: &syn::Local, cx: &Context) -> bool {
+    let is_extended = |node: &Node| matches!(node, Node::Temporary(temporary) if temporary.is_extended && temporary.local.is_none());
+    local.init.as_ref().is_some_and(|init| cx.contains(&init.expr, is_extended))
 }

@@ -14,7 +14,7 @@ use super::Desugarer;
 use super::macros::Built;
 use super::sugar::{Written, arguments, may_suspend};
 use crate::guesses;
-use crate::ir::{self, Argument};
+use crate::ir::{self, Argument, Context};
 use crate::syntax::source::text_of;
 use crate::syntax::tokens::{is_punct, last_name};
 
@@ -22,7 +22,8 @@ impl Desugarer<'_> {
     /// `None` leaves it an unknown macro.
     pub(super) fn library_macro(&mut self, call: &Macro) -> Option<Expr> {
         let (name, suspends) = (last_name(&call.path), may_suspend(call.tokens.clone()));
-        let library = guesses::library_of(call).filter(|_| self.enclosure.is_none())?;
+        let library = guesses::library_of(call, self.cx)
+            .filter(|library| self.enclosure.is_none() && library != "eyre")?;
         let rewritten = match name.as_str() {
             "json" if suspends || self.awaits > 0 => self.json(call, suspends)?,
             "ensure" if suspends => {
@@ -97,7 +98,7 @@ impl Desugarer<'_> {
                     #object
                 }))
             }
-            _ if guesses::has_no_temporaries(call) => return None,
+            _ if guesses::has_no_temporaries(call, self.cx) => return None,
             _ => {
                 let mut built = Built::default();
                 built.borrow(None, &call.parse_body().ok()?);
@@ -127,7 +128,8 @@ fn json_entry(input: ParseStream<'_>) -> syn::Result<(Expr, TokenStream)> {
 }
 
 /// Takes the error out of `bail!(error)` and the like, if it may move a local.
-pub fn split_off_error(call: &mut Macro) -> Option<Expr> {
+pub fn split_off_error(call: &mut Macro, cx: &Context) -> Option<Expr> {
+    guesses::library_of(call, cx)?;
     let (index, mut written) = (guesses::error_argument(call)?, arguments(call).ok()?);
     let error = written.pop().filter(|last| written.len() == index && last.name.is_none())?.value;
     may_move(&error).then_some(())?;

@@ -66,7 +66,12 @@ impl Desugarer<'_> {
             "matches" => Some(sugar::matches(call)?),
             "dbg" => Some(sugar::dbg(call, &arguments(call)?, &mut self.cx.names)),
             "addr_of" | "addr_of_mut" => Some(sugar::address(call, name)?),
+            // The standard ones take no arguments.
+            "file" | "line" | "module_path" if !call.tokens.is_empty() => return Ok(None),
             _ if guesses::is_constant_macro(name) => {
+                if may_name_local(call) {
+                    self.cx.standard_calls.extend(call.path.get_ident().map(Ident::to_string));
+                }
                 return Ok(Some(Expr::Verbatim(call.to_token_stream())));
             }
             _ if is_assertion(name) && suspends => {
@@ -139,6 +144,9 @@ impl Desugarer<'_> {
                 "vec" | "pin" | "write" | "writeln" | "format_args" | "json"
             ),
             is_conditional: is_assertion(name),
+            is_unit: is_assertion(name)
+                || name.contains("print")
+                || matches!(name, "panic" | "todo" | "unimplemented" | "unreachable" | "bail"),
             default_message: built.default_message,
         });
         let mut operands =
@@ -165,7 +173,7 @@ impl Desugarer<'_> {
             };
             self.cx.error(span, format!("`{name}!` may hide an `.await`; {advice}"));
         }
-        let error = library::split_off_error(&mut call).map(|error| self.desugared(error));
+        let error = library::split_off_error(&mut call, self.cx).map(|error| self.desugared(error));
         let mut names = Vec::new();
         // A macro of the function's own may name locals in its definition.
         let mut definitions: Vec<syn::ItemMacro> = Vec::new();
@@ -211,6 +219,17 @@ impl Desugarer<'_> {
             self.cx.error(span, format!("cannot suspend {place}; {advice}"));
         }
     }
+}
+
+fn may_name_local(call: &Macro) -> bool {
+    let mut has_name = false;
+    for_each_token(call.tokens.clone(), &mut |token| {
+        has_name |= match token {
+            TokenTree::Literal(literal) => !captured_names(literal).is_empty(),
+            _ => matches!(token, TokenTree::Ident(_)),
+        };
+    });
+    has_name
 }
 
 fn is_assertion(name: &str) -> bool {

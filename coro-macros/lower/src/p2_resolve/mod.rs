@@ -48,15 +48,18 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     }
     resolver.refuse_items_that_hide_locals(items.iter());
     resolver.visit_block_mut(&mut block);
-    // A borrow of `self` itself needs it in a slot.
+    // A borrow of `self` itself needs it in a slot, and a closure borrows what it copies.
     let uses = ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block));
     for used in &uses {
         let local = &mut resolver.cx[used.mention.local];
-        if local.origin == Origin::SharedSelf
-            && used.is_whole
-            && used.access == ir::Access::Borrow
-            && used.lent_to.is_none()
-        {
+        let is_borrowed = match used.access {
+            ir::Access::Receiver => false,
+            _ if used.is_captured && !used.is_captured_by_move => {
+                used.lent_to != Some(ir::Borrower::UnknownMacro)
+            }
+            access => access == ir::Access::Borrow && used.lent_to.is_none(),
+        };
+        if local.origin == Origin::SharedSelf && used.is_whole && is_borrowed {
             local.origin = Origin::Parameter;
         }
     }

@@ -3,8 +3,10 @@
 //! It walks the body backwards, with the set of places that are still to be used. Nothing is dropped
 //! on its word: a place that looks dead only gets code that is ready for a move.
 
+mod errors;
 mod shadows;
 
+pub use errors::rebind_errors;
 pub use shadows::{mark_shadows, taken_by_closure};
 
 use std::collections::BTreeSet;

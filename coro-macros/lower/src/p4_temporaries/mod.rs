@@ -151,6 +151,11 @@ impl VisitMut for Marker<'_> {
         }
     }
 
+    /// The length is a constant, which no other pass looks into.
+    fn visit_expr_repeat_mut(&mut self, repeat: &mut syn::ExprRepeat) {
+        self.visit_expr_mut(&mut repeat.expr);
+    }
+
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}

@@ -2,9 +2,12 @@
 
 use proc_macro2::Span;
 use quote::ToTokens;
+use syn::token::Brace;
+use syn::visit_mut::VisitMut;
 use syn::{Block, Expr, Pat, Stmt};
 
 use super::branches::Case;
+use super::dead_code::{WithoutSuspensions, may_finish};
 use super::jumps::Breakable;
 use super::{Destination, Normaliser, PointKind, ScopeKind, Sink, Step};
 use crate::guesses;
@@ -70,7 +73,7 @@ impl Normaliser<'_> {
                 self.block(block.block, to)
             }
             // In each branch, the constructor passes on the type that is expected of it.
-            Expr::Call(mut call) if to.sink != Sink::Unit && self.wraps_branches(&call) => {
+            Expr::Call(mut call) if to.sink.is_wanted() && self.wraps_branches(&call) => {
                 let value = call.args.pop().unwrap_or_else(ir::unit);
                 self.cx.standard_names.insert(call.func.to_token_stream().to_string());
                 self.constructors.push((call, to.constructor));
@@ -92,10 +95,8 @@ impl Normaliser<'_> {
                 })
             }
             Expr::Unsafe(block) => {
-                self.result.needs_copy.get_or_insert(block.unsafe_token.span);
-                self.unsafe_depth += 1;
-                self.block(block.block, to);
-                self.unsafe_depth -= 1;
+                self.must_be_in_place.get_or_insert(block.unsafe_token.span);
+                self.scoped(ScopeKind::Unsafe, |this| this.statements(block.block, to));
             }
             _ => self.branching(expr, to),
         }
@@ -122,14 +123,14 @@ impl Normaliser<'_> {
 
     /// Sends a value whose suspensions have been taken out.
     pub(super) fn finish(&mut self, mut value: Expr, to: Destination) {
-        let locals = self.outlived_locals();
         if !to.ends_scope {
             self.keep_temporaries(&mut value);
-        } else if !locals.is_empty() && self.has_temporaries(&mut value) {
+        } else if let Some(oldest) = self.outlived_local()
+            && self.has_temporaries(&mut value)
+        {
             self.declare_sink(to.sink);
-            self.note_jumps(|finder| finder.visit_expr(&value));
             let value = self.constructed(value, to);
-            self.push(Step::Tail { locals, braces: self.old_braces, value, sink: to.sink });
+            self.push(Step::Tail { oldest, braces: self.old_braces, value, sink: to.sink });
             return self
                 .finish(ir::unit(), Destination { sink: Sink::Unit, constructor: None, ..to });
         }
@@ -137,49 +138,67 @@ impl Normaliser<'_> {
     }
 
     pub(super) fn block(&mut self, block: Block, to: Destination) {
-        let Block { brace_token, mut stmts } = block;
-        let needs_value = to.constructor.is_some()
-            || (to.sink != Sink::Unit && !(to.sink == Sink::Return && self.returns_unit));
-        let tail = match stmts.pop() {
-            Some(Stmt::Expr(tail, None)) => Some(tail),
-            // Only rustc knows whether the last statement diverges, or the block's value is `()`.
-            Some(Stmt::Expr(last, semicolon))
-                if needs_value
-                    && !self.cx.suspends(&last)
-                    && !ir::diverges(&last, self.cx)
-                    && !matches!(last, Expr::Break(_) | Expr::Continue(_)) =>
-            {
-                let mut last =
-                    ir::block_expr(Block { brace_token, stmts: vec![Stmt::Expr(last, semicolon)] });
-                self.retarget(&mut last);
-                Some(ir::parenthesised(last, Span::mixed_site()))
-            }
-            last => {
-                stmts.extend(last);
-                None
-            }
-        };
-        let tail_suspends = tail.as_ref().is_some_and(|tail| self.cx.suspends(tail));
+        self.scoped(ScopeKind::Block, |this| this.statements(block, to));
+    }
+
+    /// Fills the current scope with the contents of a block.
+    fn statements(&mut self, Block { brace_token, mut stmts }: Block, to: Destination) {
         let last_suspension =
             stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
-        self.scoped(ScopeKind::Block, |this| {
-            for (index, stmt) in stmts.into_iter().enumerate() {
-                this.statement(
-                    stmt,
-                    tail_suspends || last_suspension.is_some_and(|last| index <= last),
-                );
+        let (last_index, was_dead) = (stmts.len().saturating_sub(1), self.is_dead);
+        let (mut tail, mut has_diverged) = (None, false);
+        for (index, mut stmt) in stmts.drain(..).enumerate() {
+            if has_diverged {
+                WithoutSuspensions(self.cx).visit_stmt_mut(&mut stmt);
             }
-            let Some(mut tail) = tail else { return this.finish(ir::unit(), to) };
-            let is_mixed = this.mixes_operands_and_temporaries(&mut tail);
-            let is_affected = (is_mixed || !to.ends_scope || !this.outlived_locals().is_empty())
-                && this.has_temporaries(&mut tail);
-            if is_affected && this.editions.at(brace_token.span.open()) < Edition::E2024 {
-                this.old_braces = brace_token;
-                this.store(tail, to);
-            } else {
-                this.store_root(tail, to);
+            match stmt {
+                Stmt::Expr(value, None) if index == last_index => tail = Some(value),
+                // Only rustc knows whether the last statement diverges, or the block's value is `()`.
+                Stmt::Expr(last, semicolon)
+                    if index == last_index && !has_diverged && self.may_be_value(&last, to) =>
+                {
+                    let stmts = vec![Stmt::Expr(last, semicolon)];
+                    let mut last = ir::block_expr(Block { brace_token, stmts });
+                    self.retarget(&mut last);
+                    tail = Some(ir::parenthesised(last, Span::mixed_site()));
+                }
+                stmt => {
+                    let start = self.scope().steps.len();
+                    self.statement(stmt, Some(index) <= last_suspension);
+                    let steps = &self.scopes[self.scopes.len() - 1].steps[start..];
+                    has_diverged |= !may_finish(steps, self.cx);
+                    self.is_dead |= has_diverged;
+                }
             }
-        });
+        }
+        match tail {
+            Some(tail) => self.tail(tail, brace_token, to),
+            None if has_diverged => {}
+            None => self.finish(ir::unit(), to),
+        }
+        self.is_dead = was_dead;
+    }
+
+    /// Whether a block that ends in the statement `last;` may need it to diverge, to have its type.
+    fn may_be_value(&self, last: &Expr, to: Destination) -> bool {
+        let needs_value = to.constructor.is_some()
+            || (to.sink.is_wanted() && !(to.sink == Sink::Return && self.returns_unit));
+        needs_value
+            && !self.cx.suspends(last)
+            && !ir::diverges(last, self.cx)
+            && !matches!(last, Expr::Break(_) | Expr::Continue(_))
+    }
+
+    fn tail(&mut self, mut tail: Expr, braces: Brace, to: Destination) {
+        let is_mixed = self.mixes_operands_and_temporaries(&mut tail);
+        let is_affected = (is_mixed || !to.ends_scope || self.outlived_local().is_some())
+            && self.has_temporaries(&mut tail);
+        if is_affected && self.editions.at(braces.span.open()) < Edition::E2024 {
+            self.old_braces = braces;
+            self.store(tail, to);
+        } else {
+            self.store_root(tail, to);
+        }
     }
 
     /// `is_cut_off` says that the block suspends in or after the statement.
@@ -197,10 +216,14 @@ impl Normaliser<'_> {
             Stmt::Expr(expr, semicolon) => self.scoped(ScopeKind::Temporary, |this| {
                 if matches!(this.cx.node(&expr), Some(Node::Wait(_))) {
                     this.wait(expr, false);
-                } else if semicolon.is_some() && this.is_cut(&expr) && may_have_value(&expr) {
+                } else if semicolon.is_some()
+                    && this.is_cut(&expr)
+                    && ir::may_have_value(&expr, this.cx)
+                {
                     this.stored_operand(expr);
                 } else {
-                    this.store(expr, Destination::of(Sink::Unit));
+                    let sink = if semicolon.is_some() { Sink::Drop } else { Sink::Unit };
+                    this.store(expr, Destination::of(sink));
                 }
             }),
             Stmt::Item(_) | Stmt::Macro(_) => self.run(stmt),
@@ -216,7 +239,14 @@ impl Normaliser<'_> {
 
     fn store_in(&mut self, local: LocalId, home: usize, expr: Expr, ends_scope: bool) {
         self.homes.insert(local, home);
-        self.store(expr, Destination { ends_scope, ..Destination::of(Sink::Local(local)) });
+        let to = Destination { ends_scope, ..Destination::of(Sink::Local(local)) };
+        self.store(expr, to);
+        if !self.scopes[home].all().any(|declared| declared == local) {
+            // No branch gives a value, and the local still needs a type.
+            let never = self.cx.call(Node::Never, Span::mixed_site(), []);
+            let write = to.sink.statement(never, self.cx);
+            self.run(write);
+        }
         self.declare_sink(Sink::Local(local));
         let assume_init = self.cx.call(Node::AssumeInit(local), Span::mixed_site(), []);
         self.run(ir::statement(assume_init));
@@ -232,14 +262,17 @@ impl Normaliser<'_> {
             declare(self);
             return self.run(Stmt::Local(local));
         };
+        let older = self.scope().all().count();
         if is_cut_off {
             self.keep_extended(&mut init.expr, block);
         }
+        let mut extended = Vec::from_iter(self.scope().all().skip(older));
+        extended.retain(|&local| self.cx[local].origin == Origin::Temporary);
         self.scoped(ScopeKind::Temporary, |this| {
             if let Some((_, otherwise)) =
                 init.diverge.take_if(|(_, otherwise)| this.cx.suspends(otherwise))
             {
-                return this.let_else(local.pat, *init.expr, *otherwise, declare);
+                return this.let_else(local.pat, *init.expr, *otherwise, extended, declare);
             }
             if let [binding] = bindings[..]
                 && ir::pattern::plain_binding(&local.pat).is_some()
@@ -269,7 +302,7 @@ impl Normaliser<'_> {
             }
             if let Some((_, otherwise)) = &mut init.diverge {
                 this.retarget(otherwise);
-                let temporaries = Vec::from_iter(this.scope().all());
+                let temporaries = Vec::from_iter(extended.into_iter().chain(this.scope().all()));
                 if let (Expr::Block(otherwise), false) = (&mut **otherwise, temporaries.is_empty())
                 {
                     let end = this.cx.call(Node::End(temporaries), Span::mixed_site(), []);
@@ -287,9 +320,10 @@ impl Normaliser<'_> {
         pat: Pat,
         value: Expr,
         otherwise: Expr,
+        extended: Vec<LocalId>,
         declare: impl FnOnce(&mut Self),
     ) {
-        self.result.needs_copy.get_or_insert(crate::syntax::tokens::first_span(&otherwise));
+        self.must_be_in_place.get_or_insert(crate::syntax::tokens::first_span(&otherwise));
         let (pat, value) = match pat {
             Pat::Type(syn::PatType { pat, ty, .. }) => {
                 let temporary = self.cx.runtime("temporary");
@@ -298,41 +332,26 @@ impl Normaliser<'_> {
             pat => (pat, value),
         };
         let after = self.new_point(PointKind::Join);
-        self.scoped(ScopeKind::Temporary, |this| {
-            let value = this.scrutinee(value, &[Case { pat: &pat, suspends: false }], false);
-            let (steps, ()) = this.nested(ScopeKind::Block, |this| {
-                this.declare_leftover();
+        let steps = self.steps_of(|this| {
+            this.scoped(ScopeKind::Temporary, |this| {
+                let value = this.scrutinee(value, &[Case { pat: &pat, suspends: false }], false);
                 declare(this);
                 let jump = this.jump(after);
-                this.run(jump);
+                this.push(Step::If(ir::let_expr(pat, value), vec![Step::Run(jump)]));
             });
-            this.push_if(ir::let_expr(pat, value), steps);
+            if !extended.is_empty() {
+                let end = this.cx.call(Node::End(extended), Span::mixed_site(), []);
+                this.run(ir::statement(end));
+            }
+            this.store_scoped(otherwise, Destination::of(Sink::Drop));
+            this.run_never();
         });
-        self.store_scoped(otherwise, Destination::of(Sink::Unit));
-        self.run_never();
-        self.place(after);
+        self.push(Step::Block(after, steps));
     }
 
-    /// Ends steps that rustc knows, from the copy, to be unreachable.
+    /// Ends steps that rustc knows, from the source twin, to be unreachable.
     pub(super) fn run_never(&mut self) {
         let never = self.cx.call(Node::Never, Span::mixed_site(), []);
         self.run(ir::statement(never));
-    }
-}
-
-/// Whether a statement's value may be more than `()`.
-fn may_have_value(expr: &Expr) -> bool {
-    let of_block = |block: &Block| matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if may_have_value(tail));
-    match expr {
-        Expr::Assign(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) => false,
-        Expr::ForLoop(_) | Expr::While(_) => false,
-        Expr::If(branch) => branch
-            .else_branch
-            .as_ref()
-            .is_some_and(|(_, other)| of_block(&branch.then_branch) || may_have_value(other)),
-        Expr::Match(branch) => branch.arms.iter().any(|arm| may_have_value(&arm.body)),
-        Expr::Block(syn::ExprBlock { label: None, block, .. })
-        | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => of_block(block),
-        _ => true,
     }
 }

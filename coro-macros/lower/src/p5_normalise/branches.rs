@@ -69,7 +69,7 @@ impl Normaliser<'_> {
                     let (steps, ()) = this.nested(ScopeKind::Temporary, |this| {
                         this.finish(parse_quote!(#is_or), joined)
                     });
-                    this.push_if(decides, steps);
+                    this.push(Step::If(decides, steps));
                     this.store_root(*right, to);
                 })
             }
@@ -94,13 +94,6 @@ impl Normaliser<'_> {
             Expr::ForLoop(looping) => self.for_loop(looping, to),
             _ => unreachable!("`is_cut` lists the same expressions"),
         }
-    }
-
-    pub(super) fn push_if(&mut self, condition: Expr, steps: Vec<Step>) {
-        self.note_jumps(|finder| finder.visit_expr(&condition));
-        let rejoin = steps.iter().any(Step::suspends).then(|| self.new_point(PointKind::Join));
-        self.push(Step::If { condition, then: steps, rejoin });
-        rejoin.into_iter().for_each(|label| self.place(label));
     }
 
     /// A `bool` whose temporaries drop before anything depends on it.
@@ -141,46 +134,36 @@ impl Normaliser<'_> {
         match link {
             Expr::Let(link) => self.scoped(ScopeKind::Temporary, |this| {
                 let value = this.scrutinee(*link.expr, &[Case { pat: &link.pat, suspends }], false);
-                this.if_let(*link.pat, value, suspends, rest);
+                this.if_let(*link.pat, value, rest);
             }),
             _ => {
                 let condition = self.condition(link);
                 let (steps, ()) = self.nested(ScopeKind::Temporary, rest);
-                self.push_if(condition, steps);
+                self.push(Step::If(condition, steps));
             }
         }
     }
 
-    fn if_let(&mut self, pat: Pat, value: Expr, suspends: bool, then: impl FnOnce(&mut Self)) {
-        let steps = self.case(Case { pat: &pat, suspends }, then);
-        self.push_if(ir::let_expr(pat, value), steps);
+    fn if_let(&mut self, pat: Pat, value: Expr, then: impl FnOnce(&mut Self)) {
+        let steps = self.case(&[&pat], then);
+        self.push(Step::If(ir::let_expr(pat, value), steps));
     }
 
-    fn case(
-        &mut self,
-        Case { pat, suspends }: Case<'_>,
-        body: impl FnOnce(&mut Self),
-    ) -> Vec<Step> {
+    /// The steps of a branch, in a scope that holds the bindings of `patterns`.
+    fn case(&mut self, patterns: &[&Pat], body: impl FnOnce(&mut Self)) -> Vec<Step> {
         let (steps, ()) = self.nested(ScopeKind::Block, |this| {
-            if !suspends {
-                this.declare_leftover();
+            for pat in patterns {
+                this.cx.bindings(pat).iter().for_each(|binding| this.declare(binding.local));
             }
-            this.cx.bindings(pat).iter().for_each(|binding| this.declare(binding.local));
             body(this);
         });
         steps
     }
 
-    /// Stands for what a pattern leaves on the stack, which has to drop before any slot does.
-    pub(super) fn declare_leftover(&mut self) {
-        let leftover = self.cx.generated_local("leftover", Origin::Output);
-        self.declare(leftover);
-    }
-
     fn if_else(&mut self, branch: syn::ExprIf, to: Destination) {
         let syn::ExprIf { if_token, mut cond, then_branch, else_branch, .. } = branch;
         let suspends = self.cx.statements_suspend(&then_branch.stmts);
-        let outlives = !to.ends_scope || !self.outlived_locals().is_empty();
+        let outlives = !to.ends_scope || self.outlived_local().is_some();
         // Before 2024, the temporaries of `if let` are those of the statement around it.
         let is_rescoped = !matches!(*cond, Expr::Let(_))
             || !(outlives || else_branch.is_some())
@@ -198,7 +181,7 @@ impl Normaliser<'_> {
                     let cases =
                         [Case { pat: &link.pat, suspends }, Case { pat: &failure, suspends: true }];
                     let value = this.scrutinee(*link.expr, &cases, outlives);
-                    this.if_let(*link.pat, value, suspends, then);
+                    this.if_let(*link.pat, value, then);
                 }
                 cond => this.links(cond, suspends, then),
             }
@@ -216,38 +199,53 @@ impl Normaliser<'_> {
                 .iter()
                 .map(|arm| Case { pat: &arm.pat, suspends: self.cx.suspends(&arm.body) }),
         );
-        let outlives = !to.ends_scope || !self.outlived_locals().is_empty();
+        let outlives = !to.ends_scope || self.outlived_local().is_some();
         let value = self.scrutinee(*branch.expr, &cases, outlives);
         let arms = branch.arms.into_iter().map(|arm| self.arm(arm, to)).collect();
-        self.push_match(value, arms);
-    }
-
-    fn push_match(&mut self, scrutinee: Expr, arms: Vec<(Pat, Vec<Step>)>) {
-        self.note_jumps(|finder| {
-            finder.visit_expr(&scrutinee);
-            arms.iter().for_each(|(pat, _)| finder.visit_pat(pat));
-        });
-        self.push(Step::Match(scrutinee, arms));
+        self.push(Step::Match(value, arms));
     }
 
     fn arm(&mut self, mut arm: syn::Arm, to: Destination) -> (Pat, Vec<Step>) {
+        let mut guard_pattern = None;
         if let Pat::Guard(guarded) = &mut arm.pat {
             self.retarget(&mut guarded.guard);
+            if self.cx.suspends(&arm.body) {
+                guard_pattern = self.keep_guard_bindings(&mut guarded.guard);
+            }
         }
-        let case = Case { pat: &arm.pat, suspends: self.cx.suspends(&arm.body) };
-        let steps = self.case(case, |this| this.store_scoped(*arm.body, to));
+        let patterns = Vec::from_iter([&arm.pat].into_iter().chain(&guard_pattern));
+        let steps = self.case(&patterns, |this| this.store_scoped(*arm.body, to));
         (arm.pat, steps)
+    }
+
+    /// Gives the pattern of an `if let` guard, whose bindings live to the end of the arm. Anything else
+    /// that the guard makes would have to drop at once if it fails, so there must be nothing else.
+    fn keep_guard_bindings(&mut self, guard: &mut Expr) -> Option<Pat> {
+        let mut links =
+            ir::links(guard).into_iter().skip_while(|link| !matches!(link, Expr::Let(_)));
+        let Some(Expr::Let(link)) = links.next() else { return None };
+        let (_, has_temporaries) = self.nested(ScopeKind::Temporary, |this| {
+            let case = Case { pat: &link.pat, suspends: true };
+            *link.expr = this.scrutinee(ir::take(&mut link.expr), &[case], false);
+            this.scope().all().next().is_some() || !this.scope().steps.is_empty()
+        });
+        if has_temporaries || links.next().is_some() {
+            let message = "this arm suspends, so its guard's `let` has to come last, bind all of its \
+                value and borrow no temporary; move the `let` into the arm, as an `if let`";
+            self.cx.error(link.let_token.span, message);
+        }
+        Some((*link.pat).clone())
     }
 
     /// A `match` cannot be left in a guard and entered again. So each arm gets a `match` of its own.
     fn arms_one_by_one(&mut self, branch: syn::ExprMatch, to: Destination) {
-        self.result.needs_copy.get_or_insert(branch.match_token.span);
+        self.must_be_in_place.get_or_insert(branch.match_token.span);
         let mut place = *branch.expr;
         self.evaluate_place(&mut place, false);
         for mut arm in branch.arms {
             let matched = |this: &mut Self, arm| {
                 let arms = vec![this.arm(arm, to), (parse_quote!(_), Vec::new())];
-                this.push_match(place.clone(), arms);
+                this.push(Step::Match(place.clone(), arms));
             };
             if !guard_suspends(&arm.pat, self.cx) {
                 matched(self, arm);
@@ -270,7 +268,7 @@ impl Normaliser<'_> {
                 });
             });
             let blank = self.cx.blank(&pat);
-            self.push_if(ir::let_expr(blank, place.clone()), steps);
+            self.push(Step::If(ir::let_expr(blank, place.clone()), steps));
         }
         self.run_never();
     }
@@ -295,8 +293,8 @@ impl Normaliser<'_> {
             let alias_type = self.cx.runtime("Alias");
             let shown = [place.clone(), self.cx.mention(binding.local, Usage::Again)]
                 .map(|it| ir::reference(it, false));
-            let view =
-                self.cx.view(place.clone(), pat.clone(), ir::call(quote!(#alias_type::new), shown));
+            let alias = self.cx.call(Node::Alias, span, shown);
+            let view = self.cx.view(place.clone(), pat.clone(), alias);
             let alias = self.cx.generated_local("alias", Origin::Temporary);
             let stmt = self.cx.bind(alias, view);
             self.run(stmt);
@@ -333,13 +331,14 @@ impl Normaliser<'_> {
     ) {
         let source = self.cx.loop_heads.get(&keyword.start()).cloned().unwrap_or_default();
         let head = self.new_point(PointKind::LoopHead(source));
-        self.place(head);
         self.breakables.push(Breakable {
             label: label.map(|label| label.name),
             exit,
             head: Some(head),
         });
-        round(self, Destination { then: Some(head), ..Destination::of(Sink::Unit) });
+        let again = Destination { then: Some(head), ..Destination::of(Sink::Unit) };
+        let steps = self.steps_of(|this| round(this, again));
+        self.push(Step::Loop(head, steps));
         self.breakables.pop();
     }
 
@@ -400,9 +399,7 @@ impl Normaliser<'_> {
                 );
                 value = this.scrutinee(value, &[Case { pat: &pat, suspends }], false);
             }
-            this.if_let(pat, value, suspends, |this| {
-                this.store_scoped(ir::block_expr(body), again)
-            });
+            this.if_let(pat, value, |this| this.store_scoped(ir::block_expr(body), again));
         });
     }
 }

@@ -4,7 +4,7 @@ use proc_macro2::Span;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime, Stmt};
 
-use super::{Destination, Normaliser, PointKind, Sink};
+use super::{Destination, Normaliser, PointKind, Sink, Step};
 use crate::guesses::{hint_of_value, is_same_name};
 use crate::ir::{self, Node, Target, TypeHint};
 
@@ -27,11 +27,8 @@ fn is_meant(wanted: &Option<Lifetime>, label: &Option<Lifetime>, is_loop: bool) 
 
 impl Normaliser<'_> {
     pub(super) fn jump(&mut self, target: Target) -> Stmt {
-        ir::statement(self.cx.call(
-            Node::Jump { target, in_scope: Vec::new() },
-            Span::mixed_site(),
-            [],
-        ))
+        let node = if self.is_dead { Node::Never } else { Node::Jump(target) };
+        ir::statement(self.cx.call(node, Span::mixed_site(), []))
     }
 
     pub(super) fn breakable(&self, label: &Option<Lifetime>) -> Option<&Breakable> {
@@ -49,12 +46,16 @@ impl Normaliser<'_> {
             return fill(self, to);
         }
         let label = self.new_point(kind);
-        fill(self, Destination { then: Some(label), ..to });
-        self.place(label);
+        let steps = self.steps_of(|this| fill(this, Destination { then: Some(label), ..to }));
+        self.push(Step::Block(label, steps));
     }
 
     /// The statements that send `value` to `to`.
     pub(super) fn deliver(&mut self, value: Expr, to: Destination) -> Vec<Stmt> {
+        let is_never = matches!(self.cx.node(&value), Some(Node::Never));
+        if is_never || (!to.sink.is_wanted() && ir::diverges(&value, self.cx)) {
+            return vec![ir::statement(value)];
+        }
         self.declare_sink(to.sink);
         let value = self.constructed(value, to);
         if let Sink::Local(local) = to.sink
@@ -64,14 +65,13 @@ impl Normaliser<'_> {
             self.cx[local].hint = hint;
         }
         let is_nothing =
-            to.sink == Sink::Unit && matches!(&value, Expr::Tuple(unit) if unit.elems.is_empty());
+            !to.sink.is_wanted() && matches!(&value, Expr::Tuple(unit) if unit.elems.is_empty());
         let stored = (!is_nothing).then(|| to.sink.statement(value, self.cx));
         stored.into_iter().chain(to.then.map(|target| self.jump(target))).collect()
     }
 
     pub(super) fn declare_sink(&mut self, sink: Sink) {
         if let Sink::Local(local) = sink {
-            self.result.written.insert(local);
             self.declare_in(self.homes[&local], local);
         }
     }

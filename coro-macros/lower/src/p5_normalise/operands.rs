@@ -1,13 +1,17 @@
 //! Expressions with a suspension in an operand. What comes before that operand is evaluated into
 //! locals, so that it happens first.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::Span;
 use quote::quote;
 use syn::{BinOp, Expr, parse_quote};
 
 use super::{Destination, Normaliser, PointKind, ScopeKind, Sink, Step};
 use crate::guesses::{self, ReceiverUse};
-use crate::ir::{self, Access, LocalId, Node, Operand, Origin, Place, TypeHint, Usage, WaitKind};
+use crate::ir::{
+    self, Access, LocalId, Node, Operand, Origin, Place, TypeHint, Usage, WaitKind, Walk,
+};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
@@ -82,7 +86,7 @@ impl Normaliser<'_> {
             Some(to) => self.store(value, to),
             None => self.cx.error(first_span(&value), "this `break` is outside of any loop"),
         }
-        ir::unit()
+        self.cx.call(Node::Never, Span::mixed_site(), [])
     }
 
     pub(super) fn wait(&mut self, mut expr: Expr, has_output: bool) -> Expr {
@@ -94,7 +98,7 @@ impl Normaliser<'_> {
         let (target, output) = match ir::take_operands(&mut expr).pop() {
             None => {
                 let target = self.new_point(PointKind::Yield { wait, output: None });
-                self.place(target);
+                self.push(Step::Suspend(target));
                 (target, None)
             }
             Some(item) if wait.kind == WaitKind::Value => {
@@ -106,13 +110,13 @@ impl Normaliser<'_> {
                 let output = (has_output && self.cx.options.resumes.is_some())
                     .then(|| self.cx.generated_local("input", Origin::Output));
                 let target = self.new_point(PointKind::Yield { wait, output });
-                self.place(target);
+                self.push(Step::Suspend(target));
                 (target, output)
             }
             Some(operand) => {
                 let mut operand = self.value(operand);
                 if guesses::boxed_call(&operand).is_some() {
-                    self.result.needs_copy.get_or_insert(wait.span);
+                    self.must_be_in_place.get_or_insert(wait.span);
                 }
                 if let Expr::MethodCall(call) = &mut operand
                     && guesses::receiver_use(Some(&call.method), call.args.iter(), false)
@@ -128,7 +132,7 @@ impl Normaliser<'_> {
                 self.scoped(ScopeKind::Temporary, |this| {
                     this.run(ir::statement(start));
                     this.declare(child);
-                    this.place(target);
+                    this.push(Step::Suspend(target));
                 });
                 (target, output)
             }
@@ -138,15 +142,8 @@ impl Normaliser<'_> {
         }
         let Some(output) = output else { return ir::unit() };
         // Two tokens, since no one token can span the whole macro call.
-        let (base, member) =
-            (self.cx.mention_at(output, Usage::Last, span), syn::Index { index: 0, span: end });
-        let field = syn::ExprField {
-            attrs: Vec::new(),
-            base: Box::new(base),
-            dot_token: syn::Token![.](span),
-            member: member.into(),
-        };
-        self.cx.call(Node::Value, span, [Expr::Field(field)])
+        let value = ir::index(self.cx.mention_at(output, Usage::Last, span), 0, end);
+        self.cx.call(Node::Value, span, [value])
     }
 
     fn operands(&mut self, expr: &mut Expr, is_root: bool) {
@@ -183,12 +180,16 @@ impl Normaliser<'_> {
                 .all(|operand| operand.access == Access::Value || !self.cx.suspends(operand.expr));
         if needs_types {
             // Only a slot can be named before it has a value.
-            self.result.needs_copy.get_or_insert(first_span(operands[last].expr));
+            self.must_be_in_place.get_or_insert(first_span(operands[last].expr));
         }
         let mut types_at = self.scope().steps.len();
+        let assigned = self.assigned_in(&mut operands);
         for (index, Operand { expr, access }) in operands.into_iter().enumerate() {
             match access {
                 Access::Value if index < last && is_assignment => self.spill_assigned(expr),
+                Access::Value if index < last && self.captures_any(expr, &assigned) => {
+                    self.spill_now(expr)
+                }
                 Access::Value if index < last || needs_types => self.spill(expr),
                 _ if index >= last => *expr = self.value(ir::take(expr)),
                 _ => {
@@ -204,6 +205,19 @@ impl Normaliser<'_> {
         if needs_types {
             self.infer_operands_from(expr, types_at);
         }
+    }
+
+    fn assigned_in(&self, operands: &mut [Operand<'_>]) -> BTreeSet<LocalId> {
+        let uses = ir::uses(self.cx, |finder| {
+            operands.iter_mut().for_each(|operand| finder.expr(operand.expr, Access::Value));
+        });
+        let assignments = uses.into_iter().filter(|used| used.access == Access::Assign);
+        assignments.map(|used| used.mention.local).collect()
+    }
+
+    /// In `f(|| name.len(), { name = other; .. })`, the closure borrows what `name` pointed at before.
+    fn captures_any(&self, operand: &Expr, locals: &BTreeSet<LocalId>) -> bool {
+        matches!(operand, Expr::Closure(_)) && !self.cx.free_locals(operand).is_disjoint(locals)
     }
 
     /// Puts a never-run copy of `expr` at `index` among the steps, and gives both the same type.
@@ -273,9 +287,12 @@ impl Normaliser<'_> {
 
     /// Evaluates an operand into a new local.
     pub(super) fn spill(&mut self, operand: &mut Expr) {
-        if self.is_constant(operand) {
-            return;
+        if !self.is_constant(operand) {
+            self.spill_now(operand);
         }
+    }
+
+    fn spill_now(&mut self, operand: &mut Expr) {
         let is_stored = self.is_cut(operand);
         *operand = self.value(ir::take(operand));
         if !is_stored {
@@ -400,7 +417,7 @@ impl Normaliser<'_> {
 
     /// What a raw pointer or a `static mut` holds may change while the function is suspended.
     pub(super) fn refuse_if_unsafe(&mut self, span: Span) {
-        if self.unsafe_depth > 0 {
+        if self.is_unsafe() {
             let message = "in an `unsafe` block, this place could change before the operands after \
                            it have been awaited; borrow it first, with `let target = &mut ..;` or `&`";
             self.cx.error(span, message);
@@ -465,16 +482,21 @@ impl Normaliser<'_> {
         let order_type = self.cx.runtime("Order");
         let typed = self.cx.call(Node::NeverRun, span, [parse_quote!(&raw const #place)]);
         let order = self.store_operand("order", ir::call(quote!(#order_type::of), [typed]));
-        let address = self.cx.generated_local("place", Origin::Operand);
-        self.declare(address);
-        let (order, write) =
-            (self.cx.mention(order, Usage::Again), self.cx.marker(Node::Write(address), span));
-        let order = self.cx.call(Node::Value, span, [order]);
-        self.run(parse_quote!(if #order.place_first() { #write(&raw mut #place); }));
+        let order = self.cx.mention(order, Usage::Again);
+        let (order, [some, none]) = (
+            self.cx.call(Node::Value, span, [order]),
+            [quote!(::core::option::Option::Some), quote!(::core::option::Option::None)],
+        );
+        // The place is borrowed either before the value or after it. rustc skips the other borrow.
+        let early = parse_quote!(if #order.is_place_first() { #order.place_first(); #some(&mut #place) } else { #none });
+        let early = self.store_operand("place", early);
         self.spill(value);
-        self.run(parse_quote!(if !#order.place_first() { #write(&raw mut #place); }));
-        **value = ir::method_call(order, "value", span, [ir::take(value)]);
-        let at = first_span(place);
-        **place = ir::deref(self.cx.mention(address, Usage::Again), at);
+        **value = ir::method_call(order.clone(), "value", span, [ir::take(value)]);
+        let (early, it) = (self.cx.moved(early, span), self.cx.names.shared("it"));
+        let borrowed = parse_quote!(match #early {
+            #some(#it) => #it,
+            #none => { #order.place_second(); &mut #place }
+        });
+        **place = ir::deref(ir::parenthesised(borrowed, span), first_span(place));
     }
 }

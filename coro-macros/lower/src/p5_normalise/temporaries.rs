@@ -68,8 +68,8 @@ impl Normaliser<'_> {
         }
         if let Some(Node::Unknown(unknown)) = self.cx.node(expr) {
             let (call, name) = (&unknown.call, last_name(&unknown.call.path));
-            if let Some(library) =
-                guesses::library_of(call).filter(|_| guesses::has_no_temporaries(call))
+            if let Some(library) = guesses::library_of(call, self.cx)
+                .filter(|_| guesses::has_no_temporaries(call, self.cx))
             {
                 self.cx.library_macros.push((call.path.clone(), library));
             } else if name != "panic" {
@@ -82,7 +82,7 @@ impl Normaliser<'_> {
         }
         if let Some(Node::Standard(standard)) = self.cx.node(expr) {
             let name = standard.call.path.get_ident().map(ToString::to_string);
-            let is_standard = guesses::library_of(&standard.call).is_none();
+            let is_standard = guesses::library_of(&standard.call, self.cx).is_none();
             self.cx.standard_calls.extend(name.filter(|name| name != "panic" && is_standard));
         }
         match expr {
@@ -241,7 +241,7 @@ impl Normaliser<'_> {
                 {
                     return;
                 }
-                let clock = self.0.clock;
+                let declared = self.0.scopes[self.1].all().count();
                 visit_mut::visit_expr_mut(self, expr);
                 if self.is_extended(expr) {
                     // It might be a place, and must then not be copied.
@@ -252,7 +252,7 @@ impl Normaliser<'_> {
                     }
                     self.0.name_temporary(expr, self.1);
                 } else if let Expr::Call(call) = expr
-                    && self.0.clock != clock
+                    && self.0.scopes[self.1].all().count() != declared
                     && guesses::is_constructor(&call.func)
                 {
                     let name = call.func.clone();

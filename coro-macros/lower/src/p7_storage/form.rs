@@ -22,7 +22,7 @@ pub fn obstacle(
     cx: &mut Context,
 ) -> Option<String> {
     if let Some(word) = cx.options.by_value_for() {
-        if let Some(span) = normalised.needs_copy {
+        if let Some(span) = normalised.must_be_in_place {
             cx.error(
                 span,
                 format!("a function that suspends here keeps its locals in place, so it cannot have `{word}`"),
@@ -45,7 +45,7 @@ pub fn obstacle(
         },
     );
     let suspends = cut.arms.len() > 1;
-    let has_child = cut.arms.iter().any(|arm| matches!(arm.point.kind, PointKind::Await { .. }));
+    let has_child = cut.arms.iter().any(|arm| matches!(arm.kind, PointKind::Await { .. }));
     let holds_locals = entries
         .iter()
         .skip(1)
@@ -60,14 +60,17 @@ pub fn obstacle(
         let uses = by_local.get(&local).map_or(&[][..], Vec::as_slice);
         let name = &cx[local].name;
         let problem = hides_warning(local, uses, cx).or_else(|| {
-            cut.kept.contains(&local).then(|| of_kept(local, uses, cut, entries, normalised, cx))?
+            cut.kept.contains(&local).then(|| of_kept(local, uses, cut, entries, cx))?
         })?;
         Some(format!("`{name}` {problem}"))
     });
     of_locals.or_else(|| {
         let reason = match () {
-            () if normalised.needs_copy.is_some() || has_markers => {
+            () if normalised.must_be_in_place.is_some() || has_markers => {
                 "a suspension is in the middle of an expression"
+            }
+            () if entries.iter().any(|entry| !entry.is_reachable) => {
+                "it has a suspension that cannot be reached"
             }
             () if cut.arms.len() > MOST_ARMS => "it has many resume points",
             () if suspends && cx.names.has_unknown_macro => {
@@ -104,7 +107,6 @@ fn of_kept(
     uses: &[&Use],
     cut: &Cut,
     entries: &[Entry],
-    normalised: &Normalised,
     cx: &Context,
 ) -> Option<&'static str> {
     let (origin, hint) = (cx[local].origin, cx[local].hint);
@@ -117,29 +119,29 @@ fn of_kept(
         return Some("is borrowed");
     }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
-    // If that is a mistake, rustc explains it better in the copy.
+    // If that is a mistake, rustc explains it better in the source twin.
     let is_copied = |used: &&Use| {
         used.access == Access::Value && used.is_whole && used.mention.usage == Usage::Again
     };
     if !is_scalar && !cx.options.is_generator && uses.iter().any(is_copied) {
         return Some("is used again after it is passed on");
     }
-    if normalised.written.contains(&local) && !is_scalar {
+    if cut.written.contains(&local) && !is_scalar {
         return Some("gets its value from a block that suspends");
     }
     for (arm, entry) in
-        cut.arms.iter().zip(entries).skip(1).filter(|(arm, _)| arm.point.in_scope.contains(&local))
+        cut.arms.iter().zip(entries).skip(1).filter(|(arm, _)| arm.in_scope.contains(&local))
     {
         let status = entry.status.get(&local).copied();
         if !entry.held.contains(&local) {
-            if status.is_none() && !normalised.written.contains(&local) {
+            if status.is_none() && !cut.written.contains(&local) {
                 return Some("is given its value later");
             }
         } else if status
             .is_some_and(|status| status.is_unset || (status != Status::VALUE && !is_scalar))
         {
             return Some("may have been moved");
-        } else if !arm.point.kind.is_label() && matches!(hint, TypeHint::Unknown | TypeHint::MutRef)
+        } else if !arm.kind.is_label() && matches!(hint, TypeHint::Unknown | TypeHint::MutRef)
             // A generator by value needs no pinning, which is worth more than the cost of a move.
             && !cx.options.is_generator
         {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Remainders;
 use crate::ir::{Context, LocalId, Origin};
-use crate::p5_normalise::{LiveRange, Normalised};
+use crate::p6_cut::{Cut, LiveRange};
 
 /// The longest tuple that `coro-core` has impls for.
 const MOST_IN_TUPLE: usize = 12;
@@ -47,12 +47,12 @@ struct Slot {
 pub fn arrange(
     slots: &BTreeSet<LocalId>,
     remainders: &Remainders,
-    normalised: &Normalised,
+    cut: &Cut,
     cx: &Context,
 ) -> Layout {
     let mut ordered = Vec::new();
-    for &local in normalised.drop_order.iter().filter(|local| slots.contains(local)) {
-        let range = normalised.ranges[&local];
+    for &local in cut.drop_order.iter().filter(|local| slots.contains(local)) {
+        let range = cut.ranges[&local];
         let left = remainders
             .values()
             .filter(|remainder| remainder.owner == local)

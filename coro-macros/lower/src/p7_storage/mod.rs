@@ -7,6 +7,7 @@
 
 mod form;
 mod layout;
+mod names;
 mod readable;
 mod short_lived;
 mod status;
@@ -20,9 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::ext::IdentExt;
 use syn::{Ident, Pat};
 
-use crate::ir::{
-    self, Access, Borrower, Context, LocalId, Node, Origin, Usage, Use, Walk, pattern,
-};
+use crate::ir::{self, Access, Context, LocalId, Origin, Usage, Use, Walk, pattern};
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::Normalised;
 use crate::p6_cut::Cut;
@@ -34,6 +33,8 @@ pub struct Storage {
     pub entries: Vec<Entry>,
     /// The name of each local that the expansion does not spell as it was written.
     pub names: BTreeMap<LocalId, Ident>,
+    /// Likewise in the lowered twin.
+    pub twin_names: BTreeMap<LocalId, Ident>,
     pub uses: Vec<Use>,
 }
 
@@ -54,6 +55,7 @@ pub enum Form {
 
 /// What is known where an arm starts.
 pub struct Entry {
+    pub is_reachable: bool,
     pub status: BTreeMap<LocalId, Status>,
     /// The locals that are named from here on.
     pub live: BTreeSet<LocalId>,
@@ -93,44 +95,38 @@ pub fn assign_storage(
     let uses = ir::uses(cx, |finder| {
         cut.arms.iter_mut().flat_map(|arm| &mut arm.stmts).for_each(|stmt| finder.stmt(stmt))
     });
-    // Its name outlasts its scope, so it must hide nothing.
+    // A local left on the stack stays visible to the end of the arm. So it keeps its slot if its name
+    // would hide a function or a constant.
     let is_unambiguous =
         |local: &LocalId| !resolved.free_names.contains(&cx[*local].name.unraw().to_string());
     let short_lived =
         Vec::from_iter(short_lived::short_lived(cut, &uses, cx).into_iter().filter(is_unambiguous));
     short_lived.iter().for_each(|local| _ = cut.kept.remove(local));
-    cut.arms
-        .iter_mut()
-        .for_each(|arm| arm.point.in_scope.retain(|local| !short_lived.contains(local)));
+    cut.arms.iter_mut().for_each(|arm| arm.in_scope.retain(|local| !short_lived.contains(local)));
     let mut entries = status::entries(cut, &resolved.params, cx);
     let form = match form::obstacle(cut, &entries, &uses, normalised, signature, cx) {
         None => Form::ByValue { movable: form::needing_proof(cut, &uses, cx) },
-        Some(reason) => in_place(reason, cut, normalised, &resolved.params, cx),
+        Some(reason) => in_place(reason, cut, &resolved.params, cx),
     };
     if matches!(form, Form::InPlace { .. }) {
         for (entry, arm) in entries.iter_mut().zip(&cut.arms) {
             let has_value =
                 |local: &LocalId| entry.status.get(local).is_some_and(|status| status.has_value);
-            entry.held = arm.point.in_scope.iter().copied().filter(has_value).collect();
+            entry.held = arm.in_scope.iter().copied().filter(has_value).collect();
         }
     }
     if cx.options.inspect || cx.options.debug {
         readable::choose_shown(cut, &mut entries, cx);
     }
-    let mut names = choose_names(&form, &entries, &uses, resolved, normalised, cx);
+    let mut names = names::choose(&form, cut, &short_lived, &uses, resolved, cx);
     // A panic names the user's line only if the expression starts with a token that counts as theirs.
     names.values_mut().for_each(|name| name.set_span(signature.name.span()));
-    Storage { form, entries, names, uses }
+    let twin_names = names::in_twin(&names, resolved, cx);
+    Storage { form, entries, names, twin_names, uses }
 }
 
-fn in_place(
-    reason: String,
-    cut: &mut Cut,
-    normalised: &Normalised,
-    params: &[LocalId],
-    cx: &mut Context,
-) -> Form {
-    // A local of code that cannot be reached would have no type.
+fn in_place(reason: String, cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Form {
+    // A local that no arm names would have no type.
     let mut slots = BTreeSet::new();
     let stmts = || cut.arms.iter().flat_map(|arm| &arm.stmts);
     cx.for_each_node(|finder| stmts().for_each(|stmt| finder.visit_stmt(stmt)), &mut |node| {
@@ -151,7 +147,7 @@ fn in_place(
         (binding, Remainder { slot: cx.generated_local("rest", Origin::Remainder), owner })
     }));
     slots.extend(remainders.values().map(|remainder| remainder.slot));
-    let layout = layout::arrange(&slots, &remainders, normalised, cx);
+    let layout = layout::arrange(&slots, &remainders, cut, cx);
     Form::InPlace { reason, slots, layout, remainders }
 }
 
@@ -197,83 +193,5 @@ impl Walk for Splits<'_> {
             self.look(pat, &init.expr);
         }
         ir::walk_stmt(self, stmt);
-    }
-}
-
-/// All slots are in scope at once, and an arm binds all its fields at once. So they need names that
-/// hide nothing, and that nothing hides.
-fn choose_names(
-    form: &Form,
-    entries: &[Entry],
-    uses: &[Use],
-    resolved: &Resolved,
-    normalised: &Normalised,
-    cx: &mut Context,
-) -> BTreeMap<LocalId, Ident> {
-    let text = |local: LocalId, cx: &Context| cx[local].name.unraw().to_string();
-    let (written, generated): (Vec<_>, Vec<_>) =
-        cx.local_ids().partition(|&local| cx[local].origin.is_written());
-    let mut counts = BTreeMap::<String, usize>::new();
-    written.iter().for_each(|&local| *counts.entry(text(local, cx)).or_default() += 1);
-    let all_words = BTreeSet::from_iter(resolved.free_names.iter().chain(counts.keys()).cloned());
-    let held = BTreeSet::from_iter(
-        entries.iter().flat_map(|entry| &entry.held).chain(&normalised.written),
-    );
-
-    // A macro gets its own binding of a local in a slot, under the local's name.
-    let is_slot =
-        |local: &LocalId| matches!(form, Form::InPlace { slots, .. } if slots.contains(local));
-    let in_macros = uses
-        .iter()
-        .filter(|used| used.lent_to == Some(Borrower::UnknownMacro))
-        .map(|used| used.mention.local);
-    let on_stack = written.iter().copied().filter(|local| !is_slot(local)).chain(in_macros);
-    let hiding_slots = BTreeSet::from_iter(
-        on_stack.map(|local| text(local, cx)).chain(resolved.free_names.iter().cloned()),
-    );
-
-    let mut names = BTreeMap::new();
-    for local in written {
-        let name = text(local, cx);
-        let is_ambiguous = counts[&name] > 1 || resolved.free_names.contains(&name);
-        let fresh = match form {
-            _ if cx[local].origin == Origin::SharedSelf => continue,
-            _ if name == "self" => cx.names.fresh("this"),
-            Form::InPlace { slots, .. } if slots.contains(&local) => {
-                cx.names.fresh_among(&name, &hiding_slots)
-            }
-            Form::ByValue { .. } if held.contains(&local) && is_ambiguous => {
-                cx.names.fresh_among(&name, &all_words)
-            }
-            _ => continue,
-        };
-        names.insert(local, fresh);
-    }
-    let mut outputs = BTreeMap::new();
-    for local in generated {
-        let name = text(local, cx);
-        // An output is used up before the next one is made, and a variant has one child.
-        let is_shared = cx[local].origin == Origin::Output
-            || (cx[local].origin == Origin::Child && matches!(form, Form::ByValue { .. }));
-        let fresh = outputs
-            .get(&name)
-            .filter(|_| is_shared)
-            .cloned()
-            .unwrap_or_else(|| cx.names.fresh_among(&name, &all_words));
-        outputs.extend(is_shared.then(|| (name, fresh.clone())));
-        names.insert(local, fresh);
-    }
-    names
-}
-
-impl Node {
-    /// The local that it names or gives a value to.
-    fn local(&self) -> Option<LocalId> {
-        match self {
-            Self::Local(mention) => Some(mention.local),
-            Self::Temporary(temporary) => temporary.local,
-            Self::Iterate(local) | Self::Start(local) | Self::Write(local) => Some(*local),
-            _ => None,
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Which locals a snapshot may read, for `debug` and the feature `inspect`.
 //!
 //! A local is shown by value only if it plainly has one, no `&mut` to it can be alive, and what it
-//! borrows is still there. The never-run copy reads the same locals, so rustc has the last word.
+//! borrows is still there. The lowered twin reads the same locals, so rustc has the last word.
 
 use std::collections::BTreeSet;
 
@@ -25,7 +25,7 @@ pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], cx: &Context) {
     let mut facts = Facts { cx, lent, assigned, dependent, awaited };
     cut.arms.iter_mut().flat_map(|arm| &mut arm.stmts).for_each(|stmt| facts.stmt(stmt));
     for (arm, entry) in cut.arms.iter().zip(entries) {
-        let in_scope = &arm.point.in_scope;
+        let in_scope = &arm.in_scope;
         let is_held = |local: LocalId| {
             cx[local].origin == Origin::SharedSelf
                 || (cx[local].origin.is_written() && entry.held.contains(&local))
@@ -36,12 +36,12 @@ pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], cx: &Context) {
                     cx[newer].origin.is_written() && cx[newer].name == cx[local].name
                 });
                 let is_valid = !facts.dependent.contains(&local)
-                    || matches!(arm.point.kind, PointKind::Await { child, .. } if facts.awaited.contains(&(child, local)))
+                    || matches!(arm.kind, PointKind::Await { child, .. } if facts.awaited.contains(&(child, local)))
                     || (entry.live.contains(&local) && !facts.assigned.contains(&local));
                 let has_value = entry.status.get(&local) == Some(&Status::VALUE);
                 Shown {
                     local,
-                    is_read: matches!(arm.point.kind, PointKind::Start) || (has_value && is_valid && !is_shadowed && !facts.lent.contains(&local)),
+                    is_read: matches!(arm.kind, PointKind::Start) || (has_value && is_valid && !is_shadowed && !facts.lent.contains(&local)),
                 }
             },
         );

@@ -75,18 +75,19 @@ pub fn entries(cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Vec<Entry
     }
     let mut at_entry = tracker.at_entry;
     let entries = cut.arms.iter().zip(liveness(cut, cx)).map(|(arm, live)| {
-        let status = at_entry.remove(&arm.target).flatten().unwrap_or_default();
+        let status = at_entry.remove(&arm.target).flatten();
+        let (is_reachable, status) = (status.is_some(), status.unwrap_or_default());
         let is_held = |local: &LocalId| {
             let may_be_needed = |status: &Status| match live.contains(local) {
                 true => status.has_value || status.is_moved,
                 false => status.has_value && !cx[*local].hint.is_copy(),
             };
-            let is_argument = matches!(arm.point.kind, PointKind::Start);
+            let is_argument = matches!(arm.kind, PointKind::Start);
             cx[*local].origin != Origin::SharedSelf
                 && (is_argument || status.get(local).is_some_and(may_be_needed))
         };
-        let held = arm.point.in_scope.iter().copied().filter(is_held).collect();
-        Entry { status, live, held, shown: Vec::new() }
+        let held = arm.in_scope.iter().copied().filter(is_held).collect();
+        Entry { is_reachable, status, live, held, shown: Vec::new() }
     });
     entries.collect()
 }
@@ -107,7 +108,7 @@ fn liveness(cut: &Cut, cx: &Context) -> Vec<BTreeSet<LocalId>> {
         successors.push(next);
     }
     let in_scope = Vec::from_iter(
-        cut.arms.iter().map(|arm| BTreeSet::from_iter(arm.point.in_scope.iter().copied())),
+        cut.arms.iter().map(|arm| BTreeSet::from_iter(arm.in_scope.iter().copied())),
     );
     loop {
         let before = live.clone();
@@ -142,7 +143,7 @@ impl Tracker<'_> {
         for arm in &mut cut.arms {
             self.state = self.at_entry.get(&arm.target).cloned().flatten();
             self.end(&mut arm.ends);
-            if let PointKind::Await { child, .. } = arm.point.kind {
+            if let PointKind::Await { child, .. } = arm.kind {
                 self.set(child, Status::UNSET);
             }
             arm.stmts.iter_mut().for_each(|stmt| self.stmt(stmt));

@@ -31,7 +31,7 @@ pub fn respell_by_value(
         let assigned = std::mem::take(&mut speller.assigned);
         let missing = assigned.into_iter().filter(|local| !entry.held.contains(local));
         let declarations = Vec::from_iter(
-            missing.flat_map(|local| speller.declare(local, &arm.point.in_scope, &entry.held)),
+            missing.flat_map(|local| speller.declare(local, &arm.in_scope, &entry.held)),
         );
         block.stmts.splice(..0, declarations);
         machine.vocabulary.finish_arm(&mut block);
@@ -74,7 +74,7 @@ impl Speller<'_> {
     /// Declares the assigned locals whose scopes lie within that of one of `older`, to follow it.
     /// At the top of the arm they would drop after it in a panic.
     fn declare_within(&mut self, older: &[LocalId]) -> Vec<Stmt> {
-        let ranges = self.machine.ranges;
+        let ranges = &self.machine.cut.ranges;
         let is_within = |local: &LocalId| {
             let mut outer = older.iter().filter_map(|older| ranges.get(older));
             !self.cx[*local].hint.is_copy()
@@ -145,7 +145,7 @@ impl Speller<'_> {
         } else {
             parse_quote!(*#state = #state_type::#variant #fields;)
         };
-        let has_labels = cut.arms.iter().any(|arm| arm.point.kind.is_label());
+        let has_labels = cut.arms.iter().any(|arm| arm.kind.is_label());
         let poll = &vocabulary.poll;
         let leave = match kind {
             PointKind::Await { .. } if has_labels => vec![parse_quote!(continue #poll;)],

@@ -58,12 +58,12 @@ pub fn map_log_fields(
                 field[..2].iter().cloned().chain(respelled(&field[2..])).collect()
             }
             _ if std::mem::take(&mut needs_level) => respelled(field),
-            // `?self.peer` for `tracing`, and `self:?` for `log`. Any other local is a reference here.
+            // `?self.peer` for `tracing`, and `self:?` for `log`.
             ([first, ..], _) if is_key(&field[usize::from(is_sigil(first))..]) => {
                 let value = field.split(|token| is_punct(token, ':')).next().unwrap_or(field);
                 let (key, new) = (&field[usize::from(is_sigil(first))..], respelled(value));
-                let is_self = key.first().is_some_and(|word| word.to_string() == "self");
-                if is_self { quote!(#(#key)* = #new) } else { quote!(#(#field)*) }
+                let is_changed = new.to_string() != quote!(#(#value)*).to_string();
+                if is_changed { quote!(#(#key)* = #new) } else { quote!(#(#field)*) }
             }
             _ => respelled(field),
         });

@@ -1,34 +1,32 @@
 //! Pass 8: turns the markers back into Rust, each local as its storage spells it.
 //!
-//! The machine's arms and the never-run copy come from one tree. Each is first rewritten for what
-//! is particular to it, and `restore` then does the rest for both.
+//! The machine's arms and its two twins come from one tree. Each is first rewritten for what is
+//! particular to it, and `restore` then does the rest for all.
 
 mod by_value;
-mod copy;
 mod in_place;
 mod macro_tokens;
 mod restore;
+mod source_twin;
 
 pub use by_value::respell_by_value;
-pub use copy::respell_copy;
-pub use in_place::{respell_in_place, spell_layout};
+pub use in_place::{respell_in_place, respell_lowered_twin, spell_layout};
 pub use restore::restore_block;
-
-use std::collections::BTreeMap;
+pub use source_twin::respell_source_twin;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
-use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Context, LocalId, Node, Target, WaitKind};
-use crate::p5_normalise::{LiveRange, PointKind};
+use crate::guesses;
+use crate::ir::{self, Context, Node, Target, WaitKind};
+use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
 use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::syntax::names::{camel_case, respanned};
-use crate::syntax::source::locate;
+
 use crate::syntax::tokens::first_span;
 
 /// The names that the arms share with the code around them.
@@ -105,7 +103,7 @@ impl Vocabulary {
 
     pub fn ready(&self, value: Option<Box<Expr>>, cx: &Context) -> Box<Expr> {
         let ready = self.poll_variant("Ready", cx);
-        // In braces, a wrong type is reported as it is in the copy, and so only once.
+        // In braces, a wrong type is reported as it is in the twins, and so only once.
         let value = match value.map_or_else(ir::unit, |value| *value) {
             value if is_plain(&value, cx) && self.is_in_place => {
                 ir::block_expr(ir::block(vec![Stmt::Expr(value, None)]))
@@ -162,7 +160,7 @@ impl Vocabulary {
 pub fn variant_names(cut: &Cut) -> Vec<Ident> {
     let mut taken = std::collections::BTreeSet::new();
     let names = cut.arms.iter().map(|arm| {
-        let name = variant_name(&arm.point.kind);
+        let name = variant_name(&arm.kind);
         // rustc's lint on camel case allows an underscore between two digits.
         let gap = if name.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
         let numbered = (2..).map(|number| format!("{name}{gap}{number}"));
@@ -231,117 +229,52 @@ pub struct Machine<'a> {
     pub storage: &'a Storage,
     pub vocabulary: &'a Vocabulary,
     pub editions: &'a Editions,
-    pub ranges: &'a BTreeMap<LocalId, LiveRange>,
 }
 
 impl Machine<'_> {
     fn kind(&self, target: Target) -> &PointKind {
-        &self.cut.arms[self.cut.index_of(target)].point.kind
+        &self.cut.arms[self.cut.index_of(target)].kind
     }
 }
 
-/// Has the standard macros proved that name a kept local, since their meaning decided its spelling.
-pub fn trust_standard_macros(cut: &Cut, cx: &mut Context) {
-    struct Finder<'a>(&'a Context, &'a Cut, Vec<String>);
+/// Has each macro proved whose meaning decided how a local in its arguments is spelled.
+pub fn prove_known_macros(machine: &Machine<'_>, cx: &mut Context) {
+    struct Finder<'a>(&'a Context, &'a Storage, &'a Cut, Vec<syn::Macro>);
 
     impl syn::visit::Visit<'_> for Finder<'_> {
         fn visit_expr(&mut self, expr: &Expr) {
-            if let Some(Node::Standard(standard)) = self.0.node(expr)
-                && guesses::library_of(&standard.call).is_none()
-                && self.0.locals_in(expr).iter().any(|local| self.1.kept.contains(local))
-            {
-                self.2.extend(standard.call.path.get_ident().map(Ident::to_string));
+            let Self(cx, storage, cut, found) = self;
+            let is_respelled = |code: &Expr| {
+                cx.locals_in(code)
+                    .iter()
+                    .any(|local| cut.kept.contains(local) || storage.is_slot(*local))
+            };
+            match (cx.node(expr), expr) {
+                (Some(Node::Standard(standard)), _) if is_respelled(expr) => {
+                    found.push(standard.call.clone())
+                }
+                (Some(Node::Unknown(unknown)), Expr::Call(call))
+                    if unknown.has_error && call.args.last().is_some_and(is_respelled) =>
+                {
+                    found.push(unknown.call.clone());
+                }
+                _ => {}
             }
             syn::visit::visit_expr(self, expr);
         }
     }
 
-    let mut finder = Finder(cx, cut, Vec::new());
-    cut.arms
-        .iter()
-        .flat_map(|arm| &arm.stmts)
-        .for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
-    let names = finder.2;
-    cx.standard_calls.extend(names.into_iter().filter(|name| name != "panic"));
-}
-
-/// `scope`, with `name` bound to a `&mut`. If a hidden `move` took that, it could not be used again.
-fn lend_to_macro(name: &Ident, place: Expr, usage: MacroUse, scope: Expr, cx: &Context) -> Expr {
-    let drop = cx.runtime("drop");
-    match usage {
-        MacroUse::Reborrowed => parse_quote!(match &mut *#place { #name => #scope }),
-        _ => parse_quote!(match &mut #place { #name => (#scope, #drop(&raw const #name)).0 }),
-    }
-}
-
-/// Whether the machine drops what is left of a `..base` at once.
-fn is_dropped_base(literal: &syn::ExprStruct, storage: &Storage, cx: &Context) -> bool {
-    literal.rest.as_ref().is_some_and(|base| match cx.node(&**base) {
-        Some(Node::Temporary(temporary)) => temporary.is_kept_base,
-        Some(Node::Local(mention)) => {
-            mention.usage != ir::Usage::Again
-                && storage.is_slot(mention.local)
-                && !cx
-                    .all_nodes()
-                    .any(|node| matches!(node, Node::Shadow(local) if *local == mention.local))
+    let mut finder = Finder(cx, machine.storage, machine.cut, Vec::new());
+    let stmts = machine.cut.arms.iter().flat_map(|arm| &arm.stmts);
+    stmts.for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
+    for call in finder.3 {
+        match guesses::library_of(&call, cx) {
+            Some(library) => cx.library_macros.push((call.path, library)),
+            None => cx.standard_calls.extend(
+                call.path.get_ident().filter(|name| *name != "panic").map(Ident::to_string),
+            ),
         }
-        _ => false,
-    })
-}
-
-/// Proves that nobody can tell when the overridden fields drop.
-fn overridden(base: Expr, members: &[syn::Member], it: &Ident, cx: &Context) -> Expr {
-    let drops_silently = cx.runtime("drops_silently");
-    let proofs = members.iter().map(|member| {
-        locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
-    });
-    ir::call(cx.runtime("overridden"), [base, parse_quote!(|#it| [#(#proofs),*])])
-}
-
-/// Markers cannot be found again once they are inside a macro's tokens, so it restores them.
-fn view(
-    mut place: Expr,
-    pat: syn::Pat,
-    mut value: Expr,
-    names: &BTreeMap<LocalId, Ident>,
-    cx: &Context,
-) -> Expr {
-    let mut pat = if let syn::Pat::Type(typed) = pat { *typed.pat } else { pat };
-    restore::restore_expr(&mut place, names, cx);
-    restore::restore_pat(&mut pat, names, cx);
-    restore::restore_expr(&mut value, names, cx);
-    let (view, unlabelled) =
-        (cx.runtime("view"), ir::jumps_out(&value).then(|| quote!(unlabelled)));
-    parse_quote!(#view!(#unlabelled #place, #pat => #value))
-}
-
-/// A local in a slot that a `move` closure is only guessed to capture whole.
-struct GuessedCapture {
-    local: LocalId,
-    /// Where it is given to a macro that may add a field to it.
-    may_be_part: Option<Span>,
-}
-
-fn guessed_captures(
-    closure: &mut Expr,
-    machine: &Machine<'_>,
-    cx: &Context,
-) -> Vec<GuessedCapture> {
-    if !ir::is_move_closure(closure) {
-        return Vec::new();
     }
-    let is_guessed =
-        |used: &ir::Use| used.is_discriminated || used.lent_to == Some(ir::Borrower::UnknownMacro);
-    let mut captures = ir::captures(closure, cx);
-    captures.retain(|&(local, _)| machine.storage.is_slot(local) && !cx[local].hint.is_copy());
-    let guessed = captures.into_iter().filter_map(|(local, mut uses)| {
-        uses.retain(|used| guesses::captures_all(used, closure, cx));
-        let first = uses.first().filter(|_| uses.iter().all(is_guessed))?.marker.span();
-        let is_whole = uses.iter().any(|used| used.is_discriminated)
-            || guesses::is_formatted_whole(&cx[local].name, closure, cx);
-        Some(GuessedCapture { local, may_be_part: (!is_whole).then_some(first) })
-    });
-    guessed.collect()
 }
 
 /// Whether it is a value that has no temporaries, and that no constructor gives its type.

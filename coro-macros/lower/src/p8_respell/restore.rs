@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Block, Expr, Ident, Macro, Pat, Stmt, parse_quote};
+use syn::{Block, Expr, Ident, Macro, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::macro_tokens::{map_log_fields, naming_self};
 use crate::guesses::{self, is_same_name};
@@ -50,6 +50,17 @@ impl Restorer<'_> {
                 self.cx[local].name.span().located_at(marker.span()),
             ),
         }
+    }
+
+    /// The whole `let` has the name's span, or else an error would call the local "value".
+    fn declare(&self, stmt: &mut Stmt) {
+        let Stmt::Expr(marker, _) = stmt else { return };
+        let Some(Node::Declare(locals)) = self.cx.node(marker) else { return };
+        let names =
+            locals.iter().map(|local| self.names.get(local).unwrap_or(&self.cx[*local].name));
+        *marker = ir::spliced(
+            names.map(|name| parse_quote_spanned!(name.span()=> let mut #name;)).collect(),
+        );
     }
 
     fn standard(&self, standard: &StandardMacro, operands: Vec<Expr>) -> Expr {
@@ -109,10 +120,12 @@ impl Restorer<'_> {
             definition.mac.tokens = respell(definition.mac.tokens);
             self.definitions.push(Stmt::Item(syn::Item::Macro(definition)));
         }
+        self.is_respelled |= !changed.is_empty()
+            && !call.path.is_ident("panic")
+            && !guesses::may_quote_keys(&call, self.cx);
         if guesses::is_log_macro(&call) && !changed.is_empty() {
             call.tokens = map_log_fields(&last_name(&call.path), call.tokens, &respell);
         } else if !changed.is_empty() {
-            self.is_respelled |= !guesses::only_formats(&call);
             call.tokens = respell(call.tokens);
         }
         if let Some((_, place)) =
@@ -180,10 +193,11 @@ impl Walk for Restorer<'_> {
             (Some(Node::Unknown(unknown)), _) => *expr = self.unknown(unknown, ir::take_operands(expr)),
             (Some(Node::Value), _) => {
                 *expr = ir::take_operands(expr).remove(0);
-                if access != Access::Value && matches!(expr, Expr::Field(_) | Expr::Path(_)) {
+                if access != Access::Value && (matches!(expr, Expr::Path(_)) || ir::base_of(expr).is_some()) {
                     *expr = ir::call(self.cx.runtime("temporary"), [ir::take(expr)]);
                 }
             }
+            (Some(Node::Unit), _) => *expr = ir::assign(ir::unit(), ir::take_operands(expr).remove(0)),
             (Some(Node::Never), _) => *expr = ir::call(self.cx.runtime("never"), []),
             (Some(Node::NeverRun), _) => {
                 let body = ir::take_operands(expr).remove(0);
@@ -235,6 +249,7 @@ impl Walk for Restorer<'_> {
     }
 
     fn block(&mut self, block: &mut Block) {
+        block.stmts.iter_mut().for_each(|stmt| self.declare(stmt));
         flatten(&mut block.stmts);
         block.stmts.iter_mut().for_each(|stmt| self.stmt(stmt));
         block.stmts.retain(

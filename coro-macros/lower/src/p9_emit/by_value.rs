@@ -29,7 +29,7 @@ impl Emitter<'_> {
         let Machine { cut, vocabulary, .. } = self.machine;
         let Vocabulary { state_type, label_type, state, next, cx, poll, .. } = vocabulary;
         let (labels, states): (Vec<_>, Vec<_>) =
-            (0..arms.len()).partition(|&index| cut.arms[index].point.kind.is_label());
+            (0..arms.len()).partition(|&index| cut.arms[index].kind.is_label());
         let as_next = |kind: &'static str, pattern: TokenStream| {
             let kind = (!labels.is_empty()).then(|| self.cx.runtime(kind));
             kind.map_or(pattern.clone(), |kind| quote!(#kind(#pattern)))
@@ -124,7 +124,7 @@ impl Emitter<'_> {
 
     pub(super) fn path(&self, index: usize) -> TokenStream {
         let Machine { cut, vocabulary, .. } = self.machine;
-        let owner = if cut.arms[index].point.kind.is_label() {
+        let owner = if cut.arms[index].kind.is_label() {
             &vocabulary.label_type
         } else {
             &vocabulary.state_type
@@ -176,7 +176,7 @@ impl Emitter<'_> {
         let mut types = BTreeMap::new();
         for local in (0..cut.arms.len()).flat_map(|index| self.held(index)) {
             types.entry(local).or_insert_with(|| {
-                let subject = cut.arms.iter().find_map(|arm| match &arm.point.kind {
+                let subject = cut.arms.iter().find_map(|arm| match &arm.kind {
                     PointKind::Await { wait, child, .. } if *child == local => {
                         Some(wait.subject.clone())
                     }
@@ -242,7 +242,7 @@ impl Emitter<'_> {
         let Machine { cut, vocabulary, .. } = self.machine;
         let Vocabulary { state, cx, .. } = vocabulary;
         let waits = Vec::from_iter(states.iter().filter_map(|&index| {
-            let PointKind::Await { wait, child, .. } = &cut.arms[index].point.kind else {
+            let PointKind::Await { wait, child, .. } = &cut.arms[index].kind else {
                 return None;
             };
             let (path, child, child_type) =
@@ -266,8 +266,7 @@ impl Emitter<'_> {
     }
 
     fn take_output(&self, index: usize) -> Option<TokenStream> {
-        let PointKind::Await { wait, child, output } = &self.machine.cut.arms[index].point.kind
-        else {
+        let PointKind::Await { wait, child, output } = &self.machine.cut.arms[index].kind else {
             return None;
         };
         let (child, child_type) = (self.name(*child), self.cx.runtime("Child"));
@@ -291,7 +290,7 @@ impl Emitter<'_> {
                 } else {
                     "clone_local"
                 });
-                let wait = cut.arms[index].point.kind.wait().filter(|_| !origin.is_written());
+                let wait = cut.arms[index].kind.wait().filter(|_| !origin.is_written());
                 locate(
                     quote_spanned!(Span::mixed_site()=> #function(#name)),
                     wait.map_or(self.cx[local].name.span(), |wait| wait.span),

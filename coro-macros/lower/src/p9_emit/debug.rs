@@ -35,12 +35,12 @@ impl Emitter<'_> {
         quote!(.shown_by(|#state, #fields| match #state { #(#cases)* _ => {} }))
     }
 
-    /// The closure's last parameter, and a `match` that reads only the slots which the copy reads too.
+    /// The closure's last parameter, and a `match` that reads only the slots which the lowered twin reads too.
     pub(super) fn shown_in_place(&mut self) -> (Ident, TokenStream) {
         let fields = self.cx.names.shared("fields");
         let Machine { cut, storage, vocabulary, .. } = self.machine;
         let Vocabulary { state, state_type, variants, .. } = vocabulary;
-        let states = (0..cut.arms.len()).filter(|&index| !cut.arms[index].point.kind.is_label());
+        let states = (0..cut.arms.len()).filter(|&index| !cut.arms[index].kind.is_label());
         let cases = states.map(|index| {
             let (entry, variant) = (&storage.entries[index], &variants[index]);
             let is_read = |local: &LocalId| {

@@ -5,11 +5,11 @@ use quote::{quote, quote_spanned};
 use syn::Block;
 use syn::ext::IdentExt;
 
-use super::Emitter;
-use crate::guesses;
-use crate::ir::{self, LocalId, Origin};
+use super::{Emitter, Twins};
+
+use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::{Layout, Storage};
+use crate::p7_storage::Layout;
 use crate::p8_respell::{Machine, Vocabulary, Wrapper, spell_layout};
 use crate::syntax::source::locate;
 
@@ -22,7 +22,7 @@ impl Emitter<'_> {
         layout: &Layout,
         slots: usize,
         arms: Vec<Block>,
-        mut copy: Block,
+        twins: Twins,
         proofs: TokenStream,
     ) -> TokenStream {
         let Machine { storage, vocabulary, .. } = self.machine;
@@ -41,7 +41,6 @@ impl Emitter<'_> {
         let argument_slots = spell_layout(&params, &|local| storage.name(local, self.cx), self.cx);
         let mut parts = TokenStream::new();
         let local_slots = self.slot_pattern(layout, &mut parts);
-        let copied_arguments = self.copied_arguments(&params);
 
         let cases = TokenStream::from_iter(arms.into_iter().enumerate().map(|(index, arm)| {
             let (variant, poll, stmts) = (&variants[index], self.poll_child(index), arm.stmts);
@@ -64,8 +63,7 @@ impl Emitter<'_> {
         let (repr, lines) =
             (Self::repr(variants.len()), self.lines(&TokenStream::new(), 0..variants.len()));
         let (builder, never) = (self.builder(), self.cx.runtime("never"));
-        let (flag_bytes, output) =
-            (Literal::usize_unsuffixed(slots.div_ceil(8)), &self.signature.inferred_output);
+        let flag_bytes = Literal::usize_unsuffixed(slots.div_ceil(8));
         let (method, wrap) = match &vocabulary.wrapper {
             None => (quote!(step), None),
             Some(Wrapper { local, is_fallible }) => (
@@ -74,20 +72,8 @@ impl Emitter<'_> {
             ),
         };
         let method = locate(method, self.signature.name.span());
-        if !self.signature.returns_unit && guesses::may_coerce(self.signature.returns_result, &copy)
-        {
-            // Only its first `return` tells an async closure what to coerce the others to.
-            let any = self.cx.runtime("any");
-            copy.stmts
-                .insert(0, syn::parse_quote!(let true = true else { return #any::<#output>() };));
-        }
-        let checked_by = match self.signature.returns_impl_trait {
-            true => quote!(loosely_checked_by),
-            false => quote!(checked_by),
-        };
         let allow = self.allowed_lints();
-        // A closure that borrows a slot must not outlive the poll, and only a local is made not to.
-        let rebound = self.cx.borrows_slots.then(|| quote!(let #argument_slots = #argument_slots;));
+        let hidden = captures_self.as_ref().and_then(|_| self.hide_arguments());
         let open = quote! {
             let (#frame, #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
             #parts
@@ -96,20 +82,7 @@ impl Emitter<'_> {
             let (fields, cases) = self.shown_in_place();
             quote!(.shown_by(|#frame, #argument_slots, #fields| unsafe { #open #cases }))
         });
-        let port = self
-            .cx
-            .options
-            .yields
-            .as_ref()
-            .map(|_| quote!(#[allow(unused_variables)] let #cx = #machine.port();));
-        // Only the copy of a generator awaits.
-        let holds = self.cx.options.is_generator.then(
-            || quote!(#[allow(clippy::await_holding_lock, clippy::await_holding_refcell_ref)]),
-        );
-        let allowed = self.signature.params.iter().flat_map(|param| &param.allowed);
-        let checked = self.returned(
-            quote!(#machine.#checked_by(async move |#(#allowed)* #copied_arguments| #copy)),
-        );
+        let twins = self.twins(&machine, &params, twins);
         quote! {
             #repr
             enum #state_type { #(#docs #variants,)* }
@@ -119,16 +92,25 @@ impl Emitter<'_> {
                 .#method(#captures_self |#frame, #argument_slots, #cx #wrap| unsafe {
                     #proofs
                     #open
-                    #rebound
+                    #hidden
                     #step
                 })
                 .frame([0; #flag_bytes], || #never()) #shown_by;
             /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
             #lines
-            #port
-            #holds
-            #checked
+            #twins
         }
+    }
+
+    /// A `move` step would copy an argument whose slot has another name, if a macro's tokens named it.
+    fn hide_arguments(&self) -> Option<TokenStream> {
+        let renamed = self.machine.storage.names.iter().filter_map(|(&local, name)| {
+            let local = &self.cx[local];
+            (local.origin == Origin::Parameter && local.name != "self" && local.name != *name)
+                .then_some(&local.name)
+        });
+        let renamed = Vec::from_iter(renamed);
+        (!renamed.is_empty()).then(|| quote!(#(let #renamed: ();)*))
     }
 
     /// rustc's time grows with the square of a pattern's size, so a large one is matched in `parts`.
@@ -150,42 +132,6 @@ impl Emitter<'_> {
         quote!(#whole)
     }
 
-    /// The parameters of the copy, with the user's `mut`.
-    fn copied_arguments(&self, params: &Layout) -> TokenStream {
-        match params {
-            Layout::Tuple(params) => {
-                let names = params.iter().map(|&param| {
-                    let local = &self.cx[param];
-                    let Storage { uses, entries, .. } = self.machine.storage;
-                    let mut shown = entries.iter().skip(1).flat_map(|entry| &entry.shown);
-                    let is_used = uses.iter().any(|used| used.mention.local == param)
-                        || shown.any(|shown| shown.local == param && shown.is_read);
-                    if local.name == "self" && !is_used {
-                        return syn::parse_quote!(_);
-                    }
-                    let name = if local.name == "self" {
-                        self.machine.storage.name(param, self.cx)
-                    } else {
-                        local.name.clone()
-                    };
-                    ir::pattern::binding(
-                        name,
-                        local.is_mutable.then(|| syn::Token![mut](local.name.span())),
-                    )
-                });
-                quote!((#(#names,)*))
-            }
-            Layout::And(first, second) | Layout::Or(first, second) => {
-                let (and, first, second) = (
-                    self.cx.runtime("And"),
-                    self.copied_arguments(first),
-                    self.copied_arguments(second),
-                );
-                quote!(#and(#first, #second))
-            }
-        }
-    }
-
     /// A variant has no fields to say which locals are alive, so its comment does.
     fn variant_doc(&self, index: usize) -> Option<String> {
         let Machine { cut, storage, .. } = self.machine;
@@ -196,7 +142,7 @@ impl Emitter<'_> {
             .filter(|local| self.cx[**local].origin != Origin::Child);
         let names =
             Vec::from_iter(held.map(|local| storage.name(*local, self.cx).unraw().to_string()));
-        let is_listed = !names.is_empty() && !cut.arms[index].point.kind.is_label();
+        let is_listed = !names.is_empty() && !cut.arms[index].kind.is_label();
         Some(if is_listed {
             format!("{description}, holding {}", names.join(", "))
         } else {
@@ -206,7 +152,7 @@ impl Emitter<'_> {
 
     fn poll_child(&self, index: usize) -> TokenStream {
         let Machine { cut, storage, vocabulary, .. } = self.machine;
-        let PointKind::Await { wait, child, output } = &cut.arms[index].point.kind else {
+        let PointKind::Await { wait, child, output } = &cut.arms[index].kind else {
             return self.take_input(index).unwrap_or_default();
         };
         let (child, cx) = (storage.name(*child, self.cx), &vocabulary.cx);

@@ -5,6 +5,7 @@ mod debug;
 mod in_place;
 mod saved;
 mod snapshot;
+mod twins;
 
 use std::collections::BTreeSet;
 
@@ -26,7 +27,15 @@ use crate::signature::Signature;
 pub struct Respelled {
     pub arms: Vec<Block>,
     /// For a machine in place.
-    pub copy: Option<Block>,
+    pub twins: Option<Twins>,
+}
+
+/// The function as native async, twice. Neither runs.
+pub struct Twins {
+    /// As it was written, for rustc's errors and lints.
+    pub source: Block,
+    /// As the machine runs it, for memory safety.
+    pub lowered: Block,
 }
 
 struct Emitter<'a> {
@@ -56,9 +65,9 @@ pub fn emit(
         emitter.prove_libraries(),
         emitter.prove_bindings(),
     ]);
-    let rest = match (&machine.storage.form, respelled.copy) {
-        (Form::InPlace { layout, slots, .. }, Some(copy)) => {
-            emitter.in_place(&resolved.params, layout, slots.len(), respelled.arms, copy, proofs)
+    let rest = match (&machine.storage.form, respelled.twins) {
+        (Form::InPlace { layout, slots, .. }, Some(twins)) => {
+            emitter.in_place(&resolved.params, layout, slots.len(), respelled.arms, twins, proofs)
         }
         (form, _) => emitter.by_value(form, respelled.arms, proofs),
     };
@@ -87,7 +96,7 @@ impl Emitter<'_> {
         // Beside the glob, a name does not count as a use of the user's own import.
         let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
         let needs_import = |name: &&Ident| match name.to_string().as_str() {
-            "addr_of" | "addr_of_mut" => true,
+            "addr_of" | "addr_of_mut" | "offset_of" => true,
             "pin" | "vec" | "format" => is_by_value,
             _ => false,
         };
@@ -148,7 +157,7 @@ impl Emitter<'_> {
     /// What a resume brings has to be taken, and dropped if it is not wanted.
     fn take_input(&self, index: usize) -> Option<TokenStream> {
         let Machine { cut, storage, vocabulary, .. } = self.machine;
-        let PointKind::Yield { output, .. } = &cut.arms[index].point.kind else { return None };
+        let PointKind::Yield { output, .. } = &cut.arms[index].kind else { return None };
         let cx = self.cx.options.resumes.as_ref().map(|_| &vocabulary.cx)?;
         let output = output.map(|output| storage.name(output, self.cx));
         Some(
@@ -170,7 +179,7 @@ impl Emitter<'_> {
     }
 
     fn describe(&self, index: usize) -> Option<String> {
-        match &self.machine.cut.arms[index].point.kind {
+        match &self.machine.cut.arms[index].kind {
             PointKind::Yield { wait, .. } | PointKind::Await { wait, .. } => {
                 Some(format!(" line {}: `{}`", wait.source.line, wait.source.text))
             }
@@ -212,7 +221,7 @@ impl Emitter<'_> {
         let (states, state) = (self.cx.runtime("States"), &vocabulary.state_type);
         let function = self.signature.name.unraw().to_string();
         let rows = arms.map(|index| {
-            let line = match &cut.arms[index].point.kind {
+            let line = match &cut.arms[index].kind {
                 PointKind::Yield { wait, .. } | PointKind::Await { wait, .. } => wait.source.line,
                 PointKind::LoopHead(source) | PointKind::AfterLoop(source) => source.line,
                 PointKind::Start | PointKind::Join => self.signature.source.line,
@@ -230,12 +239,8 @@ impl Emitter<'_> {
 
     /// `loop { dispatch }`. In a labelled block, a `break` or `continue` that a macro hides is an error.
     fn dispatch_loop(&mut self, before: TokenStream, dispatch: TokenStream) -> TokenStream {
-        let has_loop = self
-            .machine
-            .cut
-            .arms
-            .iter()
-            .any(|arm| matches!(arm.point.kind, PointKind::LoopHead(_)));
+        let has_loop =
+            self.machine.cut.arms.iter().any(|arm| matches!(arm.kind, PointKind::LoopHead(_)));
         let label = self.machine.vocabulary.resume.iter();
         if has_loop && self.cx.names.has_unknown_macro {
             let arm =

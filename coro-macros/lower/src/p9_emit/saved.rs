@@ -66,8 +66,7 @@ impl Emitter<'_> {
         } else {
             "local_codec"
         });
-        let wait =
-            self.machine.cut.arms[index].point.kind.wait().filter(|_| !local.origin.is_written());
+        let wait = self.machine.cut.arms[index].kind.wait().filter(|_| !local.origin.is_written());
         locate(
             quote_spanned!(Span::mixed_site()=> #function(0)),
             wait.map_or(local.name.span(), |wait| wait.span),

@@ -24,8 +24,7 @@ impl Emitter<'_> {
             return step;
         };
         let snapshot = syn::Ident::new("snapshot", Span::mixed_site());
-        let waits =
-            (0..cut.arms.len()).filter(|&index| cut.arms[index].point.kind.wait().is_some());
+        let waits = (0..cut.arms.len()).filter(|&index| cut.arms[index].kind.wait().is_some());
         let cases = waits.map(|index| self.snapshot_case(index, &snapshot));
         let [suspend, resume_point] = ["suspend", "resume_point"].map(|item| self.cx.runtime(item));
         let pending = vocabulary.wrapped(vocabulary.poll_variant("Pending", self.cx));
@@ -60,7 +59,7 @@ impl Emitter<'_> {
                 quote!(#snapshot.type_only(#name, #address);)
             }
         }));
-        if let PointKind::Await { child, .. } = cut.arms[index].point.kind {
+        if let PointKind::Await { child, .. } = cut.arms[index].kind {
             let (address, future) =
                 (address(child), (!storage.is_slot(child)).then(|| quote!(.running())));
             calls.extend(quote!(#snapshot.awaits(#address #future);));

@@ -28,22 +28,27 @@ impl Speller<'_> {
         }
         let owner =
             guesses::movable_receiver(receiver, self.cx).filter(|owner| self.is_slot(*owner));
-        let decided_by = owner.and_then(|owner| self.owned.get(&owner)?.decided_by.clone());
-        let verdict = decided_by
-            .filter(|(marker, _)| receiver.marker() == Some(marker))
-            .map(|(_, verdict)| verdict);
+        // An argument that assigns to the receiver has to run after the receiver is read.
+        let is_assigned =
+            |owner: &LocalId| args.iter().any(|arg| self.cx.locals_in(arg).contains(owner));
         let is_asked = guesses::receiver_use(method, args.iter(), false) == ReceiverUse::Unknown
-            && (self.closure_depth == 0 || verdict.is_some());
+            && self.closure_depth == 0
+            && !owner.as_ref().is_some_and(is_assigned);
         let Some(owner) = owner.filter(|_| is_asked) else {
             return ir::walk_expr(self, call);
         };
+        if self.is_twin() {
+            let stored = self.store_root(receiver);
+            ir::walk_expr(self, call);
+            return *call = self.after(stored, ir::take(call));
+        }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
         let can_repeat = args.iter().all(|arg| self.can_repeat(arg));
         args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
         let at = method.map_or_else(|| first_span(&slot), |method| method.span());
         if can_repeat && self.probes == probes {
-            *call = ir::method_call(slot, "call", at, self.both_ways(call, None, verdict));
+            *call = ir::method_call(slot, "call", at, self.both_ways(call, None));
             return;
         }
         if is_computed {
@@ -53,15 +58,28 @@ impl Speller<'_> {
             slot = ir::method_call(slot, "direct", at, [parse_quote!(#route)]);
         }
         let args = ir::tuple(args.iter().cloned());
-        *call = ir::method_call(self.method(slot, call, verdict), "call", at, [args]);
+        *call = ir::method_call(self.method(slot, call), "call", at, [args]);
     }
 
     /// The first half of a call whose arguments suspend.
     pub(super) fn receiver(&mut self, mut call: Expr) -> Expr {
         let Some((receiver, ..)) = ir::call_parts(&mut call) else { return call };
-        let Some(owner) = guesses::movable_receiver(receiver, self.cx) else { return call };
-        let slot = self.receiver_slot(owner, receiver);
-        self.method(slot, &mut call, None)
+        let owner =
+            guesses::movable_receiver(receiver, self.cx).filter(|owner| self.is_slot(*owner));
+        let Some(owner) = owner else {
+            self.cx.fault("a receiver has no slot");
+            return call;
+        };
+        if !self.is_twin() {
+            let slot = self.receiver_slot(owner, receiver);
+            return self.method(slot, &mut call);
+        }
+        // The closure holds the receiver until the call, as rustc sees fit: moved or borrowed.
+        let stored = self.store_root(receiver);
+        self.expr(receiver, Access::Receiver);
+        let (receiver, names) = (receiver.clone(), self.name_arguments(&mut call));
+        let closure = parse_quote!(|#names| { _ = &#receiver; #call });
+        self.after(stored, ir::call(self.cx.runtime("once"), [closure]))
     }
 
     fn receiver_slot(&mut self, owner: LocalId, receiver: &mut Expr) -> Expr {
@@ -71,31 +89,26 @@ impl Speller<'_> {
             return self.slot(owner, at);
         }
         ir::walk_expr(self, root);
-        self.on_slot(owner, "hold", at, ir::take_operands(root))
+        ir::method_call(self.slot(owner, at), "hold", at, ir::take_operands(root))
     }
 
     /// The arguments come later, as a tuple.
-    fn method(&mut self, slot: Expr, call: &mut Expr, verdict: Option<Ident>) -> Expr {
-        let mut names = Vec::new();
-        for (index, arg) in ir::call_parts(call).into_iter().flat_map(|(.., args)| args).enumerate()
-        {
-            *arg = ir::path(self.cx.names.shared(&if index == 0 {
-                "a".to_owned()
-            } else {
-                format!("a{}", index + 1)
-            }));
-            names.push(arg.clone());
-        }
-        ir::method_call(
-            slot,
-            "method",
-            Span::mixed_site(),
-            self.both_ways(call, Some(ir::tuple(names)), verdict),
-        )
+    fn method(&mut self, slot: Expr, call: &mut Expr) -> Expr {
+        let names = self.name_arguments(call);
+        ir::method_call(slot, "method", Span::mixed_site(), self.both_ways(call, Some(names)))
     }
 
-    /// `verdict` is that of a closure around the call, if the call decides what it captures.
-    fn both_ways(&mut self, call: &Expr, args: Option<Expr>, verdict: Option<Ident>) -> [Expr; 2] {
+    /// Puts a name in the place of each argument, and gives the tuple of those.
+    fn name_arguments(&mut self, call: &mut Expr) -> Expr {
+        let args = ir::call_parts(call).into_iter().flat_map(|(.., args)| args);
+        ir::tuple(args.enumerate().map(|(index, arg)| {
+            let name = if index == 0 { "a".to_owned() } else { format!("a{}", index + 1) };
+            *arg = ir::path(self.cx.names.shared(&name));
+            arg.clone()
+        }))
+    }
+
+    fn both_ways(&mut self, call: &Expr, args: Option<Expr>) -> [Expr; 2] {
         self.probes += 1;
         let it = self.it.clone();
         let on = |receiver: Expr| {
@@ -120,8 +133,6 @@ impl Speller<'_> {
                 [parse_quote!(#all), parse_quote!(|#args| (#it.moved(), #by_value))],
             ),
         };
-        let asked =
-            verdict.into_iter().fold(asked, |asked, verdict| parse_quote!(#verdict.by(#asked)));
         let (all, args) = (all.into_iter(), args.into_iter());
         [parse_quote!(|#it #(, #all)*| #asked), parse_quote!(|#it #(, #args)*| #in_place)]
     }

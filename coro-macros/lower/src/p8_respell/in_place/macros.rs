@@ -1,13 +1,21 @@
 //! Unknown macros that name a local in a slot.
 //!
-//! Their tokens have to mean what they mean in the copy. So they are left alone, and the name is bound
-//! just outside.
+//! Their tokens have to mean what they mean in the source. So they are left alone, and the name is bound
+//! just outside:
+//!
+//! ```text
+//! log!(name.len())  →  view!(*name_2.ptr(), name => log!(name.len()))
+//! ```
 
-use syn::{Expr, Ident, parse_quote};
+use proc_macro2::Span;
+use quote::quote;
+use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::Speller;
 use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Access, Argument, LocalId, StandardMacro, UnknownMacro, Walk};
+use crate::ir::{self, Access, Argument, LocalId, Node, StandardMacro, UnknownMacro, Walk};
+use crate::p8_respell::restore;
+use crate::prepare::Edition;
 
 /// A name that a macro needs.
 pub struct Binding {
@@ -17,19 +25,31 @@ pub struct Binding {
 }
 
 impl Speller<'_> {
-    /// The name by which untouched tokens find a local. Nothing else can be called `self`.
+    /// The name by which untouched tokens find a local. Nothing else can be called `self`, so that gets a
+    /// name which the twin gives the local itself, and which no slot has.
     pub(super) fn visible_name(&self, local: LocalId) -> Ident {
-        if self.cx[local].name == "self" {
-            self.machine.storage.name(local, self.cx)
-        } else {
-            self.cx[local].name.clone()
-        }
+        self.machine
+            .storage
+            .twin_names
+            .get(&local)
+            .filter(|_| self.cx[local].name == "self")
+            .unwrap_or(&self.cx[local].name)
+            .clone()
     }
 
     pub(super) fn unknown_macro(&mut self, expr: &mut Expr, unknown: &UnknownMacro) {
         let Expr::Call(call) = expr else { return };
         for (operand, written) in call.args.iter_mut().zip(&unknown.names) {
             let local = ir::borrowed_local(operand, self.cx);
+            if local.is_some_and(|local| self.is_given_fields(unknown, written, local)) {
+                self.expr(operand, Access::Value);
+                if let Expr::Reference(borrow) = operand
+                    && matches!(*borrow.expr, Expr::Unary(_))
+                {
+                    *borrow.expr = ir::parenthesised(ir::take(&mut borrow.expr), written.span());
+                }
+                continue;
+            }
             let usage = local.map_or(MacroUse::Shared, |local| {
                 guesses::macro_use(unknown, written, &self.cx[local])
             });
@@ -39,6 +59,19 @@ impl Speller<'_> {
             .iter_mut()
             .skip(unknown.names.len())
             .for_each(|error| self.expr(error, Access::Value));
+    }
+
+    /// A binding would borrow all of the local, while another field may be borrowed mutably. So where that
+    /// matters, a macro that names only fields gets the place itself in its tokens.
+    fn is_given_fields(&self, unknown: &UnknownMacro, written: &Ident, local: LocalId) -> bool {
+        let matters = match () {
+            () if self.lent.contains(&local) => true,
+            () if !self.is_slot(local) => false,
+            () if self.is_twin() => true,
+            () => self.cx[local].is_mutable && guesses::takes_expressions(&unknown.call, self.cx),
+        };
+        let fields = || guesses::fields_in_macro(&unknown.call, written);
+        matters && unknown.definitions.is_empty() && fields().is_some()
     }
 
     /// Whether `"{x}"` alone is a format string depends on the edition, so it cannot be given arguments.
@@ -56,36 +89,133 @@ impl Speller<'_> {
         let local = ir::borrowed_local(operand, self.cx);
         let Expr::Reference(borrow) = operand else { return };
         let name = local.map_or_else(|| written.clone(), |local| self.visible_name(local));
-        let is_visible = |local| {
-            !self.is_slot(local) && self.on_stack.get(&local).is_none_or(|bound| *bound == name)
+        let is_visible = |local: LocalId| match self.on_stack.get(&local) {
+            Some(bound) => *bound == name,
+            None if self.is_slot(local) && self.is_twin() => {
+                usage == MacroUse::Shared && self.names.get(&local).is_none_or(|own| *own == name)
+            }
+            None => !self.is_slot(local) && !self.lent.contains(&local),
         };
-        if local.is_some_and(is_visible) {
-            return self.expr(&mut borrow.expr, Access::Borrow);
-        }
+        let is_visible = local.is_some_and(is_visible);
         self.expr(&mut borrow.expr, Access::Borrow);
+        if is_visible {
+            return;
+        }
+        // A binding with the name of a slot would turn that slot's methods into the user's.
+        let mut slots = self.names.iter().filter(|(slot, _)| self.machine.storage.is_slot(**slot));
+        if !self.is_twin() && slots.any(|(_, slot)| *slot == name) {
+            self.cx.fault(format!("`{name}` hides a slot"));
+        }
         let spelled = if usage == MacroUse::Exclusive {
             parse_quote!((*#name))
         } else {
             ir::path(name.clone())
         };
         let place = std::mem::replace(&mut *borrow.expr, spelled);
-        match self.bindings.iter().find(|binding| guesses::is_same_name(&binding.name, &name)) {
-            Some(binding) if binding.usage == usage => {}
-            Some(_) => self.cx.error(
-                written.span(),
-                format!(
-                    "two macros use `{written}` in different ways; give each a statement of its own"
-                ),
-            ),
-            None => self.bindings.push(Binding { name, place, usage }),
+        self.add_binding(Binding { name, place, usage });
+    }
+
+    fn add_binding(&mut self, new: Binding) {
+        match self.bindings.iter().find(|binding| guesses::is_same_name(&binding.name, &new.name)) {
+            Some(binding) if binding.usage == new.usage => {}
+            Some(_) => {
+                let message = format!(
+                    "two macros use `{}` in different ways; give each a statement of its own",
+                    new.name
+                );
+                self.cx.error(new.name.span(), message);
+            }
+            None => self.bindings.push(new),
+        }
+    }
+
+    /// The names that the macros in some code need.
+    pub(super) fn bindings_of(&mut self, respell: impl FnOnce(&mut Self)) -> Vec<Binding> {
+        let outer = std::mem::take(&mut self.bindings);
+        respell(self);
+        std::mem::replace(&mut self.bindings, outer)
+    }
+
+    /// Respells an expression that is a temporary scope.
+    pub(super) fn scope(&mut self, expr: &mut Expr, access: Access) {
+        let bindings = self.bindings_of(|this| match expr {
+            Expr::Block(block) => this.block(&mut block.block),
+            _ => this.expr(expr, access),
+        });
+        *expr = self.bind_all(bindings, ir::take(expr));
+    }
+
+    pub(super) fn bind_all(&self, bindings: Vec<Binding>, scope: Expr) -> Expr {
+        bindings.into_iter().fold(scope, |scope, binding| self.bind_around(binding, scope))
+    }
+
+    /// Before edition 2024, the temporaries of a block's tail outlive its locals. So the names that the
+    /// tail needs are bound around those too, or around the statement that the block is in.
+    pub(super) fn bind_around_tail(
+        &mut self,
+        bindings: Vec<Binding>,
+        block: &mut Block,
+        is_temporary_scope: bool,
+    ) {
+        if bindings.is_empty() {
+            return;
+        }
+        let tail = block.stmts.len() - 1;
+        let first_local = block.stmts[..tail].iter().position(|stmt| self.may_declare(stmt));
+        let is_affected = first_local.is_some() || !is_temporary_scope;
+        let is_old =
+            is_affected && self.machine.editions.at(block.brace_token.span.open()) < Edition::E2024;
+        if is_old && !is_temporary_scope {
+            return bindings.into_iter().for_each(|binding| self.add_binding(binding));
+        }
+        let mut stmts = block.stmts.split_off(first_local.filter(|_| is_old).unwrap_or(tail));
+        let scope = match &mut stmts[..] {
+            [Stmt::Expr(only, None)] => ir::take(only),
+            _ => ir::block_expr(Block { stmts, ..*block }),
+        };
+        block.stmts.push(Stmt::Expr(self.bind_all(bindings, scope), None));
+    }
+
+    fn may_declare(&self, stmt: &Stmt) -> bool {
+        match stmt {
+            Stmt::Expr(Expr::Block(inner), _) => {
+                ir::is_spliced(inner) && !inner.block.stmts.is_empty()
+            }
+            Stmt::Expr(call, _) => matches!(self.cx.node(call), Some(Node::Unknown(_))),
+            _ => matches!(stmt, Stmt::Local(_)),
         }
     }
 
     /// `scope` is a whole temporary scope, so that the macro's temporaries live as long as in Rust.
-    pub(super) fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
-        if usage != MacroUse::Shared {
-            return super::super::lend_to_macro(&name, place, usage, scope, self.cx);
+    fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
+        match usage {
+            MacroUse::Reborrowed => parse_quote!(match &mut *#place { #name => #scope }),
+            MacroUse::Exclusive => {
+                // If a hidden `move` took the reference, it could not be used again here.
+                let drop = self.cx.runtime("drop");
+                parse_quote!(match &mut #place { #name => (#scope, #drop(&raw const #name)).0 })
+            }
+            MacroUse::Shared => {
+                // A closure would take by value a place that a pattern binds.
+                let is_captured = self.closure_depth > 0;
+                let place = if is_captured {
+                    ir::deref(ir::reference(place, false), Span::mixed_site())
+                } else {
+                    place
+                };
+                self.view_of(place, ir::pattern::binding(name, None), scope)
+            }
         }
-        self.view_of(place, ir::pattern::binding(name, None), scope)
+    }
+
+    /// Markers cannot be found again once they are inside a macro's tokens, so this restores them.
+    pub(super) fn view_of(&self, mut place: Expr, pat: Pat, mut value: Expr) -> Expr {
+        let mut pat = if let Pat::Type(typed) = pat { *typed.pat } else { pat };
+        restore::restore_expr(&mut place, self.names, self.cx);
+        restore::restore_pat(&mut pat, self.names, self.cx);
+        restore::restore_expr(&mut value, self.names, self.cx);
+        let (view, unlabelled) =
+            (self.cx.runtime("view"), ir::jumps_out(&value).then(|| quote!(unlabelled)));
+        parse_quote!(#view!(#unlabelled #place, #pat => #value))
     }
 }

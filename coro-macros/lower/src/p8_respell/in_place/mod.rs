@@ -1,22 +1,18 @@
-//! The arms of a machine in place. A kept local is reached through its slot.
-//!
-//! | Written | Spelled |
-//! | --- | --- |
-//! | `let x = value;` | `x.init(value);` |
-//! | `x = value` | `x.assign(value)` |
-//! | `x`, as a place | `*x.ptr()` |
-//! | `x`, where it is copied | `x.get()` |
-//! | `x`, where it may move | `x.take()` |
-//! | The end of its scope | `x.end();` |
+//! The arms of a machine in place, and its lowered twin. One speller prints both, so that rustc checks
+//! the program that runs. They differ only in the leaves of `leaves.rs`, and where a part moves out of a
+//! slot: `calls.rs`, `patterns.rs` and `shadows.rs` leave that to rustc in the twin.
 
 mod calls;
 mod captures;
+mod leaves;
 mod macros;
+mod move_captures;
 mod patterns;
 mod scopes;
 mod shadows;
+mod twin;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
 use quote::quote;
@@ -25,13 +21,14 @@ use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 use super::{Machine, Vocabulary, restore_block};
 use crate::guesses;
 use crate::ir::{
-    self, Access, Argument, Context, LocalId, Mention, Node, Place, Usage, Walk, pattern, spliced,
+    self, Access, Context, LocalId, Mention, Node, Origin, Place, Usage, Walk, pattern, spliced,
 };
+use crate::p5_normalise::{Normalised, PointKind};
 use crate::p7_storage::{Layout, Remainders};
 use crate::syntax::names::respanned;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
-use captures::Owned;
+use leaves::Leaf;
 use macros::Binding;
 
 pub fn respell_in_place(
@@ -39,31 +36,35 @@ pub fn respell_in_place(
     remainders: &Remainders,
     cx: &mut Context,
 ) -> Vec<Block> {
-    let it = cx.names.shared("it");
-    let mut speller = Speller {
-        machine,
-        remainders,
-        cx,
-        it,
-        on_stack: BTreeMap::new(),
-        shadowed: BTreeMap::new(),
-        from_shadow: Vec::new(),
-        asked: Vec::new(),
-        owned: BTreeMap::new(),
-        closure_depth: 0,
-        bindings: Vec::new(),
-        declarations: Vec::new(),
-        probes: 0,
-    };
+    let mut speller = Speller::new(Program::Machine, machine, remainders, cx);
     let arms = machine.cut.arms.iter().map(|arm| {
         let mut block = ir::block(arm.stmts.clone());
+        speller.refuse_unbound_locals(&mut block, arm.kind.output());
         speller.block(&mut block);
         block.stmts.insert(0, ir::statement(speller.end(&arm.ends)));
         machine.vocabulary.finish_arm(&mut block);
-        restore_block(&mut block, &machine.storage.names, speller.cx);
+        restore_block(&mut block, speller.names, speller.cx);
         block
     });
     arms.collect()
+}
+
+pub fn respell_lowered_twin(
+    normalised: &Normalised,
+    machine: &Machine<'_>,
+    remainders: &Remainders,
+    cx: &mut Context,
+) -> Block {
+    let mut block = twin::nest(normalised, machine.storage, cx);
+    // The twin has the same code as the arms, so it would repeat their errors.
+    let errors = std::mem::take(&mut cx.errors);
+    let mut speller = Speller::new(Program::Twin(&normalised.points), machine, remainders, cx);
+    speller.block(&mut block);
+    restore_block(&mut block, speller.names, speller.cx);
+    if !errors.is_empty() {
+        cx.errors = errors;
+    }
+    block
 }
 
 /// The slots as a pattern or an expression.
@@ -85,23 +86,33 @@ pub fn spell_layout(
     }
 }
 
+/// Which of the two programs is being printed.
+#[derive(Clone, Copy)]
+enum Program<'a> {
+    Machine,
+    /// With the points that the twin awaits at and jumps to.
+    Twin(&'a [PointKind]),
+}
+
 struct Speller<'a> {
+    program: Program<'a>,
     machine: &'a Machine<'a>,
     remainders: &'a Remainders,
+    names: &'a BTreeMap<LocalId, Ident>,
     cx: &'a mut Context,
     /// The parameter of a generated closure.
     it: Ident,
-    /// Kept locals that are ordinary ones here, under these names: in a guard or a closure.
+    /// Kept locals that are ordinary ones here, under these names: in a guard or a `move` closure.
     on_stack: BTreeMap<LocalId, Ident>,
+    /// Kept locals that are lent to the closure around this code.
+    lent: BTreeSet<LocalId>,
     /// The locals that have a shadow here, and the fields that may move out of it. `None` is any.
     shadowed: BTreeMap<LocalId, Vec<Option<syn::Member>>>,
     /// The mentions in closures that are spelled as the shadow.
     from_shadow: Vec<Ident>,
     /// The mentions whose field a method may consume.
     asked: Vec<Ident>,
-    /// The locals that the current closure may have taken.
-    owned: BTreeMap<LocalId, Owned>,
-    /// In a closure nothing else leaves a slot, since that would have to happen when the closure is made.
+    /// In a closure nothing leaves a slot, since that would have to happen when the closure is made.
     closure_depth: usize,
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
@@ -111,55 +122,89 @@ struct Speller<'a> {
     probes: usize,
 }
 
-impl Speller<'_> {
-    fn is_slot(&self, local: LocalId) -> bool {
-        self.machine.storage.is_slot(local) && !self.on_stack.contains_key(&local)
-    }
-
-    fn slot(&self, local: LocalId, at: Span) -> Expr {
-        let name = self.machine.storage.name(local, self.cx);
-        ir::path(respanned(&name, name.span().located_at(at)))
-    }
-
-    fn on_slot(
-        &self,
-        local: LocalId,
-        method: &str,
-        at: Span,
-        args: impl IntoIterator<Item = Expr>,
-    ) -> Expr {
-        ir::method_call(self.slot(local, at), method, at, args)
-    }
-
-    /// It starts and ends with tokens that count as the user's, so that a panic names their line.
-    fn place(&self, pointer: Expr, access: Access, at: Span) -> Expr {
-        let place = ir::deref(pointer, at);
-        if matches!(access, Access::Base | Access::Receiver) {
-            ir::parenthesised(place, at)
-        } else {
-            place
+impl<'a> Speller<'a> {
+    fn new(
+        program: Program<'a>,
+        machine: &'a Machine<'a>,
+        remainders: &'a Remainders,
+        cx: &'a mut Context,
+    ) -> Self {
+        let names = match program {
+            Program::Machine => &machine.storage.names,
+            Program::Twin(_) => &machine.storage.twin_names,
+        };
+        let (on_stack, lent, shadowed, from_shadow, asked, bindings, declarations) =
+            Default::default();
+        let it = cx.names.shared("it");
+        Self {
+            program,
+            machine,
+            remainders,
+            names,
+            cx,
+            it,
+            on_stack,
+            lent,
+            shadowed,
+            from_shadow,
+            asked,
+            closure_depth: 0,
+            bindings,
+            declarations,
+            probes: 0,
         }
+    }
+
+    fn is_twin(&self) -> bool {
+        matches!(self.program, Program::Twin(_))
+    }
+
+    /// A name that is neither a slot nor bound in this arm could mean something else than in the twin.
+    fn refuse_unbound_locals(&mut self, arm: &mut Block, output: Option<LocalId>) {
+        let whole = ir::block_expr(std::mem::replace(arm, ir::block(Vec::new())));
+        for local in self.cx.free_locals(&whole) {
+            if !self.is_slot(local)
+                && self.cx[local].origin != Origin::SharedSelf
+                && Some(local) != output
+            {
+                self.cx.fault(format!("`{}` is not kept across a suspension", self.cx[local].name));
+            }
+        }
+        if let Expr::Block(whole) = whole {
+            *arm = whole.block;
+        }
+    }
+
+    fn is_slot(&self, local: LocalId) -> bool {
+        self.machine.storage.is_slot(local)
+            && !self.on_stack.contains_key(&local)
+            && !self.lent.contains(&local)
+    }
+
+    /// The name of a local's slot, or in the twin that of the local itself.
+    fn slot(&self, local: LocalId, at: Span) -> Expr {
+        let name = self.names.get(&local).unwrap_or(&self.cx[local].name);
+        ir::path(respanned(name, name.span().located_at(at)))
     }
 
     fn may_move(&self, mention: Mention) -> bool {
         mention.usage != Usage::Again
-            && (self.closure_depth == 0 || self.owned.contains_key(&mention.local))
+            && self.closure_depth == 0
             && !self.cx[mention.local].hint.is_copy()
     }
 
-    fn mention(&self, mention: Mention, access: Access, at: Span) -> Option<Expr> {
-        if let Some(name) = self.on_stack.get(&mention.local) {
+    fn mention(&mut self, mention: Mention, access: Access, at: Span) -> Option<Expr> {
+        let Mention { local, usage } = mention;
+        if let Some(name) = self.on_stack.get(&local) {
             return Some(ir::path(respanned(name, name.span().located_at(at))));
         }
-        self.is_slot(mention.local).then(|| match access {
-            Access::Value if self.may_move(mention) => self.on_slot(mention.local, "take", at, []),
-            Access::Value
-                if self.closure_depth == 0 && !self.shadowed.contains_key(&mention.local) =>
-            {
-                self.on_slot(mention.local, "get", at, [])
-            }
-            _ => self.place(self.on_slot(mention.local, "ptr", at, []), access, at),
-        })
+        let leaf = match access {
+            _ if self.lent.contains(&local) => Leaf::Lent,
+            _ if !self.is_slot(local) => return None,
+            Access::Value if self.may_move(mention) => Leaf::Take(usage),
+            _ => Leaf::Place(access),
+        };
+        Some(self.leaf(local, leaf, at))
     }
 
     /// Whether `expr` is a field that may be moved out of a slot.
@@ -178,11 +223,16 @@ impl Speller<'_> {
     }
 
     fn take_part(&mut self, field: &mut Expr) {
-        let at = first_span(field);
+        let (at, stored) = (first_span(field), self.store_root(field));
         self.expr(field, Access::Borrow);
-        let take_part = self.cx.runtime("take_part");
-        let (take_part, choice) = (locate(take_part, at), locate(quote!(0), at));
-        *field = ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)]);
+        *field = match self.program {
+            Program::Machine => {
+                let (take_part, choice) =
+                    (locate(self.cx.runtime("take_part"), at), locate(quote!(0), at));
+                ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)])
+            }
+            Program::Twin(_) => self.after(stored, self.moved_or_reborrowed(ir::take(field), at)),
+        };
     }
 
     fn node(&mut self, expr: &mut Expr, node: Node, access: Access) {
@@ -196,78 +246,97 @@ impl Speller<'_> {
             }
             Node::Unknown(unknown) => return self.unknown_macro(expr, unknown),
             Node::Receiver => return *expr = self.receiver(ir::take_operands(expr).remove(0)),
+            Node::Shadow(_) if self.is_twin() => return *expr = ir::unit(),
             Node::Shadow(local) => return *expr = self.shadow(*local, expr),
             Node::Next => {
                 let iter =
                     ir::operand_of(expr).and_then(|borrow| ir::borrowed_local(borrow, self.cx));
-                return iter
-                    .into_iter()
-                    .for_each(|iter| *expr = self.on_slot(iter, "next", at, []));
+                return iter.into_iter().for_each(|iter| *expr = self.leaf(iter, Leaf::Next, at));
             }
             Node::Reserve(_) => return *expr = ir::unit(),
+            Node::Standard(standard) => self.bind_lone_captures(expr, standard),
             _ => {}
         }
-        let is_on_stack = |place: &Expr| {
-            matches!(
-                self.cx.node(place),
-                Some(Node::Value | Node::Temporary(ir::Temporary { local: None, .. }))
-            )
-        };
-        let is_pinned = matches!(&node, Node::Standard(standard) if matches!(standard.arguments[..], [Argument::Pinned]))
-            && !matches!(ir::operand_of(expr), Some(Expr::Reference(borrow)) if is_on_stack(&borrow.expr));
-        if let Node::Standard(standard) = &node {
-            self.bind_lone_captures(expr, standard);
-        }
+        let is_pinned = self.is_pinned_in_slot(expr, &node);
         let is_boxed = matches!(node, Node::Start(_))
             && ir::operand_of(expr).and_then(guesses::boxed_call).is_some();
         ir::walk_expr(self, expr);
+        let mut operand = || ir::take_operands(expr).remove(0);
         *expr = match node {
             Node::Standard(standard) if is_pinned => {
                 self.cx.standard_names.extend(standard.call.path.get_ident().map(Ident::to_string));
-                let pin = self.cx.runtime("Pin");
-                ir::call(quote!(#pin::new_unchecked), ir::take_operands(expr))
+                self.pinned(operand())
             }
             Node::Temporary(ir::Temporary { local: Some(local), .. }) => {
-                self.place(self.on_slot(local, "put", at, ir::take_operands(expr)), access, at)
+                self.leaf(local, Leaf::Put(operand(), access), at)
             }
             Node::Send | Node::Input => {
                 Vocabulary::exchange(&self.machine.vocabulary.cx, &node, expr)
             }
-            Node::Write(local) => self.on_slot(local, "write", at, ir::take_operands(expr)),
-            Node::AssumeInit(local) => self.on_slot(local, "assume_init", at, []),
-            Node::Start(child) if is_boxed => {
-                let boxed = self.cx.runtime("Boxed");
-                self.on_slot(
-                    child,
-                    "start",
-                    at,
-                    [ir::call(quote!(#boxed::new), ir::take_operands(expr))],
-                )
-            }
-            Node::Start(child) => self.on_slot(child, "start", at, ir::take_operands(expr)),
-            Node::Iterate(iter) => self.on_slot(iter, "iterate", at, ir::take_operands(expr)),
+            Node::Write(local) => self.leaf(local, Leaf::Write(operand()), at),
+            Node::AssumeInit(local) => self.leaf(local, Leaf::AssumeInit, at),
+            Node::Start(child) => self.leaf(child, Leaf::Start { future: operand(), is_boxed }, at),
+            Node::Iterate(iter) => self.leaf(iter, Leaf::Iterate(operand()), at),
+            Node::NeverRun if self.is_twin() => self.unreached(ir::take(expr)),
+            Node::Alias => self.alias(ir::take_operands(expr)),
+            Node::Resume(target) => self.resume(target),
             Node::End(locals) => self.end(&locals),
             Node::Goto { target, ends } => self.goto(target, &ends),
-            Node::EndWithStatement(locals) => {
-                let (frame, oldest) = (self.cx.names.shared("frame"), self.slot(locals[0], at));
-                let guard = parse_quote!(&#frame.scope(#oldest));
-                ir::call(
-                    self.cx.runtime("within"),
-                    [guard].into_iter().chain(ir::take_operands(expr)),
-                )
-            }
+            Node::EndWithStatement(locals) => self.end_with_statement(locals[0], operand()),
             Node::EndWithBlock(_) => spliced(Vec::new()),
             _ => return,
         };
     }
 
-    /// Respells an expression that is a temporary scope.
-    fn scope(&mut self, expr: &mut Expr, access: Access) {
-        let outer = std::mem::take(&mut self.bindings);
-        self.expr(expr, access);
-        for binding in std::mem::replace(&mut self.bindings, outer) {
-            *expr = self.bind_around(binding, ir::take(expr));
+    /// Whether it is a `pin!` whose value gets a slot of its own, which nothing else can name.
+    fn is_pinned_in_slot(&self, call: &Expr, node: &Node) -> bool {
+        let Some(Expr::Reference(borrow)) = ir::operand_of(call) else { return false };
+        matches!(node, Node::Standard(standard) if matches!(standard.arguments[..], [ir::Argument::Pinned]))
+            && matches!(
+                self.cx.node(&*borrow.expr),
+                Some(Node::Temporary(ir::Temporary { local: Some(_), .. }))
+            )
+    }
+
+    fn is_output(&self, expr: &Expr) -> bool {
+        self.cx
+            .mentioned(expr)
+            .is_some_and(|mention| self.cx[mention.local].origin == Origin::Output)
+    }
+
+    /// `is_temporary_scope` says that the temporaries of the block's tail drop with it in every edition.
+    fn statements(&mut self, block: &mut Block, is_temporary_scope: bool) {
+        self.guard_block(&mut block.stmts);
+        let outer = std::mem::take(&mut self.declarations);
+        let (mut stmts, mut reserved, mut tail_bindings) = (Vec::new(), Vec::new(), Vec::new());
+        let shadowed = self.shadowed.clone();
+        let mut rest = std::mem::take(&mut block.stmts).into_iter();
+        while let Some(stmt) = rest.next() {
+            if let Stmt::Expr(marker, _) = &stmt
+                && let Some(Node::Reserve(local)) = self.cx.node(marker)
+            {
+                reserved.push((stmts.len(), *local));
+            }
+            let stmt = match stmt {
+                Stmt::Local(local) => self.let_statement(local),
+                Stmt::Expr(mut tail, None) if rest.len() == 0 => {
+                    tail_bindings = self.bindings_of(|this| this.expr(&mut tail, Access::Value));
+                    Stmt::Expr(tail, None)
+                }
+                Stmt::Expr(mut expr, mut semicolon) => {
+                    self.scope(&mut expr, Access::Value);
+                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) {
+                        semicolon.get_or_insert_default();
+                    }
+                    Stmt::Expr(expr, semicolon)
+                }
+                Stmt::Item(_) | Stmt::Macro(_) => stmt,
+            };
+            stmts.extend(self.declarations.drain(..).chain([stmt]));
         }
+        self.reserve(&mut stmts, &reserved);
+        (block.stmts, self.declarations, self.shadowed) = (stmts, outer, shadowed);
+        self.bind_around_tail(tail_bindings, block, is_temporary_scope);
     }
 
     fn assignment(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
@@ -277,14 +346,9 @@ impl Speller<'_> {
             .mentioned(place.root)
             .filter(|mention| place.is_whole() && self.is_slot(mention.local))?
             .local;
-        let at = first_span(&assign.left);
-        let mut value = ir::take(&mut assign.right);
-        let left = &self.with_remainders(&[local])[1..];
-        if !left.is_empty() {
-            let end = self.end(left);
-            value = parse_quote!((#value, #end).0);
-        }
-        Some(self.on_slot(local, "assign", at, [value]))
+        let (at, value) = (first_span(&assign.left), ir::take(&mut assign.right));
+        let remainders = Vec::from_iter(self.with_remainders(&[local]).into_iter().skip(1));
+        Some(self.leaf(local, Leaf::Assign { value, remainders }, at))
     }
 
     fn struct_base(&mut self, literal: &mut syn::ExprStruct) {
@@ -292,14 +356,35 @@ impl Speller<'_> {
         if self.shadow_base(literal).is_some() {
             return;
         }
-        let is_dropped = self.closure_depth == 0
-            && super::is_dropped_base(literal, self.machine.storage, self.cx);
-        let members = Vec::from_iter(literal.fields.iter().map(|field| field.member.clone()));
         let Some(base) = &mut literal.rest else { return };
-        self.expr(base, if is_dropped { Access::Value } else { Access::Parts });
-        if is_dropped {
-            **base = super::overridden(ir::take(base), &members, &self.it, self.cx);
+        if !self.is_dropped_base(base) {
+            return self.expr(base, Access::Parts);
         }
+        self.expr(base, Access::Value);
+        // What the literal leaves of the base drops at once, so nobody must be able to tell.
+        let (it, drops_silently) = (&self.it, self.cx.runtime("drops_silently"));
+        let proofs = literal.fields.iter().map(|syn::FieldValue { member, .. }| {
+            locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
+        });
+        **base = ir::call(
+            self.cx.runtime("overridden"),
+            [ir::take(base), parse_quote!(|#it| [#(#proofs),*])],
+        );
+    }
+
+    /// Whether the machine drops what is left of a `..base` at once.
+    fn is_dropped_base(&self, base: &Expr) -> bool {
+        let has_shadow = |local| self.cx.all_nodes().any(|node| node.shadowed() == Some(local));
+        self.closure_depth == 0
+            && match self.cx.node(base) {
+                Some(Node::Temporary(temporary)) => temporary.is_kept_base,
+                Some(&Node::Local(Mention { local, usage })) => {
+                    usage != Usage::Again
+                        && self.machine.storage.is_slot(local)
+                        && !has_shadow(local)
+                }
+                _ => false,
+            }
     }
 
     fn let_statement(&mut self, mut stmt: syn::Local) -> Stmt {
@@ -310,15 +395,13 @@ impl Speller<'_> {
         let Some(local) = self.cx.mentioned(&marker).map(|binding| binding.local) else {
             return Stmt::Local(stmt);
         };
-        let outer = std::mem::take(&mut self.bindings);
-        stmt.init.iter_mut().for_each(|init| self.expr(&mut init.expr, Access::Value));
-        let bindings = std::mem::replace(&mut self.bindings, outer);
+        let bindings = self.bindings_of(|this| {
+            stmt.init.iter_mut().for_each(|init| this.expr(&mut init.expr, Access::Value))
+        });
         let is_plain =
             |init: &&mut syn::LocalInit| bindings.is_empty() || ir::jumps_out(&init.expr);
         if let Some(init) = stmt.init.as_mut().filter(is_plain).filter(|_| !self.is_slot(local)) {
-            for binding in bindings {
-                *init.expr = self.bind_around(binding, ir::take(&mut init.expr));
-            }
+            *init.expr = self.bind_all(bindings, ir::take(&mut init.expr));
             return Stmt::Local(stmt);
         }
         if stmt.init.is_none() && !self.is_slot(local) {
@@ -327,19 +410,14 @@ impl Speller<'_> {
         // The local gets its value inside the bindings, before the statement's temporaries drop.
         let (at, value) = (marker.span(), stmt.init.take().map(|init| *init.expr));
         let ty = if let Pat::Type(typed) = &stmt.pat { Some(&typed.ty) } else { None };
-        let (slot, bound) = (self.slot(local, at), self.cx.names.shared("bound"));
-        let init = match (ty.map(|ty| (ty, self.cx.runtime("Slot"))), value) {
+        let bound = self.cx.names.shared("bound");
+        let init = match (ty, value) {
             (_, Some(value)) if !self.is_slot(local) => ir::assign(ir::path(bound.clone()), value),
-            (Some((ty, slot_type)), Some(value)) => {
-                ir::call(quote!(#slot_type::<#ty>::init), [slot, value])
-            }
-            (Some((ty, slot_type)), None) => return parse_quote!(let _: #slot_type<#ty> = #slot;),
-            (None, Some(value)) => self.on_slot(local, "init", at, [value]),
+            (ty, Some(value)) => self.leaf(local, Leaf::Init(value, ty.map(|ty| &**ty)), at),
+            (Some(ty), None) => self.leaf(local, Leaf::Typed(ty), at),
             (None, None) => ir::unit(),
         };
-        let init = ir::statement(
-            bindings.into_iter().fold(init, |init, binding| self.bind_around(binding, init)),
-        );
+        let init = ir::statement(self.bind_all(bindings, init));
         if self.is_slot(local) {
             return init;
         }
@@ -385,7 +463,8 @@ impl Walk for Speller<'_> {
                     return ir::walk_expr(self, expr);
                 };
                 ir::walk_expr(self, place);
-                *expr = self.on_slot(local, "put_ref", first_span(place), ir::take_operands(place));
+                let (at, value) = (first_span(place), ir::take_operands(place).remove(0));
+                *expr = self.leaf(local, Leaf::PutRef(value), at);
             }
             Expr::MethodCall(call) => match self.call_on_field(call) {
                 Some(both_ways) => *expr = both_ways,
@@ -394,13 +473,34 @@ impl Walk for Speller<'_> {
             Expr::Call(_) => self.call(expr),
             Expr::Struct(literal) => self.struct_base(literal),
             Expr::Async(_) | Expr::Closure(_) => self.closure(expr),
-            Expr::Match(branch) => *expr = self.matching(branch),
+            Expr::Match(branch) => {
+                let stored = self.store_root(&mut branch.expr);
+                *expr = leaves::within_match(stored, self.matching(branch));
+            }
             Expr::If(branch) => {
+                let stored = match ir::links(&mut branch.cond).remove(0) {
+                    Expr::Let(link) => self.store_root(&mut link.expr),
+                    _ => None,
+                };
                 self.condition(&mut branch.cond, &mut branch.then_branch);
                 branch
                     .else_branch
                     .iter_mut()
                     .for_each(|(_, other)| self.scope(other, Access::Value));
+                *expr = leaves::within_match(stored, ir::take(expr));
+            }
+            Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
+                self.statements(block, false);
+            }
+            Expr::Field(field) if self.is_twin() && self.is_output(&field.base) => {
+                // To move only `.0` would leave the rest of the tuple alive, and so make the twin less `Send`.
+                *expr = ir::method_call(
+                    ir::take(&mut field.base),
+                    "take",
+                    first_span(&field.member),
+                    [],
+                );
             }
             Expr::While(looping) => self.condition(&mut looping.cond, &mut looping.body),
             Expr::Binary(lazy) if matches!(lazy.op, syn::BinOp::And(_) | syn::BinOp::Or(_)) => {
@@ -409,7 +509,7 @@ impl Walk for Speller<'_> {
             }
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.expr(value, Access::Value));
-                if self.closure_depth == 0 {
+                if self.closure_depth == 0 && !self.is_twin() {
                     exit.expr = Some(self.machine.vocabulary.ready(exit.expr.take(), self.cx));
                 }
             }
@@ -418,32 +518,6 @@ impl Walk for Speller<'_> {
     }
 
     fn block(&mut self, block: &mut Block) {
-        self.guard_block(&mut block.stmts);
-        let outer = std::mem::take(&mut self.declarations);
-        let (mut stmts, mut reserved) = (Vec::new(), Vec::new());
-        let shadowed = self.shadowed.clone();
-        let mut rest = std::mem::take(&mut block.stmts).into_iter();
-        while let Some(stmt) = rest.next() {
-            if let Stmt::Expr(marker, _) = &stmt
-                && let Some(Node::Reserve(local)) = self.cx.node(marker)
-            {
-                reserved.push((stmts.len(), *local));
-            }
-            let stmt = match stmt {
-                Stmt::Local(local) => self.let_statement(local),
-                Stmt::Expr(mut expr, mut semicolon) => {
-                    self.scope(&mut expr, Access::Value);
-                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) && rest.len() > 0 {
-                        semicolon.get_or_insert_default();
-                    }
-                    Stmt::Expr(expr, semicolon)
-                }
-                Stmt::Item(_) | Stmt::Macro(_) => stmt,
-            };
-            stmts.extend(self.declarations.drain(..).chain([stmt]));
-        }
-        self.reserve(&mut stmts, &reserved);
-        (block.stmts, self.declarations) = (stmts, outer);
-        self.shadowed = shadowed;
+        self.statements(block, true);
     }
 }

@@ -14,7 +14,7 @@ use proc_macro2::Span;
 use quote::quote;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
-use super::Speller;
+use super::{Leaf, Speller};
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
 use crate::syntax::source::locate;
@@ -46,6 +46,10 @@ impl Speller<'_> {
         patterns: &[&Pat],
         is_exhaustive: bool,
     ) -> Option<Owner> {
+        if self.is_twin() {
+            self.expr(expr, Access::Parts);
+            return None;
+        }
         let moves = |pat: &&Pat| pattern::may_move(pat) && self.usage(pat) != Usage::Again;
         let is_changed = patterns.iter().any(|pat| pattern::borrows_mutably(pat));
         if let Some(root) = self.shadow_of(expr).filter(|_| patterns.iter().any(moves)) {
@@ -158,7 +162,11 @@ impl Speller<'_> {
         let renamed = self.renamed(&written, &names);
         let inits = Vec::from_iter(self.cx.bindings(&written).into_iter().filter_map(|binding| {
             let value = ir::path(names.get(&binding.local)?.clone());
-            Some(ir::statement(self.on_slot(binding.local, "init", Span::mixed_site(), [value])))
+            Some(ir::statement(self.leaf(
+                binding.local,
+                Leaf::Init(value, None),
+                Span::mixed_site(),
+            )))
         }));
         let Some(owner) =
             owner.filter(|_| pattern::may_move(&written) && self.usage(&written) != Usage::Again)
@@ -204,10 +212,6 @@ impl Speller<'_> {
     fn view(&self, owner: &Owner, pat: &Pat, value: Expr) -> Expr {
         let place = ir::deref(owner.call("ptr", Span::mixed_site(), []), Span::mixed_site());
         self.view_of(place, pat.clone(), value)
-    }
-
-    pub(super) fn view_of(&self, place: Expr, pat: Pat, value: Expr) -> Expr {
-        super::super::view(place, pat, value, &self.machine.storage.names, self.cx)
     }
 
     /// `pat` is known to match what is in the slot.
@@ -348,7 +352,7 @@ impl Speller<'_> {
             match &mut *arm.body {
                 _ if first.is_empty() => {}
                 Expr::Block(body) if body.label.is_none() && body.attrs.is_empty() => {
-                    drop(body.block.stmts.splice(..0, first))
+                    self.start_with(&mut body.block, first)
                 }
                 body => {
                     *body = ir::block_expr(ir::block(
@@ -391,7 +395,14 @@ impl Speller<'_> {
             }
         }
         self.block(body);
-        body.stmts.splice(..0, first);
+        self.start_with(body, first);
+    }
+
+    /// In the twin, a branch declares its slots before anything else.
+    fn start_with(&self, body: &mut Block, first: Vec<Stmt>) {
+        let declares = |stmt: &&Stmt| matches!(stmt, Stmt::Expr(marker, _) if matches!(self.cx.node(marker), Some(Node::Declare(_))));
+        let start = body.stmts.iter().take_while(declares).count();
+        body.stmts.splice(start..start, first);
     }
 
     pub(super) fn let_pattern(&mut self, mut stmt: syn::Local) -> Stmt {
@@ -400,27 +411,36 @@ impl Speller<'_> {
             let names = self.names_on_stack(&stmt.pat);
             stmt.pat = self.renamed(&stmt.pat, &names);
             let is_typed = matches!(stmt.pat, Pat::Type(_));
-            let infer_from = self.cx.runtime("infer_from");
-            let (pat, never) = (&stmt.pat, self.cx.runtime("never"));
-            let inits = names.iter().map(|(local, name)| {
-                self.on_slot(*local, "init", Span::mixed_site(), [ir::path(name.clone())])
+            if names.is_empty() {
+                return Stmt::Local(stmt);
+            }
+            if !is_typed {
+                return ir::statement(ir::unit());
+            }
+            let inits = names.into_iter().map(|(local, name)| {
+                self.leaf(local, Leaf::Init(ir::path(name), None), Span::mixed_site())
             });
-            return match (names.is_empty(), is_typed) {
-                (true, _) => Stmt::Local(stmt),
-                (_, true) => parse_quote!(#infer_from(|| { let #pat = #never(); #(#inits;)* });),
-                _ => ir::statement(ir::unit()),
-            };
+            let (inits, pat, never) = (Vec::from_iter(inits), &stmt.pat, self.cx.runtime("never"));
+            let typed = parse_quote!(|| { let #pat = #never(); #(#inits;)* });
+            let typed = if self.is_twin() { self.unreached(typed) } else { typed };
+            return ir::statement(ir::call(self.cx.runtime("infer_from"), [typed]));
         };
-        let outer = std::mem::take(&mut self.bindings);
-        let owner = self.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
-        for binding in std::mem::replace(&mut self.bindings, outer) {
-            *init.expr = self.bind_around(binding, ir::take(&mut init.expr));
+        let (mut owner, mut stored) = (None, None);
+        let bindings = self.bindings_of(|this| {
+            stored = this.store_root(&mut init.expr);
+            owner = this.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
+        });
+        match stored {
+            Some(_) => stored = stored.map(|stored| self.bind_all(bindings, stored)),
+            None => *init.expr = self.bind_all(bindings, ir::take(&mut init.expr)),
         }
         init.diverge.iter_mut().for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
         if init.diverge.is_some() && matches!(*init.expr, Expr::Block(_)) {
             *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::mixed_site());
         }
         let after = self.pattern(&mut stmt.pat, owner);
-        ir::statement(spliced([Stmt::Local(stmt)].into_iter().chain(after).collect()))
+        ir::statement(spliced(
+            stored.map(ir::statement).into_iter().chain([Stmt::Local(stmt)]).chain(after).collect(),
+        ))
     }
 }

@@ -3,15 +3,17 @@
 use proc_macro2::Span;
 use syn::{Expr, Stmt, parse_quote};
 
-use super::{Machine, Speller, spell_layout};
+use super::{Leaf, Machine, Program, Speller, spell_layout, twin};
 use crate::ir::{self, LocalId, Node, Target, spliced};
+use crate::p5_normalise::PointKind;
 use crate::p7_storage::Layout;
 
 impl Speller<'_> {
+    /// The slots among `locals`. In the machine, each is followed by those for what patterns leave of it.
     pub(super) fn with_remainders(&self, locals: &[LocalId]) -> Vec<LocalId> {
         let left_of = |owner| {
-            self.remainders
-                .values()
+            let remainders = self.remainders.values().filter(|_| !self.is_twin());
+            remainders
                 .filter(move |remainder| remainder.owner == owner)
                 .map(|remainder| remainder.slot)
         };
@@ -19,22 +21,41 @@ impl Speller<'_> {
         slots.flat_map(|local| [local].into_iter().chain(left_of(local))).collect()
     }
 
-    pub(super) fn end(&self, locals: &[LocalId]) -> Expr {
-        match &self.with_remainders(locals)[..] {
-            [] => spliced(Vec::new()),
-            [only] => self.on_slot(*only, "end", Span::mixed_site(), []),
-            all => {
-                let slots = spell_layout(
-                    &Layout::flat(all),
-                    &|local| self.machine.storage.name(local, self.cx),
-                    self.cx,
-                );
-                ir::call(self.cx.runtime("end"), [parse_quote!(#slots)])
-            }
-        }
+    /// Several slots as one `Scope` of `coro-core`.
+    pub(super) fn slots(&self, slots: &[LocalId]) -> Expr {
+        let name = |local| self.machine.storage.name(local, self.cx);
+        let slots = spell_layout(&Layout::flat(slots), &name, self.cx);
+        parse_quote!(#slots)
     }
 
-    pub(super) fn goto(&self, target: Target, ends: &[LocalId]) -> Expr {
+    pub(super) fn end(&mut self, locals: &[LocalId]) -> Expr {
+        let slots = self.with_remainders(locals);
+        if slots.len() > 1 && !self.is_twin() {
+            return ir::call(self.cx.runtime("end"), [self.slots(&slots)]);
+        }
+        let ends =
+            slots.into_iter().rev().map(|slot| self.leaf(slot, Leaf::End, Span::mixed_site()));
+        spliced(ends.map(ir::statement).collect())
+    }
+
+    /// The twin ends the same slots in the statement that follows.
+    pub(super) fn end_with_statement(&mut self, oldest: LocalId, value: Expr) -> Expr {
+        if self.is_twin() {
+            return ir::call(self.cx.runtime("temporary"), [value]);
+        }
+        let (frame, oldest) =
+            (self.cx.names.shared("frame"), self.slot(oldest, Span::mixed_site()));
+        ir::call(self.cx.runtime("within"), [parse_quote!(&#frame.scope(#oldest)), value])
+    }
+
+    pub(super) fn goto(&mut self, target: Target, ends: &[LocalId]) -> Expr {
+        if let Program::Twin(points) = self.program {
+            let label = twin::label(target);
+            return match points[target.0] {
+                PointKind::LoopHead(_) => parse_quote!(continue #label),
+                _ => parse_quote!(break #label),
+            };
+        }
         let Machine { cut, vocabulary, .. } = self.machine;
         let (state, owner, variant) =
             (&vocabulary.state, &vocabulary.state_type, &vocabulary.variants[cut.index_of(target)]);

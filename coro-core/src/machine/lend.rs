@@ -1,0 +1,92 @@
+//! Gives a closure a place to capture through, so that rustc decides what it captures of a slot.
+//!
+//! ```text
+//! |id| stats.seen.insert(*id)  →  { lend!(stats); |id| stats.0.0.seen.insert(*id) }
+//! ```
+//!
+//! The closure then holds a `&mut` to `seen` and nothing else, as the one in the lowered twin does.
+
+use super::Slot;
+
+/// A local, as `.0`.
+#[repr(transparent)]
+pub struct Own<T>(pub T);
+
+/// `.0.0` is a local in its slot. The reference is the slot's raw pointer, read under another type. So
+/// no reference to the whole local is ever made, which would invalidate the borrows of its other fields.
+#[repr(C)]
+pub struct Lend<'a, T>(pub &'a mut Own<T>, pub ());
+
+/// Borrows the binding that [`lend!`](super::lend) makes, so that a closure cannot take the binding
+/// itself. A closure tries that if it consumes the local, and the error then prints this name as advice.
+pub struct AddMoveToThisClosure<'a>(pub &'a ());
+
+impl Drop for AddMoveToThisClosure<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {}
+}
+
+/// Makes `slot.0.0` the local, for the closure that follows.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __lend {
+    ($slot:ident) => {
+        let mut $slot = $slot;
+        let $slot = $crate::machine::Slot::lend(&mut $slot);
+        let add_move_to_this_closure = $crate::machine::AddMoveToThisClosure(&$slot.1);
+    };
+}
+
+/// As [`lend!`](super::lend), for a closure that uses the local by value. Unless the local is `Copy`, it
+/// moves into the binding, from where the closure can take it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __give {
+    ($slot:ident) => {
+        use $crate::machine::Gives as _;
+        let mut $slot = $slot;
+        let mut $slot = $slot.lend_or_give();
+        let add_move_to_this_closure = $crate::machine::AddMoveToThisClosure(&$slot.1);
+    };
+}
+
+impl<T> Slot<T> {
+    /// # Safety
+    ///
+    /// The result is only captured through, by a closure that the lowered twin has too.
+    #[inline(always)]
+    pub unsafe fn lend<'a>(&mut self) -> &'a mut Lend<'a, T> {
+        // SAFETY: a `Lend` has the layout of the pointer. Captures reborrow what that points at, so
+        // none of them outlives `self` by pointing into it.
+        unsafe { &mut *(&raw mut self.ptr).cast() }
+    }
+}
+
+impl<T: Copy> Slot<T> {
+    /// A closure borrows a `Copy` local that it uses by value. Method lookup prefers this to [`Gives`].
+    ///
+    /// # Safety
+    ///
+    /// As for [`Slot::lend`].
+    #[inline(always)]
+    pub unsafe fn lend_or_give<'a>(&mut self) -> &'a mut Lend<'a, T> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.lend() }
+    }
+}
+
+/// For a local that is not `Copy`.
+pub trait Gives<T> {
+    /// # Safety
+    ///
+    /// The lowered twin moves the local here.
+    unsafe fn lend_or_give(&mut self) -> (Own<T>, ());
+}
+
+impl<T> Gives<T> for Slot<T> {
+    #[inline(always)]
+    unsafe fn lend_or_give(&mut self) -> (Own<T>, ()) {
+        // SAFETY: the caller's promise is the same.
+        (Own(unsafe { self.take() }), ())
+    }
+}

@@ -1,0 +1,128 @@
+//! Names the locals. All slots are in scope at once, and an arm binds all its fields at once. So they
+//! need names that hide nothing, and that nothing hides.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::TokenTree;
+use syn::Ident;
+use syn::ext::IdentExt;
+
+use super::Form;
+use crate::ir::{Argument, Borrower, Context, LocalId, Node, Origin, Use};
+use crate::p2_resolve::Resolved;
+use crate::p6_cut::Cut;
+use crate::syntax::names::respanned;
+use crate::syntax::tokens::for_each_token;
+
+fn text(local: LocalId, cx: &Context) -> String {
+    cx[local].name.unraw().to_string()
+}
+
+/// The names that the function uses for more than one thing.
+fn ambiguous_names(resolved: &Resolved, cx: &Context) -> BTreeSet<String> {
+    let mut seen = resolved.free_names.clone();
+    let written = cx.local_ids().filter(|&local| cx[local].origin.is_written());
+    written.map(|local| text(local, cx)).filter(|name| !seen.insert(name.clone())).collect()
+}
+
+/// The words that a macro may take for a local. A macro gets a binding of its own under that name, and
+/// must never find a slot, whose methods are unsafe.
+fn words_in_macros(uses: &[Use], cx: &Context) -> BTreeSet<String> {
+    let named = uses.iter().filter(|used| used.lent_to == Some(Borrower::UnknownMacro));
+    let mut words = BTreeSet::from_iter(named.map(|used| text(used.mention.local, cx)));
+    for node in cx.all_nodes() {
+        match node {
+            Node::Unknown(unknown) => for_each_token(unknown.call.tokens.clone(), &mut |token| {
+                if let TokenTree::Ident(word) = token {
+                    words.insert(word.unraw().to_string());
+                }
+            }),
+            Node::Standard(standard) => {
+                words.extend(standard.arguments.iter().filter_map(|argument| match argument {
+                    Argument::MaybeCaptured(name) => Some(name.unraw().to_string()),
+                    _ => None,
+                }));
+            }
+            _ => {}
+        }
+    }
+    words
+}
+
+/// The name of each local that the machine does not spell as it was written.
+pub fn choose(
+    form: &Form,
+    cut: &Cut,
+    short_lived: &[LocalId],
+    uses: &[Use],
+    resolved: &Resolved,
+    cx: &mut Context,
+) -> BTreeMap<LocalId, Ident> {
+    let (written, generated): (Vec<_>, Vec<_>) =
+        cx.local_ids().partition(|&local| cx[local].origin.is_written());
+    let is_slot =
+        |local: &LocalId| matches!(form, Form::InPlace { slots, .. } if slots.contains(local));
+    let (mut all_words, ambiguous) = (resolved.free_names.clone(), ambiguous_names(resolved, cx));
+    let in_macros = words_in_macros(uses, cx);
+    let mut hiding_slots = &all_words | &in_macros;
+    hiding_slots
+        .extend(written.iter().filter(|local| !is_slot(local)).map(|&local| text(local, cx)));
+    all_words.extend(written.iter().map(|&local| text(local, cx)));
+
+    let mut names = BTreeMap::new();
+    for local in written {
+        let name = text(local, cx);
+        // No braces end the name of such a local, so it could hide another after its scope.
+        let outlasts_scope = cut.kept.contains(&local)
+            || short_lived.contains(&local)
+            || resolved.params.contains(&local);
+        let fresh = match () {
+            () if cx[local].origin == Origin::SharedSelf => continue,
+            () if name == "self" && is_slot(&local) && in_macros.contains(&name) => {
+                // Macros know the local as `this`, so its slot needs another name.
+                cx.names.shared("this");
+                cx.names.fresh("this")
+            }
+            () if name == "self" => cx.names.shared("this"),
+            () if is_slot(&local) => cx.names.fresh_among(&name, &hiding_slots),
+            () if outlasts_scope && ambiguous.contains(&name) => {
+                cx.names.fresh_among(&name, &all_words)
+            }
+            () => continue,
+        };
+        names.insert(local, fresh);
+    }
+    let mut outputs = BTreeMap::new();
+    for local in generated {
+        let name = text(local, cx);
+        // An output is used up before the next one is made, and a variant has one child.
+        let is_shared = cx[local].origin == Origin::Output
+            || (cx[local].origin == Origin::Child && matches!(form, Form::ByValue { .. }));
+        let fresh = outputs
+            .get(&name)
+            .filter(|_| is_shared)
+            .cloned()
+            .unwrap_or_else(|| cx.names.fresh_among(&name, &all_words));
+        outputs.extend(is_shared.then(|| (name, fresh.clone())));
+        names.insert(local, fresh);
+    }
+    names
+}
+
+/// The lowered twin has plain locals, so it keeps each of the user's names that means only one thing.
+/// rustc then words an error there as it does in the source twin, and prints it once.
+pub fn in_twin(
+    names: &BTreeMap<LocalId, Ident>,
+    resolved: &Resolved,
+    cx: &mut Context,
+) -> BTreeMap<LocalId, Ident> {
+    let ambiguous = ambiguous_names(resolved, cx);
+    let renamed = names.iter().filter_map(|(&local, name)| {
+        if cx[local].name == "self" {
+            return Some((local, respanned(&cx.names.shared("this"), name.span())));
+        }
+        (!cx[local].origin.is_written() || ambiguous.contains(&text(local, cx)))
+            .then(|| (local, name.clone()))
+    });
+    renamed.collect()
+}

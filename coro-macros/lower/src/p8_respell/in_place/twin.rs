@@ -1,0 +1,261 @@
+//! Nests the steps as native async, for the lowered twin. Markers stay, for the speller.
+//!
+//! | Step | Becomes |
+//! | --- | --- |
+//! | A scope | A block that starts by declaring its slots as plain locals |
+//! | A label | A labelled block or a `loop` |
+//! | A suspension | An `.await` |
+
+use proc_macro2::Span;
+
+use syn::{Block, Expr, Lifetime, Stmt, parse_quote};
+
+use super::{Machine, Program, Speller};
+use crate::ir::{self, Context, LocalId, Node, Origin, Target};
+use crate::p5_normalise::{Normalised, PointKind, Scope, ScopeKind, Sink, Step};
+use crate::p7_storage::Storage;
+use crate::syntax::source::locate;
+
+pub fn nest(normalised: &Normalised, storage: &Storage, cx: &mut Context) -> Block {
+    let mut nester =
+        Nester { points: &normalised.points, storage, cx, stmts: Vec::new(), open: Vec::new() };
+    nester.steps(normalised.steps.clone());
+    ir::block(nester.stmts)
+}
+
+pub fn label(target: Target) -> Lifetime {
+    Lifetime::new(&format!("'point{}", target.0), Span::mixed_site())
+}
+
+/// A scope, a label or a branch that has not ended yet.
+struct Open {
+    /// The index of its first statement.
+    start: usize,
+    locals: Vec<LocalId>,
+}
+
+struct Nester<'a> {
+    points: &'a [PointKind],
+    storage: &'a Storage,
+    cx: &'a mut Context,
+    stmts: Vec<Stmt>,
+    open: Vec<Open>,
+}
+
+impl Nester<'_> {
+    fn steps(&mut self, steps: Vec<Step>) {
+        for step in steps {
+            match step {
+                Step::Run(stmt) => self.run(stmt),
+                Step::Scope(scope) => self.scope(scope),
+                Step::Suspend(target) => self.suspend(target),
+                Step::Block(target, steps) => {
+                    let stmts = self.statements(Vec::new(), steps);
+                    let is_jump = |node: &Node| matches!(node, Node::Goto { target: to, .. } if *to == target);
+                    let markers = self.cx.markers(
+                        |finder| stmts.iter().for_each(|stmt| finder.visit_stmt(stmt)),
+                        is_jump,
+                    );
+                    if markers.is_empty() {
+                        self.stmts.extend(stmts);
+                        continue;
+                    }
+                    let label =
+                        Some(syn::Label { name: label(target), colon_token: Default::default() });
+                    let block =
+                        syn::ExprBlock { attrs: Vec::new(), label, block: ir::block(stmts) };
+                    self.stmts.push(ir::statement(Expr::Block(block)));
+                }
+                Step::Loop(target, steps) => {
+                    let (name, mut stmts) = (label(target), self.statements(Vec::new(), steps));
+                    stmts.push(parse_quote!(break #name;));
+                    let label = Some(syn::Label { name, colon_token: Default::default() });
+                    let (loop_token, body) = (Default::default(), ir::block(stmts));
+                    self.stmts.push(ir::statement(Expr::Loop(syn::ExprLoop {
+                        attrs: Vec::new(),
+                        label,
+                        loop_token,
+                        body,
+                    })));
+                }
+                Step::If(condition, then) => {
+                    let then = self.branch(then);
+                    self.stmts.push(ir::statement(ir::if_expr(condition, then)));
+                }
+                Step::Match(scrutinee, arms) => {
+                    let arms = Vec::from_iter(
+                        arms.into_iter()
+                            .map(|(pat, steps)| (pat, ir::block_expr(self.branch(steps)))),
+                    );
+                    self.stmts.push(ir::statement(ir::match_expr(scrutinee, arms)));
+                }
+                Step::Tail { oldest, braces, value, sink } => {
+                    self.tail(oldest, braces, value, sink)
+                }
+            }
+        }
+    }
+
+    fn push_node(&mut self, node: Node) {
+        self.stmts.push(ir::statement(self.cx.call(node, Span::mixed_site(), [])));
+    }
+
+    /// The parameters of the twin declare those of the function.
+    fn slots(&self, locals: &[LocalId]) -> Vec<LocalId> {
+        let is_declared = |local: &LocalId| {
+            self.storage.is_slot(*local) && self.cx[*local].origin != Origin::Parameter
+        };
+        locals.iter().copied().filter(is_declared).collect()
+    }
+
+    /// The statements for `steps`, after the declaration of the slots among `locals`.
+    fn statements(&mut self, locals: Vec<LocalId>, steps: Vec<Step>) -> Vec<Stmt> {
+        let slots = self.slots(&locals);
+        self.open.push(Open { start: self.stmts.len(), locals });
+        if !slots.is_empty() {
+            self.push_node(Node::Declare(slots));
+        }
+        self.steps(steps);
+        let open = self.open.pop().expect("pushed above");
+        self.stmts.split_off(open.start)
+    }
+
+    /// The slots for a pattern's bindings have to be declared in the branch's own block.
+    fn branch(&mut self, steps: Vec<Step>) -> Block {
+        let mut stmts = self.statements(Vec::new(), steps);
+        match &mut stmts[..] {
+            [Stmt::Expr(Expr::Block(only), _)] if only.label.is_none() => {
+                ir::block(std::mem::take(&mut only.block.stmts))
+            }
+            _ => ir::block(stmts),
+        }
+    }
+
+    fn run(&mut self, stmt: Stmt) {
+        let mut oldest = None;
+        if let Stmt::Local(syn::Local { init: Some(init), .. }) = &stmt
+            && let Some(Node::EndWithStatement(locals)) = self.cx.node(&*init.expr)
+        {
+            oldest = locals.first().copied();
+        }
+        self.stmts.push(stmt);
+        if let Some(oldest) = oldest {
+            // The machine ends that slot and every newer one.
+            let in_scope = self.open.iter().flat_map(|open| &open.locals).copied();
+            let newer = Vec::from_iter(in_scope.skip_while(|local| *local != oldest));
+            self.push_node(Node::End(self.slots(&newer)));
+        }
+    }
+
+    fn scope(&mut self, Scope { kind, locals, steps }: Scope) {
+        let mut slots = self.slots(&locals);
+        // The `.await` moves its child, which then needs no end.
+        let awaited = match steps.last() {
+            Some(Step::Suspend(target)) => self.child_at(*target),
+            _ => None,
+        };
+        let stmts = self.statements(locals, steps);
+        if kind != ScopeKind::Temporary || !self.binds_for_later(&stmts) {
+            return self.stmts.push(ir::statement(block(stmts, kind == ScopeKind::Unsafe)));
+        }
+        self.stmts.extend(stmts);
+        slots.retain(|slot| Some(*slot) != awaited);
+        self.push_node(Node::End(slots));
+    }
+
+    fn child_at(&self, target: Target) -> Option<LocalId> {
+        if let PointKind::Await { child, .. } = self.points[target.0] { Some(child) } else { None }
+    }
+
+    /// Whether a statement's scope has a `let` that must outlast it, as `let x = f(&temporary);` has.
+    /// Such a scope can have no braces, and its slots end by hand.
+    fn binds_for_later(&self, stmts: &[Stmt]) -> bool {
+        stmts.iter().enumerate().any(|(index, stmt)| {
+            let Stmt::Local(local) = stmt else { return matches!(stmt, Stmt::Expr(call, _) if matches!(self.cx.node(call), Some(Node::Unknown(_)))) };
+            let is_used_up = |output| {
+                let is_use = |node: &Node| node.local() == Some(output);
+                self.cx[output].origin == Origin::Output
+                    && stmts[index + 1..].iter().any(|later| !self.cx.markers(|finder| finder.visit_stmt(later), is_use).is_empty())
+            };
+            let mut bindings = self.cx.bindings(&local.pat).into_iter().map(|binding| binding.local);
+            bindings.any(|bound| !self.storage.is_slot(bound) && !is_used_up(bound)) || ir::extends_temporary(local, self.cx)
+        })
+    }
+
+    fn suspend(&mut self, target: Target) {
+        let resumed = self.cx.call(Node::Resume(target), Span::mixed_site(), []);
+        let stmt = match self.points[target.0].output() {
+            Some(output) => self.cx.bind(output, ir::call(self.cx.runtime("Own"), [resumed])),
+            None => ir::statement(ir::call(self.cx.runtime("drop"), [resumed])),
+        };
+        self.stmts.push(stmt);
+    }
+
+    /// The scopes that end before the tail's temporaries become one block, with the user's braces.
+    fn tail(&mut self, oldest: LocalId, brace_token: syn::token::Brace, value: Expr, sink: Sink) {
+        let outermost =
+            self.open.iter().rposition(|open| open.locals.contains(&oldest)).unwrap_or(0);
+        let start = self.open[outermost].start;
+        self.open[outermost..].iter_mut().for_each(|open| open.start = start);
+        let mut stmts = self.stmts.split_off(start);
+        stmts.push(Stmt::Expr(value, None));
+
+        let stmt = sink.statement(ir::block_expr(Block { brace_token, stmts }), self.cx);
+        self.stmts.push(stmt);
+    }
+}
+
+fn block(stmts: Vec<Stmt>, is_unsafe: bool) -> Expr {
+    let block = ir::block(stmts);
+    match is_unsafe {
+        true => Expr::Unsafe(syn::ExprUnsafe {
+            attrs: Vec::new(),
+            unsafe_token: Default::default(),
+            block,
+        }),
+        false => ir::block_expr(block),
+    }
+}
+
+impl Speller<'_> {
+    /// The `.await` for a suspension. It also reads what `debug` and `inspect` read while the machine rests there.
+    pub(super) fn resume(&mut self, target: Target) -> Expr {
+        let (Program::Twin(points), Machine { cut, storage, vocabulary, .. }) =
+            (self.program, self.machine)
+        else {
+            unreachable!("only the twin has this marker")
+        };
+        let kind = &points[target.0];
+        let at = kind.wait().map_or_else(Span::mixed_site, |wait| wait.span);
+        let mut future = match *kind {
+            PointKind::Await { child, .. } if self.cx.options.debug => {
+                ir::call(self.cx.runtime("readable_child"), [self.slot(child, at), parse_quote!(0)])
+            }
+            PointKind::Await { child, .. } => self.slot(child, at),
+            _ => ir::call(locate(self.cx.runtime("yielded"), at), []),
+        };
+        let shown = storage.entries[cut.index_of(target)].shown.iter();
+        let read = Vec::from_iter(
+            shown.filter(|shown| shown.is_read).map(|shown| self.slot(shown.local, at)),
+        );
+        if !read.is_empty() {
+            let readable = self.cx.runtime("readable");
+            future = ir::call(
+                self.cx.runtime("beside"),
+                [future, parse_quote!(|| { #(#readable(&#read, 0);)* })],
+            );
+        }
+        let (dot_token, await_token) = (syn::Token![.](at), syn::Token![await](at));
+        let awaited = Expr::Await(syn::ExprAwait {
+            attrs: Vec::new(),
+            base: Box::new(future),
+            dot_token,
+            await_token,
+        });
+        if !matches!(kind, PointKind::Yield { output: Some(_), .. }) {
+            return awaited;
+        }
+        let port = &vocabulary.cx;
+        self.after(Some(awaited), parse_quote!(#port.input()))
+    }
+}

@@ -1,0 +1,89 @@
+//! The two twins of a machine in place: closures that rustc checks, and that are never called.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Ident, Pat, parse_quote};
+
+use super::{Emitter, Twins};
+use crate::guesses;
+use crate::ir::{self, LocalId};
+use crate::p7_storage::Layout;
+
+impl Emitter<'_> {
+    /// The statements that end the function. `machine` is the builder that has the step.
+    pub(super) fn twins(&self, machine: &Ident, params: &Layout, twins: Twins) -> TokenStream {
+        let (Twins { mut source, lowered }, signature) = (twins, self.signature);
+        let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
+        // Only its first `return` tells an async closure what to coerce the others to.
+        let (output, cx) = (&signature.inferred_output, &self.machine.vocabulary.cx);
+        let typed: syn::Stmt = parse_quote!(let true = true else { return #any::<#output>() };);
+        if !signature.returns_unit && guesses::may_coerce(signature.returns_result, &source) {
+            source.stmts.insert(0, typed.clone());
+        }
+        let (source_twin, lowered_twin) = match signature.returns_impl_trait {
+            true => (quote!(loosely_written_as), quote!(loosely_checked_by)),
+            false => (quote!(written_as), quote!(checked_by)),
+        };
+        let port = self
+            .cx
+            .options
+            .yields
+            .as_ref()
+            .map(|_| quote!(#[allow(unused_variables)] let #cx = #machine.port();));
+        // Only the twins of a generator await.
+        let holds = self.cx.options.is_generator.then(
+            || quote!(#[allow(clippy::await_holding_lock, clippy::await_holding_refcell_ref)]),
+        );
+        let allowed = signature.params.iter().flat_map(|param| &param.allowed);
+        let source_params = self.parameters(params, &|param| self.source_parameter(param));
+        let lowered_params = self.parameters(params, &|param| {
+            let name = self.twin_name(param);
+            ir::pattern::binding(name.clone(), Some(syn::Token![mut](name.span())))
+        });
+        let (allow, stmts) = (self.allowed_lints(), lowered.stmts);
+        let checked = self.returned(quote! {
+            #machine.#lowered_twin(async move |#lowered_params| { #typed #(#stmts)* #never() })
+        });
+        quote! {
+            #port
+            #holds
+            #machine.#source_twin(async move |#(#allowed)* #source_params| #source);
+            #[allow(warnings, unused, clippy::all)]
+            #allow
+            #checked
+        }
+    }
+
+    fn twin_name(&self, local: LocalId) -> &Ident {
+        self.machine.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name)
+    }
+
+    fn parameters(&self, params: &Layout, pattern: &dyn Fn(LocalId) -> Pat) -> TokenStream {
+        match params {
+            Layout::Tuple(params) => {
+                let patterns = params.iter().map(|&param| pattern(param));
+                quote!((#(#patterns,)*))
+            }
+            Layout::And(first, second) | Layout::Or(first, second) => {
+                let (first, second) =
+                    (self.parameters(first, pattern), self.parameters(second, pattern));
+                let and = self.cx.runtime("And");
+                quote!(#and(#first, #second))
+            }
+        }
+    }
+
+    /// With the user's `mut`. rustc does not warn of an unused `self`.
+    fn source_parameter(&self, param: LocalId) -> Pat {
+        let (local, uses) = (&self.cx[param], &self.machine.storage.uses);
+        let name = match local.name == "self" {
+            true if uses.iter().all(|used| used.mention.local != param) => return parse_quote!(_),
+            true => self.twin_name(param),
+            false => &local.name,
+        };
+        ir::pattern::binding(
+            name.clone(),
+            local.is_mutable.then(|| syn::Token![mut](local.name.span())),
+        )
+    }
+}
