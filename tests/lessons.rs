@@ -128,7 +128,7 @@ fn a_bad_edit_is_reported_and_stops_no_other_check() {
         "lesson 1: does not compile",
         "undeclared",
         "lesson 2: does not compile",
-        "cannot find function `missing`",
+        "E0425",
         "lesson 3: not solved yet",
         "again",
         "was stopped after 5 seconds",

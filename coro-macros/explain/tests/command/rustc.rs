@@ -153,13 +153,14 @@ fn what_cannot_be_built_is_refused_with_the_cause() {
     folder.assert_cannot_measure("sizes/src/lib.rs gone", &["no function is named `gone`"]);
     assert!(!folder.path("built").exists());
     folder.write("sizes/src/shapes.rs", "async fn f() -> u8 { \"text\" }");
-    folder.assert_cannot_measure("sizes", &["mismatched types", "error: sizes does not build"]);
+    folder.assert_cannot_measure("sizes", &["E0308", "error: sizes does not build"]);
     assert!(!folder.path("sizes/Cargo.lock").exists());
     folder.write("sizes/Cargo.toml", "[package");
     folder.assert_cannot_measure("sizes", &["cargo cannot read"]);
 }
 
 #[test]
+#[ignore = "records the layouts of one version of rustc: `.ci/run sizes`"]
 fn the_docs_show_what_is_printed_for_the_example() {
     let folder = Folder::with("");
     for (arguments, listing) in
