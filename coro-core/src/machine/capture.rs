@@ -58,22 +58,39 @@ pub trait CopiedField: Copy {}
 #[diagnostic::do_not_recommend]
 impl<T: Copy> CopiedField for T {}
 
-/// A list of fields, each as `(address, choice, rest)`. `Choice` is as in [`Part`].
-pub trait FieldList {
-    /// How many have a destructor that can be observed.
-    const OBSERVABLE: usize;
+/// Whether dropping a value can be observed. `Choice` is as in [`Part`].
+pub trait Observable<Choice> {
+    /// The answer.
+    const IS_OBSERVABLE: bool;
 }
 
-impl FieldList for () {
+impl<T: PlainData> Observable<i32> for T {
+    const IS_OBSERVABLE: bool = false;
+}
+
+impl<T> Observable<u8> for T {
+    const IS_OBSERVABLE: bool = core::mem::needs_drop::<T>();
+}
+
+/// A list of the types of some fields. It starts as `()`.
+pub trait FieldList {
+    /// How many of them are [`Observable`].
     const OBSERVABLE: usize = 0;
 }
 
-impl<T: PlainData, Rest: FieldList> FieldList for (*const T, i32, Rest) {
-    const OBSERVABLE: usize = Rest::OBSERVABLE;
+impl FieldList for () {}
+
+impl<Rest: FieldList, T: Observable<Choice>, Choice> FieldList for (Rest, *const T, Choice) {
+    const OBSERVABLE: usize = Rest::OBSERVABLE + T::IS_OBSERVABLE as usize;
 }
 
-impl<T, Rest: FieldList> FieldList for (*const T, u8, Rest) {
-    const OBSERVABLE: usize = Rest::OBSERVABLE + core::mem::needs_drop::<T>() as usize;
+/// Adds a field to a [`FieldList`], and settles its choice.
+pub fn and_field<Rest, T: Observable<Choice>, Choice>(
+    rest: Rest,
+    field: *const T,
+    choice: Choice,
+) -> (Rest, *const T, Choice) {
+    (rest, field, choice)
 }
 
 impl Owned {

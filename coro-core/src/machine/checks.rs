@@ -214,7 +214,7 @@ macro_rules! movable {
 
 movable! {
     [] bool, [] char, [] f32, [] f64, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
-    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [T: ?Sized] &T,
+    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [] &str,
     [T] core::ops::Range<T>, [T] core::ops::RangeFrom<T>, [T] core::ops::RangeInclusive<T>,
     [] core::str::Chars<'_>, [] core::str::Bytes<'_>,
 }

@@ -3,12 +3,11 @@
 use syn::{Expr, Ident, Pat};
 
 use super::{is_among, may_own};
-use crate::ir::{Context, LocalId, Node, Place, TypeHint, Usage};
+use crate::ir::{Context, LocalId, Node, Place, Pointee, TypeHint, Usage};
 
 /// On a `movable` type, this method borrows the receiver and keeps nothing of it.
 ///
-/// Check: rustc borrow-checks a machine by value as it stands. On a `&`, nothing checks that the method
-/// keeps no raw pointer to the reference: see `docs/differences.md`.
+/// Check: rustc borrow-checks a machine by value as it stands.
 pub fn is_brief_method(name: &Ident) -> bool {
     is_among(
         &name.to_string(),
@@ -17,7 +16,22 @@ pub fn is_brief_method(name: &Ident) -> bool {
     )
 }
 
-/// On a reference, this method gives a `movable` iterator.
+/// On a `&` to this, the method borrows what the reference points at, and not the reference.
+///
+/// Check: `movable` proves the type. The method is then its own, or that of a trait in the prelude, so
+/// method lookup finds it before any of the user's.
+pub fn borrows_pointee(name: &Ident, pointee: Pointee) -> bool {
+    let own = match pointee {
+        Pointee::Slice => "",
+        Pointee::Str => {
+            "bytes chars to_string to_uppercase to_lowercase to_ascii_uppercase to_ascii_lowercase"
+        }
+    };
+    let name = name.to_string();
+    is_among(&name, own) || is_among(&name, "len is_empty contains starts_with ends_with to_owned")
+}
+
+/// On a `&str`, this method gives a `movable` iterator.
 pub fn iterates_text(name: &Ident) -> bool {
     name == "chars" || name == "bytes"
 }

@@ -5,7 +5,7 @@
 use syn::{Expr, Lit, Type};
 
 use super::{is_among, is_constructor, iterates_text};
-use crate::ir::{Context, Node, Place, TypeHint, is_comparison};
+use crate::ir::{Context, Node, Place, Pointee, TypeHint, is_comparison};
 use crate::syntax::tokens::{last_name, replace_words};
 
 pub fn hint_of_type(ty: &Type) -> TypeHint {
@@ -19,6 +19,28 @@ pub fn hint_of_type(ty: &Type) -> TypeHint {
             hint_of_name(&last_name(&ty.path))
         }
         _ => TypeHint::Unknown,
+    }
+}
+
+/// Check: `movable`, since `str` could be the user's own type.
+pub fn pointee_of_type(ty: &Type) -> Option<Pointee> {
+    match ty {
+        Type::Group(syn::TypeGroup { elem, .. }) | Type::Paren(syn::TypeParen { elem, .. }) => {
+            pointee_of_type(elem)
+        }
+        Type::Reference(syn::TypeReference { mutability: None, elem, .. }) => match &**elem {
+            Type::Slice(_) => Some(Pointee::Slice),
+            Type::Path(ty) if ty.qself.is_none() && ty.path.is_ident("str") => Some(Pointee::Str),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+pub fn pointee_of_value(value: &Expr, cx: &Context) -> Option<Pointee> {
+    match value {
+        Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. }) => Some(Pointee::Str),
+        _ => cx[cx.mentioned(value)?.local].pointee,
     }
 }
 
@@ -71,7 +93,11 @@ pub fn hint_of_value(value: &Expr, cx: &Context) -> TypeHint {
         }
         Expr::Range(range) if range.start.is_some() => LikeContainer,
         Expr::MethodCall(call) if iterates_text(&call.method) => {
-            if hint_of_value(&call.receiver, cx) == SharedRef { LikeContainer } else { Unknown }
+            if pointee_of_value(&call.receiver, cx) == Some(Pointee::Str) {
+                LikeContainer
+            } else {
+                Unknown
+            }
         }
         Expr::Call(call) => match &*call.func {
             Expr::Path(callee)

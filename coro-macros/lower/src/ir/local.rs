@@ -10,6 +10,16 @@ pub struct Local {
     pub origin: Origin,
     pub is_mutable: bool,
     pub hint: TypeHint,
+    /// Set if it is a `&` to a string or a slice.
+    pub pointee: Option<Pointee>,
+}
+
+/// A type behind a `&` whose own methods are known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pointee {
+    /// A literal, or else spelled `str`.
+    Str,
+    Slice,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,11 +5,13 @@
 //! means elsewhere. An inner block's `use` stays, and `cut` repeats it.
 
 use proc_macro2::{TokenStream, TokenTree};
-use syn::{Block, Ident, Item, Stmt};
+use quote::{ToTokens, quote};
+use syn::{Block, Expr, Ident, Item, Stmt, parse_quote};
 
 use super::Desugarer;
 use crate::guesses::names_no_item;
 use crate::syntax::format_string::captured_names;
+use crate::syntax::imports::imported_names;
 use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct};
 
 impl Desugarer<'_> {
@@ -30,12 +32,53 @@ impl Desugarer<'_> {
                     block.stmts.push(stmt)
                 }
                 Stmt::Item(Item::Use(_)) if !is_body => block.stmts.push(stmt),
-                Stmt::Item(item) => {
+                Stmt::Item(mut item) => {
                     self.refuse_new_meanings(&item, (!is_body).then_some(tokens), &block.stmts);
+                    self.take_imports_along(&mut item);
                     self.items.push(item);
                 }
                 _ => block.stmts.push(stmt),
             }
+        }
+    }
+
+    /// An item that moves out of its block would no longer see the imports around it. So its code gets them
+    /// again. Its signature has no place for them.
+    fn take_imports_along(&mut self, item: &mut Item) {
+        let imports = &self.imports;
+        let within = |inner: TokenStream| {
+            imports
+                .iter()
+                .rev()
+                .filter(|level| !level.is_empty())
+                .fold(inner, |inner, level| quote!({ #(#[allow(unused_imports)] #level)* #inner }))
+        };
+        let signature = match item {
+            _ if imports.iter().all(Vec::is_empty) => return,
+            Item::Macro(syn::ItemMacro { ident: Some(_), .. }) => return,
+            Item::Impl(_) => {
+                let block = within(item.to_token_stream());
+                return *item = parse_quote!(const _: () = #block;);
+            }
+            Item::Fn(function) => {
+                function.block =
+                    syn::parse2(within(function.block.to_token_stream())).expect("it is a block");
+                function.sig.to_token_stream()
+            }
+            Item::Const(syn::ItemConst { ty, expr, .. })
+            | Item::Static(syn::ItemStatic { ty, expr, .. }) => {
+                **expr = Expr::Verbatim(within(expr.to_token_stream()));
+                ty.to_token_stream()
+            }
+            _ => item.to_token_stream(),
+        };
+        let is_needed =
+            imports.iter().flatten().flat_map(|import| imported_names(&import.tree)).any(|name| {
+                name.is_none_or(|name| count_word(signature.clone(), &name.to_string()) > 0)
+            });
+        if is_needed {
+            let message = "this item may need a `use` of its block, which suspends; move both to the top of the function";
+            self.cx.error(first_span(item), message);
         }
     }
 

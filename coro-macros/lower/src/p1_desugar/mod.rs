@@ -42,6 +42,7 @@ pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Des
         depth: 0,
         awaits: 0,
         local_macros: Vec::new(),
+        imports: Vec::new(),
         items: Vec::new(),
         proofs: Vec::new(),
     };
@@ -72,6 +73,8 @@ struct Desugarer<'a> {
     /// How many operands of `await_task!` we are in.
     awaits: usize,
     local_macros: Vec<syn::ItemMacro>,
+    /// The `use` items of each inner block that we are in.
+    imports: Vec<Vec<syn::ItemUse>>,
     items: Vec<Item>,
     proofs: Vec<TokenStream>,
 }
@@ -129,6 +132,11 @@ impl VisitMut for Desugarer<'_> {
             stmt => vec![stmt],
         }));
         self.depth += 1;
+        let imports = block.stmts.iter().filter_map(|stmt| match stmt {
+            Stmt::Item(Item::Use(import)) if self.depth > 1 => Some(import.clone()),
+            _ => None,
+        });
+        self.imports.push(imports.collect());
         let count = block.stmts.len();
         for (index, stmt) in block.stmts.iter_mut().enumerate() {
             self.visit_stmt_mut(stmt);
@@ -142,6 +150,7 @@ impl VisitMut for Desugarer<'_> {
         }
         self.hoist_items(block, &tokens);
         self.depth -= 1;
+        self.imports.pop();
         self.local_macros.truncate(macros);
     }
 

@@ -37,7 +37,13 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     let mut params = Vec::from_iter(signature.params.iter().map(|param| {
         let origin = if param.is_shared_self { Origin::SharedSelf } else { Origin::Parameter };
         let (name, hint) = (param.name.clone(), guesses::hint_of_type(&param.ty));
-        resolver.declare(Local { name, origin, is_mutable: param.is_mutable, hint })
+        resolver.declare(Local {
+            name,
+            origin,
+            is_mutable: param.is_mutable,
+            hint,
+            pointee: guesses::pointee_of_type(&param.ty),
+        })
     }));
     let mut block = with_patterns(signature, body, resolver.cx);
     // Where a parameter is moved into the body, its `mut` goes with it.
@@ -181,6 +187,7 @@ impl Resolver<'_> {
                         origin: Origin::Binding,
                         is_mutable,
                         hint,
+                        pointee: None,
                     })
                 });
                 bound.push(local);
@@ -330,6 +337,16 @@ impl VisitMut for Resolver<'_> {
             hint = guesses::hint_of_value(&init.expr, self.cx);
         }
         self.bind(&mut local.pat, hint);
+        if let Some(binding) = ir::pattern::plain_binding(&local.pat)
+            .and_then(|binding| self.cx.mentioned(&binding.ident))
+        {
+            self.cx[binding.local].pointee = match (&local.pat, &local.init) {
+                (Pat::Type(typed), _) => guesses::pointee_of_type(&typed.ty),
+                (_, init) => {
+                    init.as_ref().and_then(|init| guesses::pointee_of_value(&init.expr, self.cx))
+                }
+            };
+        }
     }
 
     fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Entry, Status};
 use crate::guesses;
-use crate::ir::{self, Access, Borrower, Context, LocalId, Node, Origin, TypeHint, Usage, Use};
+use crate::ir::{
+    self, Access, Borrower, Context, Local, LocalId, Node, Origin, Pointee, TypeHint, Usage, Use,
+};
 use crate::p5_normalise::{Normalised, PointKind};
 use crate::p6_cut::Cut;
 use crate::signature::Signature;
@@ -115,7 +117,7 @@ fn of_kept(
         Origin::Temporary => return Some("is a temporary that outlives a suspension"),
         _ => {}
     }
-    if origin != Origin::Iterator && uses.iter().any(|used| is_lent(used, hint)) {
+    if origin != Origin::Iterator && uses.iter().any(|used| is_lent(used, &cx[local])) {
         return Some("is borrowed");
     }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
@@ -152,7 +154,7 @@ fn of_kept(
 }
 
 /// Whether something may learn the local's address.
-fn is_lent(used: &Use, hint: TypeHint) -> bool {
+fn is_lent(used: &Use, &Local { hint, pointee, .. }: &Local) -> bool {
     let is_standard = matches!(
         hint,
         TypeHint::SharedRef | TypeHint::Scalar | TypeHint::LikeScalar | TypeHint::LikeContainer
@@ -160,13 +162,12 @@ fn is_lent(used: &Use, hint: TypeHint) -> bool {
     match used.access {
         Access::Value | Access::Assign if used.is_whole => false,
         _ if hint == TypeHint::SharedRef && !used.is_whole => false,
-        Access::Receiver => {
-            !is_standard
-                || !used.method.as_ref().is_some_and(|method| {
-                    guesses::is_brief_method(method)
-                        || (hint == TypeHint::SharedRef && guesses::iterates_text(method))
-                })
-        }
+        Access::Receiver => !used.method.as_ref().is_some_and(|method| match hint {
+            TypeHint::SharedRef => {
+                pointee.is_some_and(|pointee| guesses::borrows_pointee(method, pointee))
+            }
+            _ => is_standard && guesses::is_brief_method(method),
+        }),
         Access::Parts => !hint.is_copy() && hint != TypeHint::LikeScalar,
         _ => !is_standard || !used.is_whole || used.lent_to != Some(Borrower::Brief),
     }
@@ -174,13 +175,13 @@ fn is_lent(used: &Use, hint: TypeHint) -> bool {
 
 /// The kept locals that are borrowed between suspensions, and are only spelled like standard types.
 pub fn needing_proof(cut: &Cut, uses: &[Use], cx: &Context) -> BTreeSet<LocalId> {
-    let borrowed = uses
-        .iter()
-        .filter(|used| !matches!(used.access, Access::Value | Access::Assign))
-        .map(|used| used.mention.local);
-    let is_guessed =
-        |local: &LocalId| matches!(cx[*local].hint, TypeHint::LikeScalar | TypeHint::LikeContainer);
-    borrowed
-        .filter(|local| !cx.options.is_by_value() && cut.kept.contains(local) && is_guessed(local))
-        .collect()
+    let is_guessed = |used: &&Use| match cx[used.mention.local] {
+        Local { pointee: Some(Pointee::Str), .. } => used.access == Access::Receiver,
+        Local { hint: TypeHint::LikeScalar | TypeHint::LikeContainer, .. } => {
+            !matches!(used.access, Access::Value | Access::Assign)
+        }
+        _ => false,
+    };
+    let borrowed = uses.iter().filter(is_guessed).map(|used| used.mention.local);
+    borrowed.filter(|local| !cx.options.is_by_value() && cut.kept.contains(local)).collect()
 }

@@ -3,10 +3,11 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Token};
+use syn::{Attribute, Expr, Token};
 
 use super::Function;
 use crate::compose::{Composition, Select};
@@ -105,6 +106,28 @@ fn edit_selects(name: &str, input: TokenStream, edit: &mut dyn FnMut(&mut Select
     edited.collect()
 }
 
+/// The attributes that apply to a whole node: those before it, and a `#![..]` in its own braces.
+fn attributes_of(node: TokenStream) -> Vec<Attribute> {
+    let leading = |input: ParseStream<'_>| {
+        let outer = input.call(Attribute::parse_outer)?;
+        let inner = match input.fork().parse() {
+            Ok(
+                Expr::Async(syn::ExprAsync { attrs, .. })
+                | Expr::Block(syn::ExprBlock { attrs, .. })
+                | Expr::Const(syn::ExprConst { attrs, .. })
+                | Expr::ForLoop(syn::ExprForLoop { attrs, .. })
+                | Expr::Loop(syn::ExprLoop { attrs, .. })
+                | Expr::Match(syn::ExprMatch { attrs, .. })
+                | Expr::Unsafe(syn::ExprUnsafe { attrs, .. })
+                | Expr::While(syn::ExprWhile { attrs, .. }),
+            ) => attrs,
+            _ => Vec::new(),
+        };
+        input.parse::<TokenStream>().map(|_| [outer, inner].concat())
+    };
+    leading.parse2(node).unwrap_or_default()
+}
+
 struct Applier {
     text: String,
     holds: bool,
@@ -112,13 +135,8 @@ struct Applier {
 
 impl Applier {
     fn keeps(&self, node: &impl ToTokens) -> bool {
-        let leading = |input: syn::parse::ParseStream<'_>| {
-            let attrs = input.call(Attribute::parse_outer)?;
-            input.parse::<TokenStream>().map(|_| attrs)
-        };
-        let attrs =
-            || syn::parse::Parser::parse2(leading, node.to_token_stream()).unwrap_or_default();
-        self.holds || !attrs().iter().any(|attr| attr.to_token_stream().to_string() == self.text)
+        let is_ours = |attr: &Attribute| attr.to_token_stream().to_string() == self.text;
+        self.holds || !attributes_of(node.to_token_stream()).iter().any(is_ours)
     }
 
     fn filter<T: ToTokens>(&self, list: &mut Punctuated<T, Token![,]>) {
@@ -165,15 +183,15 @@ impl VisitMut for Applier {
         visit_mut::visit_pat_struct_mut(self, pattern);
     }
 
-    fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
-            syn::Expr::Match(branch) => branch.arms.retain(|arm| self.keeps(arm)),
-            syn::Expr::Struct(literal) => self.filter(&mut literal.fields),
-            syn::Expr::Closure(closure) => self.filter(&mut closure.inputs),
-            syn::Expr::Array(syn::ExprArray { elems: list, .. })
-            | syn::Expr::Tuple(syn::ExprTuple { elems: list, .. })
-            | syn::Expr::Call(syn::ExprCall { args: list, .. })
-            | syn::Expr::MethodCall(syn::ExprMethodCall { args: list, .. }) => self.filter(list),
+            Expr::Match(branch) => branch.arms.retain(|arm| self.keeps(arm)),
+            Expr::Struct(literal) => self.filter(&mut literal.fields),
+            Expr::Closure(closure) => self.filter(&mut closure.inputs),
+            Expr::Array(syn::ExprArray { elems: list, .. })
+            | Expr::Tuple(syn::ExprTuple { elems: list, .. })
+            | Expr::Call(syn::ExprCall { args: list, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { args: list, .. }) => self.filter(list),
             _ => {}
         }
         visit_mut::visit_expr_mut(self, expr);

@@ -10,6 +10,7 @@
 //! See `machine/lend.rs` in `coro-core`.
 
 use proc_macro2::Span;
+use quote::quote;
 use syn::{Expr, Lifetime, Stmt, parse_quote};
 
 use super::{Leaf, Speller};
@@ -112,11 +113,10 @@ impl Speller<'_> {
             self.from_shadow.extend(taken.iter().map(|used| used.marker.clone()));
             stmts.push(parse_quote!(#follower.sync_own_fields();));
         }
-        let (name, slot) = (
-            locate(self.cx.runtime(if is_given { "give" } else { "lend" }), at),
-            self.slot(local, at),
-        );
-        stmts.push(parse_quote!(#name!(#slot);));
+        let (name, slot) =
+            (self.cx.runtime(if is_given { "give" } else { "lend" }), self.slot(local, at));
+        let call = locate(quote!(#name!(#slot);), at);
+        stmts.push(parse_quote!(#call));
         stmts
     }
 

@@ -170,7 +170,9 @@ impl Speller<'_> {
         let named = fields.iter().filter(|field| matches!(field.member, Member::Named(_)));
         let proof = (named.clone().count() > 1).then(|| {
             let addresses = named.map(|field| address(&field.member));
-            let list = addresses.fold(quote!(()), |rest, address| quote!((#address, 0, #rest)));
+            let and_field = self.cx.runtime("and_field");
+            let list =
+                addresses.fold(quote!(()), |rest, address| quote!(#and_field(#rest, #address, 0)));
             locate(quote!(#it.in_any_order(|| #list);), at)
         });
         let value = if proof.is_some() { quote!({ #proof #value }) } else { value };
