@@ -6,7 +6,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use crate::explore::Task;
-use crate::world::log;
+use crate::values::Loud;
+use crate::world::{self, log};
 
 /// Each poll is one `step`. The machine passes through `between` before each.
 pub fn drive<'a, M: 'a, T: 'a>(
@@ -33,12 +34,37 @@ pub fn use_unpin<M: Unpin>(machine: Pin<Box<M>>) -> Pin<Box<M>> {
     Box::pin(*old)
 }
 
-pub fn yielded<T>(item: impl Debug) -> Poll<T> {
-    log(format_args!("yielded {item:?}"));
+/// What a body may yield.
+pub trait Item {
+    fn receive(self);
+}
+
+macro_rules! logged_items {
+    ($($ty:ty),*) => {
+        $(impl Item for $ty {
+            fn receive(self) {
+                log(format_args!("yielded {self:?}"));
+            }
+        })*
+    };
+}
+
+logged_items!(u32, Loud, &Loud);
+
+/// It is called after the machine has been dropped, which shows whether it points into the machine.
+impl Item for Box<dyn Fn() -> u32> {
+    fn receive(self) {
+        log(format_args!("yielded a closure"));
+        world::with(|world| world.jobs.push(self));
+    }
+}
+
+pub fn yielded<T>(item: impl Item) -> Poll<T> {
+    item.receive();
     Poll::Pending
 }
 
 /// The step of an iterator or a stream.
-pub fn next(item: Poll<Option<impl Debug>>) -> Poll<()> {
+pub fn next(item: Poll<Option<impl Item>>) -> Poll<()> {
     std::task::ready!(item).map_or(Poll::Ready(()), yielded)
 }

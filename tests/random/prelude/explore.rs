@@ -95,6 +95,9 @@ fn play(start: Start<'_>, script: u64, scenario: Scenario) -> Extent {
     }
     log(format_args!("dropping the future"));
     catch(|| drop(task));
+    for job in world::with(|world| std::mem::take(&mut world.jobs)) {
+        catch(job);
+    }
     log(format_args!("{lent:?}"));
     for value in world::with(|world| std::mem::take(&mut world.remembered)) {
         log(format_args!("remembered {value:?}"));

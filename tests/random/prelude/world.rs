@@ -24,6 +24,7 @@ pub struct World {
     pub drops: u32,
     pub trap: Option<Trap>,
     pub remembered: Vec<&'static dyn Debug>,
+    pub jobs: Vec<Box<dyn Fn() -> u32>>,
     pub submitted: BTreeMap<&'static str, *mut u32>,
     coin: u64,
     rounds: u32,

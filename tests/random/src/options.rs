@@ -21,7 +21,8 @@ Compares #[async_fn] with native async on random function bodies.
 
   --edition YEAR    2018, 2021 or 2024 (default: chosen by the seed)
   --form NAME       future, generator, coroutine or stream (default: chosen by the seed)
-  --topic NAME      plain, captures, macros, lookalikes, constants, pointers, derefs or moves
+  --topic NAME      plain, captures, macros, lookalikes, constants, pointers, derefs, moves,
+                    closures, operands, guards, scopes, unreachable or namesakes
                     (default: one or two, chosen by the seed)
 
   --sanitize        build and run under AddressSanitizer

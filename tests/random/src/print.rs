@@ -29,7 +29,7 @@ use coro_core::{Coroutine, CoroutineState, stream::Stream};
 const SHARED: &str = "\
 use coro_core::wait_until;
 use prelude::*;
-fn resume<M: Coroutine<R, Yield: std::fmt::Debug>, R>(machine: std::pin::Pin<&mut M>, input: R) -> std::task::Poll<M::Return> {
+fn resume<M: Coroutine<R, Yield: Item>, R>(machine: std::pin::Pin<&mut M>, input: R) -> std::task::Poll<M::Return> {
     match machine.resume(input) {
         CoroutineState::Yielded(item) => yielded(item),
         CoroutineState::Complete(result) => result.into(),

@@ -32,6 +32,8 @@ pub enum Ty {
     Once,
     /// `impl Future<Output = u32>`.
     Future,
+    /// `Box<dyn Fn() -> u32>`, which is only ever yielded.
+    Job,
     /// `self`, `&self` and `&mut self`.
     Host,
     HostRef,
@@ -97,6 +99,7 @@ impl Ty {
             Ty::Str => "&str",
             Ty::Guard => "Guard<'_>",
             Ty::Array => "[u32;3]",
+            Ty::Job => "Box<dyn Fn() -> u32>",
             _ => return None,
         })
     }
@@ -126,6 +129,7 @@ impl Ty {
             Ty::Closure => "note",
             Ty::Once => "|| note(@)",
             Ty::Future => "later(@)",
+            Ty::Job => "Box::new(|| note(@))",
             Ty::Host | Ty::HostRef | Ty::HostMut => unreachable!("only `self` is a {self:?}"),
         }
     }

@@ -8,6 +8,7 @@ use crate::body::{Node, Part, Sort};
 use crate::grammar::expressions;
 use crate::grammar::statements::PAUSES;
 use crate::grammar::template::{Access, Piece};
+use crate::print;
 use crate::ty::Ty;
 
 /// A template in the middle of its expansion.
@@ -113,7 +114,11 @@ impl Generator {
         let count = self.locals.all.len();
         match pieces[0] {
             Piece::Text(text) => to.write(text),
-            Piece::Expression(ty) => to.add(self.expression(ty)),
+            Piece::Expression(ty) => {
+                let expression = self.expression(ty);
+                self.check_callee(&print::node(&expression), pieces.get(1))?;
+                to.add(expression);
+            }
             Piece::Argument(ty) => {
                 let outer = self.context.clone();
                 self.quieten();
@@ -146,6 +151,9 @@ impl Generator {
             }
             Piece::Place(access, ty) => {
                 let place = self.place(to, access, ty)?;
+                if access == Access::Take {
+                    self.check_callee(&place, pieces.get(1))?;
+                }
                 let is_receiver =
                     matches!(pieces.get(1), Some(Piece::Text(t)) if t.starts_with(['.', '[']));
                 to.write(if is_receiver { place.trim_start_matches('*') } else { &place });
@@ -237,6 +245,18 @@ impl Generator {
             Piece::Returns(ty) => (ty == self.returns && !self.is_enclosed()).then_some(())?,
         }
         Some(())
+    }
+
+    /// A closure without `move` that consumes a local by calling it or one of its methods is refused,
+    /// since the macro cannot see that the call consumes. So that shape is rare, however it arises.
+    fn check_callee(&self, operand: &str, next: Option<&Piece>) -> Option<()> {
+        let is_called = matches!(next, Some(Piece::Text(text)) if text.starts_with(['.', '(']));
+        let root = operand.split('.').next()?;
+        let index = self.locals.all.iter().rposition(|local| local.name == root);
+        let is_consumed = index.is_some_and(|index| {
+            index < self.context.limits.borrowed && !self.locals.all[index].ty.is_copy()
+        });
+        (self.allows_rare || !(is_called && is_consumed)).then_some(())
     }
 
     fn quieten(&mut self) {

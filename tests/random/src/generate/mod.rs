@@ -30,6 +30,10 @@ const ALLOWANCES: &[(u32, u32)] = &[(5, 0), (7, 1), (5, 3), (2, 6), (1, 24)];
 /// faster than the length.
 const LENGTHS: &[(u32, u32)] = &[(7, 2), (6, 3), (3, 4), (2, 5), (2, 7)];
 
+/// So many bodies in a hundred have one statement and no parameters. Few others have locals simple
+/// enough for a machine by value, which the macro prints in another way.
+const BARE_PERCENT: u32 = 12;
+
 /// What is given here is not left to the seed.
 #[derive(Clone, Copy, Default)]
 pub struct Forced {
@@ -146,11 +150,16 @@ fn weighted<'a, T>(rng: &mut Rng, choices: &'a [(u32, T)]) -> &'a T {
 
 impl Generator {
     fn body(mut self) -> Body {
-        let parameters = self.parameters();
+        let is_bare = self.chance(BARE_PERCENT);
+        let parameters = if is_bare { Vec::new() } else { self.parameters() };
         let input = (self.form == Form::Coroutine).then(|| self.input());
         self.context.reserved.clear();
         let mut parts = vec![Part::Text("{\n".into())];
-        let length = if self.unpin { 2 } else { *weighted(&mut self.rng, LENGTHS) };
+        let length = match (is_bare, self.unpin) {
+            (true, _) => 1,
+            (false, true) => 2,
+            (false, false) => *weighted(&mut self.rng, LENGTHS),
+        };
         let featured = self.rng.u32(..length);
         for at in 0..length {
             self.budget = self.rng.u32(1..if self.unpin { 5 } else { 9 });

@@ -30,6 +30,17 @@ pub fn yielding(item: Ty) -> &'static [Rule] {
             (2, "yield_value!(Loud::clone($view))"),
         ],
         Ty::Num => &[(3, "yield_value!($num)"), (1, "yield_value!(pass(loud($id)).peek())")],
+        Ty::Job => &[
+            (6, "yield_value!(Box::new(|| note($id)))"),
+            (4, "yield_value!(Box::new(move || $take:loud.peek()))"),
+            // These borrow what the local points at, so they may outlive it and the machine.
+            (2, "$since2021 ${ let $name = &*leaked(); yield_value!(Box::new(|| $0.peek())) $}"),
+            (
+                1,
+                "$since2021 ${ for $name in [&*leaked(), &*leaked()] \
+                 ${ yield_value!(Box::new(|| $0.peek())); $}\nyield_value!(Box::new(|| note($id))) $}",
+            ),
+        ],
         _ => &[
             (8, "yield_value!(leaked())"),
             (4, "yield_value!(keep_second($view, &*leaked()))"),
@@ -159,7 +170,7 @@ pub fn of(ty: Ty) -> &'static [Rule] {
             (2, "async $enclose ${ pause().await; $num $}"),
             (2, "async move ${ pause().await; $take:loud.peek() $}"),
         ],
-        Ty::Host | Ty::HostRef | Ty::HostMut => &[],
+        Ty::Job | Ty::Host | Ty::HostRef | Ty::HostMut => &[],
     }
 }
 

@@ -7,7 +7,7 @@ pub const RETURNS: &[(u32, Ty)] =
     &[(2, Ty::Unit), (2, Ty::Num), (2, Ty::Loud), (2, Ty::Option), (2, Ty::Result)];
 
 /// A `Ref` is `&'static Loud`, so that it is a mistake to yield a borrow of a local.
-pub const YIELDS: &[(u32, Ty)] = &[(5, Ty::Loud), (2, Ty::Num), (1, Ty::Ref)];
+pub const YIELDS: &[(u32, Ty)] = &[(5, Ty::Loud), (2, Ty::Num), (1, Ty::Ref), (1, Ty::Job)];
 
 /// The `#[resume]` parameter.
 pub const INPUTS: &[Rule] =

@@ -26,6 +26,7 @@ const STATEMENTS: &[Rule] = &[
     (4, "let $var:loud = $loud; $pause own_dbg!($0); $pause $stmts"),
     (4, "let $var:loud = $loud; $pause $oneof[debug_eat|own_stringify]!($0); $stmts $pause"),
     (4, "let $name = $oneof[own_line|own_column]!(); $pause $stmts"),
+    (12, "$set:num += 1; $pause own_line!($0);"),
     (3, "let $var:loud = $loud; let $name = own_pin!($0); $pause $0.peek(); $1.peek();"),
     // Macros that return where std's panic.
     (6, "if $bool ${ $pause $oneof[own_todo|own_unreachable|debug_panic]!(); $}\n$pause"),
@@ -91,7 +92,11 @@ const ITEMS: &[Item] = &[
     ),
     hiding("std", "own_dbg", "macro_rules! dbg { ($x:expr) => { $x.peek() }; }"),
     hiding("std", "own_stringify", "macro_rules! stringify { ($x:expr) => { eat($x) }; }"),
-    hiding("std", "own_line", "macro_rules! line { () => { loud(201) }; }"),
+    hiding(
+        "std",
+        "own_line",
+        "macro_rules! line { () => { loud(201) }; ($n:expr) => { note($n) }; }",
+    ),
     hiding("std", "own_column", "macro_rules! column { () => { loud(202) }; }"),
     hiding("std::pin", "own_pin", "macro_rules! pin { ($x:expr) => { $x.guard() }; }"),
     hiding("std", "own_todo", "macro_rules! todo { () => { note(203) }; }"),

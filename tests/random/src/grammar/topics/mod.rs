@@ -4,12 +4,18 @@
 //! tally shows which topic fails.
 
 mod captures;
+mod closures;
 mod constants;
 mod derefs;
+mod guards;
 mod lookalikes;
 mod macros;
 mod moves;
+mod namesakes;
+mod operands;
 mod pointers;
+mod scopes;
+mod unreachable;
 
 use super::Rule;
 use crate::ty::Ty;
@@ -58,6 +64,12 @@ pub const ALL: &[Topic] = &[
     pointers::TOPIC,
     derefs::TOPIC,
     moves::TOPIC,
+    closures::TOPIC,
+    operands::TOPIC,
+    guards::TOPIC,
+    scopes::TOPIC,
+    unreachable::TOPIC,
+    namesakes::TOPIC,
 ];
 
 impl Topic {

@@ -64,7 +64,8 @@ const STATEMENTS: &[Rule] = &[
         4,
         "let $name = $oneof[Lender|Spender]($loud); $0.settle_with(await_task!(later($num))); $pause",
     ),
-    (3, "let $name = $oneof[Lender|Spender]($loud); await_task!(async ${ $0.settle() $}); $pause"),
+    (2, "let $name = Lender($loud); await_task!(async ${ $0.settle() $}); $pause"),
+    (8, "$rare let $name = Spender($loud); await_task!(async ${ $0.settle() $}); $pause"),
     (3, "$rare let $name = ($oneof[Lender|Spender]($loud), $loud); $pause $0.0.settle(); $pause"),
     (
         4,
