@@ -5,6 +5,7 @@
 
 use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
+use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
@@ -36,6 +37,16 @@ impl<T> Clone for Slot<T> {
         *self
     }
 }
+
+// The closures of `method.rs` capture slots, and their `UnwindSafe` must depend on the receiver alone.
+impl<T> UnwindSafe for Slot<T> {}
+impl<T> RefUnwindSafe for Slot<T> {}
+
+/// Ambiguous for a `&mut`.
+pub trait WriteThisTypeAsAReference<Which> {}
+
+impl<T> WriteThisTypeAsAReference<()> for T {}
+impl<T: ?Sized> WriteThisTypeAsAReference<u8> for &mut T {}
 
 impl<T> Slot<T> {
     /// Where the value lies.
@@ -112,6 +123,17 @@ impl<T> Slot<T> {
             self.set_flag(false);
             self.ptr.read()
         }
+    }
+
+    /// Copies a value that is used again. Unlike `*slot.ptr()`, it leaves the error for a type that is not
+    /// `Copy` to the twin. It takes no `&mut`, which Rust might reborrow as shared where this copy is unique.
+    #[inline(always)]
+    pub unsafe fn get<Which>(self) -> T
+    where
+        T: WriteThisTypeAsAReference<Which>,
+    {
+        // SAFETY: as in `take`.
+        unsafe { self.take() }
     }
 
     /// The end of the local's scope.

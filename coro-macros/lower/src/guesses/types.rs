@@ -22,6 +22,27 @@ pub fn hint_of_type(ty: &Type) -> TypeHint {
     }
 }
 
+/// A type with a name is no `&mut`. That only gives a use after a move a better error.
+///
+/// Check: `Slot::get`.
+pub fn is_owned_type(ty: &Type) -> bool {
+    let is_standard = matches!(hint_of_type(ty), TypeHint::LikeContainer | TypeHint::LikeSmall);
+    let has_arguments =
+        |ty: &syn::TypePath| ty.path.segments.iter().any(|segment| !segment.arguments.is_none());
+    // An alias of a `&mut` is rarely written without its lifetime.
+    is_standard
+        || matches!(ty, Type::Path(path) if path.qself.is_none() && !has_arguments(path) && hint_of_type(ty) == TypeHint::Unknown && !path.path.is_ident("Self"))
+}
+
+/// As [`is_owned_type`].
+pub fn is_owned_value(value: &Expr, cx: &Context) -> bool {
+    match value {
+        Expr::Call(call) if is_constructor(&call.func) => true,
+        Expr::Struct(_) => true,
+        _ => matches!(hint_of_value(value, cx), TypeHint::LikeContainer | TypeHint::LikeSmall),
+    }
+}
+
 /// Check: `movable`, since `str` could be the user's own type.
 pub fn pointee_of_type(ty: &Type) -> Option<Pointee> {
     match ty {

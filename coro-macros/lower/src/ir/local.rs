@@ -10,6 +10,8 @@ pub struct Local {
     pub origin: Origin,
     pub is_mutable: bool,
     pub hint: TypeHint,
+    /// It is spelled like a type that is neither a reference nor a number.
+    pub is_owned: bool,
     /// Set if it is a `&` to a string or a slice.
     pub pointee: Option<Pointee>,
 }

@@ -110,7 +110,14 @@ impl Context {
     pub fn generated_local(&mut self, hint: &str, origin: Origin) -> LocalId {
         let is_mutable = matches!(origin, Origin::Iterator | Origin::Temporary);
         let name = Ident::new(hint, Span::mixed_site());
-        self.add_local(Local { name, origin, is_mutable, hint: TypeHint::Unknown, pointee: None })
+        self.add_local(Local {
+            name,
+            origin,
+            is_mutable,
+            hint: TypeHint::Unknown,
+            is_owned: false,
+            pointee: None,
+        })
     }
 
     pub fn local_ids(&self) -> impl Iterator<Item = LocalId> + use<> {

@@ -42,6 +42,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
             origin,
             is_mutable: param.is_mutable,
             hint,
+            is_owned: guesses::is_owned_type(&param.ty),
             pointee: guesses::pointee_of_type(&param.ty),
         })
     }));
@@ -187,6 +188,7 @@ impl Resolver<'_> {
                         origin: Origin::Binding,
                         is_mutable,
                         hint,
+                        is_owned: false,
                         pointee: None,
                     })
                 });
@@ -340,12 +342,17 @@ impl VisitMut for Resolver<'_> {
         if let Some(binding) = ir::pattern::plain_binding(&local.pat)
             .and_then(|binding| self.cx.mentioned(&binding.ident))
         {
-            self.cx[binding.local].pointee = match (&local.pat, &local.init) {
-                (Pat::Type(typed), _) => guesses::pointee_of_type(&typed.ty),
-                (_, init) => {
-                    init.as_ref().and_then(|init| guesses::pointee_of_value(&init.expr, self.cx))
-                }
-            };
+            (self.cx[binding.local].is_owned, self.cx[binding.local].pointee) =
+                match (&local.pat, &local.init) {
+                    (Pat::Type(typed), _) => {
+                        (guesses::is_owned_type(&typed.ty), guesses::pointee_of_type(&typed.ty))
+                    }
+                    (_, Some(init)) => (
+                        guesses::is_owned_value(&init.expr, self.cx),
+                        guesses::pointee_of_value(&init.expr, self.cx),
+                    ),
+                    (_, None) => (false, None),
+                };
         }
     }
 

@@ -143,6 +143,7 @@ impl Normaliser<'_> {
 
     /// Fills the current scope with the contents of a block.
     fn statements(&mut self, Block { brace_token, mut stmts }: Block, to: Destination) {
+        self.scope().braces = brace_token;
         let last_suspension =
             stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
         let (last_index, was_dead) = (stmts.len().saturating_sub(1), self.is_dead);

@@ -1,6 +1,7 @@
 //! Keeps track of Rust's drop scopes, and of the steps in each.
 
 use syn::Stmt;
+use syn::token::Brace;
 
 use super::{Normaliser, PointKind, Scope, ScopeKind, Step};
 use crate::ir::{LocalId, Origin, Target};
@@ -11,11 +12,18 @@ pub struct OpenScope {
     /// An expression's evaluated operands drop before the temporaries of its statement.
     operands: Vec<LocalId>,
     pub steps: Vec<Step>,
+    pub braces: Brace,
 }
 
 impl OpenScope {
     pub fn new(kind: ScopeKind) -> Self {
-        Self { kind, locals: Vec::new(), operands: Vec::new(), steps: Vec::new() }
+        Self {
+            kind,
+            locals: Vec::new(),
+            operands: Vec::new(),
+            steps: Vec::new(),
+            braces: Brace::default(),
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = LocalId> {
@@ -54,7 +62,14 @@ impl Normaliser<'_> {
         let scope = self.scopes.pop().expect("pushed above");
         let (locals, steps) = (Vec::from_iter(scope.all()), scope.steps);
         let is_needed = !locals.is_empty() || kind != ScopeKind::Temporary;
-        (if is_needed { vec![Step::Scope(Scope { kind, locals, steps })] } else { steps }, result)
+        (
+            if is_needed {
+                vec![Step::Scope(Scope { kind, locals, steps, braces: scope.braces })]
+            } else {
+                steps
+            },
+            result,
+        )
     }
 
     pub(super) fn scoped<R>(&mut self, kind: ScopeKind, fill: impl FnOnce(&mut Self) -> R) -> R {

@@ -35,6 +35,8 @@ pub struct Scope {
     /// The locals that drop at its end, oldest first.
     pub locals: Vec<LocalId>,
     pub steps: Vec<Step>,
+    /// Those of the user's block, where an error in the twin says that a local is dropped.
+    pub braces: Brace,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +75,10 @@ impl PointKind {
             Self::Yield { wait, .. } | Self::Await { wait, .. } => Some(wait),
             _ => None,
         }
+    }
+
+    pub fn child(&self) -> Option<LocalId> {
+        if let Self::Await { child, .. } = self { Some(*child) } else { None }
     }
 
     /// The local that the awaited value, or a generator's input, is bound to.

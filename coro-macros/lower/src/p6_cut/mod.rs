@@ -79,9 +79,24 @@ pub fn cut(normalised: &Normalised, params: &[LocalId], cx: &mut Context) -> Cut
         let is_ended =
             |local: &LocalId| ends.get(&arm.target).is_some_and(|ends| ends.contains(local));
         arm.ends = cut.drop_order.iter().copied().filter(is_ended).collect();
-        arm.stmts = std::mem::take(&mut segments[segment]);
+        arm.stmts = without_last_braces(std::mem::take(&mut segments[segment]), cx);
     }
     cut
+}
+
+/// A block that ends its segment with a jump needs no braces, unless it has items.
+fn without_last_braces(mut stmts: Vec<Stmt>, cx: &Context) -> Vec<Stmt> {
+    while let Some(last) = stmts.last_mut()
+        && ir::statement_diverges(last, cx)
+        && let Stmt::Expr(Expr::Block(inner), _) = last
+        && inner.attrs.is_empty()
+        && !inner.block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)))
+    {
+        let inner = std::mem::take(&mut inner.block.stmts);
+        stmts.pop();
+        stmts.extend(inner);
+    }
+    stmts
 }
 
 struct Cutter<'a> {
@@ -261,6 +276,9 @@ impl Cutter<'_> {
         self.close_segment();
         self.frames.iter_mut().zip(parts).for_each(|(frame, part)| frame.part = part);
         (self.current, self.is_reachable) = (outer, was_reachable);
-        (ir::block(std::mem::take(&mut self.segments[segment])), is_open)
+        (
+            ir::block(without_last_braces(std::mem::take(&mut self.segments[segment]), self.cx)),
+            is_open,
+        )
     }
 }

@@ -103,7 +103,7 @@ impl Cutter<'_> {
         self.cut.ranges.insert(local, LiveRange { start, end: usize::MAX });
     }
 
-    pub(super) fn scope(&mut self, Scope { kind, locals, mut steps }: Scope) {
+    pub(super) fn scope(&mut self, Scope { kind, locals, mut steps, .. }: Scope) {
         let imports =
             steps.extract_if(.., |step| matches!(step, Step::Run(Stmt::Item(syn::Item::Use(_)))));
         let imports = imports

@@ -29,10 +29,10 @@ pub fn respell_by_value(
         speller.block(&mut block);
         // What has no value here is not in the variant, and has to be declared again.
         let assigned = std::mem::take(&mut speller.assigned);
-        let missing = assigned.into_iter().filter(|local| !entry.held.contains(local));
-        let declarations = Vec::from_iter(
-            missing.flat_map(|local| speller.declare(local, &arm.in_scope, &entry.held)),
-        );
+        let is_missing = |local: &&LocalId| assigned.contains(local) && !entry.held.contains(local);
+        let missing = machine.cut.drop_order.iter().filter(is_missing);
+        let declarations =
+            Vec::from_iter(missing.flat_map(|&local| speller.declare(local, &entry.held)));
         block.stmts.splice(..0, declarations);
         machine.vocabulary.finish_arm(&mut block);
         restore_block(&mut block, &machine.storage.names, speller.cx);
@@ -58,10 +58,13 @@ impl Speller<'_> {
     }
 
     /// Newer locals are bound again after it, so that they still drop first.
-    fn declare(&self, local: LocalId, in_scope: &[LocalId], held: &[LocalId]) -> Vec<Stmt> {
+    fn declare(&self, local: LocalId, held: &[LocalId]) -> Vec<Stmt> {
         let (name, ty) = (self.name(local), self.types.get(&local).into_iter());
         let mutability = self.cx[local].is_mutable.then(|| quote!(mut));
-        let newer = in_scope
+        let newer = self
+            .machine
+            .cut
+            .drop_order
             .iter()
             .skip_while(|other| **other != local)
             .filter(|other| held.contains(other) && self.cx.options.is_by_value());
@@ -84,7 +87,7 @@ impl Speller<'_> {
         };
         let mut inner = Vec::from_iter(self.assigned.extract_if(.., is_within));
         inner.sort_by_key(|local| ranges[local].start);
-        inner.into_iter().flat_map(|local| self.declare(local, &[], &[])).collect()
+        inner.into_iter().flat_map(|local| self.declare(local, &[])).collect()
     }
 
     fn bound_by(&self, pattern: &Pat) -> Vec<LocalId> {

@@ -12,7 +12,7 @@ use crate::p7_storage::Layout;
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
     pub(super) fn twins(&self, machine: &Ident, params: &Layout, twins: Twins) -> TokenStream {
-        let (Twins { mut source, lowered }, signature) = (twins, self.signature);
+        let (Twins { mut source, mut lowered }, signature) = (twins, self.signature);
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
         // Only its first `return` tells an async closure what to coerce the others to.
         let (output, cx) = (&signature.inferred_output, &self.machine.vocabulary.cx);
@@ -40,9 +40,13 @@ impl Emitter<'_> {
             let name = self.twin_name(param);
             ir::pattern::binding(name.clone(), Some(syn::Token![mut](name.span())))
         });
-        let (allow, stmts) = (self.allowed_lints(), lowered.stmts);
+        // The parameters drop at the closing brace of the user's function.
+        lowered.brace_token = source.brace_token;
+        lowered.stmts.insert(0, typed);
+        lowered.stmts.push(parse_quote!(#never();));
+        let allow = self.allowed_lints();
         let checked = self.returned(quote! {
-            #machine.#lowered_twin(async move |#lowered_params| { #typed #(#stmts)* #never() })
+            #machine.#lowered_twin(async move |#lowered_params| #lowered)
         });
         quote! {
             #port

@@ -6,7 +6,7 @@
 //! | --- | --- | --- |
 //! | `let x = value;` | `x.init(value)` | `x = value` |
 //! | `x = value` | `x.assign(value)` | `x = value` |
-//! | `x`, as a place or a copy | `*x.ptr()` | `x` |
+//! | `x`, as a place or a copy | `*x.ptr()` or `x.get()` | `x` |
 //! | `x`, where it may move | `x.take()` | `Own(x).take()` |
 //! | A temporary | `*x.put(value)` | `*after(x = value, &mut x)` |
 //! | `await_task!(f)` | `x.start(f)`, and then `x.poll(cx)` | `x = f.into_future(); x.await` |
@@ -18,7 +18,7 @@ use syn::{Expr, Type, parse_quote};
 
 use super::Speller;
 use crate::ir::{self, Access, LocalId, Node, Place, Usage, Walk};
-use crate::syntax::source::{as_written, locate};
+use crate::syntax::source::as_written;
 use crate::syntax::tokens::first_span;
 
 pub enum Leaf<'a> {
@@ -26,6 +26,8 @@ pub enum Leaf<'a> {
     /// The place, in a closure that the local is lent to.
     Lent,
     Take(Usage),
+    /// A use by value that is not the last, of a type that is no `&mut`.
+    Get,
     Init(Expr, Option<&'a Type>),
     /// `let x: T;`
     Typed(&'a Type),
@@ -42,6 +44,7 @@ pub enum Leaf<'a> {
     Start {
         future: Expr,
         is_boxed: bool,
+        parentheses: Span,
     },
     Iterate(Expr),
     Next,
@@ -65,6 +68,7 @@ impl Speller<'_> {
             Leaf::Place(access) => place(call("ptr", vec![]), access, at),
             Leaf::Lent => ir::index(ir::index(x, 0, at), 0, at),
             Leaf::Take(_) => call("take", vec![]),
+            Leaf::Get => call("get", vec![]),
             Leaf::Init(value, None) => call("init", vec![value]),
             Leaf::Init(value, Some(ty)) => {
                 let slot = rt("Slot");
@@ -84,8 +88,8 @@ impl Speller<'_> {
             Leaf::AssumeInit => call("assume_init", vec![]),
             Leaf::Put(value, access) => place(call("put", vec![value]), access, at),
             Leaf::PutRef(value) => call("put_ref", vec![value]),
-            Leaf::Start { future, is_boxed: false } => call("start", vec![future]),
-            Leaf::Start { future, is_boxed: true } => {
+            Leaf::Start { future, is_boxed: false, .. } => call("start", vec![future]),
+            Leaf::Start { future, is_boxed: true, .. } => {
                 let boxed = rt("Boxed");
                 call("start", vec![ir::call(quote!(#boxed::new), [future])])
             }
@@ -100,10 +104,8 @@ impl Speller<'_> {
         let rt = |item| self.cx.runtime(item);
         let call = |function: TokenStream, value| ir::call(as_written(function, at), [value]);
         match leaf {
-            Leaf::Place(_) | Leaf::Lent => x,
-            Leaf::Take(Usage::Last) => {
-                ir::method_call(ir::call(locate(rt("Own"), at), [x]), "take", at, [])
-            }
+            Leaf::Place(_) | Leaf::Lent | Leaf::Get => x,
+            Leaf::Take(Usage::Last) => ir::method_call(call(rt("Own"), x.clone()), "take", at, []),
             Leaf::Take(_) => self.moved_or_reborrowed(x, at),
             Leaf::Init(value, None) | Leaf::Assign { value, .. } | Leaf::Write(value) => {
                 assign(value)
@@ -128,7 +130,10 @@ impl Speller<'_> {
                 let room = self.after(Some(empty), ir::reference(x.clone(), true));
                 ir::method_call(ir::call(rt("Own"), [room]), "put_ref", at, [value])
             }
-            Leaf::Start { future, .. } => assign(call(rt("into_future"), future)),
+            Leaf::Start { future, parentheses, .. } => {
+                // With the parentheses of the source twin, rustc prints an error in both only once.
+                assign(call(rt("into_future"), ir::parenthesised(future, parentheses)))
+            }
             Leaf::Iterate(iterable) => assign(call(rt("into_iter"), iterable)),
             Leaf::Next => call(rt("next"), ir::reference(x, true)),
             Leaf::End => {
@@ -148,7 +153,7 @@ impl Speller<'_> {
     pub(super) fn moved_or_reborrowed(&self, place: Expr, at: Span) -> Expr {
         let typed = self.unreached(ir::raw_const(place.clone()));
         ir::method_call(
-            ir::call(locate(self.cx.runtime("own"), at), [typed, place]),
+            ir::call(as_written(self.cx.runtime("own"), at), [typed, place]),
             "take",
             at,
             [],

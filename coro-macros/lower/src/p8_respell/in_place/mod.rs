@@ -202,6 +202,13 @@ impl<'a> Speller<'a> {
             _ if self.lent.contains(&local) => Leaf::Lent,
             _ if !self.is_slot(local) => return None,
             Access::Value if self.may_move(mention) => Leaf::Take(usage),
+            Access::Value
+                if self.cx[local].is_owned
+                    && self.closure_depth == 0
+                    && !self.shadowed.contains_key(&local) =>
+            {
+                Leaf::Get
+            }
             _ => Leaf::Place(access),
         };
         Some(self.leaf(local, leaf, at))
@@ -275,7 +282,13 @@ impl<'a> Speller<'a> {
             }
             Node::Write(local) => self.leaf(local, Leaf::Write(operand()), at),
             Node::AssumeInit(local) => self.leaf(local, Leaf::AssumeInit, at),
-            Node::Start(child) => self.leaf(child, Leaf::Start { future: operand(), is_boxed }, at),
+            Node::Start(child) => {
+                let mut awaits =
+                    self.machine.cut.arms.iter().filter(|arm| arm.kind.child() == Some(child));
+                let parentheses =
+                    awaits.find_map(|arm| arm.kind.wait()).map_or(at, |wait| wait.end);
+                self.leaf(child, Leaf::Start { future: operand(), is_boxed, parentheses }, at)
+            }
             Node::Iterate(iter) => self.leaf(iter, Leaf::Iterate(operand()), at),
             Node::NeverRun if self.is_twin() => self.unreached(ir::take(expr)),
             Node::Alias => self.alias(ir::take_operands(expr)),

@@ -9,7 +9,7 @@
 //! ```
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Expr, Ident, Member, Stmt, parse_quote};
 
 use super::{Leaf, Speller};
@@ -91,7 +91,9 @@ impl Speller<'_> {
             {
                 let (proof, at) = (self.cx.runtime("captured_whole"), wholes[0].marker.span());
                 let choice = locate(quote!(0), at);
-                *value = ir::call(locate(proof, at), [ir::take(value), parse_quote!(#choice)]);
+                let (proof, local) =
+                    (locate(proof, at), locate(ir::take(value).into_token_stream(), at));
+                *value = parse_quote!(#proof(#local, #choice));
             }
         }
         uses.iter().all(|used| is_in_macro(used) || used.is_discriminated).then_some(())?;

@@ -20,7 +20,7 @@ pub fn nest(normalised: &Normalised, storage: &Storage, cx: &mut Context) -> Blo
     let mut nester =
         Nester { points: &normalised.points, storage, cx, stmts: Vec::new(), open: Vec::new() };
     nester.steps(normalised.steps.clone());
-    ir::block(nester.stmts)
+    unbraced(nester.stmts)
 }
 
 pub fn label(target: Target) -> Lifetime {
@@ -68,9 +68,11 @@ impl Nester<'_> {
                 }
                 Step::Loop(target, steps) => {
                     let (name, mut stmts) = (label(target), self.statements(Vec::new(), steps));
-                    stmts.push(parse_quote!(break #name;));
+                    if !stmts.last().is_some_and(|last| ir::statement_diverges(last, self.cx)) {
+                        stmts.push(parse_quote!(break #name;));
+                    }
                     let label = Some(syn::Label { name, colon_token: Default::default() });
-                    let (loop_token, body) = (Default::default(), ir::block(stmts));
+                    let (loop_token, body) = (Default::default(), unbraced(stmts));
                     self.stmts.push(ir::statement(Expr::Loop(syn::ExprLoop {
                         attrs: Vec::new(),
                         label,
@@ -122,13 +124,7 @@ impl Nester<'_> {
 
     /// The slots for a pattern's bindings have to be declared in the branch's own block.
     fn branch(&mut self, steps: Vec<Step>) -> Block {
-        let mut stmts = self.statements(Vec::new(), steps);
-        match &mut stmts[..] {
-            [Stmt::Expr(Expr::Block(only), _)] if only.label.is_none() => {
-                ir::block(std::mem::take(&mut only.block.stmts))
-            }
-            _ => ir::block(stmts),
-        }
+        unbraced(self.statements(Vec::new(), steps))
     }
 
     fn run(&mut self, stmt: Stmt) {
@@ -147,24 +143,27 @@ impl Nester<'_> {
         }
     }
 
-    fn scope(&mut self, Scope { kind, locals, steps }: Scope) {
+    fn scope(&mut self, Scope { kind, locals, steps, braces }: Scope) {
         let mut slots = self.slots(&locals);
         // The `.await` moves its child, which then needs no end.
         let awaited = match steps.last() {
-            Some(Step::Suspend(target)) => self.child_at(*target),
+            Some(Step::Suspend(target)) => self.points[target.0].child(),
             _ => None,
         };
         let stmts = self.statements(locals, steps);
         if kind != ScopeKind::Temporary || !self.binds_for_later(&stmts) {
-            return self.stmts.push(ir::statement(block(stmts, kind == ScopeKind::Unsafe)));
+            let (block, unsafe_token) = (Block { brace_token: braces, stmts }, Default::default());
+            let block = match kind {
+                ScopeKind::Unsafe => {
+                    Expr::Unsafe(syn::ExprUnsafe { attrs: Vec::new(), unsafe_token, block })
+                }
+                _ => ir::block_expr(block),
+            };
+            return self.stmts.push(ir::statement(block));
         }
         self.stmts.extend(stmts);
         slots.retain(|slot| Some(*slot) != awaited);
         self.push_node(Node::End(slots));
-    }
-
-    fn child_at(&self, target: Target) -> Option<LocalId> {
-        if let PointKind::Await { child, .. } = self.points[target.0] { Some(child) } else { None }
     }
 
     /// Whether a statement's scope has a `let` that must outlast it, as `let x = f(&temporary);` has.
@@ -205,16 +204,17 @@ impl Nester<'_> {
     }
 }
 
-fn block(stmts: Vec<Stmt>, is_unsafe: bool) -> Expr {
-    let block = ir::block(stmts);
-    match is_unsafe {
-        true => Expr::Unsafe(syn::ExprUnsafe {
-            attrs: Vec::new(),
-            unsafe_token: Default::default(),
-            block,
-        }),
-        false => ir::block_expr(block),
+/// The statements as a block. If they are one block, it is that one.
+fn unbraced(stmts: Vec<Stmt>) -> Block {
+    let mut block = ir::block(stmts);
+    while let [Stmt::Expr(Expr::Block(only), _)] = &mut block.stmts[..]
+        && only.label.is_none()
+        && only.attrs.is_empty()
+        && !matches!(only.block.stmts.last(), Some(Stmt::Expr(_, None)))
+    {
+        block = Block { stmts: std::mem::take(&mut only.block.stmts), ..only.block };
     }
+    block
 }
 
 impl Speller<'_> {

@@ -1,7 +1,9 @@
 pub fn first_byte() -> impl ::core::future::Future<
     Output = u8,
 > + ::coro_core::Resumable {
-    use ::coro_core::machine::{Machine, Pending, Ready, States, any, never};
+    use ::coro_core::machine::{
+        Machine, Pending, Ready, States, any, drop, into_future, never,
+    };
     #[repr(u8)]
     enum State {
         Start,
@@ -33,10 +35,27 @@ pub fn first_byte() -> impl ::core::future::Future<
         const FUNCTION: (&str, &str) = ("first_byte", ::core::file!());
         const LINES: &str = "Start 8, AwaitingFill 10";
     }
-    step.checked_by(async move |()| {
+    step.written_as(async move |()| {
         let true = true else { return any::<u8>() };
         let mut buffer = [0; 4];
         (fill(&mut buffer)).await;
         buffer[0]
+    });
+    #[allow(warnings, unused, clippy::all)]
+    step.checked_by(async move |()| {
+        let true = true else { return any::<u8>() };
+        {
+            {
+                let mut buffer;
+                buffer = [0; 4];
+                {
+                    let mut child;
+                    child = into_future(fill(&mut buffer));
+                    drop(child.await);
+                };
+                return buffer[0];
+            };
+        };
+        never()
     })
 }

@@ -4,7 +4,7 @@ pub fn double(
     Output = Result<u32, ParseIntError>,
 > + ::coro_core::Resumable {
     use ::coro_core::machine::{
-        Machine, Pending, Ready, Slot, States, any, never, yielded,
+        Machine, Own, Pending, Ready, Slot, States, any, drop, never, temporary, yielded,
     };
     #[repr(u8)]
     enum State {
@@ -37,10 +37,23 @@ pub fn double(
         const FUNCTION: (&str, &str) = ("double", ::core::file!());
         const LINES: &str = "Start 6, AfterYield 8";
     }
-    step.checked_by(async move |(text,)| {
+    step.written_as(async move |(text,)| {
         let true = true else { return any::<Result<u32, ParseIntError>>() };
         let number: u32 = text.parse()?;
         (yielded()).await;
         Ok(number * 2)
+    });
+    #[allow(warnings, unused, clippy::all)]
+    step.checked_by(async move |(mut text,)| {
+        let true = true else { return any::<Result<u32, ParseIntError>>() };
+        {
+            {
+                let mut number;
+                number = temporary::<u32>(text.parse()?);
+                drop(yielded().await);
+                return Ok(Own(number).take() * 2);
+            };
+        };
+        never()
     })
 }
