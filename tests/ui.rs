@@ -112,8 +112,8 @@ fn errors_have_the_recorded_codes_and_lines_and_our_messages() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// rustc checks both the machine and its copy, and words these differently for each.
-const REPORTED_MORE_THAN_ONCE: [&str; 2] = ["not_a_future", "wrong_result"];
+/// rustc checks the machine and both of its twins, and words these differently for each.
+const REPORTED_MORE_THAN_ONCE: [&str; 3] = ["moved_in_loop", "not_a_future", "wrong_result"];
 
 /// Each file in `mistakes/` makes one mistake twice: in `mod native`, and then under the macro.
 #[test]

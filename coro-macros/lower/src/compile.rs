@@ -63,6 +63,8 @@ pub fn compile(
     show(After::Moves(&resolved.block), cx);
     p4_temporaries::mark_temporaries(&mut resolved.block, cx);
     show(After::Temporaries(&resolved.block), cx);
+    #[cfg(coro_planted)]
+    crate::planted::before_normalise(cx);
 
     let normalised = p5_normalise::normalise(
         &resolved.params,
@@ -71,11 +73,15 @@ pub fn compile(
         editions,
         cx,
     );
+    #[cfg(coro_planted)]
+    let normalised = crate::planted::after_normalise(normalised, cx);
     show(After::Normalise(&normalised), cx);
     let mut cut = p6_cut::cut(&normalised, &resolved.params, cx);
     show(After::Cut(&cut), cx);
     cx.errors.is_empty().then_some(())?;
     let storage = p7_storage::assign_storage(&mut cut, &normalised, &resolved, signature, cx);
+    #[cfg(coro_planted)]
+    let storage = crate::planted::after_storage(storage);
     show(After::Storage(&cut, &storage), cx);
     cx.errors.is_empty().then_some(())?;
 
@@ -94,6 +100,8 @@ pub fn compile(
             }),
         },
     };
+    #[cfg(coro_planted)]
+    let respelled = crate::planted::without_source_twin(respelled, cx);
     cx.errors.is_empty().then_some(())?;
     let statements = p9_emit::emit(&machine, respelled, &desugared, &resolved, signature, cx);
     Some(Compiled { cut, storage, vocabulary, statements, unused_params: resolved.unused_params })

@@ -33,6 +33,8 @@ mod p6_cut;
 mod p7_storage;
 mod p8_respell;
 mod p9_emit;
+#[cfg(coro_planted)]
+mod planted;
 mod prepare;
 mod protocol;
 mod signature;

@@ -12,14 +12,12 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::body::Body;
 use crate::edition::Edition;
-use crate::print::{self, Side};
+use crate::print::Side;
 use crate::process::{self, Finished};
 use crate::toolchain::Toolchain;
 
 const COMPILE_PATIENCE: Duration = Duration::from_secs(600);
-const RUN_PATIENCE: Duration = Duration::from_secs(20);
 
 /// The first error in a body.
 #[derive(Clone)]
@@ -101,19 +99,25 @@ pub struct Batch<'a> {
     pub toolchain: &'a Toolchain,
     pub side: Side,
     pub edition: Edition,
+    /// The top of the program, which each module can import from.
+    pub preamble: String,
     pub drop_panics: bool,
+    /// How long one module may run.
+    pub patience: Duration,
+    /// The mistake that the macro is told to make.
+    pub planted: Option<&'a str>,
 }
 
 impl Batch<'_> {
-    /// One outcome for each body, in order.
-    pub fn outcomes(&self, bodies: &[&Body]) -> Result<Vec<Outcome>> {
+    /// One outcome for each module, in order. A module is the text of a file with a `pub fn main`.
+    pub fn outcomes(&self, modules: &[String]) -> Result<Vec<Outcome>> {
         let folder = TempDir::with_prefix("coro-random-")?;
-        for (index, body) in bodies.iter().enumerate() {
-            let source = format!("use super::*;\n{}", print::module(body, self.side));
+        for (index, module) in modules.iter().enumerate() {
+            let source = format!("use super::*;\n{module}");
             fs::write(folder.path().join(format!("body{index}.rs")), source)?;
         }
         let mut outcomes = BTreeMap::new();
-        self.settle(&folder, (0..bodies.len()).collect(), &mut outcomes)?;
+        self.settle(&folder, (0..modules.len()).collect(), &mut outcomes)?;
         Ok(outcomes.into_values().collect())
     }
 
@@ -162,7 +166,7 @@ impl Batch<'_> {
     }
 
     fn compile(&self, folder: &TempDir, indices: &[usize]) -> Result<Finished> {
-        let mut source = self.side.preamble();
+        let mut source = self.preamble.clone();
         source.extend(indices.iter().map(|index| format!("mod body{index};\n")));
         source += "fn main() {\n    match std::env::args().nth(1).unwrap().as_str() {\n";
         source.extend(
@@ -175,6 +179,7 @@ impl Batch<'_> {
             // It lets a stable compiler take `gen` blocks and coroutines.
             rustc.env("RUSTC_BOOTSTRAP", "1");
         }
+        rustc.envs(self.planted.map(|mistake| ("CORO_PLANTED", mistake)));
         rustc.current_dir(folder).args([
             "main.rs",
             "--error-format=json",
@@ -189,7 +194,7 @@ impl Batch<'_> {
         program.arg(index.to_string()).args((!self.drop_panics).then_some("--no-drop-panics"));
         // Bodies leak on purpose. Without `--sanitize`, nothing reads this.
         program.env("ASAN_OPTIONS", "detect_leaks=0:detect_stack_use_after_return=1");
-        process::run(&mut program, folder.path(), RUN_PATIENCE)
+        process::run(&mut program, folder.path(), self.patience)
     }
 }
 

@@ -1,19 +1,20 @@
 //! Compares what the macro makes of a body with what native async does.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
-use std::thread;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::batch::{Batch, Error, Outcome};
 use crate::body::Body;
-use crate::print::Side;
-use crate::process::Finished;
+use crate::print::{self, Side};
+use crate::process::{Finished, in_parallel};
 use crate::toolchain::Toolchain;
 
 /// Large enough to spread the cost of starting rustc and linking.
 const MAX_BATCH: usize = 200;
+
+const PATIENCE: Duration = Duration::from_secs(20);
 
 /// How many equal lines are shown before a difference.
 const CONTEXT: usize = 30;
@@ -84,19 +85,10 @@ impl Judge {
     /// One verdict for each body, in order.
     pub fn verdicts(&self, bodies: &[Body]) -> Result<Vec<Verdict>> {
         let batches = self.batches(bodies);
-        let mut results: Vec<_> = batches.iter().map(|_| Ok(Vec::new())).collect();
-        let queue = Mutex::new(batches.iter().zip(&mut results));
-        let next = || queue.lock().unwrap().next();
-        thread::scope(|scope| {
-            for _ in 0..self.jobs {
-                scope.spawn(|| {
-                    while let Some((batch, result)) = next() {
-                        *result = self.batch(&Vec::from_iter(batch.iter().map(|&at| &bodies[at])));
-                    }
-                });
-            }
-        });
-        let verdicts = results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        let verdicts = in_parallel(self.jobs, &batches, |batch| {
+            self.batch(&Vec::from_iter(batch.iter().map(|&at| &bodies[at])))
+        })?;
+        let verdicts = verdicts.into_iter().flatten();
         let by_index = BTreeMap::from_iter(batches.into_iter().flatten().zip(verdicts));
         Ok(by_index.into_values().collect())
     }
@@ -115,13 +107,26 @@ impl Judge {
 
     fn batch(&self, bodies: &[&Body]) -> Result<Vec<Verdict>> {
         let (toolchain, edition) = (&self.toolchain, bodies[0].edition);
-        let on = |side| Batch { toolchain, side, edition, drop_panics: self.drop_panics };
-        let native = on(Side::Native).outcomes(bodies)?;
+        let outcomes = |side: Side, bodies: Vec<&Body>| {
+            let (preamble, drop_panics) = (side.preamble(), self.drop_panics);
+            let modules = Vec::from_iter(bodies.iter().map(|body| print::module(body, side)));
+            Batch {
+                toolchain,
+                side,
+                edition,
+                preamble,
+                drop_panics,
+                patience: PATIENCE,
+                planted: None,
+            }
+            .outcomes(&modules)
+        };
+        let native = outcomes(Side::Native, bodies.to_vec())?;
         // Bodies that should fail go apart, so that the others can compile at the first try.
         let has_run = |outcome: &Outcome| matches!(outcome, Outcome::Ran(_));
         let lower = |valid: bool| {
             let group = bodies.iter().zip(&native).filter(|(_, native)| has_run(native) == valid);
-            on(Side::Macro).outcomes(&Vec::from_iter(group.map(|(body, _)| *body)))
+            outcomes(Side::Macro, group.map(|(body, _)| *body).collect())
         };
         let (mut valid, mut invalid) = (lower(true)?.into_iter(), lower(false)?.into_iter());
         let verdicts = native.into_iter().map(|native| {
@@ -179,9 +184,7 @@ fn compare_logs(native: &str, lowered: &Finished) -> Verdict {
 
 /// The sanitizer's name for the fault, or else how the program ended.
 fn cause(crashed: &Finished) -> String {
-    let report = crashed.stderr.split_once("SUMMARY: AddressSanitizer: ");
-    let fault = report.and_then(|(_, rest)| rest.split_whitespace().next());
-    fault.map_or_else(|| crashed.ending(), str::to_owned)
+    crashed.sanitizer_fault().map_or_else(|| crashed.ending(), str::to_owned)
 }
 
 fn is_title(line: &str) -> bool {

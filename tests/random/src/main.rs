@@ -9,6 +9,7 @@ mod grammar;
 mod items;
 mod judge;
 mod options;
+mod planted;
 mod print;
 mod process;
 mod shrink;
@@ -16,6 +17,7 @@ mod tally;
 mod toolchain;
 mod ty;
 
+use std::env;
 use std::ops::Range;
 use std::process::ExitCode;
 use std::slice;
@@ -46,9 +48,11 @@ fn run(options: &Options) -> Result<()> {
     let &Options { forced, inspect, sanitize, .. } = options;
     let optimise_macro =
         matches!(&options.action, Action::Judge(seeds) if seeds.end - seeds.start >= LONG_RUN);
+    let planted =
+        matches!(options.action, Action::Plant(_)) || env::var_os("CORO_PLANTED").is_some();
+    let profile = Profile { inspect, sanitize: sanitize || planted, optimise_macro, planted };
     let judge = || -> Result<Judge> {
-        let toolchain =
-            Toolchain::build(&options.project, Profile { inspect, sanitize, optimise_macro })?;
+        let toolchain = Toolchain::build(&options.project, profile)?;
         Ok(Judge { toolchain, jobs: options.jobs.get(), drop_panics: options.drop_panics })
     };
     match options.action {
@@ -56,6 +60,13 @@ fn run(options: &Options) -> Result<()> {
         Action::Show(seed) => print!("{}", print::module(&generate(seed, forced), Side::Macro)),
         Action::Judge(ref seeds) => judge_all(&judge()?, seeds.clone(), forced)?,
         Action::Explain(seed) => explain(&judge_one(&judge()?, seed, forced)?)?,
+        Action::Plant(ref folders) => {
+            planted::run(
+                &Toolchain::build(&options.project, profile)?,
+                folders,
+                options.jobs.get(),
+            )?;
+        }
         Action::Shrink(seed) => {
             let judge = judge()?;
             let start = judge_one(&judge, seed, forced)?;

@@ -18,6 +18,8 @@ Compares #[async_fn] with native async on random function bodies.
   --show SEED       print a seed's source
   --explain SEED    print its source and its verdict in full
   --shrink SEED     reduce it to a small body with the same verdict
+  --plant FOLDERS   run the conformance cases in these folders (`all`, or `borrow,drop`) once for
+                    each mistake that can be planted in the compiler, under AddressSanitizer
 
   --edition YEAR    2018, 2021 or 2024 (default: chosen by the seed)
   --form NAME       future, generator, coroutine or stream (default: chosen by the seed)
@@ -38,6 +40,7 @@ pub enum Action {
     Show(u64),
     Explain(u64),
     Shrink(u64),
+    Plant(String),
 }
 
 pub struct Options {
@@ -68,6 +71,7 @@ impl Options {
                 Long("show") => options.action = Action::Show(parser.value()?.parse()?),
                 Long("explain") => options.action = Action::Explain(parser.value()?.parse()?),
                 Long("shrink") => options.action = Action::Shrink(parser.value()?.parse()?),
+                Long("plant") => options.action = Action::Plant(parser.value()?.string()?),
                 Long("help") | Short('h') => options.action = Action::Help,
                 Long("edition") => options.forced.edition = Some(parser.value()?.parse()?),
                 Long("form") => options.forced.form = Some(parser.value()?.parse()?),

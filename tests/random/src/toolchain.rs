@@ -20,6 +20,8 @@ pub struct Profile {
     pub sanitize: bool,
     /// Whether the macro itself is optimised. The code that it writes never is.
     pub optimise_macro: bool,
+    /// Whether the macro can be told to make a mistake. It needs `sanitize`.
+    pub planted: bool,
 }
 
 pub struct Toolchain {
@@ -91,12 +93,21 @@ fn build_core(project: &Path, profile: Profile) -> Result<Vec<PathBuf>> {
         // `--target` keeps the flag off proc-macros.
         build.arg("--target=host-tuple").env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", SANITIZER);
     }
+    if profile.planted {
+        // With `--target`, only this unstable table reaches a proc-macro.
+        build.args(["-Zhost-config", "-Ztarget-applies-to-host"]);
+        build.arg("--config=host.rustflags=['--cfg=coro_planted']");
+    }
     if profile.sanitize || profile.optimise_macro {
         // A folder of its own, so that this build and ordinary ones do not undo each other.
         let metadata =
             output(cargo(project).args(["metadata", "--no-deps", "--format-version=1"]))?;
         let Metadata { target_directory } = serde_json::from_str(&metadata)?;
-        let name = if profile.sanitize { "random-sanitized" } else { "random-optimised" };
+        let name = match profile {
+            Profile { planted: true, .. } => "random-planted",
+            Profile { sanitize: true, .. } => "random-sanitized",
+            _ => "random-optimised",
+        };
         build.arg("--target-dir").arg(target_directory.join(name));
     }
     let messages = output(&mut build).context("cannot build coro-core")?;

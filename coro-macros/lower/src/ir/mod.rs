@@ -128,6 +128,11 @@ impl Context {
         self.nodes.iter()
     }
 
+    #[cfg(coro_planted)]
+    pub fn all_nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        self.nodes.iter_mut()
+    }
+
     pub fn marker(&mut self, node: Node, span: Span) -> Ident {
         self.nodes.push(node);
         Ident::new(&format!("{MARKER_PREFIX}{}", self.nodes.len() - 1), span)
