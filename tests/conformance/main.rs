@@ -61,6 +61,13 @@ cases! {
         std_name_returns_future
         temporary_borrowed_by_child
     }
+    closure {
+        captures_one_field
+        older_than_a_later_operand
+        outlives_the_reference
+        scoped_threads_assign
+        takes_or_borrows
+    }
     compose {
         joins
         selects
@@ -69,12 +76,15 @@ cases! {
         arms_borrow_or_move
         builder
         captured_by_inner_closure
+        closure_takes_changed_field
         closure_takes_field_late
         coerced_arguments
         conditional_method
         containers_leave_before_suspension
+        dead_code_moves_a_part
         destructuring_let
         entry_insert
+        field_is_an_argument
         field_moves_after_await_in_statement
         guard_runs_for_each_alternative
         into_iter
@@ -89,6 +99,7 @@ cases! {
         map_and_sum
         match_by_value
         method_on_field_late
+        only_another_arm_suspends
         pattern_on_field
         receiver_inside_await
         refill_in_any_spelling
@@ -103,6 +114,7 @@ cases! {
     control {
         basic
         closure_control_flow
+        dead_code_decides_types
         deferred_init
         early_return
         for_continue
@@ -110,6 +122,7 @@ cases! {
         guard_suspends_in_operand
         if_else_chain
         inline_captures
+        inner_cfg
         labelled_block
         labelled_loops
         late_inference
@@ -129,6 +142,7 @@ cases! {
         question_mark_result
         shadowing
         two_on_one_line
+        types_in_source_order
         unannotated_locals
         while_condition
         while_let
@@ -144,8 +158,10 @@ cases! {
         conditional_move
         constructor_around_branches
         fields_leave_before_suspension
+        guard_binding_lives_in_arm
         guard_last_used_by_ref_method
         guard_never_mentioned
+        let_else_drops_before_else
         let_underscore
         loop_exits
         moved_into_call
@@ -159,6 +175,8 @@ cases! {
         reassign_after_move
         scrutinee_temporary
         shadowed_stays_alive
+        slot_ends_whatever_was_moved
+        split_parameter_outlives_later_one
         tail_call_operands
         tail_temporary
         unused_params
@@ -171,6 +189,7 @@ cases! {
         suspension_before_tail
         #[cfg(feature = "edition-2021")]
         tail_borrow_leaves_block
+        tail_ends_all_inner_locals
         tail_temporary_in_operand
     }
     expr {
@@ -210,12 +229,20 @@ cases! {
     names {
         boxed_namesake
         captured_by_wrapped_format
+        glob_hides_no_local
+        inner_local_ends_with_block
         macro_changes_local
         macro_matches_on_tokens
         macro_names_module_items
         macro_redefined_in_body
+        macro_sees_its_fields
         macros_that_look_standard
+        methods_like_a_slots
+        one_thing_two_spellings
+        own_info_and_bail
+        own_len_on_a_reference
         rebound_in_macro_arguments
+        use_stays_in_its_block
     }
     real {
         connection_pool
@@ -234,6 +261,7 @@ cases! {
         uart_driver
     }
     signature {
+        bounds_decide_types
         cfg_statements
         colliding_names
         const_generics

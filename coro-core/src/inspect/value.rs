@@ -91,7 +91,7 @@ impl Described {
             (Value::Copied(value), _) => Some(bounded_text(value)),
             (Value::Hidden, _) | (_, Readable::None) => None,
             (_, Readable::ThoseThatBorrowNothing) if may_borrow => None,
-            // SAFETY: the caller's promise, and the copy has proved that it can be read there.
+            // SAFETY: the caller's promise, and the twin has proved that it can be read there.
             (Value::At(address), _) => Some(bounded_text(unsafe { &**address })),
         };
         Local { name, type_name, value }

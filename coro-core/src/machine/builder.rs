@@ -126,7 +126,7 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
         Machine { args, step: Shown(step, shows), _output: PhantomData, _types: PhantomData }
     }
 
-    /// What the copy yields to.
+    /// What the twin yields to.
     #[inline(always)]
     pub fn port(&self) -> P::Port
     where
@@ -141,7 +141,12 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
 
     /// For an `impl Trait` result, whose closures have other types in each twin.
     #[inline(always)]
-    pub fn loosely_written_as<Source>(&self, _twin: impl FnOnce(Args) -> Source) {}
+    pub fn loosely_written_as<Source: Future<Output = Output>, Output>(
+        &self,
+        _bounds: PhantomData<fn() -> Output>,
+        _twin: impl FnOnce(Args) -> Source,
+    ) {
+    }
 
     /// Gives rustc the lowered twin, which makes the step safe. It is never called.
     #[inline(always)]
@@ -154,8 +159,9 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
 
     /// For an `impl Trait` result.
     #[inline(always)]
-    pub fn loosely_checked_by<Twin>(
+    pub fn loosely_checked_by<Twin: Future<Output = Output>, Output>(
         self,
+        _bounds: PhantomData<fn() -> Output>,
         _twin: impl FnOnce(Args) -> Twin,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin> {
         InPlace::new(self.args, self.step)

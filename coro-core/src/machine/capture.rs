@@ -43,15 +43,15 @@ impl Behind {
     /// Stands for [`Owned::in_any_order`].
     pub fn in_any_order<Fields>(self, _fields: impl FnOnce() -> Fields) {}
 
-    /// Stands for [`Owned::sync`]. The pointer is taken from its slot, so no shadow may own it.
-    pub fn sync<T, Newer>(self, _: &Follower<T, NoShadow<T>, Newer>) -> No {
+    /// The pointer is taken from its slot, so no shadow may own it.
+    pub fn beside<T, Newer>(self, _: &Follower<T, NoShadow<T>, Newer>) -> No {
         never()
     }
 }
 
 /// A field that may or may not be captured, to the same effect.
 #[diagnostic::on_unimplemented(
-    message = "only a macro names this `{Self}` in a `move` closure; start the closure with `let _ = &..;` for that field"
+    message = "only a macro or a pattern names this `{Self}` in a `move` closure; start the closure with `let _ = &..;` for that field"
 )]
 pub trait CopiedField: Copy {}
 
@@ -116,11 +116,9 @@ impl Owned {
         }
     }
 
-    /// Comes before a field is taken from a shadow.
+    /// Unlike [`Behind::beside`], it takes any shadow.
     #[inline(always)]
-    pub fn sync<T, S: MayShadow<T>, Newer>(self, follower: &Follower<T, S, Newer>) {
-        follower.sync();
-    }
+    pub fn beside<T, S: MayShadow<T>, Newer>(self, _: &Follower<T, S, Newer>) {}
 
     /// # Safety
     ///

@@ -1,5 +1,5 @@
 //! Calls that do nothing when they run. They turn a wrong guess of the macro into a compile error,
-//! or stand in the never-run copy of a function.
+//! or stand in the twins of a function.
 
 use core::marker::PhantomData;
 
@@ -45,7 +45,7 @@ pub mod standard {
 
     meanings! {
         core => assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne format_args;
-        core => cfg concat env include_bytes include_str option_env stringify;
+        core => cfg concat env file include_bytes include_str line module_path option_env stringify;
         core::mem => offset_of;
         core => matches todo unimplemented unreachable write writeln;
         core::option::Option => None Some;
@@ -57,10 +57,13 @@ pub mod standard {
     }
 }
 
+/// The type of a local, in the proof that a `use` does not hide it. The error prints this name as advice.
+pub struct RenameThisLocalSinceAUseHidesIt;
+
 /// What our own `join!`, `try_join!` and `select!` give when they are asked who they are.
 pub struct Ours;
 
-/// `yield_now!` in the never-run copy.
+/// `yield_now!` in a twin.
 pub fn yielded() -> core::future::Pending<()> {
     core::future::pending()
 }
@@ -77,7 +80,7 @@ pub const fn check_main(module: &str) {
     }
 }
 
-/// In the copy, stops rustc from promoting or extending a temporary that the machine does not.
+/// In a twin, stops rustc from promoting or extending a temporary that the machine does not.
 #[inline(always)]
 pub fn temporary<T>(value: T) -> T {
     value

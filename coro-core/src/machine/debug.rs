@@ -22,7 +22,7 @@ impl<T: Debug> Show<i32> for T {
     }
 }
 
-/// Reads a local in the never-run copy, where rustc checks that it may be read.
+/// Reads a local in the lowered twin, where rustc checks that it may be read.
 pub fn readable<T: Show<Choice>, Choice>(_local: &T, _choice: Choice) {}
 
 /// As [`readable`], for the operand of an `await_task!`.

@@ -46,7 +46,7 @@ impl<L, Locals> Types<L, Locals> {
 
 /// The machine of a function that borrows its locals. It has `FLAGS` bytes of drop flags.
 ///
-/// `Twin` is the type of the never-run copy, which decides whether the machine is `Send`.
+/// `Twin` is the type of the lowered twin, which decides whether the machine is `Send`.
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> {
     #[cfg(feature = "inspect")]
@@ -64,7 +64,7 @@ pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, S
 
 macro_rules! as_native {
     ($($($unsafe:ident)? [$auto:ident])*) => {$(
-        // SAFETY: between polls the machine holds what the copy would, or else its arguments.
+        // SAFETY: between polls the machine holds what the twin would, or else its arguments.
         $($unsafe)? impl<const FLAGS: usize, State: States, Args, L: Layout, Step, T, Twin> $auto
             for InPlace<FLAGS, State, Args, L, Step, T, Twin>
         where
@@ -285,7 +285,7 @@ impl<State, Args: Locals, L> Frame<State, Args, L> {
     ///
     /// # Safety
     ///
-    /// `_link` calls [`Types::link`], and the step does to the slots what the copy does to its locals.
+    /// `_link` calls [`Types::link`], and the step does to the slots what the twin does to its locals.
     #[inline(always)]
     pub unsafe fn open<'poll, S: Slots>(
         self,

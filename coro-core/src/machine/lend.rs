@@ -17,11 +17,22 @@ pub struct Own<T>(pub T);
 #[repr(C)]
 pub struct Lend<'a, T>(pub &'a mut Own<T>, pub ());
 
-/// Borrows the binding that [`lend!`](super::lend) makes, so that a closure cannot take the binding
-/// itself. A closure tries that if it consumes the local, and the error then prints this name as advice.
-pub struct AddMoveToThisClosure<'a>(pub &'a ());
+/// A local that a macro may change, as `.0`.
+#[repr(transparent)]
+pub struct Exclusive<T>(pub T, pub ());
 
-impl Drop for AddMoveToThisClosure<'_> {
+/// Gives the reference a second field, for an [`Anchor`] to borrow.
+#[inline(always)]
+pub fn exclusive<T>(local: &mut T) -> &mut Exclusive<T> {
+    // SAFETY: `Exclusive` is transparent.
+    unsafe { &mut *core::ptr::from_mut(local).cast() }
+}
+
+/// Borrows from a binding, so that a closure cannot take the binding itself. A closure tries that if it
+/// consumes the local, and the error then prints the anchor's name, `add_move_to_this_closure`, as advice.
+pub struct Anchor<'a>(pub &'a ());
+
+impl Drop for Anchor<'_> {
     #[inline(always)]
     fn drop(&mut self) {}
 }
@@ -33,7 +44,7 @@ macro_rules! __lend {
     ($slot:ident) => {
         let mut $slot = $slot;
         let $slot = $crate::machine::Slot::lend(&mut $slot);
-        let add_move_to_this_closure = $crate::machine::AddMoveToThisClosure(&$slot.1);
+        let add_move_to_this_closure = $crate::machine::Anchor(&$slot.1);
     };
 }
 
@@ -46,7 +57,7 @@ macro_rules! __give {
         use $crate::machine::Gives as _;
         let mut $slot = $slot;
         let mut $slot = $slot.lend_or_give();
-        let add_move_to_this_closure = $crate::machine::AddMoveToThisClosure(&$slot.1);
+        let add_move_to_this_closure = $crate::machine::Anchor(&$slot.1);
     };
 }
 

@@ -228,7 +228,7 @@ macro_rules! receivers {
             ///
             /// # Safety
             ///
-            /// The never-run copy of the function makes the same call.
+            /// The lowered twin makes the same call.
             #[inline(always)]
             pub unsafe fn call<R, Moves: Answer, Borrows: $($borrows)*>(
                 self,
@@ -255,7 +255,7 @@ macro_rules! receivers {
                 InPlace: FnOnce(Lent<T, Borrows>, Args) -> R,
             {
                 let $this = self;
-                // SAFETY: if the call consumes, the copy moves its receiver here.
+                // SAFETY: if the call consumes, the twin moves its receiver here.
                 let (moved, place) = unsafe { $split };
                 Method { moved, place, by_value, in_place, _types: PhantomData }
             }

@@ -107,10 +107,10 @@ containers! {
 ///
 /// # Safety
 ///
-/// The never-run copy of the function uses the same place by value.
+/// The lowered twin uses the same place by value.
 #[inline(always)]
 pub unsafe fn take_part<T: Part<Choice>, Choice>(place: *const T, _choice: Choice) -> T {
-    // SAFETY: a container is not `Copy`, so the copy moves it, and so the function owns the place.
+    // SAFETY: a container is not `Copy`, so the twin moves it, and so the function owns the place.
     unsafe {
         let value = place.read_unaligned();
         if let Some(replacement) = T::replacement() {
@@ -186,21 +186,24 @@ pub unsafe fn read_binding<T>(binding: &T) -> T {
 
 impl<T> Slot<T> {
     /// The same address, with the slot's right to write. A binding that is no part of the value is
-    /// a reference, and is never written to.
+    /// a reference or is `Copy`, and is never written to.
     #[inline(always)]
-    fn address_of<P>(self, binding: &P) -> *mut P {
-        let address = core::ptr::from_ref(binding);
-        if mem::needs_drop::<P>() {
-            self.ptr.with_addr(address.addr()).cast()
-        } else {
-            address.cast_mut()
+    fn address_of<P>(self, binding: *const P) -> *mut P {
+        match binding.addr().wrapping_sub(self.ptr.addr()) < size_of::<T>() {
+            true => self.ptr.with_addr(binding.addr()).cast(),
+            false => binding.cast_mut(),
         }
     }
 
-    /// The value of a binding that [`view!`](super::view) shows.
+    /// The value of a binding that [`view!`](super::view) shows. It takes a pointer, since a reference
+    /// would forbid the write of the replacement.
     #[inline(always)]
-    pub unsafe fn take_binding<P: Part<Choice>, Choice>(self, binding: &P, choice: Choice) -> P {
-        // SAFETY: the copy binds this part by value.
+    pub unsafe fn take_binding<P: Part<Choice>, Choice>(
+        self,
+        binding: *const P,
+        choice: Choice,
+    ) -> P {
+        // SAFETY: the twin binds this part by value.
         unsafe { take_part(self.address_of(binding), choice) }
     }
 
@@ -235,7 +238,7 @@ impl<T> Slot<T> {
         if mem::needs_drop::<Taken>() {
             // SAFETY: the pattern lists every part, so each is now owned once.
             unsafe {
-                self.set_flag(false);
+                self.give_up();
                 remainder.init(leftovers);
             }
         } else {

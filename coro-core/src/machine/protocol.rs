@@ -88,10 +88,10 @@ pub struct Exchange<Y, R> {
     pub(crate) item: Option<Y>,
 }
 
-/// Takes the operand of a `yield_value!`. It is one method for the step and for the copy, so that rustc
+/// Takes the operand of a `yield_value!`. It is one method for the step and for the twin, so that rustc
 /// reports a wrong type once.
 pub trait Sends<Y> {
-    /// In the copy, what it awaits.
+    /// In the twin, what it awaits.
     type Sent;
 
     /// Leaves the item for the caller.
@@ -154,7 +154,7 @@ impl<Y> DerefMut for StreamContext<'_, Y> {
     }
 }
 
-/// Stands for `cx` in the never-run copy. Its types are those of the signature, lifetimes and all, so
+/// Stands for `cx` in a twin. Its types are those of the signature, lifetimes and all, so
 /// rustc refuses to yield a borrow of a local.
 pub struct Port<Y, R>(PhantomData<fn(Y) -> Y>, PhantomData<fn(R) -> R>);
 

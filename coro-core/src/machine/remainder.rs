@@ -61,7 +61,7 @@ impl<T> NoShadow<T> {
 impl<T> DerefMut for NoShadow<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Shadow<T> {
-        // SAFETY: `Shadow` is transparent, and the copy changes its local here.
+        // SAFETY: `Shadow` is transparent, and the twin changes its local here.
         unsafe { &mut *self.0.ptr.cast() }
     }
 }
@@ -71,7 +71,7 @@ impl<T> Deref for NoShadow<T> {
 
     #[inline(always)]
     fn deref(&self) -> &Shadow<T> {
-        // SAFETY: `Shadow` is transparent, and the copy reads its local here.
+        // SAFETY: `Shadow` is transparent, and the twin reads its local here.
         unsafe { &*self.0.ptr.cast() }
     }
 }
@@ -91,7 +91,7 @@ pub trait MovesParts: Sized {
     /// [`follow`] is called on the result at once, and no suspension comes before the local's end.
     #[inline(always)]
     unsafe fn shadow<T>(self, slot: Slot<T>) -> Shadow<T> {
-        // SAFETY: the copy has its local here. From now on only the shadow drops it.
+        // SAFETY: the twin has its local here. From now on only the shadow drops it.
         Shadow(unsafe { slot.take() })
     }
 
@@ -128,7 +128,7 @@ impl<T: Deref> AddMoveToThisClosureThatTakesAField<u8> for Shadow<T> {}
 ///
 /// # Safety
 ///
-/// The copy uses the same place by value, and [`Follower::loses`] follows.
+/// The twin uses the same place by value, and [`Follower::loses`] follows.
 #[inline(always)]
 pub unsafe fn read_part<T>(place: *const T) -> T {
     // SAFETY: if it has a destructor, the shadow forgets it.

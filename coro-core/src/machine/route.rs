@@ -7,12 +7,19 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
+use super::Yes;
+
 /// Stands for a place of type `T`.
 pub struct Route<T: ?Sized>(PhantomData<T>);
 
 impl<T: ?Sized> Route<T> {
     /// Reads the type off a place, in code that never runs.
     pub fn to(_place: &T) -> Self {
+        Self(PhantomData)
+    }
+
+    /// As [`Route::to`], for a place that may be in a packed struct.
+    pub fn at(_place: *const T) -> Self {
         Self(PhantomData)
     }
 
@@ -67,6 +74,22 @@ impl RunsNoUserCode for () {}
 
 /// Rejects a route that may run the user's code.
 pub fn reached_freely(_end: impl RunsNoUserCode) {}
+
+/// Ambiguous for a `&mut` behind a custom `Deref`. The machine reads a part through `deref`, where Rust
+/// would reborrow that one through `deref_mut`. It is also ambiguous for the [`Yes`] of a field that is
+/// assigned in a shadow, where no user code may run.
+pub trait DereferenceThisWithLetFirst<Which> {}
+
+impl<T> DereferenceThisWithLetFirst<()> for T {}
+impl<T: ?Sized> DereferenceThisWithLetFirst<u8> for (&mut T, CustomDeref) {}
+impl DereferenceThisWithLetFirst<u8> for (Yes, CustomDeref) {}
+
+/// Rejects those two.
+pub fn reached_alike<T, End, Which>(_part: *const T, _end: End)
+where
+    (T, End): DereferenceThisWithLetFirst<Which>,
+{
+}
 
 /// A `Deref` that only finds an address.
 pub trait StandardPointer: Deref {}

@@ -68,6 +68,16 @@ impl<T> Slot<T> {
         old & bit != 0
     }
 
+    /// Clears the flag of a value that moves out. No twin checks the code that moves parts, so a mistake
+    /// there panics here, and does not drop a value twice.
+    #[inline(always)]
+    pub(super) unsafe fn give_up(self) {
+        // SAFETY: the frame outlives its slots.
+        if !unsafe { self.set_flag(false) } && mem::needs_drop::<T>() {
+            moved_twice()
+        }
+    }
+
     /// `let local = value;`
     #[inline(always)]
     pub unsafe fn init(self, value: T) {
@@ -104,7 +114,7 @@ impl<T> Slot<T> {
     /// `&value`, in a form that passes an expected type on to the elements of an array.
     #[inline(always)]
     pub unsafe fn put_ref<'any>(self, value: T) -> &'any T {
-        // SAFETY: the copy borrows its temporary for as long.
+        // SAFETY: the twin borrows its temporary for as long.
         unsafe { &*self.put(value) }
     }
 
@@ -118,9 +128,9 @@ impl<T> Slot<T> {
     /// Moves the value out, or copies it.
     #[inline(always)]
     pub unsafe fn take(self) -> T {
-        // SAFETY: the copy uses its local by value here, so there is a value.
+        // SAFETY: the twin uses its local by value here, so there is a value.
         unsafe {
-            self.set_flag(false);
+            self.give_up();
             self.ptr.read()
         }
     }
@@ -146,6 +156,11 @@ impl<T> Slot<T> {
             }
         }
     }
+}
+
+#[cold]
+fn moved_twice() -> ! {
+    panic!("`#[async_fn]` has moved a local twice; please report it")
 }
 
 impl<F> Slot<F> {
@@ -214,7 +229,7 @@ pub struct Boxed<'a, T> {
 impl<'a, T> Boxed<'a, T> {
     /// # Safety
     ///
-    /// The result is awaited at once, as `child` is in the copy.
+    /// The result is awaited at once, as `child` is in the twin.
     pub unsafe fn new<P: core::ops::Deref + 'a>(child: Pin<P>) -> Self
     where
         Pin<P>: Future<Output = T> + Unpin,

@@ -76,7 +76,7 @@ pub fn compile(
     #[cfg(coro_planted)]
     let normalised = crate::planted::after_normalise(normalised, cx);
     show(After::Normalise(&normalised), cx);
-    let mut cut = p6_cut::cut(&normalised, &resolved.params, cx);
+    let mut cut = p6_cut::cut(&normalised, &resolved.params, signature, cx);
     show(After::Cut(&cut), cx);
     cx.errors.is_empty().then_some(())?;
     let storage = p7_storage::assign_storage(&mut cut, &normalised, &resolved, signature, cx);
@@ -85,9 +85,9 @@ pub fn compile(
     show(After::Storage(&cut, &storage), cx);
     cx.errors.is_empty().then_some(())?;
 
+    p8_respell::prove_known_macros(&cut, &storage, cx);
     let vocabulary = Vocabulary::new(&cut, &storage, signature, has_question_mark, cx);
     let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
-    p8_respell::prove_known_macros(&machine, cx);
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
             Respelled { arms: p8_respell::respell_by_value(&machine, movable, cx), twins: None }

@@ -43,7 +43,7 @@ pub struct Options {
     pub arguments: TokenStream,
 }
 
-/// Answers whether the user's `Cargo.toml` lists a crate under its own name. By default all are listed.
+/// Answers whether the user's crate depends on a crate of this name. By default it depends on all.
 #[derive(Clone, Copy)]
 pub struct Dependencies(pub fn(&str) -> bool);
 

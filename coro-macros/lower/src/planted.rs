@@ -63,18 +63,9 @@ pub fn after_normalise(mut normalised: Normalised, cx: &mut Context) -> Normalis
 
 fn spoil(steps: &mut Vec<Step>, mistake: &str, cx: &Context) {
     for step in steps.iter_mut() {
-        match step {
-            Step::Scope(scope) => {
-                spoil(&mut scope.steps, mistake, cx);
-                spoil_scope(scope, mistake);
-            }
-            Step::Block(_, steps) | Step::Loop(_, steps) | Step::If(_, steps) => {
-                spoil(steps, mistake, cx)
-            }
-            Step::Match(_, arms) => {
-                arms.iter_mut().for_each(|(_, steps)| spoil(steps, mistake, cx))
-            }
-            Step::Run(_) | Step::Suspend(_) | Step::Tail { .. } => {}
+        step.inner_mut().into_iter().for_each(|inner| spoil(inner, mistake, cx));
+        if let Step::Scope(scope) = step {
+            spoil_scope(scope, mistake);
         }
     }
     let stores_operand = |step: &Step| {

@@ -22,11 +22,13 @@ pub struct Signature {
     pub params: Vec<Param>,
     /// Those marked `#[resume]`, which the caller does not pass. Only one is allowed.
     pub inputs: Vec<Param>,
+    pub output: Type,
     /// The output, with `_` for each `impl Trait`, which a closure may not write.
     pub inferred_output: Type,
     pub returns_unit: bool,
     pub returns_result: bool,
     pub returns_impl_trait: bool,
+    pub yields_impl_trait: bool,
     /// How many different lifetimes the parameters show.
     pub lifetimes: usize,
     /// Its head starts a line.
@@ -88,10 +90,12 @@ impl Signature {
             name: syntax.ident.clone(),
             params,
             inputs,
+            output: output.clone(),
             inferred_output: inferred(output.clone()),
             returns_unit: matches!(&output, Type::Tuple(tuple) if tuple.elems.is_empty()),
             returns_result: guesses::is_result(&output),
             returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
+            yields_impl_trait: count_word(options.yields.to_token_stream(), "impl") > 0,
             lifetimes: lifetimes.named.len() + lifetimes.elided,
             is_unindented: first_span(&quote!(#visibility #syntax)).start().column == 0,
             has_visibility: !matches!(visibility, syn::Visibility::Inherited),
@@ -130,6 +134,13 @@ impl Signature {
             _ => return self.fingerprint.clone()?.err(),
         };
         Some(syn::Error::new(span, message))
+    }
+
+    /// Those of its type and const parameters.
+    pub fn generic_names(&self) -> Vec<Ident> {
+        let generics = &self.syntax.generics;
+        let types = generics.type_params().map(|param| param.ident.clone());
+        types.chain(generics.const_params().map(|param| param.ident.clone())).collect()
     }
 
     /// With its own return type, and a plain name for each parameter.

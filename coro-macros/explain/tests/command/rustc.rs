@@ -188,7 +188,7 @@ fn our_frames_have_the_totals_of_size_of_val() {
     assert!(update.status().unwrap().success());
     let list = folder.measured(".");
     assert_totals(&list, Command::new(folder.path("built/debug/frames")));
-    assert!(!list.contains("async block"), "the copy that never runs is listed:\n{list}");
+    assert!(!list.contains("async block"), "a twin is listed:\n{list}");
     assert_has(&folder.measured("a.rs by_value"), "AfterYield, line 8");
     assert_has(&folder.measured("a.rs count"), "Our frame is");
     assert_has(&folder.measured("a.rs native"), "the awaited `{machine of in_place}`");

@@ -54,22 +54,11 @@ pub fn is_log_macro(call: &Macro) -> bool {
     is_among(name.trim_end_matches("_span"), "trace debug info warn error event span log")
 }
 
-/// This macro formats its arguments and never quotes them, so a local in them may be spelled
-/// differently. Any other gets a `stringify!` that is an error.
+/// This is a log macro of `tracing` or `log`, which takes any expression where it takes a local.
 ///
-/// `tracing` quotes the keys of its fields, which keep their spelling. No check: a wrong guess could
-/// only make a message say `this` for `self`.
-pub fn may_quote_keys(call: &Macro, cx: &Context) -> bool {
-    is_log_macro(call) && !starts_with_literal(call) && library_of(call, cx).is_some()
-}
-
-/// This log macro takes any expression where it takes a local. Check: otherwise it does not compile.
+/// Check: another macro gets the same tokens in the machine and in the lowered twin.
 pub fn takes_expressions(call: &Macro, cx: &Context) -> bool {
-    is_log_macro(call) && (starts_with_literal(call) || library_of(call, cx).is_some())
-}
-
-fn starts_with_literal(call: &Macro) -> bool {
-    matches!(call.tokens.clone().into_iter().next(), Some(TokenTree::Literal(_)))
+    is_log_macro(call) && library_of(call, cx).is_some()
 }
 
 /// The crate of a macro whose expansion we know, if the user's crate depends on it.
@@ -124,7 +113,7 @@ pub enum MacroUse {
     Shared,
     /// The local is a `&mut`, and the macro gets a reborrow.
     Reborrowed,
-    /// A `&mut` to the local, which the macro's arguments spell `(*x)`.
+    /// A `&mut` to the local, which the macro's arguments spell `(x.0)`.
     Exclusive,
 }
 
@@ -183,7 +172,8 @@ fn changes_local(call: &Macro, word: &Word<'_>) -> bool {
 /// Check: the lowered twin moves the local as the machine does.
 pub fn captures_all(used: &Use, closure: &Expr, cx: &Context) -> bool {
     if used.lent_to != Some(Borrower::UnknownMacro) {
-        return used.field.is_none() && (used.access != Access::Parts || used.is_discriminated);
+        return used.field.is_none()
+            && (used.access != Access::Parts || (used.is_whole && used.is_discriminated));
     }
     let name = &cx[used.mention.local].name;
     cx.contains(closure, |node| matches!(node, Node::Unknown(unknown) if fields_in_macro(&unknown.call, name).is_none()))

@@ -148,7 +148,7 @@ pub fn movable_receiver(receiver: &Expr, cx: &Context) -> Option<LocalId> {
 
 /// The local that holds a receiver which is taken to be consumed.
 ///
-/// Check: `consumed`, and the copy binds the receiver so that it cannot change. That makes the call a
+/// Check: `consumed`, and the source twin binds the receiver so that it cannot change. That makes the call a
 /// temporary scope, so its arguments must have no temporaries.
 pub fn consumes_place(call: &syn::ExprMethodCall, cx: &Context) -> Option<LocalId> {
     let place = Place::of(&call.receiver);

@@ -20,7 +20,7 @@ pub fn is_binding(name: &PatIdent) -> bool {
 
 /// A capitalised callee is a constructor, so a `let` extends the temporaries of its arguments.
 ///
-/// Check: `constructed`. After any other call the copy uses the value, so it cannot borrow them.
+/// Check: `constructed`. After any other call the source twin uses the value, so it cannot borrow them.
 pub fn is_constructor(callee: &Expr) -> bool {
     matches!(callee, Expr::Path(callee) if callee.qself.is_none() && is_capitalised(&last_name(&callee.path)))
 }
@@ -35,7 +35,7 @@ pub fn is_unit_value(path: &syn::ExprPath) -> bool {
 
 /// rustc promotes a shared borrow of this to a constant.
 ///
-/// Check: it is borrowed for `'static`. In the copy, nothing else that the machine keeps is promoted.
+/// Check: it is borrowed for `'static`. In the source twin, nothing else that the machine keeps is promoted.
 pub fn is_promoted(value: &Expr, cx: &Context) -> bool {
     match value {
         Expr::Lit(_) => true,

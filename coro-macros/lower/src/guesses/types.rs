@@ -141,7 +141,7 @@ pub fn is_result(output: &Type) -> bool {
     }
 }
 
-/// A `Result` is coerced only where it is constructed. Check: otherwise the copy's type does not fit.
+/// A `Result` is coerced only where it is constructed. Check: otherwise the source twin's type does not fit.
 pub fn may_coerce(is_result: bool, body: &syn::Block) -> bool {
     let mut is_constructed = false;
     replace_words(quote::ToTokens::to_token_stream(body), &mut |word| {

@@ -46,6 +46,11 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// Its type is written in full.
+    pub fn is_parameter(self) -> bool {
+        matches!(self, Self::Parameter | Self::SharedSelf)
+    }
+
     pub fn is_written(self) -> bool {
         matches!(self, Self::Parameter | Self::SharedSelf | Self::Binding)
     }

@@ -40,11 +40,13 @@ pub struct Context {
     pub standard_names: BTreeSet<String>,
     /// Likewise for macros that the expansion still calls.
     pub standard_calls: BTreeSet<String>,
-    /// Macros that a pass took for those of a crate, with that crate. They have to be proved too.
-    pub library_macros: Vec<(syn::Path, Ident)>,
+    /// Each macro that is called without a path. Unless it is proved, it may hide a jump.
+    pub assumed_macros: BTreeSet<String>,
+    /// Macros that a pass took for those of a crate or a module, with its path. They have to be proved too.
+    pub library_macros: Vec<(syn::Path, syn::Path)>,
     /// Names in patterns that the expansion leaves out, which it has to prove to be bindings.
     pub omitted_bindings: BTreeSet<String>,
-    /// What attributes in the body allow. They hold for the whole step, and exactly in the copy.
+    /// What attributes in the body allow. They hold for the whole step, and exactly in the source twin.
     pub allowed_lints: Vec<syn::Path>,
     /// The text of each loop's head, by the position of its keyword.
     pub loop_heads: BTreeMap<LineColumn, Source>,
@@ -73,8 +75,8 @@ impl Context {
         Self {
             options,
             names,
-
             allowed_lints: Vec::new(),
+            assumed_macros: BTreeSet::new(),
             library_macros: Vec::new(),
             omitted_bindings: BTreeSet::new(),
             errors,
@@ -95,6 +97,13 @@ impl Context {
         let message =
             format!("`#[async_fn]` cannot translate this function, since {rule}; please report it");
         self.error(Span::call_site(), message);
+    }
+
+    /// Whether some macro is not proved to be a standard one, and so could hide a `continue` or a `return`.
+    pub fn may_hide_jumps(&self) -> bool {
+        let is_proved =
+            |name| self.standard_names.contains(name) || self.standard_calls.contains(name);
+        self.names.has_unknown_macro || !self.assumed_macros.iter().all(is_proved)
     }
 
     pub fn runtime(&self, item: &'static str) -> TokenStream {

@@ -260,7 +260,8 @@ pub fn jumps_out(expr: &Expr) -> bool {
             match expr {
                 Expr::Break(syn::ExprBreak { label: None, .. })
                 | Expr::Continue(syn::ExprContinue { label: None, .. }) => self.0 = true,
-                Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {}
+                Expr::ForLoop(looping) => self.visit_expr(&looping.expr),
+                Expr::Loop(_) | Expr::While(_) => {}
                 _ => syn::visit::visit_expr(self, expr),
             }
         }
@@ -275,4 +276,15 @@ pub fn jumps_out(expr: &Expr) -> bool {
 pub fn extends_temporary(local: &syn::Local, cx: &Context) -> bool {
     let is_extended = |node: &Node| matches!(node, Node::Temporary(temporary) if temporary.is_extended && temporary.local.is_none());
     local.init.as_ref().is_some_and(|init| cx.contains(&init.expr, is_extended))
+}
+
+/// Whether it is a loop or a labelled block.
+pub fn is_breakable(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::ForLoop(_)
+            | Expr::Loop(_)
+            | Expr::While(_)
+            | Expr::Block(syn::ExprBlock { label: Some(_), .. })
+    )
 }

@@ -103,7 +103,7 @@ pub fn parts(pat: &Pat) -> Vec<&Pat> {
     }
 }
 
-fn any_part(pat: &Pat, test: &impl Fn(&Pat) -> bool) -> bool {
+pub fn any_part(pat: &Pat, test: &impl Fn(&Pat) -> bool) -> bool {
     test(pat) || parts(pat).into_iter().any(|part| any_part(part, test))
 }
 
@@ -113,6 +113,11 @@ pub fn may_move(pat: &Pat) -> bool {
         pat,
         &|part| matches!(part, Pat::Ident(name) if is_binding(name) && name.by_ref.is_none()),
     )
+}
+
+/// As [`may_move`], before `resolve` has told the bindings from the constants.
+pub fn has_name(pat: &Pat) -> bool {
+    any_part(pat, &|part| matches!(part, Pat::Ident(name) if name.by_ref.is_none()))
 }
 
 /// Whether it has a `ref` binding into the scrutinee itself.

@@ -219,7 +219,7 @@ impl UseFinder<'_> {
         match expr {
             Expr::Let(syn::ExprLet { expr: scrutinee, .. })
             | Expr::Match(syn::ExprMatch { expr: scrutinee, .. })
-                if self.cx.mentioned(&**scrutinee).is_some() =>
+                if self.cx.mentioned(Place::of(scrutinee).root).is_some() =>
             {
                 self.is_discriminated = match &*expr {
                     Expr::Let(link) => pattern::tells_variants([&*link.pat], true),

@@ -22,7 +22,7 @@ impl Desugarer<'_> {
         if !has_items || !(is_body || self.cx.statements_suspend(&block.stmts)) {
             return;
         }
-        let mut stmts = std::mem::take(&mut block.stmts).into_iter();
+        let (mut stmts, mut has_moved_item) = (std::mem::take(&mut block.stmts).into_iter(), false);
         while let Some(stmt) = stmts.next() {
             match stmt {
                 // A macro is visible only below its definition, which may be all in one arm.
@@ -35,9 +35,15 @@ impl Desugarer<'_> {
                 Stmt::Item(mut item) => {
                     self.refuse_new_meanings(&item, (!is_body).then_some(tokens), &block.stmts);
                     self.take_imports_along(&mut item);
+                    has_moved_item = true;
                     self.items.push(item);
                 }
                 _ => block.stmts.push(stmt),
+            }
+        }
+        for stmt in block.stmts.iter_mut().filter(|_| has_moved_item) {
+            if let Stmt::Item(Item::Use(import)) = stmt {
+                import.attrs.push(parse_quote!(#[allow(unused_imports)]));
             }
         }
     }

@@ -41,7 +41,7 @@ impl Desugarer<'_> {
             _ => return None,
         };
         self.cx.names.has_unknown_macro = true;
-        self.cx.library_macros.push((call.path.clone(), library));
+        self.cx.library_macros.push((call.path.clone(), library.into()));
         Some(rewritten)
     }
 

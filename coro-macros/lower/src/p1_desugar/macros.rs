@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
-use syn::{Expr, Ident, Macro};
+use syn::{Expr, Ident, Macro, parse_quote};
 
 use super::sugar::{self, SUSPENDING, Written, arguments};
 use super::{Desugarer, Enclosure, library};
@@ -36,11 +36,15 @@ impl Desugarer<'_> {
             return rewritten;
         }
         // We could not tell which arguments a `#[cfg]` leaves.
-        let has_attribute = call.tokens.clone().into_iter().any(|token| is_punct(&token, '#'));
+        let has_attribute = count_word(call.tokens.clone(), "cfg") > 0 && has_pound(&call)
+            || call.tokens.clone().into_iter().any(|token| is_punct(&token, '#'));
         let is_standard = guesses::may_be_standard(&call) && !is_local && !has_attribute;
         // Arguments that do not parse mean another macro of the same name, or an error of its own.
         match is_standard.then(|| self.standard_macro(&call, &name)) {
-            Some(Ok(Some(expr))) => expr,
+            Some(Ok(Some(expr))) => {
+                self.note_standard(&call, name);
+                expr
+            }
             _ => self.unknown_macro(call),
         }
     }
@@ -53,6 +57,18 @@ impl Desugarer<'_> {
     pub(super) fn desugared(&mut self, mut expr: Expr) -> Expr {
         self.visit_expr_mut(&mut expr);
         expr
+    }
+
+    /// A macro with a path is proved at once, since `std` could be a module of the user's.
+    fn note_standard(&mut self, call: &Macro, name: String) {
+        if call.path.segments.len() == 1 || name == "panic" {
+            self.cx.assumed_macros.insert(name);
+        } else if call.path.leading_colon.is_none() {
+            let name = Ident::new(&name, first_span(&call.path));
+            self.cx
+                .library_macros
+                .push((call.path.clone(), parse_quote!(coro_core::machine::standard::#name)));
+        }
     }
 
     /// For a macro that is rewritten to other syntax.
@@ -203,6 +219,7 @@ impl Desugarer<'_> {
             });
         }
         self.cx.names.has_unknown_macro |= name != "panic";
+        self.cx.assumed_macros.insert(name);
         let borrows = names.iter().map(|name| ir::reference(ir::path(name.clone()), false));
         let (has_error, operands) = (error.is_some(), Vec::from_iter(borrows.chain(error)));
         self.cx.call(
@@ -219,6 +236,12 @@ impl Desugarer<'_> {
             self.cx.error(span, format!("cannot suspend {place}; {advice}"));
         }
     }
+}
+
+fn has_pound(call: &Macro) -> bool {
+    let mut is_found = false;
+    for_each_token(call.tokens.clone(), &mut |token| is_found |= is_punct(token, '#'));
+    is_found
 }
 
 fn may_name_local(call: &Macro) -> bool {

@@ -235,12 +235,12 @@ impl VisitMut for Desugarer<'_> {
         self.visit_expr_mut(expr);
     }
 
-    /// So that two spellings of one field compare equal.
+    /// So that two spellings of one field compare equal. `gen` is a keyword only from edition 2024 on.
     fn visit_member_mut(&mut self, member: &mut syn::Member) {
-        if let syn::Member::Named(name) = member
-            && name != "r#gen"
-            && syn::parse_str::<syn::Ident>(&name.unraw().to_string()).is_ok()
-        {
+        let syn::Member::Named(name) = member else { return };
+        if name.unraw() == "gen" {
+            *name = syn::Ident::new_raw("gen", name.span());
+        } else if syn::parse_str::<syn::Ident>(&name.unraw().to_string()).is_ok() {
             *name = name.unraw();
         }
     }

@@ -1,16 +1,18 @@
 //! Pass 2: finds which binding each name means, and makes a marker of both.
 
+mod parameters;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Ident, Item, Pat, Stmt, parse_quote};
+use syn::{Block, Expr, Ident, Item, Pat, Stmt};
 
 use crate::guesses;
 use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
-use crate::protocol::inferred;
-use crate::signature::{Param, Signature};
+use crate::signature::Signature;
+use crate::syntax::imports::{items_of, prove_not_hidden};
 use crate::syntax::tokens::{count_word, first_span, replace_words};
 
 pub struct Resolved {
@@ -46,15 +48,16 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
             pointee: guesses::pointee_of_type(&param.ty),
         })
     }));
-    let mut block = with_patterns(signature, body, resolver.cx);
+    let first_moved = parameters::first_moved_in(signature, &body, resolver.cx);
+    let mut block = parameters::move_in(signature, first_moved, body, resolver.cx);
     // Where a parameter is moved into the body, its `mut` goes with it.
-    for (param, id) in
-        signature.params.iter().zip(&params).skip_while(|(param, _)| !is_moved_in(param, signature))
-    {
+    for (param, id) in signature.params.iter().zip(&params).skip(first_moved) {
         resolver.cx[*id].is_mutable &= param.pattern.is_some();
     }
     resolver.refuse_items_that_hide_locals(items.iter());
     resolver.visit_block_mut(&mut block);
+    let names = params.iter().map(|&param| resolver.cx[param].name.clone()).collect();
+    block.stmts.splice(..0, prove_not_hidden(items.iter(), names));
     // A borrow of `self` itself needs it in a slot, and a closure borrows what it copies.
     let uses = ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block));
     for used in &uses {
@@ -84,47 +87,6 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     }
     let Resolver { free_names, constants, .. } = resolver;
     Resolved { params, block, free_names, constants, unused_params }
-}
-
-/// A reference that is assigned to may need a shorter lifetime than its type has.
-fn is_moved_in(param: &Param, signature: &Signature) -> bool {
-    let is_reference = matches!(param.ty, syn::Type::Reference(_)) && param.name != "self";
-    param.pattern.is_some() || (param.is_mutable && is_reference && signature.lifetimes > 1)
-}
-
-/// As rustc does, moves each parameter into the body and then takes it apart, so that its bindings
-/// drop next to it.
-fn with_patterns(signature: &Signature, body: Block, cx: &mut Context) -> Block {
-    let moved = signature.params.iter().skip_while(|param| !is_moved_in(param, signature));
-    let mut stmts: Vec<Stmt> = Vec::new();
-    for (index, param) in moved.enumerate() {
-        let (name, mutability) = (&param.name, param.is_mutable.then(<syn::Token![mut]>::default));
-        stmts.extend(
-            (index > 0 || param.pattern.is_none())
-                .then(|| parse_quote!(let #mutability #name = #name;)),
-        );
-        stmts.extend(
-            param.pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
-        );
-    }
-    for Param { name, ty, is_mutable, pattern, allowed, .. } in &signature.inputs {
-        let (mutability, ty) = (is_mutable.then(<syn::Token![mut]>::default), inferred(ty.clone()));
-        let input = cx.call(Node::Input, first_span(&ty), []);
-        stmts.push(parse_quote!(#(#allowed)* let #mutability #name: #ty = #input;));
-        stmts.extend(
-            pattern.iter().map(|pat| ir::let_statement(pat.clone(), ir::path(name.clone()))),
-        );
-    }
-    if stmts.is_empty() {
-        return body;
-    }
-    let expr = Some(Box::new(ir::block_expr(body)));
-    stmts.push(ir::statement(Expr::Return(syn::ExprReturn {
-        attrs: Vec::new(),
-        return_token: Default::default(),
-        expr,
-    })));
-    ir::block(stmts)
 }
 
 struct Resolver<'a> {
@@ -319,10 +281,8 @@ impl Resolver<'_> {
 
 impl VisitMut for Resolver<'_> {
     fn visit_block_mut(&mut self, block: &mut Block) {
-        self.refuse_items_that_hide_locals(block.stmts.iter().filter_map(|stmt| match stmt {
-            Stmt::Item(item) => Some(item),
-            _ => None,
-        }));
+        self.refuse_items_that_hide_locals(items_of(&block.stmts));
+        let older = self.cx.local_ids().last();
         let outer = self.has_items;
         self.has_items |= block
             .stmts
@@ -330,6 +290,15 @@ impl VisitMut for Resolver<'_> {
             .any(|stmt| matches!(stmt, Stmt::Item(item) if !matches!(item, Item::Macro(_))));
         self.scoped(|this| visit_mut::visit_block_mut(this, block));
         self.has_items = outer;
+        if items_of(&block.stmts).next().is_some() {
+            let mut named = BTreeSet::new();
+            self.cx.for_each_node(|finder| finder.visit_block(block), &mut |node| {
+                named.extend(node.local())
+            });
+            let outer = named.into_iter().filter(|local| Some(*local) <= older);
+            let names = outer.map(|local| self.cx[local].name.clone()).collect();
+            block.stmts.splice(..0, prove_not_hidden(items_of(&block.stmts), names));
+        }
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {

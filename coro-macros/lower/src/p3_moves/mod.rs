@@ -1,7 +1,8 @@
 //! Pass 3: finds the last use of each local, and of each of its fields. Only that can be a move.
 //!
-//! It walks the body backwards, with the set of places that are still to be used. Nothing is dropped
-//! on its word: a place that looks dead only gets code that is ready for a move.
+//! It walks the body backwards, with the set of places that are still to be used. A place that looks dead
+//! only gets code that is ready for a move. The exception is a pattern that takes a local apart, which
+//! relies on no field being assigned afterwards.
 
 mod errors;
 mod shadows;
@@ -12,6 +13,7 @@ pub use shadows::{mark_shadows, taken_by_closure};
 use std::collections::BTreeSet;
 
 use quote::ToTokens;
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Lifetime, Pat, Stmt};
 
@@ -27,6 +29,7 @@ pub fn mark_last_uses(block: &mut Block, cx: &mut Context) {
             heads: Vec::new(),
             loops: 0,
             exits: Vec::new(),
+            hidden_exits: Vec::new(),
             is_final: false,
         };
         // What a loop's next round needs is known only from the walk before.
@@ -40,6 +43,11 @@ pub fn mark_last_uses(block: &mut Block, cx: &mut Context) {
         walker.is_final = true;
         walker.body(block);
     }
+}
+
+/// Even a standard macro's name may be the user's own.
+fn calls_macro<'ast>(walk: impl FnOnce(&mut dyn Visit<'ast>), cx: &Context) -> bool {
+    !cx.markers(walk, |node| matches!(node, Node::Standard(_) | Node::Unknown(_))).is_empty()
 }
 
 /// A local, or a field of it.
@@ -63,6 +71,8 @@ struct Walker<'a> {
     heads: Vec<Live>,
     loops: usize,
     exits: Vec<Exit>,
+    /// The indices of those that a macro may take.
+    hidden_exits: Vec<usize>,
     is_final: bool,
 }
 
@@ -201,6 +211,11 @@ impl Walker<'_> {
                 self.live =
                     self.exit(&jump.label).and_then(|exit| exit.head.clone()).unwrap_or_default()
             }
+            _ if matches!(self.cx.node(expr), Some(Node::Standard(_) | Node::Unknown(_))) => {
+                for exit in self.hidden_exits.iter().filter_map(|&index| self.exits.get(index)) {
+                    self.live.extend(exit.after.iter().chain(exit.head.iter().flatten()).cloned());
+                }
+            }
             _ => {}
         }
         if let Some(path) = self.path_of(expr) {
@@ -240,6 +255,16 @@ impl Walker<'_> {
     }
 
     fn control_flow(&mut self, expr: &mut Expr) {
+        let outer = self.hidden_exits.clone();
+        // A macro can hide a jump out of any loop or labelled block that stays as it was written.
+        if self.verdict == Usage::Last && ir::is_breakable(expr) && !self.cx.suspends(expr) {
+            self.hidden_exits.push(self.exits.len());
+        }
+        self.branches(expr);
+        self.hidden_exits = outer;
+    }
+
+    fn branches(&mut self, expr: &mut Expr) {
         let after = self.live.clone();
         match expr {
             Expr::Block(syn::ExprBlock { label: Some(label), block, .. }) => {

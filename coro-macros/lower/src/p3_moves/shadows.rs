@@ -18,7 +18,15 @@ use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Place, Usage, Walk, pattern};
 
 pub fn mark_shadows(body: &mut Block, params: &[LocalId], cx: &mut Context) {
-    Marker { cx }.block(
+    let uses = ir::uses(cx, |finder| finder.block(body));
+    let is_copied = |used: &&ir::Use| {
+        used.is_whole
+            && used.access == Access::Value
+            && used.mention.usage == Usage::Again
+            && !used.is_captured
+    };
+    let copied = uses.iter().filter(is_copied).map(|used| used.mention.local).collect();
+    Marker { cx, copied, is_breakable: false }.block(
         body,
         params.iter().copied().collect(),
         params.iter().copied().collect(),
@@ -28,6 +36,10 @@ pub fn mark_shadows(body: &mut Block, params: &[LocalId], cx: &mut Context) {
 
 struct Marker<'a> {
     cx: &'a mut Context,
+    /// The locals that are used again after a use by value. Either they are `Copy`, or that is dead code.
+    copied: Locals,
+    /// We are in a loop or a labelled block that does not suspend, and so a macro can hide a jump out of it.
+    is_breakable: bool,
 }
 
 type Locals = BTreeSet<LocalId>;
@@ -45,7 +57,10 @@ impl Marker<'_> {
         let mut stmts = std::mem::take(&mut block.stmts);
         let last_suspension =
             stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
-        let last_jump = stmts.iter().rposition(may_jump);
+        let may_hide_jump = |stmt: &Stmt| {
+            self.is_breakable && super::calls_macro(|finder| finder.visit_stmt(stmt), self.cx)
+        };
+        let last_jump = stmts.iter().rposition(|stmt| may_jump(stmt) || may_hide_jump(stmt));
         for index in 0..stmts.len() {
             let candidates = if returns && last_jump < Some(index) { &in_scope } else { &ending };
             let mut candidates = candidates.clone();
@@ -54,7 +69,8 @@ impl Marker<'_> {
                 candidates
                     .retain(|local| later.as_ref().is_some_and(|later| later.contains(local)));
             }
-            candidates.retain(|_| last_suspension <= Some(index));
+            candidates
+                .retain(|local| last_suspension <= Some(index) && !self.copied.contains(local));
             for local in self.parts(&mut stmts[index..=index], &candidates).into_keys() {
                 let Some(shadow) = self.shadow(local, &mut stmts[index..]) else { continue };
                 match last_wait(&mut stmts[index], self.cx) {
@@ -97,7 +113,11 @@ impl Marker<'_> {
             .extend(later.moved.into_iter().filter(|part| self.cx.free_locals(part).len() == 1));
         parts.receivers.extend(later.receivers);
         let uses = ir::uses(self.cx, |finder| stmts.iter_mut().for_each(|stmt| finder.stmt(stmt)));
-        if uses.iter().any(|used| used.mention.local == local && used.access == Access::Assign) {
+        // A shadow for a receiver is made only if the call consumes, so nothing else can count on it.
+        let needs_to_know = |used: &ir::Use| {
+            used.access == Access::Assign || (used.access == Access::Parts && used.is_whole)
+        };
+        if uses.iter().any(|used| used.mention.local == local && needs_to_know(used)) {
             parts.receivers.clear();
         }
         (parts.moved.len() + parts.receivers.len() > 0).then_some(())?;
@@ -154,6 +174,8 @@ impl Marker<'_> {
 
     /// Looks for the blocks in a statement.
     fn expr(&mut self, expr: &mut Expr, in_scope: &Locals, returns: bool) {
+        let outer = self.is_breakable;
+        self.is_breakable |= ir::is_breakable(expr) && !self.cx.suspends(expr);
         match expr {
             Expr::Block(syn::ExprBlock { label: None, block, .. })
             | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
@@ -196,6 +218,7 @@ impl Marker<'_> {
             }
             _ => {}
         }
+        self.is_breakable = outer;
     }
 
     fn parts(&mut self, stmts: &mut [Stmt], candidates: &Locals) -> BTreeMap<LocalId, Parts> {
@@ -241,6 +264,9 @@ fn may_jump(stmt: &Stmt) -> bool {
                     self.is_found = true
                 }
                 Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {
+                    if let Expr::ForLoop(looping) = expr {
+                        self.visit_expr(&looping.expr);
+                    }
                     let outer = std::mem::replace(&mut self.is_in_loop, true);
                     visit::visit_expr(self, expr);
                     self.is_in_loop = outer;
@@ -387,6 +413,16 @@ impl Walk for PartFinder<'_> {
             _ => {}
         }
         ir::walk_expr(self, expr);
+    }
+
+    /// rustc does not check that dead code has a value to move.
+    fn block(&mut self, block: &mut Block) {
+        for stmt in &mut block.stmts {
+            self.stmt(stmt);
+            if ir::statement_diverges(stmt, self.cx) {
+                break;
+            }
+        }
     }
 
     fn stmt(&mut self, stmt: &mut Stmt) {

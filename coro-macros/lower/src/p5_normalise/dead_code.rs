@@ -33,7 +33,8 @@ pub struct WithoutSuspensions<'a>(pub &'a mut Context);
 impl VisitMut for WithoutSuspensions<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         visit_mut::visit_expr_mut(self, expr);
-        let Some(Node::Wait(ir::Wait { kind, span, .. })) = self.0.node(expr).cloned() else {
+        let call = self.0.node(expr).filter(|_| matches!(expr, Expr::Call(_)));
+        let Some(Node::Wait(ir::Wait { kind, span, .. })) = call.cloned() else {
             return;
         };
         let operands = ir::take_operands(expr);

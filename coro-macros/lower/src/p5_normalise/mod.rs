@@ -55,6 +55,7 @@ impl Destination {
     }
 }
 
+#[derive(Clone)]
 pub struct Normalised {
     pub steps: Vec<Step>,
     /// By their [`Target`]. The first is the start.

@@ -131,6 +131,41 @@ impl Sink {
 }
 
 impl Step {
+    /// The lists of steps directly inside it.
+    pub fn inner_mut(&mut self) -> Vec<&mut Vec<Step>> {
+        match self {
+            Self::Scope(Scope { steps, .. })
+            | Self::Block(_, steps)
+            | Self::Loop(_, steps)
+            | Self::If(_, steps) => vec![steps],
+            Self::Match(_, arms) => arms.iter_mut().map(|(_, steps)| steps).collect(),
+            Self::Run(_) | Self::Suspend(_) | Self::Tail { .. } => Vec::new(),
+        }
+    }
+
+    /// Whether a new arm starts inside it or right after it.
+    pub fn is_cut(&self, cx: &Context) -> bool {
+        let any = |steps: &[Self]| steps.iter().any(|step| step.is_cut(cx));
+        match self {
+            Self::Suspend(_) | Self::Loop(..) => true,
+            Self::Block(label, steps) => {
+                let is_jump = |node: &Node| matches!(node, Node::Jump(target) | Node::Goto { target, .. } if target == label);
+                any(steps) || self.contains(cx, &is_jump)
+            }
+            Self::Scope(Scope { steps, .. }) | Self::If(_, steps) => any(steps),
+            Self::Match(_, arms) => arms.iter().any(|(_, steps)| any(steps)),
+            Self::Run(_) | Self::Tail { .. } => false,
+        }
+    }
+
+    /// Whether it starts a new arm if it is in a branch. The lowered twin cannot move only a part of a
+    /// block out of its branch, if that block is `unsafe` or has a `use`.
+    pub fn is_cut_at_its_start(&self, cx: &Context) -> bool {
+        let Self::Scope(Scope { kind, steps, .. }) = self else { return false };
+        let has_import = steps.iter().any(|step| matches!(step, Self::Run(Stmt::Item(_))));
+        (*kind == ScopeKind::Unsafe || has_import) && self.is_cut(cx)
+    }
+
     /// Whether the step, or one inside it, has a marker that passes `test`.
     pub fn contains(&self, cx: &Context, test: &dyn Fn(&Node) -> bool) -> bool {
         let any = |steps: &[Self]| steps.iter().any(|step| step.contains(cx, test));

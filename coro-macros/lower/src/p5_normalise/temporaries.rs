@@ -71,7 +71,7 @@ impl Normaliser<'_> {
             if let Some(library) = guesses::library_of(call, self.cx)
                 .filter(|_| guesses::has_no_temporaries(call, self.cx))
             {
-                self.cx.library_macros.push((call.path.clone(), library));
+                self.cx.library_macros.push((call.path.clone(), library.into()));
             } else if name != "panic" {
                 let message = format!(
                     "`{name}!` may hide temporaries that are alive at a suspension; if nothing depends on when they drop, bind its value first, with `let value = {name}!(..);`"

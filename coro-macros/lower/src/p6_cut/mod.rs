@@ -3,6 +3,10 @@
 //! A local that is in scope where an arm starts is *kept*. Any other stays an ordinary local of its
 //! arm, and Rust drops it.
 //!
+//! rustc infers types in the order of the text. So the arms keep the order of the source: once a branch has
+//! gone on in a new arm, the code after that branch gets an arm of its own too. Only the later arms of a
+//! `match` stay where they are, and the lowered twin puts those in the same place.
+//!
 //! No twin checks this pass. So it takes nothing from `normalise` but the steps, which the lowered twin
 //! is printed from too, and it works out for itself what is in scope where.
 
@@ -18,6 +22,7 @@ use syn::{Block, Expr, Stmt};
 
 use crate::ir::{self, Context, LocalId, Node, Origin, Target};
 use crate::p5_normalise::{Normalised, PointKind, Step};
+use crate::signature::Signature;
 use scopes::{Frame, FrameKind};
 
 pub struct Arm {
@@ -49,7 +54,12 @@ impl Cut {
     }
 }
 
-pub fn cut(normalised: &Normalised, params: &[LocalId], cx: &mut Context) -> Cut {
+pub fn cut(
+    normalised: &Normalised,
+    params: &[LocalId],
+    signature: &Signature,
+    cx: &mut Context,
+) -> Cut {
     let is_generated =
         |&local: &LocalId| !cx[local].origin.is_written() && cx[local].origin != Origin::Output;
     let kept = cx.local_ids().filter(is_generated).collect();
@@ -62,6 +72,8 @@ pub fn cut(normalised: &Normalised, params: &[LocalId], cx: &mut Context) -> Cut
         arm_segments: Vec::new(),
         current: 0,
         is_reachable: true,
+        is_overtaken: false,
+        has_inferred_output: signature.returns_impl_trait || signature.yields_impl_trait,
         frames: Vec::new(),
         named: BTreeSet::new(),
         ends: BTreeMap::new(),
@@ -111,6 +123,9 @@ struct Cutter<'a> {
     /// The segment that the next statement goes to.
     current: usize,
     is_reachable: bool,
+    /// A branch before this point has gone on in a later arm.
+    is_overtaken: bool,
+    has_inferred_output: bool,
     /// The scopes, labels and branches around the current step, outermost first.
     frames: Vec<Frame>,
     /// The locals that a step has named so far. Each is in scope until its scope ends.
@@ -134,7 +149,7 @@ impl Cutter<'_> {
         self.cut.kept.extend(&in_scope);
         let kind = self.points[target.0].clone();
         self.cut.arms.push(Arm { target, kind, in_scope, ends: Vec::new(), stmts: Vec::new() });
-        self.is_reachable = true;
+        (self.is_reachable, self.is_overtaken) = (true, false);
         (0..self.frames.len()).for_each(|index| self.enter(index));
     }
 
@@ -161,8 +176,38 @@ impl Cutter<'_> {
         }
     }
 
+    fn new_join(&mut self) -> Target {
+        self.points.push(PointKind::Join);
+        Target(self.points.len() - 1)
+    }
+
+    /// A step stays behind only if it neither decides a type nor declares something, so that no value is
+    /// on the stack when a later step moves on. A machine that has to be by value gets no such arms: rustc
+    /// checks it as it runs, and would refuse a borrow that crosses one.
+    fn needs_own_arm(&self, step: &Step) -> bool {
+        let has_local = |node: &Node| match node {
+            Node::Shadow(_) | Node::Unknown(_) => true,
+            Node::Temporary(temporary) if temporary.is_extended => true,
+            Node::Start(_) => false,
+            _ => node.local().is_some_and(|local| !self.cx[local].origin.is_parameter()),
+        };
+        let is_late = || {
+            self.is_overtaken
+                && !matches!(step, Step::Suspend(_) | Step::Loop(..))
+                && (self.has_inferred_output
+                    || matches!(step, Step::Run(Stmt::Item(_)))
+                    || step.contains(self.cx, &has_local))
+        };
+        let is_in_the_way = || self.is_in_branch() && step.is_cut_at_its_start(self.cx);
+        !self.cx.options.is_by_value() && self.is_reachable && (is_late() || is_in_the_way())
+    }
+
     fn steps(&mut self, steps: Vec<Step>) {
         for step in steps {
+            if self.needs_own_arm(&step) {
+                let target = self.new_join();
+                self.continue_in(target);
+            }
             self.clock += 1;
             match step {
                 Step::Run(stmt) => self.run(stmt),
@@ -226,15 +271,16 @@ impl Cutter<'_> {
     fn branch(&mut self, mut condition: Expr, then: Vec<Step>) {
         self.look_at(&|finder| finder.visit_expr(&condition));
         let has_pattern = ir::links(&mut condition).iter().any(|link| matches!(link, Expr::Let(_)));
-        let mut rejoin = None;
+        let (mut rejoin, older_arms) = (None, self.cut.arms.len());
         let (then, _) = self.case(then, has_pattern, &mut rejoin);
         self.push(Stmt::Expr(ir::if_expr(condition, then), None));
+        self.is_overtaken |= self.cut.arms.len() > older_arms;
         rejoin.into_iter().for_each(|target| self.continue_in(target));
     }
 
     fn arms(&mut self, scrutinee: Expr, arms: Vec<(syn::Pat, Vec<Step>)>) {
         self.look_at(&|finder| finder.visit_expr(&scrutinee));
-        let (mut rejoin, mut may_finish) = (None, false);
+        let (mut rejoin, mut may_finish, older_arms) = (None, false, self.cut.arms.len());
         let arms = Vec::from_iter(arms.into_iter().map(|(pat, steps)| {
             self.clock += 1;
             self.look_at(&|finder| finder.visit_pat(&pat));
@@ -244,6 +290,7 @@ impl Cutter<'_> {
         }));
         self.push(Stmt::Expr(ir::match_expr(scrutinee, arms), None));
         self.is_reachable &= may_finish;
+        self.is_overtaken |= self.cut.arms.len() > older_arms;
         rejoin.into_iter().for_each(|target| self.continue_in(target));
     }
 
@@ -256,6 +303,7 @@ impl Cutter<'_> {
         rejoin: &mut Option<Target>,
     ) -> (Block, bool) {
         let (outer, was_reachable) = (self.current, self.is_reachable);
+        let was_overtaken = std::mem::take(&mut self.is_overtaken);
         let parts = Vec::from_iter(self.frames.iter().map(|frame| frame.part));
         let segment = self.start_segment();
         self.inside(FrameKind::Branch, |this| {
@@ -267,15 +315,13 @@ impl Cutter<'_> {
         });
         let is_open = self.is_reachable && self.current == segment;
         if self.is_reachable && !is_open {
-            let target = *rejoin.get_or_insert_with(|| {
-                self.points.push(PointKind::Join);
-                Target(self.points.len() - 1)
-            });
+            let target = *rejoin.get_or_insert_with(|| self.new_join());
             self.push_node(Node::Goto { target, ends: Vec::new() });
         }
         self.close_segment();
         self.frames.iter_mut().zip(parts).for_each(|(frame, part)| frame.part = part);
-        (self.current, self.is_reachable) = (outer, was_reachable);
+        (self.current, self.is_reachable, self.is_overtaken) =
+            (outer, was_reachable, was_overtaken);
         (
             ir::block(without_last_braces(std::mem::take(&mut self.segments[segment]), self.cx)),
             is_open,

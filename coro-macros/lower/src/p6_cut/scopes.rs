@@ -77,6 +77,10 @@ impl Cutter<'_> {
         }
     }
 
+    pub(super) fn is_in_branch(&self) -> bool {
+        self.frames.iter().any(|frame| matches!(frame.kind, FrameKind::Branch))
+    }
+
     pub(super) fn note_stack_values(&mut self) {
         self.frames.last_mut().into_iter().for_each(|frame| frame.part.has_stack_values = true);
     }
@@ -228,6 +232,12 @@ impl Cutter<'_> {
         let mut stmts = self.split_off_declarations(self.frames[outermost].part);
         let mut kept = self.in_scope(outermost);
         kept.retain(|local| self.cut.kept.contains(local));
+        // The guard ends all that lies after the oldest of these, so none may share memory with an older one.
+        kept.iter().for_each(|&local| self.note_local(local));
+        let start = kept.iter().map(|local| self.cut.ranges[local].start).min();
+        for (local, start) in kept.iter().zip(start.into_iter().cycle()) {
+            self.cut.ranges.entry(*local).and_modify(|range| range.start = start);
+        }
         if !kept.is_empty() {
             let end = self.cx.call(Node::EndWithBlock(kept), Span::mixed_site(), []);
             stmts.insert(0, ir::statement(end));

@@ -74,7 +74,11 @@ pub fn obstacle(
             () if entries.iter().any(|entry| !entry.is_reachable) => {
                 "it has a suspension that cannot be reached"
             }
-            () if cut.arms.len() > MOST_ARMS => "it has many resume points",
+            () if cut.arms.iter().filter(|arm| !matches!(arm.kind, PointKind::Join)).count()
+                > MOST_ARMS =>
+            {
+                "it has many resume points"
+            }
             () if suspends && cx.names.has_unknown_macro => {
                 "it calls a macro whose meaning is not known"
             }

@@ -114,6 +114,8 @@ pub fn assign_storage(
                 |local: &LocalId| entry.status.get(local).is_some_and(|status| status.has_value);
             entry.held = arm.in_scope.iter().copied().filter(has_value).collect();
         }
+    } else {
+        status::remove_needless_ends(cut, &entries, &resolved.params, cx);
     }
     if cx.options.inspect || cx.options.debug {
         readable::choose_shown(cut, &mut entries, cx);

@@ -8,6 +8,7 @@ use syn::Ident;
 use syn::ext::IdentExt;
 
 use super::Form;
+use crate::guesses::{self, MacroUse};
 use crate::ir::{Argument, Borrower, Context, LocalId, Node, Origin, Use};
 use crate::p2_resolve::Resolved;
 use crate::p6_cut::Cut;
@@ -116,7 +117,19 @@ pub fn in_twin(
     resolved: &Resolved,
     cx: &mut Context,
 ) -> BTreeMap<LocalId, Ident> {
-    let ambiguous = ambiguous_names(resolved, cx);
+    let mut ambiguous = ambiguous_names(resolved, cx);
+    // A macro that changes a local gets a binding under its name, which must not hide the local itself.
+    let unknown = cx
+        .all_nodes()
+        .filter_map(|node| if let Node::Unknown(it) = node { Some(it) } else { None });
+    for (unknown, name) in unknown.flat_map(|it| it.names.iter().map(move |name| (it, name))) {
+        let mut namesakes = names.keys().filter(|local| cx[**local].name == *name);
+        if namesakes
+            .any(|local| guesses::macro_use(unknown, name, &cx[*local]) == MacroUse::Exclusive)
+        {
+            ambiguous.insert(name.unraw().to_string());
+        }
+    }
     let renamed = names.iter().filter_map(|(&local, name)| {
         if cx[local].name == "self" {
             return Some((local, respanned(&cx.names.shared("this"), name.span())));

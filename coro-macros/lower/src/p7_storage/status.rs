@@ -1,6 +1,7 @@
 //! Which locals may have a value where each arm starts, and which are named from there on.
 //!
-//! In place, the drop flags have the last word. This only leaves out what plainly has no value.
+//! A machine by value needs that to know what its variants hold, and rustc rejects a wrong answer. In
+//! place the drop flags decide, and this only informs the comments and `debug`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -53,25 +54,15 @@ fn join(into: &mut State, other: State) {
     }
 }
 
-/// Also takes the locals that have no value out of each list of locals to end.
 pub fn entries(cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Vec<Entry> {
     let start = params.iter().map(|&param| (param, Status::VALUE)).collect();
-    let kept = BTreeSet::from_iter(cut.kept.iter().chain(params).copied());
-    let mut tracker = Tracker {
-        cx,
-        kept,
-        state: None,
-        at_entry: BTreeMap::from([(Target(0), Some(start))]),
-        changes: BTreeMap::new(),
-        is_final: false,
-    };
+    let mut tracker = Tracker::new(cut, params, [(Target(0), Some(start))].into(), cx);
     loop {
         let before = tracker.at_entry.clone();
         tracker.arms(cut);
-        if tracker.is_final {
+        if tracker.at_entry == before {
             break;
         }
-        tracker.is_final = tracker.at_entry == before;
     }
     let mut at_entry = tracker.at_entry;
     let entries = cut.arms.iter().zip(liveness(cut, cx)).map(|(arm, live)| {
@@ -90,6 +81,19 @@ pub fn entries(cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Vec<Entry
         Entry { is_reachable, status, live, held, shown: Vec::new() }
     });
     entries.collect()
+}
+
+/// Takes the locals that have no value out of each list of locals to end. That is only for a machine by
+/// value: in place, a slot whose end was wrongly left out would keep its drop flag.
+pub fn remove_needless_ends(
+    cut: &mut Cut,
+    entries: &[Entry],
+    params: &[LocalId],
+    cx: &mut Context,
+) {
+    let states = entries.iter().map(|entry| entry.is_reachable.then(|| entry.status.clone()));
+    let at_entry = cut.arms.iter().map(|arm| arm.target).zip(states).collect();
+    Tracker { removes_ends: true, ..Tracker::new(cut, params, at_entry, cx) }.arms(cut);
 }
 
 fn liveness(cut: &Cut, cx: &Context) -> Vec<BTreeSet<LocalId>> {
@@ -135,10 +139,20 @@ struct Tracker<'a> {
     at_entry: BTreeMap<Target, State>,
     /// Each status that a local has been given inside the innermost loop of Rust's.
     changes: BTreeMap<LocalId, Status>,
-    is_final: bool,
+    removes_ends: bool,
 }
 
-impl Tracker<'_> {
+impl<'a> Tracker<'a> {
+    fn new(
+        cut: &Cut,
+        params: &[LocalId],
+        at_entry: BTreeMap<Target, State>,
+        cx: &'a mut Context,
+    ) -> Self {
+        let kept = cut.kept.iter().chain(params).copied().collect();
+        Self { cx, kept, state: None, at_entry, changes: BTreeMap::new(), removes_ends: false }
+    }
+
     fn arms(&mut self, cut: &mut Cut) {
         for arm in &mut cut.arms {
             self.state = self.at_entry.get(&arm.target).cloned().flatten();
@@ -172,7 +186,7 @@ impl Tracker<'_> {
 
     fn end(&mut self, locals: &mut Vec<LocalId>) {
         let all = locals.clone();
-        locals.retain(|&local| !self.is_final || self.get(local).has_value);
+        locals.retain(|&local| !self.removes_ends || self.get(local).has_value);
         all.into_iter().for_each(|local| self.set(local, Status::UNSET));
     }
 

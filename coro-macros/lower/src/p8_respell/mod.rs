@@ -63,7 +63,7 @@ impl Vocabulary {
         has_question_mark: bool,
         cx: &mut Context,
     ) -> Self {
-        let is_wrapped = has_question_mark || cx.names.has_unknown_macro;
+        let is_wrapped = has_question_mark || cx.may_hide_jumps();
         let is_fallible = has_question_mark || signature.returns_result;
         let mut label =
             |hint: &str| Lifetime::new(&format!("'{}", cx.names.fresh(hint)), Span::mixed_site());
@@ -72,8 +72,7 @@ impl Vocabulary {
             variants: variant_names(cut),
             poll,
             is_in_place: matches!(storage.form, Form::InPlace { .. }),
-            resume: (cx.names.has_unknown_macro || jumps_from_inner_loop(cut, cx))
-                .then_some(resume),
+            resume: (cx.may_hide_jumps() || jumps_from_inner_loop(cut, cx)).then_some(resume),
             suspended: (cx.options.inspect && cut.arms.len() > 1).then_some(suspended),
             wrapper: is_wrapped.then(|| Wrapper { local: cx.names.fresh("wrap"), is_fallible }),
             state_type: cx.names.fresh_item("State"),
@@ -196,14 +195,7 @@ fn jumps_from_inner_loop(cut: &Cut, cx: &Context) -> bool {
 
     impl syn::visit::Visit<'_> for Finder<'_> {
         fn visit_expr(&mut self, expr: &Expr) {
-            let is_breakable = matches!(
-                expr,
-                Expr::ForLoop(_)
-                    | Expr::Loop(_)
-                    | Expr::While(_)
-                    | Expr::Block(syn::ExprBlock { label: Some(_), .. })
-            );
-            if is_breakable {
+            if ir::is_breakable(expr) {
                 self.1 |= self.0.contains(expr, |node| matches!(node, Node::Goto { .. }));
             } else {
                 syn::visit::visit_expr(self, expr);
@@ -238,7 +230,7 @@ impl Machine<'_> {
 }
 
 /// Has each macro proved whose meaning decided how a local in its arguments is spelled.
-pub fn prove_known_macros(machine: &Machine<'_>, cx: &mut Context) {
+pub fn prove_known_macros(cut: &Cut, storage: &Storage, cx: &mut Context) {
     struct Finder<'a>(&'a Context, &'a Storage, &'a Cut, Vec<syn::Macro>);
 
     impl syn::visit::Visit<'_> for Finder<'_> {
@@ -264,12 +256,12 @@ pub fn prove_known_macros(machine: &Machine<'_>, cx: &mut Context) {
         }
     }
 
-    let mut finder = Finder(cx, machine.storage, machine.cut, Vec::new());
-    let stmts = machine.cut.arms.iter().flat_map(|arm| &arm.stmts);
+    let mut finder = Finder(cx, storage, cut, Vec::new());
+    let stmts = cut.arms.iter().flat_map(|arm| &arm.stmts);
     stmts.for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
     for call in finder.3 {
         match guesses::library_of(&call, cx) {
-            Some(library) => cx.library_macros.push((call.path, library)),
+            Some(library) => cx.library_macros.push((call.path, library.into())),
             None => cx.standard_calls.extend(
                 call.path.get_ident().filter(|name| *name != "panic").map(Ident::to_string),
             ),

@@ -18,15 +18,16 @@ use crate::syntax::tokens::{last_name, replace_words};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names, is_respelled: false, definitions: Vec::new() }.block(block);
+    Restorer { cx, names, respelled: Vec::new(), definitions: Vec::new() }.block(block);
 }
 
 pub fn restore_expr(expr: &mut Expr, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names, is_respelled: false, definitions: Vec::new() }.scope(expr, Access::Value);
+    Restorer { cx, names, respelled: Vec::new(), definitions: Vec::new() }
+        .scope(expr, Access::Value);
 }
 
 pub fn restore_pat(pat: &mut Pat, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
-    Restorer { cx, names, is_respelled: false, definitions: Vec::new() }.pat(pat);
+    Restorer { cx, names, respelled: Vec::new(), definitions: Vec::new() }.pat(pat);
     if let Pat::Guard(guarded) = pat {
         restore_expr(&mut guarded.guard, names, cx);
     }
@@ -35,8 +36,8 @@ pub fn restore_pat(pat: &mut Pat, names: &BTreeMap<LocalId, Ident>, cx: &Context
 struct Restorer<'a> {
     cx: &'a Context,
     names: &'a BTreeMap<LocalId, Ident>,
-    /// The tokens of an unknown macro have been changed.
-    is_respelled: bool,
+    /// What has been put in the place of a local, in the tokens of an unknown macro.
+    respelled: Vec<Expr>,
     /// Macros that have to be defined around the current temporary scope.
     definitions: Vec<Stmt>,
 }
@@ -120,9 +121,9 @@ impl Restorer<'_> {
             definition.mac.tokens = respell(definition.mac.tokens);
             self.definitions.push(Stmt::Item(syn::Item::Macro(definition)));
         }
-        self.is_respelled |= !changed.is_empty()
-            && !call.path.is_ident("panic")
-            && !guesses::may_quote_keys(&call, self.cx);
+        if !call.path.is_ident("panic") {
+            self.respelled.extend(changed.iter().map(|(_, place)| place.clone()));
+        }
         if guesses::is_log_macro(&call) && !changed.is_empty() {
             call.tokens = map_log_fields(&last_name(&call.path), call.tokens, &respell);
         } else if !changed.is_empty() {
@@ -138,19 +139,25 @@ impl Restorer<'_> {
     }
 
     /// Restores a temporary scope. If a macro in it gets another name for a local, it must not quote that.
+    /// It may still quote a key such as `peer.port`, as `tracing` does.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
-        let outer = (std::mem::take(&mut self.is_respelled), std::mem::take(&mut self.definitions));
+        let outer = (std::mem::take(&mut self.respelled), std::mem::take(&mut self.definitions));
         self.expr(expr, access);
-        let (is_respelled, mut stmts) = (
-            std::mem::replace(&mut self.is_respelled, outer.0),
+        let (respelled, mut stmts) = (
+            std::mem::replace(&mut self.respelled, outer.0),
             std::mem::replace(&mut self.definitions, outer.1),
         );
-        if is_respelled {
+        if !respelled.is_empty() {
             let message = "this macro prints its argument as text, and the state machine has to spell that \
                            local differently; pass it a new local";
+            let new_names = respelled.iter().filter(|place| matches!(place, Expr::Path(_)));
             stmts.push(parse_quote!(
-                #[allow(unused_macros)]
-                macro_rules! stringify { ($($any:tt)*) => { ::core::compile_error!(#message) } }
+                #[allow(unused_macros, unused_macro_rules)]
+                macro_rules! stringify {
+                    #((#new_names $($rest:tt)*) => { stringify!() };)*
+                    ($($key:ident).+) => { ::core::stringify!($($key).+) };
+                    ($($other:tt)*) => { ::core::compile_error!(#message) };
+                }
             ));
         }
         stmts.push(Stmt::Expr(ir::take(expr), None));

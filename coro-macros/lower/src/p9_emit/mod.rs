@@ -1,5 +1,6 @@
 //! Pass 9: writes the enum, and the `match` around the arms.
 
+mod bounds;
 mod by_value;
 mod debug;
 mod in_place;
@@ -242,7 +243,7 @@ impl Emitter<'_> {
         let has_loop =
             self.machine.cut.arms.iter().any(|arm| matches!(arm.kind, PointKind::LoopHead(_)));
         let label = self.machine.vocabulary.resume.iter();
-        if has_loop && self.cx.names.has_unknown_macro {
+        if has_loop && self.cx.may_hide_jumps() {
             let arm =
                 syn::Lifetime::new(&format!("'{}", self.cx.names.fresh("arm")), Span::mixed_site());
             return quote!(#(#label:)* loop { #before #arm: { #dispatch } });

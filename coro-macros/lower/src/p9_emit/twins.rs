@@ -4,10 +4,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Ident, Pat, parse_quote};
 
-use super::{Emitter, Twins};
+use super::{Emitter, Twins, bounds};
 use crate::guesses;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::Layout;
+use crate::syntax::tokens::{for_each_token, is_punct};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
@@ -20,10 +21,14 @@ impl Emitter<'_> {
         if !signature.returns_unit && guesses::may_coerce(signature.returns_result, &source) {
             source.stmts.insert(0, typed.clone());
         }
-        let (source_twin, lowered_twin) = match signature.returns_impl_trait {
-            true => (quote!(loosely_written_as), quote!(loosely_checked_by)),
-            false => (quote!(written_as), quote!(checked_by)),
-        };
+        let (source_twin, lowered_twin, bounds) =
+            match signature.returns_impl_trait && self.may_make_types(&source) {
+                true => {
+                    let bounds = bounds::bounded_output(signature, self.cx);
+                    (quote!(loosely_written_as), quote!(loosely_checked_by), quote!(#bounds,))
+                }
+                false => (quote!(written_as), quote!(checked_by), TokenStream::new()),
+            };
         let port = self
             .cx
             .options
@@ -46,16 +51,26 @@ impl Emitter<'_> {
         lowered.stmts.push(parse_quote!(#never();));
         let allow = self.allowed_lints();
         let checked = self.returned(quote! {
-            #machine.#lowered_twin(async move |#lowered_params| #lowered)
+            #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered)
         });
         quote! {
             #port
             #holds
-            #machine.#source_twin(async move |#(#allowed)* #source_params| #source);
+            #machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source);
             #[allow(warnings, unused, clippy::all)]
             #allow
             #checked
         }
+    }
+
+    /// Whether the body may have a closure, an `async` block or an item, whose type is another in each twin.
+    fn may_make_types(&self, body: &syn::Block) -> bool {
+        let mut is_found = self.cx.names.has_unknown_macro;
+        for_each_token(quote!(#body), &mut |token| {
+            is_found |= is_punct(token, '|')
+                || ["async", "enum", "fn", "struct"].contains(&&*token.to_string());
+        });
+        is_found
     }
 
     fn twin_name(&self, local: LocalId) -> &Ident {

@@ -1,6 +1,7 @@
 //! What a `use` brings into scope.
 
-use syn::{Ident, UseTree};
+use syn::ext::IdentExt;
+use syn::{Ident, Item, Stmt, UseTree, parse_quote};
 
 /// Each name, or `None` for a glob, which may bring any.
 pub fn imported_names(tree: &UseTree) -> Vec<Option<&Ident>> {
@@ -16,4 +17,34 @@ pub fn imported_names(tree: &UseTree) -> Vec<Option<&Ident>> {
         UseTree::Glob(_) => vec![None],
         UseTree::Group(group) => group.items.iter().flat_map(imported_names).collect(),
     }
+}
+
+/// A statement that compiles only if no `use` among `items` hides one of the `locals`. A macro cannot
+/// tell, since it sees neither what a glob brings nor whether a name is that of a value.
+///
+/// ```text
+/// use shapes::*;  →  _ = |area: Local| { use shapes::*; let _: Local = area; };
+/// ```
+pub fn prove_not_hidden<'a>(
+    items: impl Iterator<Item = &'a Item>,
+    mut locals: Vec<Ident>,
+) -> Option<Stmt> {
+    let imports = Vec::from_iter(
+        items.filter_map(|item| if let Item::Use(it) = item { Some(it) } else { None }),
+    );
+    let names = Vec::from_iter(imports.iter().flat_map(|import| imported_names(&import.tree)));
+    locals.retain(|local| {
+        local != "self"
+            && names.iter().any(|name| name.is_none_or(|name| name.unraw() == local.unraw()))
+    });
+    let ty: syn::Type = parse_quote!(::coro_core::machine::RenameThisLocalSinceAUseHidesIt);
+    (!locals.is_empty()).then(|| {
+        let proof = quote::quote!(_ = |#(#locals: #ty),*| { #(#[allow(unused_imports)] #imports)* #(let _: #ty = #locals;)* });
+        Stmt::Expr(syn::Expr::Verbatim(proof), Some(Default::default()))
+    })
+}
+
+/// The items of a block.
+pub fn items_of(stmts: &[Stmt]) -> impl Iterator<Item = &Item> {
+    stmts.iter().filter_map(|stmt| if let Stmt::Item(item) = stmt { Some(item) } else { None })
 }

@@ -119,7 +119,7 @@ pub fn all_layouts(
             if let Some(body) = functions.owner(item) {
                 return Some(functions.layout(body, item, states, shown));
             }
-            // Our expansion has a copy of the body that never runs.
+            // Our expansion has twins of the body, which never run.
             let around = functions.bodies.iter().rfind(|body| body.lines.contains(&item.line));
             if around.is_some_and(|body| body.has_our_attribute) {
                 return None;

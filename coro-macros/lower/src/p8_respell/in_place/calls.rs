@@ -37,6 +37,17 @@ impl Speller<'_> {
         let Some(owner) = owner.filter(|_| is_asked) else {
             return ir::walk_expr(self, call);
         };
+        if self.is_twin() && self.is_refilled(owner) {
+            let mut values = args.clone();
+            values.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
+            *call = ir::method_call(
+                self.receiver(ir::take(call)),
+                "call",
+                Span::mixed_site(),
+                [ir::tuple(values)],
+            );
+            return;
+        }
         if self.is_twin() {
             let stored = self.store_root(receiver);
             ir::walk_expr(self, call);
@@ -59,6 +70,17 @@ impl Speller<'_> {
         }
         let args = ir::tuple(args.iter().cloned());
         *call = ir::method_call(self.method(slot, call), "call", at, [args]);
+    }
+
+    /// Whether the function has `*local = ..`. Rust lets that refill a `Box` whose contents a call has
+    /// consumed, but the machine has freed the box by then. So the twin has to move all of it too.
+    fn is_refilled(&self, local: LocalId) -> bool {
+        self.machine.storage.uses.iter().any(|used| {
+            used.mention.local == local
+                && used.access == Access::Assign
+                && !used.is_whole
+                && used.field.is_none()
+        })
     }
 
     /// The first half of a call whose arguments suspend.
@@ -160,7 +182,9 @@ impl Speller<'_> {
         finder.visit_expr(arg);
         !finder.0
             && !self.cx.contains(arg, |node| match node {
-                Node::Local(mention) => !self.is_slot(mention.local),
+                Node::Local(mention) => {
+                    !self.is_slot(mention.local) || self.shadowed.contains_key(&mention.local)
+                }
                 Node::Temporary(temporary) => temporary.local.is_none(),
                 Node::Standard(standard) => {
                     !standard.is_temporary_scope && standard.call.path.is_ident("format_args")

@@ -9,7 +9,8 @@
 
 use proc_macro2::Span;
 use quote::quote;
-use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
+use syn::ext::IdentExt;
+use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
 use crate::guesses::{self, MacroUse};
@@ -21,7 +22,8 @@ use crate::prepare::Edition;
 pub struct Binding {
     name: Ident,
     place: Expr,
-    usage: MacroUse,
+    /// `None` if the name is that of a macro which stands for the place.
+    usage: Option<MacroUse>,
 }
 
 impl Speller<'_> {
@@ -43,10 +45,8 @@ impl Speller<'_> {
             let local = ir::borrowed_local(operand, self.cx);
             if local.is_some_and(|local| self.is_given_fields(unknown, written, local)) {
                 self.expr(operand, Access::Value);
-                if let Expr::Reference(borrow) = operand
-                    && matches!(*borrow.expr, Expr::Unary(_))
-                {
-                    *borrow.expr = ir::parenthesised(ir::take(&mut borrow.expr), written.span());
+                if let Expr::Reference(borrow) = operand {
+                    *borrow.expr = self.in_place_macro(ir::take(&mut borrow.expr), written);
                 }
                 continue;
             }
@@ -62,16 +62,23 @@ impl Speller<'_> {
     }
 
     /// A binding would borrow all of the local, while another field may be borrowed mutably. So where that
-    /// matters, a macro that names only fields gets the place itself in its tokens.
+    /// matters, a log macro that names only fields gets the place itself in its tokens.
     fn is_given_fields(&self, unknown: &UnknownMacro, written: &Ident, local: LocalId) -> bool {
-        let matters = match () {
-            () if self.lent.contains(&local) => true,
-            () if !self.is_slot(local) => false,
-            () if self.is_twin() => true,
-            () => self.cx[local].is_mutable && guesses::takes_expressions(&unknown.call, self.cx),
-        };
+        let matters =
+            self.lent.contains(&local) || (self.is_slot(local) && self.cx[local].is_mutable);
         let fields = || guesses::fields_in_macro(&unknown.call, written);
-        matters && unknown.definitions.is_empty() && fields().is_some()
+        matters
+            && guesses::takes_expressions(&unknown.call, self.cx)
+            && unknown.definitions.is_empty()
+            && fields().is_some()
+    }
+
+    /// A macro could pick another rule for other tokens. So both programs give it the same ones, a call of
+    /// a macro that stands for the place.
+    fn in_place_macro(&mut self, place: Expr, written: &Ident) -> Expr {
+        let name = self.cx.names.shared(&format!("place_of_{}", written.unraw()));
+        self.add_binding(Binding { name: name.clone(), place, usage: None });
+        parse_quote_spanned!(written.span()=> (#name!()))
     }
 
     /// Whether `"{x}"` alone is a format string depends on the edition, so it cannot be given arguments.
@@ -107,12 +114,12 @@ impl Speller<'_> {
             self.cx.fault(format!("`{name}` hides a slot"));
         }
         let spelled = if usage == MacroUse::Exclusive {
-            parse_quote!((*#name))
+            parse_quote!((#name.0))
         } else {
             ir::path(name.clone())
         };
         let place = std::mem::replace(&mut *borrow.expr, spelled);
-        self.add_binding(Binding { name, place, usage });
+        self.add_binding(Binding { name, place, usage: Some(usage) });
     }
 
     fn add_binding(&mut self, new: Binding) {
@@ -188,12 +195,21 @@ impl Speller<'_> {
 
     /// `scope` is a whole temporary scope, so that the macro's temporaries live as long as in Rust.
     fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
+        let Some(usage) = usage else {
+            let definition = parse_quote!(macro_rules! #name { () => { #place } });
+            return ir::sequence(vec![definition, Stmt::Expr(scope, None)]);
+        };
         match usage {
             MacroUse::Reborrowed => parse_quote!(match &mut *#place { #name => #scope }),
             MacroUse::Exclusive => {
-                // If a hidden `move` took the reference, it could not be used again here.
-                let drop = self.cx.runtime("drop");
-                parse_quote!(match &mut #place { #name => (#scope, #drop(&raw const #name)).0 })
+                // A hidden `move` closure would take the reference, where natively it copies the local.
+                // The anchor forbids that. In the twin it would keep the local borrowed for too long.
+                let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
+                let scope = match self.is_twin() {
+                    true => scope,
+                    false => parse_quote!(match #anchor(&#name.1) { _ => #scope }),
+                };
+                parse_quote!(match #exclusive(&mut #place) { #name => #scope })
             }
             MacroUse::Shared => {
                 // A closure would take by value a place that a pattern binds.

@@ -2,6 +2,7 @@
 //! the program that runs. They differ only in the leaves of `leaves.rs`, and where a part moves out of a
 //! slot: `calls.rs`, `patterns.rs` and `shadows.rs` leave that to rustc in the twin.
 
+mod arm_order;
 mod calls;
 mod captures;
 mod leaves;
@@ -25,9 +26,10 @@ use crate::ir::{
 };
 use crate::p5_normalise::{Normalised, PointKind};
 use crate::p7_storage::{Layout, Remainders};
+use crate::syntax::imports::{items_of, prove_not_hidden};
 use crate::syntax::names::respanned;
 use crate::syntax::source::locate;
-use crate::syntax::tokens::first_span;
+use crate::syntax::tokens::{count_word, first_span};
 use leaves::Leaf;
 use macros::Binding;
 
@@ -46,7 +48,14 @@ pub fn respell_in_place(
         restore_block(&mut block, speller.names, speller.cx);
         block
     });
-    arms.collect()
+    let mut arms = Vec::from_iter(arms);
+    // Nothing else would give these slots a type.
+    for slot in std::mem::take(&mut speller.unused_remainders) {
+        let typed = speller.leaf(slot, Leaf::Typed(&parse_quote!(())), Span::mixed_site());
+        arms[0].stmts.insert(0, ir::statement(typed));
+        ir::flatten(&mut arms[0].stmts);
+    }
+    arms
 }
 
 pub fn respell_lowered_twin(
@@ -55,7 +64,8 @@ pub fn respell_lowered_twin(
     remainders: &Remainders,
     cx: &mut Context,
 ) -> Block {
-    let mut block = twin::nest(normalised, machine.storage, cx);
+    let normalised = arm_order::in_order_of_arms(normalised, cx);
+    let mut block = twin::nest(&normalised, machine.storage, cx);
     // The twin has the same code as the arms, so it would repeat their errors.
     let errors = std::mem::take(&mut cx.errors);
     let mut speller = Speller::new(Program::Twin(&normalised.points), machine, remainders, cx);
@@ -118,6 +128,8 @@ struct Speller<'a> {
     bindings: Vec<Binding>,
     /// What has to be declared ahead of the current statement.
     declarations: Vec<Stmt>,
+    /// The slots for what a pattern leaves that no pattern has needed so far.
+    unused_remainders: BTreeSet<LocalId>,
     /// How many calls have been written both ways.
     probes: usize,
 }
@@ -151,6 +163,7 @@ impl<'a> Speller<'a> {
             closure_depth: 0,
             bindings,
             declarations,
+            unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             probes: 0,
         }
     }
@@ -238,8 +251,26 @@ impl<'a> Speller<'a> {
                     (locate(self.cx.runtime("take_part"), at), locate(quote!(0), at));
                 ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)])
             }
-            Program::Twin(_) => self.after(stored, self.moved_or_reborrowed(ir::take(field), at)),
+            Program::Twin(_) => {
+                let proof = self.prove_route(field, field);
+                let value = self.after(Some(proof), self.moved_or_reborrowed(ir::take(field), at));
+                self.after(stored, value)
+            }
         };
+    }
+
+    /// Dead code that rejects a `&mut` in `part` if a custom `Deref` lies on the way to `place`.
+    fn prove_route(&self, part: &Expr, place: &Expr) -> Expr {
+        self.cx.names.import_trait("Plain");
+        let [reached_alike, route] = ["reached_alike", "Route"].map(|item| self.cx.runtime(item));
+        let reached_alike = locate(reached_alike, first_span(place));
+        let bases = std::iter::successors(ir::base_of(place), |base| ir::base_of(base));
+        let bases = bases.filter(|base| !matches!(base, Expr::Paren(_) | Expr::MethodCall(_)));
+        let never = self.cx.runtime("never");
+        parse_quote!(if false {
+            #never();
+            #(#reached_alike(&raw const #part, #route::at(&raw const #bases).follow().follow().follow().end());)*
+        })
     }
 
     fn node(&mut self, expr: &mut Expr, node: Node, access: Access) {
@@ -348,8 +379,19 @@ impl<'a> Speller<'a> {
             stmts.extend(self.declarations.drain(..).chain([stmt]));
         }
         self.reserve(&mut stmts, &reserved);
+        stmts.splice(..0, self.prove_slots_visible(&stmts));
         (block.stmts, self.declarations, self.shadowed) = (stmts, outer, shadowed);
         self.bind_around_tail(tail_bindings, block, is_temporary_scope);
+    }
+
+    /// If a `use` hid a slot, a leaf would call the user's code. `resolve` has proved only the user's names.
+    fn prove_slots_visible(&mut self, stmts: &[Stmt]) -> Option<Stmt> {
+        items_of(stmts).next().filter(|_| !self.is_twin())?;
+        let (frame, tokens) = (self.cx.names.shared("frame"), quote!(#(#stmts)*));
+        let slots = self.names.iter().filter(|(local, _)| self.machine.storage.is_slot(**local));
+        let mut names = Vec::from_iter(slots.map(|(_, name)| name.clone()).chain([frame]));
+        names.retain(|name| count_word(tokens.clone(), &name.to_string()) > 0);
+        prove_not_hidden(items_of(stmts), names)
     }
 
     fn assignment(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {

@@ -22,7 +22,7 @@ use crate::syntax::tokens::first_span;
 /// A field that a `move` closure names.
 struct Field {
     member: Member,
-    /// Only an unknown macro names it, and that may ignore it. So it has to be `Copy`.
+    /// Only an unknown macro or a pattern names it, and either may ignore it. So it has to be `Copy`.
     is_doubtful: bool,
 }
 
@@ -96,7 +96,9 @@ impl Speller<'_> {
                 *value = parse_quote!(#proof(#local, #choice));
             }
         }
-        uses.iter().all(|used| is_in_macro(used) || used.is_discriminated).then_some(())?;
+        uses.iter()
+            .all(|used| is_in_macro(used) || (used.is_whole && used.is_discriminated))
+            .then_some(())?;
         if name.to_string().starts_with('_') {
             self.cx.error(uses[0].marker.span(), format!("start this `move` closure with `let _ = &{name};`, since the macro may ignore it"));
         }
@@ -119,7 +121,9 @@ impl Speller<'_> {
     /// Whether the macro is one of a crate that we know, which uses each argument as it is written.
     fn prove_library(&mut self, call: &syn::Macro) -> bool {
         let library = guesses::library_of(call, self.cx);
-        library.map(|library| self.cx.library_macros.push((call.path.clone(), library))).is_some()
+        library
+            .map(|library| self.cx.library_macros.push((call.path.clone(), library.into())))
+            .is_some()
     }
 
     fn captured_fields(
@@ -131,8 +135,12 @@ impl Speller<'_> {
         let mut fields: Vec<Field> = Vec::new();
         for used in uses.iter().filter(|used| used.lent_to != Some(Borrower::UnknownMacro)) {
             let member = used.field.clone()?;
+            let mut same = uses.iter().filter(|other| other.field == used.field);
+            let is_doubtful = same.all(|used| {
+                used.is_field && used.access == Access::Parts && !used.is_discriminated
+            });
             if fields.iter().all(|field| field.member != member) {
-                fields.push(Field { member, is_doubtful: false });
+                fields.push(Field { member, is_doubtful });
             }
         }
         for call in self.macros_in(closure) {
@@ -163,7 +171,7 @@ impl Speller<'_> {
             let address = address(member);
             let value = match from_shadow.iter().any(|used| used.field.as_ref() == Some(member)) {
                 _ if *is_doubtful => quote!(#it.copy(#address)),
-                true => quote!((#it.sync(&#follower), #shadow.0.#member).1),
+                true => quote!(#shadow.0.#member),
                 false => quote!(#it.take(#address, 0)),
             };
             locate(value, first_span(member))
@@ -177,8 +185,14 @@ impl Speller<'_> {
                 addresses.fold(quote!(()), |rest, address| quote!(#and_field(#rest, #address, 0)));
             locate(quote!(#it.in_any_order(|| #list);), at)
         });
-        let value = if proof.is_some() { quote!({ #proof #value }) } else { value };
-        ir::method_call(slot.clone(), "fields", at, [parse_quote!(|#it| #value)])
+        let is_shadowed = self.shadowed.contains_key(&local);
+        let proofs = Vec::from_iter(
+            proof.into_iter().chain(is_shadowed.then(|| quote!(#it.beside(&#follower);))),
+        );
+        let value = if proofs.is_empty() { value } else { quote!({ #(#proofs)* #value }) };
+        let fields = ir::method_call(slot.clone(), "fields", at, [parse_quote!(|#it| #value)]);
+        // That closure takes its fields from the shadow as soon as it is made.
+        if from_shadow.is_empty() { fields } else { parse_quote!({ #follower.sync(); #fields }) }
     }
 
     /// The twin of [`Self::take_fields`]. The borrow checker skips the branch that does not apply.

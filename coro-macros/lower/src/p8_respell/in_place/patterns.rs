@@ -30,6 +30,8 @@ struct Owner {
     shadow: Option<(LocalId, Expr)>,
     /// It is a temporary that drops with the arm anyway.
     ends_with_match: bool,
+    /// The place, if it is a field.
+    field: Option<Expr>,
 }
 
 impl Owner {
@@ -56,6 +58,7 @@ impl Speller<'_> {
             let (mut in_shadow, is_whole) = (expr.clone(), ir::Place::of(expr).is_whole());
             self.move_to_shadow(root.local, &mut in_shadow);
             self.expr(expr, Access::Parts);
+            let field = (!is_whole).then(|| expr.clone());
             let slot = match is_whole {
                 true => self.slot(root.local, Span::mixed_site()),
                 false if is_changed => return None,
@@ -65,6 +68,7 @@ impl Speller<'_> {
                 slot,
                 local: None,
                 shadow: Some((root.local, in_shadow)),
+                field,
                 ends_with_match: false,
             });
         }
@@ -88,8 +92,9 @@ impl Speller<'_> {
             }
             let is_named = self.cx.mentioned(ir::Place::of(expr).root).is_some();
             self.expr(expr, Access::Parts);
+            let field = Some(expr.clone());
             let slot = (is_named && !is_changed).then(|| self.field_slot(expr))?;
-            return Some(Owner { slot, local: None, shadow: None, ends_with_match: false });
+            return Some(Owner { slot, local: None, shadow: None, ends_with_match: false, field });
         };
         let takes_all = |pat: &&Pat| {
             guesses::leaves_nothing(pat)
@@ -110,7 +115,35 @@ impl Speller<'_> {
             slot: self.slot(local, Span::mixed_site()),
             local: Some(local),
             shadow: None,
-            ends_with_match,
+            ends_with_match: ends_with_match
+                && !patterns.iter().any(|pat| self.may_keep_borrow(pat)),
+            field: None,
+        })
+    }
+
+    /// Whether an arm's guard could leave a borrow of the scrutinee in another local.
+    fn may_keep_borrow(&self, pat: &Pat) -> bool {
+        let Pat::Guard(guarded) = pat else { return false };
+        let (named, bound) = (self.cx.free_locals(&guarded.guard), self.cx.bindings(&guarded.pat));
+        let own = bound.iter().filter(|binding| named.contains(&binding.local)).count();
+        0 < own && own < named.len()
+    }
+
+    /// Whether two alternatives have their bindings in different places, as `A(x, _) | B(_, x)` has.
+    /// `B` may be another name for `A`.
+    fn binds_differently(&self, pat: &Pat) -> bool {
+        let shape = |case: &Pat| {
+            let parts = pattern::parts(case).into_iter();
+            Vec::from_iter(
+                parts.map(|part| Vec::from_iter(self.cx.bindings(part).iter().map(|it| it.local))),
+            )
+        };
+        pattern::any_part(pat, &|part| {
+            let Pat::Or(or) = part else { return false };
+            let shapes = Vec::from_iter(or.cases.iter().map(shape));
+            shapes
+                .iter()
+                .any(|one| shapes.iter().any(|other| one.len() == other.len() && one != other))
         })
     }
 
@@ -179,7 +212,7 @@ impl Speller<'_> {
                 let message = "this arm moves out of a local that is kept across a suspension, so its guard can have no `let`";
                 self.cx.error(first_span(&written), message);
             }
-            if pattern::may_match_twice(&written) {
+            if pattern::may_match_twice(&written) || self.binds_differently(&written) {
                 // Only the guard knows which alternative binds.
                 let (targets, values) = self.read_bindings(&written, &names, &owner, false);
                 let view =
@@ -259,6 +292,7 @@ impl Speller<'_> {
         let (targets, values) = self.read_bindings(pat, names, &owner, remainder.is_some());
         let mut taken = self.view(&owner, &renamed, values);
         if let Some(remainder) = remainder {
+            self.unused_remainders.remove(&remainder.slot);
             let leftovers = self.leftovers(pat, &owner);
             taken = owner.call("split", at, [taken, leftovers, self.slot(remainder.slot, at)]);
         }
@@ -283,12 +317,15 @@ impl Speller<'_> {
             };
             let (name, at) =
                 (names.get(&mention.local).unwrap_or(&binding.ident).clone(), binding.ident.span());
-            let (shown, choice) =
-                (ir::reference(ir::path(name.clone()), false), locate(quote!(0), at));
-            values.push(match is_split {
-                true => ir::call(self.cx.runtime("read_binding"), [shown]),
-                false => owner.call("take_binding", at, [shown, parse_quote!(#choice)]),
-            });
+            let (shown, choice) = (ir::path(name.clone()), locate(quote!(0), at));
+            let proof = owner.field.as_ref().map(|field| self.prove_route(&shown, field));
+            let value = match is_split {
+                true => ir::call(self.cx.runtime("read_binding"), [ir::reference(shown, false)]),
+                false => {
+                    owner.call("take_binding", at, [ir::raw_const(shown), parse_quote!(#choice)])
+                }
+            };
+            values.push(self.after(proof, value));
             targets.push(pattern::binding(
                 name,
                 binding.mutability.filter(|_| binding.by_ref.is_none()),

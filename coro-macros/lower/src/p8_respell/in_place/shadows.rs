@@ -169,7 +169,10 @@ impl Speller<'_> {
         self.move_to_shadow(local, &mut in_shadow);
         self.expr(place, Access::Borrow);
         let [read_part, forget] = ["read_part", "forget"].map(|item| self.cx.runtime(item));
+        // The twin has this proof for a plain field.
+        let proof = is_indirect.then(|| self.prove_route(place, place));
         let value = ir::call(locate(read_part, at), [ir::raw_const(ir::take(place))]);
+        let value = self.after(proof, value);
         *place = self.with_forgotten(value, local, quote!(#forget(#in_shadow)));
         Some(())
     }
@@ -190,10 +193,12 @@ impl Speller<'_> {
         let [value, guard, asked] =
             ["value", "_refill", "asked"].map(|hint| self.cx.names.shared(hint));
         let (in_slot, new) = (&assign.left, self.cx.runtime("Asked"));
+        let proof = self.prove_route(&parse_quote!(*&#asked.moves()), in_slot);
         let store = parse_quote!({
             let #asked = #new::is_moved(|| &raw const #in_slot, 0);
             if #asked.consumes() {
                 #asked.moves();
+                #proof;
                 let #guard = #follower.refill(|| &raw mut #in_slot);
                 #in_shadow = #value
             } else {

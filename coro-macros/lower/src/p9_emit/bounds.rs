@@ -1,0 +1,124 @@
+//! Gives a twin the bounds of an `impl Trait` result, since they may decide types in its body.
+//!
+//! A twin's closures are not the machine's, so its result may have another type, and cannot simply be
+//! the machine's. Bounds can be written only on an item, and an inner item cannot name the generics around
+//! it. So types that may be those become its parameters:
+//!
+//! ```text
+//! -> impl Iterator<Item = T>  →  async fn bounds<T0>(_: impl Iterator<Item = T0>) {}  bounds::<T>(result)
+//! ```
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Type, TypeParamBound, parse_quote};
+
+use crate::ir::Context;
+use crate::signature::Signature;
+use crate::syntax::tokens::{count_word, for_each_token};
+
+/// A value that is never made, and whose type is any that has the bounds.
+pub fn bounded_output(signature: &Signature, cx: &Context) -> TokenStream {
+    let mut output = signature.output.clone();
+    let mut abstracter = Abstracter {
+        generics: signature.generic_names(),
+        bound: Vec::new(),
+        parameters: Vec::new(),
+        arguments: Vec::new(),
+        is_unconstrained: false,
+        is_unsized: false,
+    };
+    abstracter.visit_type_mut(&mut output);
+    let Abstracter { parameters, arguments, .. } = abstracter;
+    let [any, never, infer_from] = ["any", "never", "infer_from"].map(|item| cx.runtime(item));
+    let result = Ident::new("result", Span::mixed_site());
+    // It is `async` so that a lifetime in a bound may be left out.
+    quote!(#infer_from(|| {
+        async fn __bounds<#(#parameters),*>(_: #output) {}
+        let #result = #any();
+        #[allow(unreachable_code)]
+        if true { #never(); _ = __bounds::<#(#arguments),*>(#result); }
+        #result
+    }))
+}
+
+struct Abstracter {
+    /// The names of the function's generic parameters.
+    generics: Vec<Ident>,
+    /// The lifetimes that a `for<..>` has declared.
+    bound: Vec<Ident>,
+    parameters: Vec<TokenStream>,
+    /// The type that each of the parameters stands for.
+    arguments: Vec<Type>,
+    /// No trait requires anything of the type in this position, so any parameter can stand there.
+    is_unconstrained: bool,
+    is_unsized: bool,
+}
+
+impl Abstracter {
+    /// A short name is taken for a parameter of the `impl`. Check: an inner item cannot name one.
+    fn may_be_generic(&self, ty: &Type) -> bool {
+        let mut is_found = false;
+        for_each_token(ty.to_token_stream(), &mut |token| {
+            let TokenTree::Ident(name) = token else { return };
+            let text = name.to_string();
+            let is_short = text.len() <= 2 && text.starts_with(char::is_uppercase);
+            is_found |= is_short || text == "Self" || self.generics.contains(name);
+        });
+        is_found
+    }
+
+    fn within(&mut self, is_unconstrained: bool, is_unsized: bool, walk: impl FnOnce(&mut Self)) {
+        let outer = (self.is_unconstrained, self.is_unsized);
+        (self.is_unconstrained, self.is_unsized) = (is_unconstrained, is_unsized);
+        walk(self);
+        (self.is_unconstrained, self.is_unsized) = outer;
+    }
+}
+
+impl VisitMut for Abstracter {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let text = ty.to_token_stream().to_string();
+        // In `Fn(&T)` a lifetime belongs to the bound, and must stay there.
+        let must_stay = count_word(ty.to_token_stream(), "impl") > 0 || text.contains(['&', '\'']);
+        if must_stay || !(self.is_unconstrained || self.may_be_generic(ty)) {
+            let is_unsized = matches!(ty, Type::Reference(_));
+            let is_unconstrained = self.is_unconstrained && !matches!(ty, Type::Path(_));
+            return self
+                .within(is_unconstrained, is_unsized, |this| visit_mut::visit_type_mut(this, ty));
+        }
+        let name = format_ident!("__T{}", self.parameters.len());
+        self.parameters.push(if self.is_unsized { quote!(#name: ?Sized) } else { quote!(#name) });
+        self.arguments.push(std::mem::replace(ty, parse_quote!(#name)));
+    }
+
+    fn visit_assoc_type_mut(&mut self, binding: &mut syn::AssocType) {
+        self.within(true, true, |this| this.visit_type_mut(&mut binding.ty));
+    }
+
+    fn visit_parenthesized_generic_arguments_mut(
+        &mut self,
+        arguments: &mut syn::ParenthesizedGenericArguments,
+    ) {
+        self.within(true, false, |this| {
+            visit_mut::visit_parenthesized_generic_arguments_mut(this, arguments)
+        });
+    }
+
+    fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+        let bounds = std::mem::take(&mut ty.bounds).into_iter();
+        ty.bounds = bounds.filter(|bound| matches!(bound, TypeParamBound::Trait(_))).collect();
+        self.within(false, false, |this| visit_mut::visit_type_impl_trait_mut(this, ty));
+    }
+
+    /// A lifetime decides no type, and the function's own cannot be named.
+    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+        if lifetime.ident != "_" && !self.bound.contains(&lifetime.ident) {
+            *lifetime = parse_quote!('static);
+        }
+    }
+
+    fn visit_lifetime_param_mut(&mut self, bound: &mut syn::LifetimeParam) {
+        self.bound.push(bound.lifetime.ident.clone());
+    }
+}
