@@ -4,8 +4,8 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::{
-    ByValue, Fallible, Fields, Frame, InPlace, Layout, Locals, Polled, Protocol, Sealed, States,
-    StepOutput, Steps, Yielding, seal, transpose,
+    ByValue, Fallible, Fields, Frame, InPlace, Layout, Locals, Polled, Protocol, States,
+    StepOutput, Stepped, Steps, Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -38,11 +38,11 @@ impl<T, P: Protocol> Machine<T, P> {
     }
 }
 
-/// A step that returns a `Poll`.
+/// A step that returns its result as it is.
 pub struct Direct<Step, P>(Step, PhantomData<fn() -> P>);
 
-/// A step that is given a function to wrap its `Poll` in.
-pub struct Wrapping<Step, P, const IS_FALLIBLE: bool>(Step, PhantomData<fn() -> P>);
+/// A step that is given a function to wrap its result in.
+pub struct Wrapping<Step, P>(Step, PhantomData<fn() -> P>);
 
 /// A step, and the closure that prints its locals.
 pub struct Shown<Step, Shows>(Step, Shows);
@@ -57,7 +57,7 @@ impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
     #[inline(always)]
     pub fn step<Step, State, L>(self, step: Step) -> Machine<T, P, Args, Direct<Step, P>, State, L>
     where
-        Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Poll<T>,
+        Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Stepped<T>,
     {
         self.with(Direct(step, PhantomData))
     }
@@ -67,32 +67,15 @@ impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
     pub fn try_step<Step, State, L>(
         self,
         step: Step,
-    ) -> Machine<T, P, Args, Wrapping<Step, P, true>, State, L>
+    ) -> Machine<T, P, Args, Wrapping<Step, P>, State, L>
     where
         T: Fallible,
         Step: Fn(
             Frame<State, Args, L>,
             Args::Slots,
             &mut P::Context<'_>,
-            fn(Poll<T>) -> T::Transposed,
+            fn(Stepped<T>) -> T::Transposed,
         ) -> T::Transposed,
-    {
-        self.with(Wrapping(step, PhantomData))
-    }
-
-    /// For a step from which no macro can return. See [`seal`].
-    #[inline(always)]
-    pub fn sealed_step<Step, State, L>(
-        self,
-        step: Step,
-    ) -> Machine<T, P, Args, Wrapping<Step, P, false>, State, L>
-    where
-        Step: Fn(
-            Frame<State, Args, L>,
-            Args::Slots,
-            &mut P::Context<'_>,
-            fn(Poll<T>) -> Sealed<T>,
-        ) -> Sealed<T>,
     {
         self.with(Wrapping(step, PhantomData))
     }
@@ -170,7 +153,7 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
 
 impl<Step, P: Protocol, State, Args: Locals, L, T> Steps<State, Args, L, T> for Direct<Step, P>
 where
-    Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Poll<T>,
+    Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Stepped<T>,
 {
     type Protocol = P;
 
@@ -181,18 +164,18 @@ where
         args: Args::Slots,
         cx: &mut P::Context<'_>,
     ) -> Poll<T> {
-        self.0(frame, args, cx)
+        self.0(frame, args, cx).into_poll()
     }
 }
 
 impl<Step, P: Protocol, State, Args: Locals, L, T: Fallible> Steps<State, Args, L, T>
-    for Wrapping<Step, P, true>
+    for Wrapping<Step, P>
 where
     Step: Fn(
         Frame<State, Args, L>,
         Args::Slots,
         &mut P::Context<'_>,
-        fn(Poll<T>) -> T::Transposed,
+        fn(Stepped<T>) -> T::Transposed,
     ) -> T::Transposed,
 {
     type Protocol = P;
@@ -204,30 +187,7 @@ where
         args: Args::Slots,
         cx: &mut P::Context<'_>,
     ) -> Poll<T> {
-        self.0(frame, args, cx, transpose).into_poll()
-    }
-}
-
-impl<Step, P: Protocol, State, Args: Locals, L, T> Steps<State, Args, L, T>
-    for Wrapping<Step, P, false>
-where
-    Step: Fn(
-        Frame<State, Args, L>,
-        Args::Slots,
-        &mut P::Context<'_>,
-        fn(Poll<T>) -> Sealed<T>,
-    ) -> Sealed<T>,
-{
-    type Protocol = P;
-
-    #[inline(always)]
-    fn step(
-        &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
-        cx: &mut P::Context<'_>,
-    ) -> Poll<T> {
-        self.0(frame, args, cx, seal).into_poll()
+        self.0(frame, args, cx, |stepped| transpose(stepped.into_poll())).into_poll()
     }
 }
 

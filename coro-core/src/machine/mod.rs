@@ -99,9 +99,10 @@ pub use crate::inspect::{
 };
 pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};
+pub use Stepped::{Pending, Ready};
 pub use core::hint::cold_path;
 pub use core::mem::forget;
 pub use core::pin::Pin;
-pub use core::task::Poll::{self, Pending, Ready};
+pub use core::task::Poll;
 // A module may give these names another meaning, so an expansion imports them too.
 pub use core::prelude::rust_2024::{IntoIterator, Iterator, None, Some};

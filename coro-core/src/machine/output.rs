@@ -1,9 +1,12 @@
 //! What a step returns.
 //!
-//! Usually that is a `Poll<T>`. But `?` and macros such as `bail!` return from the step as they
-//! would from the function. For them a `Poll<Result<T, E>>` is turned inside out, so that
-//! `return Err(..)` means what it says. No other `return` that a macro hides can compile, since
-//! nobody else makes a [`Sealed`].
+//! A macro may hide a `return`, which must not be able to give `Pending`: the state would not have changed.
+//!
+//! | Step | Returns |
+//! | --- | --- |
+//! | In place | [`Stepped`], which no code of the user's makes |
+//! | By value | A `Poll<T>`, or [`Sealed`] if it calls a macro that we do not know |
+//! | With `?` or `bail!` | The result turned inside out, so that `return Err(..)` means what it says |
 
 use core::ops::ControlFlow;
 use core::task::Poll;
@@ -18,6 +21,24 @@ impl<T> StepOutput<T> for Poll<T> {
     #[inline(always)]
     fn into_poll(self) -> Poll<T> {
         self
+    }
+}
+
+/// `Poll`, as a step in place returns it.
+pub enum Stepped<T> {
+    /// The function has returned this.
+    Ready(T),
+    /// It has suspended.
+    Pending,
+}
+
+impl<T> StepOutput<T> for Stepped<T> {
+    #[inline(always)]
+    fn into_poll(self) -> Poll<T> {
+        match self {
+            Self::Ready(value) => Poll::Ready(value),
+            Self::Pending => Poll::Pending,
+        }
     }
 }
 

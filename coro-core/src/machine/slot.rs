@@ -9,6 +9,8 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
+use super::Stepped;
+
 /// One bit of a frame's drop flags.
 #[derive(Clone, Copy)]
 pub struct DropFlag {
@@ -196,13 +198,13 @@ impl<F> Slot<F> {
     /// The output is in a tuple, so that `output.0` can stand for the whole `await_task!` in an error.
     #[inline(always)]
     #[track_caller]
-    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Poll<(T,)>
+    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Stepped<(T,)>
     where
         F: Future<Output = T>,
     {
         // SAFETY: the frame is pinned, and a child is never moved out of its slot.
         let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.ptr) }.poll(cx) else {
-            return Poll::Pending;
+            return Stepped::Pending;
         };
         // If the child's destructor panics, native async leaks the output, and so do we.
         let output = ManuallyDrop::new(output);
@@ -211,7 +213,7 @@ impl<F> Slot<F> {
             self.set_flag(false);
             self.ptr.drop_in_place();
         }
-        Poll::Ready((ManuallyDrop::into_inner(output),))
+        Stepped::Ready((ManuallyDrop::into_inner(output),))
     }
 }
 

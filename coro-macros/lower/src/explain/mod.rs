@@ -151,7 +151,7 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
             has_stages.then(|| cx.names.without_importing(|| Stage::new(after, &signature, cx))),
         );
     };
-    let Some(compiled) = compile(&signature, block, &Editions::default(), &mut cx, &mut show)
+    let Some(mut compiled) = compile(&signature, block, &Editions::default(), &mut cx, &mut show)
     else {
         let combine = |mut all: syn::Error, next| {
             all.combine(next);
@@ -161,6 +161,7 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
             syn::Error::new(signature.name.span(), "this function has a `?`, and returns nothing");
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
+    crate::p7_storage::remove_needless_ends(&mut compiled.cut, &compiled.storage.entries, &mut cx);
     let mut outliner = Outliner::new(&compiled, &cx);
     let outline = outliner.dispatch();
     let arms = describe_arms(&compiled, &outliner, &signature, &cx);

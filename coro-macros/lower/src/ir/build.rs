@@ -45,6 +45,12 @@ pub fn block_expr(block: syn::Block) -> Expr {
     Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block })
 }
 
+/// `'name: { stmts }`
+pub fn labelled(name: syn::Lifetime, stmts: Vec<Stmt>) -> Expr {
+    let label = Some(syn::Label { name, colon_token: Default::default() });
+    Expr::Block(syn::ExprBlock { attrs: Vec::new(), label, block: block(stmts) })
+}
+
 /// `function(args)`, built without printing and parsing the arguments again.
 pub fn call(function: TokenStream, args: impl IntoIterator<Item = Expr>) -> Expr {
     let span = crate::syntax::tokens::first_span(&function);

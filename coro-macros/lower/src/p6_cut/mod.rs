@@ -20,7 +20,7 @@ use proc_macro2::Span;
 use syn::visit::Visit;
 use syn::{Block, Expr, Stmt};
 
-use crate::ir::{self, Context, LocalId, Node, Origin, Target};
+use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint};
 use crate::p5_normalise::{Normalised, PointKind, Step};
 use crate::signature::Signature;
 use scopes::{Frame, FrameKind};
@@ -72,7 +72,7 @@ pub fn cut(
         arm_segments: Vec::new(),
         current: 0,
         is_reachable: true,
-        is_overtaken: false,
+        overtaken: None,
         has_inferred_output: signature.returns_impl_trait || signature.yields_impl_trait,
         frames: Vec::new(),
         named: BTreeSet::new(),
@@ -123,8 +123,8 @@ struct Cutter<'a> {
     /// The segment that the next statement goes to.
     current: usize,
     is_reachable: bool,
-    /// A branch before this point has gone on in a later arm.
-    is_overtaken: bool,
+    /// Set if a branch before this point has gone on in a later arm. It names the arm that would follow.
+    overtaken: Option<PointKind>,
     has_inferred_output: bool,
     /// The scopes, labels and branches around the current step, outermost first.
     frames: Vec<Frame>,
@@ -149,7 +149,7 @@ impl Cutter<'_> {
         self.cut.kept.extend(&in_scope);
         let kind = self.points[target.0].clone();
         self.cut.arms.push(Arm { target, kind, in_scope, ends: Vec::new(), stmts: Vec::new() });
-        (self.is_reachable, self.is_overtaken) = (true, false);
+        (self.is_reachable, self.overtaken) = (true, None);
         (0..self.frames.len()).for_each(|index| self.enter(index));
     }
 
@@ -176,8 +176,15 @@ impl Cutter<'_> {
         }
     }
 
-    fn new_join(&mut self) -> Target {
-        self.points.push(PointKind::Join);
+    /// `older_arms` is the number of arms that there were before the branch.
+    fn note_branch(&mut self, older_arms: usize) {
+        if self.cut.arms.len() > older_arms {
+            self.overtaken = Some(PointKind::Join);
+        }
+    }
+
+    fn new_point(&mut self, kind: PointKind) -> Target {
+        self.points.push(kind);
         Target(self.points.len() - 1)
     }
 
@@ -192,8 +199,9 @@ impl Cutter<'_> {
             _ => node.local().is_some_and(|local| !self.cx[local].origin.is_parameter()),
         };
         let is_late = || {
-            self.is_overtaken
+            self.overtaken.is_some()
                 && !matches!(step, Step::Suspend(_) | Step::Loop(..))
+                && !self.returns_number(step)
                 && (self.has_inferred_output
                     || matches!(step, Step::Run(Stmt::Item(_)))
                     || step.contains(self.cx, &has_local))
@@ -202,10 +210,20 @@ impl Cutter<'_> {
         !self.cx.options.is_by_value() && self.is_reachable && (is_late() || is_in_the_way())
     }
 
+    /// `return sum;` gives `sum` the same type in any order, since a number is never coerced.
+    fn returns_number(&self, step: &Step) -> bool {
+        let Step::Run(Stmt::Expr(Expr::Return(exit), _)) = step else { return false };
+        let returned = exit.expr.as_ref().and_then(|value| self.cx.mentioned(&**value));
+        returned.is_some_and(|it| {
+            matches!(self.cx[it.local].hint, TypeHint::Scalar | TypeHint::LikeScalar)
+        })
+    }
+
     fn steps(&mut self, steps: Vec<Step>) {
         for step in steps {
             if self.needs_own_arm(&step) {
-                let target = self.new_join();
+                let kind = self.overtaken.take().unwrap_or(PointKind::Join);
+                let target = self.new_point(kind);
                 self.continue_in(target);
             }
             self.clock += 1;
@@ -222,6 +240,11 @@ impl Cutter<'_> {
                 Step::Loop(target, steps) => {
                     self.continue_in(target);
                     self.inside(FrameKind::Loop(target, self.clock), |this| this.steps(steps));
+                    if let (Some(kind), PointKind::LoopHead(source)) =
+                        (&mut self.overtaken, &self.points[target.0])
+                    {
+                        *kind = PointKind::AfterLoop(source.clone());
+                    }
                 }
                 Step::If(condition, then) => self.branch(condition, then),
                 Step::Match(scrutinee, arms) => self.arms(scrutinee, arms),
@@ -274,7 +297,7 @@ impl Cutter<'_> {
         let (mut rejoin, older_arms) = (None, self.cut.arms.len());
         let (then, _) = self.case(then, has_pattern, &mut rejoin);
         self.push(Stmt::Expr(ir::if_expr(condition, then), None));
-        self.is_overtaken |= self.cut.arms.len() > older_arms;
+        self.note_branch(older_arms);
         rejoin.into_iter().for_each(|target| self.continue_in(target));
     }
 
@@ -290,7 +313,7 @@ impl Cutter<'_> {
         }));
         self.push(Stmt::Expr(ir::match_expr(scrutinee, arms), None));
         self.is_reachable &= may_finish;
-        self.is_overtaken |= self.cut.arms.len() > older_arms;
+        self.note_branch(older_arms);
         rejoin.into_iter().for_each(|target| self.continue_in(target));
     }
 
@@ -303,7 +326,7 @@ impl Cutter<'_> {
         rejoin: &mut Option<Target>,
     ) -> (Block, bool) {
         let (outer, was_reachable) = (self.current, self.is_reachable);
-        let was_overtaken = std::mem::take(&mut self.is_overtaken);
+        let overtaken = self.overtaken.take();
         let parts = Vec::from_iter(self.frames.iter().map(|frame| frame.part));
         let segment = self.start_segment();
         self.inside(FrameKind::Branch, |this| {
@@ -315,13 +338,12 @@ impl Cutter<'_> {
         });
         let is_open = self.is_reachable && self.current == segment;
         if self.is_reachable && !is_open {
-            let target = *rejoin.get_or_insert_with(|| self.new_join());
+            let target = *rejoin.get_or_insert_with(|| self.new_point(PointKind::Join));
             self.push_node(Node::Goto { target, ends: Vec::new() });
         }
         self.close_segment();
         self.frames.iter_mut().zip(parts).for_each(|(frame, part)| frame.part = part);
-        (self.current, self.is_reachable, self.is_overtaken) =
-            (outer, was_reachable, was_overtaken);
+        (self.current, self.is_reachable, self.overtaken) = (outer, was_reachable, overtaken);
         (
             ir::block(without_last_braces(std::mem::take(&mut self.segments[segment]), self.cx)),
             is_open,

@@ -74,9 +74,7 @@ pub fn obstacle(
             () if entries.iter().any(|entry| !entry.is_reachable) => {
                 "it has a suspension that cannot be reached"
             }
-            () if cut.arms.iter().filter(|arm| !matches!(arm.kind, PointKind::Join)).count()
-                > MOST_ARMS =>
-            {
+            () if cut.arms.iter().filter(|arm| !arm.kind.is_label()).count() > MOST_ARMS => {
                 "it has many resume points"
             }
             () if suspends && cx.names.has_unknown_macro => {

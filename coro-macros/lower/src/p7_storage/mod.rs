@@ -14,7 +14,7 @@ mod status;
 
 pub use layout::Layout;
 pub use readable::Shown;
-pub use status::Status;
+pub use status::{Status, remove_needless_ends};
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -115,7 +115,7 @@ pub fn assign_storage(
             entry.held = arm.in_scope.iter().copied().filter(has_value).collect();
         }
     } else {
-        status::remove_needless_ends(cut, &entries, &resolved.params, cx);
+        status::remove_needless_ends(cut, &entries, cx);
     }
     if cx.options.inspect || cx.options.debug {
         readable::choose_shown(cut, &mut entries, cx);

@@ -56,7 +56,7 @@ fn join(into: &mut State, other: State) {
 
 pub fn entries(cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Vec<Entry> {
     let start = params.iter().map(|&param| (param, Status::VALUE)).collect();
-    let mut tracker = Tracker::new(cut, params, [(Target(0), Some(start))].into(), cx);
+    let mut tracker = Tracker::new(cut, [(Target(0), Some(start))].into(), cx);
     loop {
         let before = tracker.at_entry.clone();
         tracker.arms(cut);
@@ -83,17 +83,12 @@ pub fn entries(cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Vec<Entry
     entries.collect()
 }
 
-/// Takes the locals that have no value out of each list of locals to end. That is only for a machine by
-/// value: in place, a slot whose end was wrongly left out would keep its drop flag.
-pub fn remove_needless_ends(
-    cut: &mut Cut,
-    entries: &[Entry],
-    params: &[LocalId],
-    cx: &mut Context,
-) {
+/// Takes the locals that have no value out of each list of locals to end. That is for a machine by
+/// value, and for an outline. In place, a slot whose end was wrongly left out would keep its drop flag.
+pub fn remove_needless_ends(cut: &mut Cut, entries: &[Entry], cx: &mut Context) {
     let states = entries.iter().map(|entry| entry.is_reachable.then(|| entry.status.clone()));
     let at_entry = cut.arms.iter().map(|arm| arm.target).zip(states).collect();
-    Tracker { removes_ends: true, ..Tracker::new(cut, params, at_entry, cx) }.arms(cut);
+    Tracker { removes_ends: true, ..Tracker::new(cut, at_entry, cx) }.arms(cut);
 }
 
 fn liveness(cut: &Cut, cx: &Context) -> Vec<BTreeSet<LocalId>> {
@@ -143,12 +138,8 @@ struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    fn new(
-        cut: &Cut,
-        params: &[LocalId],
-        at_entry: BTreeMap<Target, State>,
-        cx: &'a mut Context,
-    ) -> Self {
+    fn new(cut: &Cut, at_entry: BTreeMap<Target, State>, cx: &'a mut Context) -> Self {
+        let params = &cut.arms[0].in_scope;
         let kept = cut.kept.iter().chain(params).copied().collect();
         Self { cx, kept, state: None, at_entry, changes: BTreeMap::new(), removes_ends: false }
     }

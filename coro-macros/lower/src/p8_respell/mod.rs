@@ -46,6 +46,8 @@ pub struct Vocabulary {
     pub poll: Lifetime,
     /// With the feature `inspect`, the label of the block that a suspension leaves.
     pub suspended: Option<Lifetime>,
+    /// The `match` is in a labelled block, where a `break` or a `continue` that a macro hides is an error.
+    pub stops_hidden_jumps: bool,
     is_in_place: bool,
 }
 
@@ -63,16 +65,25 @@ impl Vocabulary {
         has_question_mark: bool,
         cx: &mut Context,
     ) -> Self {
-        let is_wrapped = has_question_mark || cx.may_hide_jumps();
+        let is_in_place = matches!(storage.form, Form::InPlace { .. });
         let is_fallible = has_question_mark || signature.returns_result;
+        let is_wrapped =
+            has_question_mark || (cx.names.has_unknown_macro && (is_fallible || !is_in_place));
+        let has_loop = cut.arms.iter().any(|arm| matches!(arm.kind, PointKind::LoopHead(_)));
+        // In place, the lowered twin does this.
+        let stops_hidden_jumps = has_loop && !is_in_place && cx.may_hide_jumps();
         let mut label =
             |hint: &str| Lifetime::new(&format!("'{}", cx.names.fresh(hint)), Span::mixed_site());
         let (resume, poll, suspended) = (label("resume"), label("poll"), label("suspended"));
         Self {
             variants: variant_names(cut),
             poll,
-            is_in_place: matches!(storage.form, Form::InPlace { .. }),
-            resume: (cx.may_hide_jumps() || jumps_from_inner_loop(cut, cx)).then_some(resume),
+            is_in_place,
+            stops_hidden_jumps,
+            resume: (stops_hidden_jumps
+                || cx.names.has_unknown_macro
+                || jumps_from_inner_loop(cut, cx))
+            .then_some(resume),
             suspended: (cx.options.inspect && cut.arms.len() > 1).then_some(suspended),
             wrapper: is_wrapped.then(|| Wrapper { local: cx.names.fresh("wrap"), is_fallible }),
             state_type: cx.names.fresh_item("State"),

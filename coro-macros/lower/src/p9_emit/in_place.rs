@@ -66,10 +66,7 @@ impl Emitter<'_> {
         let flag_bytes = Literal::usize_unsuffixed(slots.div_ceil(8));
         let (method, wrap) = match &vocabulary.wrapper {
             None => (quote!(step), None),
-            Some(Wrapper { local, is_fallible }) => (
-                if *is_fallible { quote!(try_step) } else { quote!(sealed_step) },
-                Some(quote!(, #local)),
-            ),
+            Some(Wrapper { local, .. }) => (quote!(try_step), Some(quote!(, #local))),
         };
         let method = locate(method, self.signature.name.span());
         let allow = self.allowed_lints();

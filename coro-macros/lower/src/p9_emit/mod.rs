@@ -238,12 +238,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// `loop { dispatch }`. In a labelled block, a `break` or `continue` that a macro hides is an error.
+    /// `loop { dispatch }`
     fn dispatch_loop(&mut self, before: TokenStream, dispatch: TokenStream) -> TokenStream {
-        let has_loop =
-            self.machine.cut.arms.iter().any(|arm| matches!(arm.kind, PointKind::LoopHead(_)));
         let label = self.machine.vocabulary.resume.iter();
-        if has_loop && self.cx.may_hide_jumps() {
+        if self.machine.vocabulary.stops_hidden_jumps {
             let arm =
                 syn::Lifetime::new(&format!("'{}", self.cx.names.fresh("arm")), Span::mixed_site());
             return quote!(#(#label:)* loop { #before #arm: { #dispatch } });

@@ -134,11 +134,7 @@ impl Speller<'_> {
         let name = Lifetime::new("'given", Span::mixed_site());
         let [any, forget] = ["any", "forget"].map(|item| self.cx.runtime(item));
         stmts.insert(0, parse_quote!(if #any() { #(#forget(#moved);)* break #name #any(); }));
-        let label = Some(syn::Label { name, colon_token: Default::default() });
-        ir::parenthesised(
-            Expr::Block(syn::ExprBlock { attrs: Vec::new(), label, block: ir::block(stmts) }),
-            Span::mixed_site(),
-        )
+        ir::parenthesised(ir::labelled(name, stmts), Span::mixed_site())
     }
 
     /// A closure of edition 2018 captures whole variables, so it would borrow the binding that `lend!`

@@ -60,16 +60,17 @@ impl Nester<'_> {
                         self.stmts.extend(stmts);
                         continue;
                     }
-                    let label =
-                        Some(syn::Label { name: label(target), colon_token: Default::default() });
-                    let block =
-                        syn::ExprBlock { attrs: Vec::new(), label, block: ir::block(stmts) };
-                    self.stmts.push(ir::statement(Expr::Block(block)));
+                    self.stmts.push(ir::statement(ir::labelled(label(target), stmts)));
                 }
                 Step::Loop(target, steps) => {
                     let (name, mut stmts) = (label(target), self.statements(Vec::new(), steps));
                     if !stmts.last().is_some_and(|last| ir::statement_diverges(last, self.cx)) {
                         stmts.push(parse_quote!(break #name;));
+                    }
+                    if self.cx.may_hide_jumps() {
+                        // The machine has no such loop. In a labelled block, a jump that a macro hides is an error.
+                        let body = Lifetime::new(&format!("{name}_body"), Span::mixed_site());
+                        stmts = vec![ir::statement(ir::labelled(body, stmts))];
                     }
                     let label = Some(syn::Label { name, colon_token: Default::default() });
                     let (loop_token, body) = (Default::default(), unbraced(stmts));

@@ -35,10 +35,8 @@ pub fn total(
                     }
                     State::AwaitingReady { price, child } => {
                         let output = Child::output(child);
-                        {
-                            let postage = output.0;
-                            return Poll::Ready(price + postage);
-                        }
+                        let postage = output.0;
+                        return Poll::Ready(price + postage);
                     }
                     State::Finished | State::Panicked => after_end(state),
                 }

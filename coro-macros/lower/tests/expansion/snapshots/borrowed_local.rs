@@ -44,18 +44,14 @@ pub fn first_byte() -> impl ::core::future::Future<
     #[allow(warnings, unused, clippy::all)]
     step.checked_by(async move |()| {
         let true = true else { return any::<u8>() };
+        let mut buffer;
+        buffer = [0; 4];
         {
-            {
-                let mut buffer;
-                buffer = [0; 4];
-                {
-                    let mut child;
-                    child = into_future(fill(&mut buffer));
-                    drop(child.await);
-                };
-                return buffer[0];
-            };
+            let mut child;
+            child = into_future((fill(&mut buffer)));
+            drop(child.await);
         };
-        never()
+        return buffer[0];
+        never();
     })
 }

@@ -46,14 +46,10 @@ pub fn double(
     #[allow(warnings, unused, clippy::all)]
     step.checked_by(async move |(mut text,)| {
         let true = true else { return any::<Result<u32, ParseIntError>>() };
-        {
-            {
-                let mut number;
-                number = temporary::<u32>(text.parse()?);
-                drop(yielded().await);
-                return Ok(Own(number).take() * 2);
-            };
-        };
-        never()
+        let mut number;
+        number = temporary::<u32>(text.parse()?);
+        drop(yielded().await);
+        return Ok(Own(number).take() * 2);
+        never();
     })
 }
