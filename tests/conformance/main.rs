@@ -108,6 +108,7 @@ cases! {
         same_name_borrows_or_consumes
         second_alternative_binds
         std_name_that_borrows
+        typed_pattern_coerces
         unknown_method_takes_closure
         unwrap
     }
@@ -115,10 +116,12 @@ cases! {
         basic
         closure_control_flow
         dead_code_decides_types
+        dead_code_in_source_order
         deferred_init
         early_return
         for_continue
         guard_inside_returned_reference
+        guard_sees_the_matched_place
         guard_suspends_in_operand
         if_else_chain
         inline_captures
@@ -146,6 +149,7 @@ cases! {
         unannotated_locals
         while_condition
         while_let
+        wide_match
     }
     drop {
         branch_value_is_a_temporary
@@ -241,7 +245,9 @@ cases! {
         one_thing_two_spellings
         own_info_and_bail
         own_len_on_a_reference
+        own_macro_changes_local
         rebound_in_macro_arguments
+        trait_for_every_type
         use_stays_in_its_block
     }
     real {
@@ -262,6 +268,7 @@ cases! {
     }
     signature {
         bounds_decide_types
+        bounds_with_references
         cfg_statements
         colliding_names
         const_generics

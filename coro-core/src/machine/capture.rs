@@ -116,6 +116,10 @@ impl Owned {
         }
     }
 
+    /// [`Behind`] lacks this, since it would take a pointer that the closure may not capture at all.
+    #[inline(always)]
+    pub fn start_this_closure_with_a_let_that_borrows(self) {}
+
     /// Unlike [`Behind::beside`], it takes any shadow.
     #[inline(always)]
     pub fn beside<T, S: MayShadow<T>, Newer>(self, _: &Follower<T, S, Newer>) {}

@@ -136,6 +136,14 @@ where
 /// The verdict on a call whose receiver is a field. It is asked for in code that never runs.
 pub struct Asked<Moves, Borrows>(PhantomData<fn() -> (Moves, Borrows)>);
 
+impl<Moves, Borrows> Copy for Asked<Moves, Borrows> {}
+
+impl<Moves, Borrows> Clone for Asked<Moves, Borrows> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
     /// Its types are still open.
     #[inline(always)]
@@ -145,12 +153,12 @@ impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
     }
 
     /// Stands for the field.
-    pub fn receiver<T>(&self, _field: *const T) -> Moved<T, Moves> {
+    pub fn receiver<T>(self, _field: *const T) -> Moved<T, Moves> {
         never()
     }
 
     /// Settles the types as [`ask_with`] does. The result takes the arguments, for theirs.
-    pub fn by<F, Args, R>(&self, _call: F) -> fn(Args)
+    pub fn by<F, Args, R>(self, _call: F) -> fn(Args)
     where
         F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
     {
@@ -159,19 +167,19 @@ impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
 
     /// Which way runs.
     #[inline(always)]
-    pub fn consumes(&self) -> bool {
+    pub fn consumes(self) -> bool {
         Moves::VALUE.is_some()
     }
 
     /// Starts the way by value.
     #[inline(always)]
-    pub fn moves(&self) -> Moves {
+    pub fn moves(self) -> Moves {
         Moves::VALUE.unwrap_or_else(|| never())
     }
 
     /// Starts the way in place.
     #[inline(always)]
-    pub fn borrows(&self) -> Borrows {
+    pub fn borrows(self) -> Borrows {
         Borrows::VALUE.unwrap_or_else(|| never())
     }
 }

@@ -3,6 +3,9 @@
 //! Read it beside an expansion. It is public because expansions live in your crate, and it is
 //! not meant to be called by hand.
 //!
+//! A method that safety rests on takes `self`, or is called as `(&value).method()`. Otherwise method lookup
+//! would prefer a trait of the user's that has a method of that name for every type.
+//!
 //! | File | Job |
 //! | --- | --- |
 //! | `point.rs` | [`States`] and [`ResumePoint`]: which state a machine is in |

@@ -148,18 +148,33 @@ pub enum Alias<'a, T> {
     Part(&'a T),
 }
 
+/// Whether a pattern can have made a value of this type. `Choice` is as in [`Part`].
+pub trait MayBeMade<Choice> {
+    /// The answer.
+    const IS_REFERENCE: bool = true;
+}
+
+impl<T: ?Sized> MayBeMade<i32> for &T {}
+impl<T: ?Sized> MayBeMade<i32> for &mut T {}
+impl<T> MayBeMade<u8> for T {
+    const IS_REFERENCE: bool = false;
+}
+
 impl<'a, T> Alias<'a, T> {
     /// # Safety
     ///
     /// [`view!`](super::view) shows `binding`, of the pattern that it has matched with `scrutinee`.
-    pub unsafe fn new<S: ?Sized>(scrutinee: &'a S, binding: &T) -> Self {
+    pub unsafe fn new<S: ?Sized, Choice>(scrutinee: &'a S, binding: &T, _choice: Choice) -> Self
+    where
+        T: MayBeMade<Choice>,
+    {
         let address = core::ptr::from_ref(binding);
         let offset = address.addr().wrapping_sub(core::ptr::from_ref(scrutinee).addr());
-        // SAFETY: a part lives as long as the scrutinee. What is no part is a reference or is `Copy`.
+        // SAFETY: what the pattern did not make lies in the scrutinee or behind it, and lives as long.
         unsafe {
-            match offset < size_of_val(scrutinee) {
-                true => Self::Part(&*address),
-                false => Self::Made(mem::ManuallyDrop::new(address.read())),
+            match T::IS_REFERENCE && offset >= size_of_val(scrutinee) {
+                true => Self::Made(mem::ManuallyDrop::new(address.read())),
+                false => Self::Part(&*address),
             }
         }
     }

@@ -102,7 +102,7 @@ pub trait MovesParts: Sized {
 }
 
 impl<P> MovesParts for Parts<P> {}
-impl<Moves, Borrows> MovesParts for &Asked<Moves, Borrows> {}
+impl<Moves, Borrows> MovesParts for Asked<Moves, Borrows> {}
 
 /// A [`Shadow`] or a [`NoShadow`].
 pub trait MayShadow<T> {

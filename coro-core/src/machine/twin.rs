@@ -112,25 +112,25 @@ impl Skipped {
 /// Method lookup prefers these to the methods of [`OwnsFields`].
 impl<T: Pointer> Capture<T> {
     /// Starts the branch that takes the pointer.
-    pub fn if_pointer(&self) -> Applies {
+    pub fn if_pointer(self) -> Applies {
         Applies
     }
 
     /// Starts the branch that takes the fields.
-    pub fn if_owner(&self) -> Skipped {
+    pub fn if_owner(self) -> Skipped {
         never()
     }
 }
 
 /// The [`Capture`] of a type that is no pointer.
-pub trait OwnsFields {
+pub trait OwnsFields: Sized {
     /// Starts the branch that takes the pointer.
-    fn if_pointer(&self) -> Skipped {
+    fn if_pointer(self) -> Skipped {
         never()
     }
 
     /// Starts the branch that takes the fields.
-    fn if_owner(&self) -> Applies {
+    fn if_owner(self) -> Applies {
         Applies
     }
 }

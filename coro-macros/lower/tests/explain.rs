@@ -28,10 +28,11 @@ fn a_native_function_has_its_states_lines_and_edges() {
     let explanation = explained(NATIVE);
     assert!(explanation.is_native);
     let arms = explanation.arms.iter().map(|arm| (&*arm.name, arm.line, &*arm.next, arm.returns));
-    let expected: [(_, _, &[usize], _); 4] = [
+    let expected: [(_, _, &[usize], _); 5] = [
         ("Start", 1, &[1], false),
         ("For", 4, &[2, 3], false),
         ("AwaitingRead", 5, &[1], false),
+        ("AfterFor", 4, &[4], false),
         ("AwaitingSend", 7, &[], true),
     ];
     assert_eq!(Vec::from_iter(arms), expected);

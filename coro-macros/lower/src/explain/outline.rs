@@ -12,7 +12,8 @@ use crate::compose::Composition;
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, WaitKind, Walk};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
-use crate::syntax::tokens::last_name;
+use crate::syntax::imports::HIDDEN_LOCAL;
+use crate::syntax::tokens::{count_word, last_name};
 
 /// Calls that give one operand back, and only check it or its type.
 const CHECKS: [&str; 9] = [
@@ -247,7 +248,9 @@ impl Walk for Outliner<'_> {
     fn block(&mut self, block: &mut Block) {
         for mut stmt in std::mem::take(&mut block.stmts) {
             match &stmt {
-                Stmt::Expr(expr, _) if self.only_infers(expr) => continue,
+                Stmt::Expr(expr, _) if self.only_infers(expr) || is_proof_of_imports(expr) => {
+                    continue;
+                }
                 Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
                     let bound =
                         Vec::from_iter(self.cx.bindings(pat).iter().map(|binding| binding.local));
@@ -265,6 +268,10 @@ impl Walk for Outliner<'_> {
             block.stmts.push(stmt);
         }
     }
+}
+
+fn is_proof_of_imports(expr: &Expr) -> bool {
+    matches!(expr, Expr::Verbatim(proof) if count_word(proof.clone(), HIDDEN_LOCAL) > 0)
 }
 
 fn is_generated(path: &syn::Path) -> bool {

@@ -1,5 +1,8 @@
 //! What a pattern leaves of its scrutinee.
 
+use std::collections::BTreeSet;
+
+use quote::quote;
 use syn::{Expr, Pat};
 
 use super::{is_standard_constructor, may_own};
@@ -40,4 +43,34 @@ pub fn whole_owner(scrutinee: &Expr, cx: &Context) -> Option<LocalId> {
 pub fn is_indexed(place: &Expr) -> bool {
     std::iter::successors(Some(place), |place| base_of(place))
         .any(|place| matches!(place, Expr::Index(_)))
+}
+
+/// Whether one value could match two alternatives, so that only the guard can say which of them binds.
+///
+/// Two names may be one variant. That does not change what `A(x) | B(x)` binds, but does for `A(x, _) | B(_, x)`.
+pub fn may_match_twice(pat: &Pat, cx: &Context) -> bool {
+    let head = |case: &Pat| match case {
+        Pat::Lit(literal) => Some(quote!(#literal).to_string()),
+        _ => pattern::constructor(case).map(|name| name.trim_start_matches(':').to_owned()),
+    };
+    let inside = |case: &Pat| {
+        let by_name = pattern::map(case, &mut |part| match part {
+            Pat::Ident(binding) => {
+                binding.ident = cx
+                    .mentioned(&binding.ident)
+                    .map_or(&binding.ident, |it| &cx[it.local].name)
+                    .clone()
+            }
+            Pat::Struct(syn::PatStruct { path, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => path.segments.clear(),
+            _ => {}
+        });
+        quote!(#by_name).to_string()
+    };
+    pattern::any_part(pat, &|part| {
+        let Pat::Or(or) = part else { return false };
+        BTreeSet::from_iter(or.cases.iter().filter_map(head)).len() < or.cases.len()
+            || (!cx.bindings(part).is_empty()
+                && BTreeSet::from_iter(or.cases.iter().map(inside)).len() > 1)
+    })
 }

@@ -205,19 +205,6 @@ pub fn inner_constructors(pat: &Pat) -> Vec<&Pat> {
     found
 }
 
-/// Whether one value could match two alternatives, so that a guard would run twice.
-pub fn may_match_twice(pat: &Pat) -> bool {
-    any_part(pat, &|part| {
-        let Pat::Or(or) = part else { return false };
-        let head = |case: &Pat| match case {
-            Pat::Lit(literal) => Some(quote::quote!(#literal).to_string()),
-            _ => constructor(case).map(|name| name.trim_start_matches(':').to_owned()),
-        };
-        let heads: std::collections::BTreeSet<_> = or.cases.iter().filter_map(head).collect();
-        heads.len() < or.cases.len()
-    })
-}
-
 /// Whether it is `Some(name)`. Matched or not, it leaves nothing of an `Option`.
 pub fn empties_option(pat: &Pat) -> bool {
     matches!(pat, Pat::TupleStruct(some) if some.path.is_ident("Some") && some.elems.first().and_then(plain_binding).is_some())
@@ -254,22 +241,32 @@ pub fn for_each_owned_part(pat: &mut Pat, visit: &mut dyn FnMut(&mut Pat)) {
     Parts(visit).visit_pat_mut(pat);
 }
 
-/// A pattern with the one binding `name`, for what `inner` matches in `pat`.
+/// A pattern with the one binding `name`, for what `inner` matches. `inner` is a part of `pat` itself.
 pub fn naming(pat: &Pat, inner: &Pat, name: &Ident) -> Pat {
-    let is_inner =
-        |part: &Pat| quote::quote!(#part).to_string() == quote::quote!(#inner).to_string();
-    let mut is_found = false;
+    struct Replacer(std::vec::IntoIter<Pat>);
+
+    impl VisitMut for Replacer {
+        fn visit_pat_mut(&mut self, part: &mut Pat) {
+            self.0.next().into_iter().for_each(|new| *part = new);
+        }
+
+        fn visit_expr_mut(&mut self, _: &mut Expr) {}
+    }
+
+    let is_inner = |part: &Pat| std::ptr::eq(part, inner);
     let mut named = pat.clone();
-    for_each_owned_part(&mut named, &mut |part| {
-        while let Pat::Or(or) = part {
+    match pat {
+        _ if is_inner(pat) => named = parse_quote!(#name @ #pat),
+        Pat::Or(or) => {
             let case = or.cases.iter().find(|case| any_part(case, &is_inner)).or(or.cases.first());
-            *part = case.cloned().unwrap_or_else(|| parse_quote!(_));
+            named = case.map_or(named, |case| naming(case, inner, name));
         }
-        if is_inner(part) && !std::mem::replace(&mut is_found, true) {
-            let blanked = blank(part);
-            *part = parse_quote!(#name @ #blanked);
+        _ => {
+            let parts =
+                Vec::from_iter(parts(pat).into_iter().map(|part| naming(part, inner, name)));
+            visit_mut::visit_pat_mut(&mut Replacer(parts.into_iter()), &mut named);
         }
-    });
+    }
     blank(&named)
 }
 

@@ -4,6 +4,7 @@
 //! fn f((a, b): Pair, c: C) { .. }  →  fn f(argument: Pair, c: C) { let (a, b) = argument; let c = c; .. }
 //! ```
 
+use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, Pat, Stmt, Type, parse_quote};
 
@@ -40,7 +41,7 @@ fn may_be_split(name: &Ident, body: &Block) -> bool {
     impl Finder<'_> {
         fn look(&mut self, pat: &Pat, scrutinee: &Expr) {
             let place = ir::Place::of(scrutinee);
-            let is_named = matches!(place.root, Expr::Path(path) if path.path.is_ident(self.name));
+            let is_named = matches!(place.root, Expr::Path(path) if path.path.get_ident().is_some_and(|it| it.unraw() == self.name.unraw()));
             let is_split = |whole: &&Pat| pattern::has_leftover(whole) && pattern::has_name(whole);
             self.is_found |=
                 is_named && place.is_whole() && pattern::alternatives(pat).iter().any(is_split);

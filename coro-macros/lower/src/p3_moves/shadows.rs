@@ -247,6 +247,17 @@ fn last_wait<'a>(stmt: &'a mut Stmt, cx: &Context) -> Option<(&'a mut Expr, Loca
     matches!(cx.node(expr), Some(Node::Wait(_))).then_some((expr, later))
 }
 
+/// Whether the code after it is plainly dead.
+fn always_jumps(expr: &mut Expr, cx: &Context) -> bool {
+    ir::diverges(expr, cx)
+        || matches!(expr, Expr::Break(_) | Expr::Continue(_))
+        || (cx.node(expr).is_none()
+            && ir::operands(expr, cx)
+                .into_iter()
+                .flatten()
+                .any(|operand| always_jumps(operand.expr, cx)))
+}
+
 /// Whether it may leave its block other than by returning.
 fn may_jump(stmt: &Stmt) -> bool {
     struct Finder {
@@ -263,10 +274,13 @@ fn may_jump(stmt: &Stmt) -> bool {
                 {
                     self.is_found = true
                 }
-                Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => {
-                    if let Expr::ForLoop(looping) = expr {
-                        self.visit_expr(&looping.expr);
-                    }
+                Expr::ForLoop(looping) => {
+                    self.visit_expr(&looping.expr);
+                    let outer = std::mem::replace(&mut self.is_in_loop, true);
+                    self.visit_block(&looping.body);
+                    self.is_in_loop = outer;
+                }
+                Expr::Loop(_) | Expr::While(_) => {
                     let outer = std::mem::replace(&mut self.is_in_loop, true);
                     visit::visit_expr(self, expr);
                     self.is_in_loop = outer;
@@ -412,14 +426,25 @@ impl Walk for PartFinder<'_> {
             _ if access == Access::Value && !Place::of(expr).is_whole() => self.place(expr),
             _ => {}
         }
-        ir::walk_expr(self, expr);
+        let Some(operands) = ir::operands(expr, self.cx) else { return ir::walk_expr(self, expr) };
+        for operand in operands {
+            self.expr(operand.expr, operand.access);
+            if always_jumps(operand.expr, self.cx) {
+                break;
+            }
+        }
     }
 
     /// rustc does not check that dead code has a value to move.
     fn block(&mut self, block: &mut Block) {
         for stmt in &mut block.stmts {
             self.stmt(stmt);
-            if ir::statement_diverges(stmt, self.cx) {
+            let value = match stmt {
+                Stmt::Local(local) => local.init.as_mut().map(|init| &mut *init.expr),
+                Stmt::Expr(expr, _) => Some(expr),
+                Stmt::Item(_) | Stmt::Macro(_) => None,
+            };
+            if value.is_some_and(|value| always_jumps(value, self.cx)) {
                 break;
             }
         }

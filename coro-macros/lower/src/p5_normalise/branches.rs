@@ -12,6 +12,9 @@ use crate::ir::{self, Context, LocalId, Node, Origin, Temporary, TypeHint, Usage
 use crate::prepare::Edition;
 use crate::syntax::tokens::first_span;
 
+/// The lowered twin nests a few blocks for each, so more would overflow the compiler's stack.
+const MOST_SUSPENDING_ARMS: usize = 40;
+
 /// One way that a scrutinee may be matched.
 pub struct Case<'a> {
     pub pat: &'a Pat,
@@ -190,7 +193,10 @@ impl Normaliser<'_> {
     }
 
     fn arms(&mut self, branch: syn::ExprMatch, to: Destination) {
-        if branch.arms.iter().any(|arm| guard_suspends(&arm.pat, self.cx)) {
+        let suspending = branch.arms.iter().filter(|arm| self.cx.suspends(&arm.body)).count();
+        if branch.arms.iter().any(|arm| guard_suspends(&arm.pat, self.cx))
+            || (suspending > MOST_SUSPENDING_ARMS && !self.cx.options.is_by_value())
+        {
             return self.arms_one_by_one(branch, to);
         }
         let cases = Vec::from_iter(
@@ -242,6 +248,9 @@ impl Normaliser<'_> {
         self.must_be_in_place.get_or_insert(branch.match_token.span);
         let mut place = *branch.expr;
         self.evaluate_place(&mut place, false);
+        if let (Some(Node::Value), Some(stored)) = (self.cx.node(&place), ir::operand_of(&place)) {
+            place = stored.clone();
+        }
         for mut arm in branch.arms {
             let matched = |this: &mut Self, arm| {
                 let arms = vec![this.arm(arm, to), (parse_quote!(_), Vec::new())];
@@ -253,7 +262,7 @@ impl Normaliser<'_> {
             }
             let (pat, guard) = pattern::split_guard(arm.pat);
             let mut guard = guard.unwrap_or_else(ir::unit);
-            if pattern::may_match_twice(&pat)
+            if guesses::may_match_twice(&pat, self.cx)
                 || ir::links(&mut guard).iter().any(|link| matches!(link, Expr::Let(_)))
             {
                 let message = "this guard suspends, so it can have no `let`, and no two alternatives that could both match";

@@ -8,6 +8,7 @@ use crate::ir::{self, Context, LocalId, Node, Target, Wait};
 use crate::syntax::source::Source;
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "most steps are statements")]
 pub enum Step {
     /// A statement that does not suspend. It may jump.
     Run(Stmt),

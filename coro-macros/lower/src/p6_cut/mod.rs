@@ -207,7 +207,7 @@ impl Cutter<'_> {
                     || step.contains(self.cx, &has_local))
         };
         let is_in_the_way = || self.is_in_branch() && step.is_cut_at_its_start(self.cx);
-        !self.cx.options.is_by_value() && self.is_reachable && (is_late() || is_in_the_way())
+        !self.cx.options.is_by_value() && (is_late() || is_in_the_way())
     }
 
     /// `return sum;` gives `sum` the same type in any order, since a number is never coerced.
@@ -223,8 +223,11 @@ impl Cutter<'_> {
         for step in steps {
             if self.needs_own_arm(&step) {
                 let kind = self.overtaken.take().unwrap_or(PointKind::Join);
-                let target = self.new_point(kind);
+                let (target, is_dead) = (self.new_point(kind), !self.is_reachable);
                 self.continue_in(target);
+                if is_dead {
+                    self.push_node(Node::Never);
+                }
             }
             self.clock += 1;
             match step {

@@ -229,6 +229,11 @@ impl Cutter<'_> {
         else {
             return self.cx.fault("a tail is outside of its block");
         };
+        let has_imports = |frame: &Frame| matches!(&frame.kind, FrameKind::Scope { imports, .. } if !imports.is_empty());
+        if self.frames[outermost + 1..].iter().any(has_imports) {
+            let message = "this block suspends, has a `use`, and ends in a value with temporaries; move the `use` to the top of the function";
+            self.cx.error(brace_token.span.open(), message);
+        }
         let mut stmts = self.split_off_declarations(self.frames[outermost].part);
         let mut kept = self.in_scope(outermost);
         kept.retain(|local| self.cut.kept.contains(local));

@@ -27,6 +27,7 @@ pub fn bounded_output(signature: &Signature, cx: &Context) -> TokenStream {
         arguments: Vec::new(),
         is_unconstrained: false,
         is_unsized: false,
+        is_in_fn: false,
     };
     abstracter.visit_type_mut(&mut output);
     let Abstracter { parameters, arguments, .. } = abstracter;
@@ -53,6 +54,7 @@ struct Abstracter {
     /// No trait requires anything of the type in this position, so any parameter can stand there.
     is_unconstrained: bool,
     is_unsized: bool,
+    is_in_fn: bool,
 }
 
 impl Abstracter {
@@ -78,9 +80,13 @@ impl Abstracter {
 
 impl VisitMut for Abstracter {
     fn visit_type_mut(&mut self, ty: &mut Type) {
-        let text = ty.to_token_stream().to_string();
-        // In `Fn(&T)` a lifetime belongs to the bound, and must stay there.
-        let must_stay = count_word(ty.to_token_stream(), "impl") > 0 || text.contains(['&', '\'']);
+        let tokens = ty.to_token_stream();
+        // In `Fn(&T)` or under `for<'a>`, a lifetime belongs to the bound and has to stay there.
+        let text = tokens.to_string().replace(' ', "");
+        let has_elided = text.replace("&'", "").contains('&') || text.contains("'_");
+        let has_own_lifetime = (self.is_in_fn && has_elided)
+            || self.bound.iter().any(|name| count_word(tokens.clone(), &name.to_string()) > 0);
+        let must_stay = has_own_lifetime || count_word(tokens, "impl") > 0;
         if must_stay || !(self.is_unconstrained || self.may_be_generic(ty)) {
             let is_unsized = matches!(ty, Type::Reference(_));
             let is_unconstrained = self.is_unconstrained && !matches!(ty, Type::Path(_));
@@ -100,9 +106,11 @@ impl VisitMut for Abstracter {
         &mut self,
         arguments: &mut syn::ParenthesizedGenericArguments,
     ) {
+        let outer = std::mem::replace(&mut self.is_in_fn, true);
         self.within(true, false, |this| {
             visit_mut::visit_parenthesized_generic_arguments_mut(this, arguments)
         });
+        self.is_in_fn = outer;
     }
 
     fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {

@@ -31,11 +31,7 @@ impl Emitter<'_> {
         let params = Vec::from_iter(
             params.iter().copied().filter(|&param| self.cx[param].origin != Origin::SharedSelf),
         );
-        let captures_self = self
-            .cx
-            .local_ids()
-            .any(|local| self.cx[local].origin == Origin::SharedSelf)
-            .then(|| quote!(move));
+        let captures_self = self.has_shared_self().then(|| quote!(move));
         let params = Layout::flat(&params);
         let arguments = spell_layout(&params, &|param| self.cx[param].name.clone(), self.cx);
         let argument_slots = spell_layout(&params, &|local| storage.name(local, self.cx), self.cx);
@@ -97,6 +93,11 @@ impl Emitter<'_> {
             #lines
             #twins
         }
+    }
+
+    /// Whether the step captures `&self`, which then has no slot.
+    pub(super) fn has_shared_self(&self) -> bool {
+        self.cx.local_ids().any(|local| self.cx[local].origin == Origin::SharedSelf)
     }
 
     /// A `move` step would copy an argument whose slot has another name, if a macro's tokens named it.

@@ -3,6 +3,9 @@
 use syn::ext::IdentExt;
 use syn::{Ident, Item, Stmt, UseTree, parse_quote};
 
+/// The type that [`prove_not_hidden`] gives each local.
+pub const HIDDEN_LOCAL: &str = "RenameThisLocalSinceAUseHidesIt";
+
 /// Each name, or `None` for a glob, which may bring any.
 pub fn imported_names(tree: &UseTree) -> Vec<Option<&Ident>> {
     match tree {
@@ -37,7 +40,8 @@ pub fn prove_not_hidden<'a>(
         local != "self"
             && names.iter().any(|name| name.is_none_or(|name| name.unraw() == local.unraw()))
     });
-    let ty: syn::Type = parse_quote!(::coro_core::machine::RenameThisLocalSinceAUseHidesIt);
+    let name = quote::format_ident!("{HIDDEN_LOCAL}");
+    let ty: syn::Type = parse_quote!(::coro_core::machine::#name);
     (!locals.is_empty()).then(|| {
         let proof = quote::quote!(_ = |#(#locals: #ty),*| { #(#[allow(unused_imports)] #imports)* #(let _: #ty = #locals;)* });
         Stmt::Expr(syn::Expr::Verbatim(proof), Some(Default::default()))

@@ -37,12 +37,8 @@ impl Mover<'_> {
                 continue;
             }
             if let Step::Match(_, arms) = step
-                && arms
-                    .iter()
-                    .rev()
-                    .skip(1)
-                    .flat_map(|(_, steps)| steps)
-                    .any(|step| step.is_cut(self.cx))
+                && let Some(last) = arms.iter().rposition(|(_, steps)| !steps.is_empty())
+                && arms[..last].iter().flat_map(|(_, steps)| steps).any(|step| step.is_cut(self.cx))
             {
                 self.move_out(step);
             }

@@ -180,7 +180,10 @@ impl Speller<'_> {
 
         let mut finder = Finder(false);
         finder.visit_expr(arg);
+        let mentions =
+            self.cx.markers(|finder| finder.visit_expr(arg), |node| matches!(node, Node::Local(_)));
         !finder.0
+            && !mentions.iter().any(|mention| self.asked.contains(mention))
             && !self.cx.contains(arg, |node| match node {
                 Node::Local(mention) => {
                     !self.is_slot(mention.local) || self.shadowed.contains_key(&mention.local)

@@ -111,7 +111,7 @@ impl Speller<'_> {
         if !taken.is_empty() {
             let [_, follower] = self.shadow_names(local);
             self.from_shadow.extend(taken.iter().map(|used| used.marker.clone()));
-            stmts.push(parse_quote!(#follower.sync_own_fields();));
+            stmts.push(parse_quote!((&#follower).sync_own_fields();));
         }
         let (name, slot) =
             (self.cx.runtime(if is_given { "give" } else { "lend" }), self.slot(local, at));

@@ -137,10 +137,14 @@ impl Speller<'_> {
             Leaf::Iterate(iterable) => assign(call(rt("into_iter"), iterable)),
             Leaf::Next => call(rt("next"), ir::reference(x, true)),
             Leaf::End => {
-                // Without the `let`, a `Copy` value would stay readable.
-                let [any, forget] = ["any", "forget"].map(rt);
+                // Without the `let`, a `Copy` value would stay readable. Without the `Option`, a type that has
+                // no values would make the rest of the twin unreachable.
+                let [any, forget, never] = ["any", "forget", "never"].map(rt);
+                let it = &self.it;
                 ir::spliced(vec![
-                    ir::statement(assign(parse_quote!(#any()))),
+                    ir::statement(assign(
+                        parse_quote!(match #any() { ::core::option::Option::Some(#it) => #it, _ => #never() }),
+                    )),
                     parse_quote!(#forget(#x);),
                     parse_quote!(let mut #x: ();),
                 ])
@@ -202,7 +206,7 @@ impl Speller<'_> {
             [scrutinee, binding] if self.is_twin() => {
                 parse_quote!(if #any() { #alias::borrowing(#scrutinee) } else { #alias::holding(#binding) })
             }
-            _ => ir::call(quote!(#alias::new), operands),
+            _ => ir::call(quote!(#alias::new), operands.into_iter().chain([parse_quote!(0)])),
         }
     }
 }

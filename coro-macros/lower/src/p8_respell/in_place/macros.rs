@@ -199,6 +199,9 @@ impl Speller<'_> {
             let definition = parse_quote!(macro_rules! #name { () => { #place } });
             return ir::sequence(vec![definition, Stmt::Expr(scope, None)]);
         };
+        // A macro of the function's own is defined again there, and has to see the binding.
+        let mut scope = scope;
+        restore::restore_expr(&mut scope, self.names, self.cx);
         match usage {
             MacroUse::Reborrowed => parse_quote!(match &mut *#place { #name => #scope }),
             MacroUse::Exclusive => {

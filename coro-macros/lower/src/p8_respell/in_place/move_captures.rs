@@ -47,13 +47,14 @@ impl Speller<'_> {
             Some(fields) if self.is_twin() => self.move_fields(local, &fields, at),
             Some(fields) => {
                 let from_shadow = self.taken_from_shadow(local, uses, closure);
-                self.take_fields(local, &fields, &from_shadow, at)
+                let is_needed = !uses.iter().all(may_be_ignored);
+                self.take_fields(local, &fields, &from_shadow, is_needed, at)
             }
             None => {
                 // A pattern may capture any part, so then the whole has to be `Copy`, which a bare place proves.
                 let usage = if is_whole && !is_needed_later { Usage::Last } else { Usage::Again };
                 let mut whole = ir::path(self.cx.marker(Node::Local(Mention { local, usage }), at));
-                self.expr(&mut whole, Access::Value);
+                self.expr(&mut whole, if is_whole { Access::Value } else { Access::Borrow });
                 whole
             }
         };
@@ -136,9 +137,7 @@ impl Speller<'_> {
         for used in uses.iter().filter(|used| used.lent_to != Some(Borrower::UnknownMacro)) {
             let member = used.field.clone()?;
             let mut same = uses.iter().filter(|other| other.field == used.field);
-            let is_doubtful = same.all(|used| {
-                used.is_field && used.access == Access::Parts && !used.is_discriminated
-            });
+            let is_doubtful = same.all(|used| may_be_ignored(used));
             if fields.iter().all(|field| field.member != member) {
                 fields.push(Field { member, is_doubtful });
             }
@@ -161,6 +160,7 @@ impl Speller<'_> {
         local: LocalId,
         fields: &[Field],
         from_shadow: &[&Use],
+        is_needed: bool,
         at: Span,
     ) -> Expr {
         self.cx.names.import_trait("CapturesFields");
@@ -185,14 +185,19 @@ impl Speller<'_> {
                 addresses.fold(quote!(()), |rest, address| quote!(#and_field(#rest, #address, 0)));
             locate(quote!(#it.in_any_order(|| #list);), at)
         });
+        let owned = (!is_needed)
+            .then(|| locate(quote!(#it.start_this_closure_with_a_let_that_borrows();), at));
         let is_shadowed = self.shadowed.contains_key(&local);
         let proofs = Vec::from_iter(
-            proof.into_iter().chain(is_shadowed.then(|| quote!(#it.beside(&#follower);))),
+            proof
+                .into_iter()
+                .chain(owned)
+                .chain(is_shadowed.then(|| quote!(#it.beside(&#follower);))),
         );
         let value = if proofs.is_empty() { value } else { quote!({ #(#proofs)* #value }) };
         let fields = ir::method_call(slot.clone(), "fields", at, [parse_quote!(|#it| #value)]);
         // That closure takes its fields from the shadow as soon as it is made.
-        if from_shadow.is_empty() { fields } else { parse_quote!({ #follower.sync(); #fields }) }
+        if from_shadow.is_empty() { fields } else { parse_quote!({ (&#follower).sync(); #fields }) }
     }
 
     /// The twin of [`Self::take_fields`]. The borrow checker skips the branch that does not apply.
@@ -200,13 +205,22 @@ impl Speller<'_> {
         self.cx.names.import_trait("OwnsFields");
         let (place, whole) = (self.slot(local, at), self.leaf(local, Leaf::Take(Usage::Last), at));
         let (typed, it) = (self.unreached(ir::raw_const(place.clone())), &self.it);
-        let parts = with_fields(fields, |Field { member, .. }| quote!(#place.#member));
+        // A closure captures all of a packed struct, whose fields cannot be borrowed.
+        let parts = with_fields(
+            fields,
+            |Field { member, .. }| quote!((_ = &#place.#member, #place.#member).1),
+        );
         let [capture, any] = ["capture", "any"].map(|item| self.cx.runtime(item));
         parse_quote!(match #capture(#typed) {
             #it if #any() => #it.if_pointer().then(#whole),
             #it => #it.if_owner().then(#parts),
         })
     }
+}
+
+/// A pattern captures only what it binds or tells apart.
+fn may_be_ignored(used: &Use) -> bool {
+    used.access == Access::Parts && !used.is_discriminated
 }
 
 /// A tuple or a struct that has just these fields.

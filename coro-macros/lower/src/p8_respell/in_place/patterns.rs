@@ -31,7 +31,7 @@ struct Owner {
     /// It is a temporary that drops with the arm anyway.
     ends_with_match: bool,
     /// The place, if it is a field.
-    field: Option<Expr>,
+    field: Option<Box<Expr>>,
 }
 
 impl Owner {
@@ -48,7 +48,8 @@ impl Speller<'_> {
         patterns: &[&Pat],
         is_exhaustive: bool,
     ) -> Option<Owner> {
-        if self.is_twin() {
+        let is_reference = matches!(patterns, [Pat::Type(typed)] if guesses::hint_of_type(&typed.ty).is_reference());
+        if self.is_twin() || is_reference {
             self.expr(expr, Access::Parts);
             return None;
         }
@@ -58,7 +59,7 @@ impl Speller<'_> {
             let (mut in_shadow, is_whole) = (expr.clone(), ir::Place::of(expr).is_whole());
             self.move_to_shadow(root.local, &mut in_shadow);
             self.expr(expr, Access::Parts);
-            let field = (!is_whole).then(|| expr.clone());
+            let field = (!is_whole).then(|| Box::new(expr.clone()));
             let slot = match is_whole {
                 true => self.slot(root.local, Span::mixed_site()),
                 false if is_changed => return None,
@@ -92,7 +93,7 @@ impl Speller<'_> {
             }
             let is_named = self.cx.mentioned(ir::Place::of(expr).root).is_some();
             self.expr(expr, Access::Parts);
-            let field = Some(expr.clone());
+            let field = Some(Box::new(expr.clone()));
             let slot = (is_named && !is_changed).then(|| self.field_slot(expr))?;
             return Some(Owner { slot, local: None, shadow: None, ends_with_match: false, field });
         };
@@ -121,30 +122,11 @@ impl Speller<'_> {
         })
     }
 
-    /// Whether an arm's guard could leave a borrow of the scrutinee in another local.
+    /// Whether an arm's guard could leave a borrow of the scrutinee behind, which a move would then outdate.
     fn may_keep_borrow(&self, pat: &Pat) -> bool {
         let Pat::Guard(guarded) = pat else { return false };
-        let (named, bound) = (self.cx.free_locals(&guarded.guard), self.cx.bindings(&guarded.pat));
-        let own = bound.iter().filter(|binding| named.contains(&binding.local)).count();
-        0 < own && own < named.len()
-    }
-
-    /// Whether two alternatives have their bindings in different places, as `A(x, _) | B(_, x)` has.
-    /// `B` may be another name for `A`.
-    fn binds_differently(&self, pat: &Pat) -> bool {
-        let shape = |case: &Pat| {
-            let parts = pattern::parts(case).into_iter();
-            Vec::from_iter(
-                parts.map(|part| Vec::from_iter(self.cx.bindings(part).iter().map(|it| it.local))),
-            )
-        };
-        pattern::any_part(pat, &|part| {
-            let Pat::Or(or) = part else { return false };
-            let shapes = Vec::from_iter(or.cases.iter().map(shape));
-            shapes
-                .iter()
-                .any(|one| shapes.iter().any(|other| one.len() == other.len() && one != other))
-        })
+        let named = self.cx.locals_in(&guarded.guard);
+        self.cx.bindings(&guarded.pat).iter().any(|binding| named.contains(&binding.local))
     }
 
     /// The place is found once, since that may run a `Deref`.
@@ -212,7 +194,7 @@ impl Speller<'_> {
                 let message = "this arm moves out of a local that is kept across a suspension, so its guard can have no `let`";
                 self.cx.error(first_span(&written), message);
             }
-            if pattern::may_match_twice(&written) || self.binds_differently(&written) {
+            if guesses::may_match_twice(&written, self.cx) {
                 // Only the guard knows which alternative binds.
                 let (targets, values) = self.read_bindings(&written, &names, &owner, false);
                 let view =
@@ -372,17 +354,25 @@ impl Speller<'_> {
 
     pub(super) fn matching(&mut self, branch: &mut syn::ExprMatch) -> Expr {
         if self.cx.is_view(branch) {
-            let syn::Arm { pat, mut body, .. } = branch.arms.remove(0);
-            let (pat, outer) = (pattern::split_guard(pat).0, self.on_stack.clone());
-            self.expr(&mut branch.expr, Access::Parts);
-            let names = self.names_on_stack(&pat);
-            self.on_stack.extend(names.clone());
-            self.expr(&mut body, Access::Value);
-            self.on_stack = outer;
-            return self.view_of(ir::take(&mut branch.expr), self.renamed(&pat, &names), *body);
+            return self.viewing(branch);
         }
         let patterns = Vec::from_iter(branch.arms.iter().map(|arm| &arm.pat));
         let owner = self.scrutinee(&mut branch.expr, &patterns, true);
+        self.match_arms(branch, owner)
+    }
+
+    fn viewing(&mut self, branch: &mut syn::ExprMatch) -> Expr {
+        let syn::Arm { pat, mut body, .. } = branch.arms.remove(0);
+        let (pat, outer) = (pattern::split_guard(pat).0, self.on_stack.clone());
+        self.expr(&mut branch.expr, Access::Parts);
+        let names = self.names_on_stack(&pat);
+        self.on_stack.extend(names.clone());
+        self.expr(&mut body, Access::Value);
+        self.on_stack = outer;
+        self.view_of(ir::take(&mut branch.expr), self.renamed(&pat, &names), *body)
+    }
+
+    fn match_arms(&mut self, branch: &mut syn::ExprMatch, owner: Option<Owner>) -> Expr {
         for arm in &mut branch.arms {
             let first = self.pattern(&mut arm.pat, owner.clone());
             self.scope(&mut arm.body, Access::Value);
@@ -475,7 +465,17 @@ impl Speller<'_> {
         if init.diverge.is_some() && matches!(*init.expr, Expr::Block(_)) {
             *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::mixed_site());
         }
-        let after = self.pattern(&mut stmt.pat, owner);
+        // The bindings are taken with no coercion, so there must be none.
+        let exact = owner.as_ref().zip(if let Pat::Type(typed) = &stmt.pat {
+            Some(&typed.ty)
+        } else {
+            None
+        });
+        let exact: Option<Stmt> = exact.map(|(Owner { slot, .. }, ty)| {
+            let slot_type = self.cx.runtime("Slot");
+            parse_quote!(let _: #slot_type<#ty> = #slot;)
+        });
+        let after = exact.into_iter().chain(self.pattern(&mut stmt.pat, owner));
         ir::statement(spliced(
             stored.map(ir::statement).into_iter().chain([Stmt::Local(stmt)]).chain(after).collect(),
         ))

@@ -68,7 +68,7 @@ impl Speller<'_> {
         let (frame, follow) = (self.cx.names.shared("frame"), self.cx.runtime("follow"));
         vec![
             parse_quote!(#shadow = #parts.shadow(#slot);),
-            parse_quote!(#follower = #follow(#slot, &raw mut #shadow, #frame.scope(#slot));),
+            parse_quote!(#follower = #follow(#slot, &raw mut #shadow, (&#frame).scope(#slot));),
         ]
     }
 
@@ -96,7 +96,7 @@ impl Speller<'_> {
         let (mut by_value, mut probe) = (call.clone(), call.clone());
         let follower = self.move_to_shadow(local, &mut by_value.receiver);
         let first = match self.shadowed.contains_key(&local) {
-            true => vec![parse_quote!(#follower.sync();)],
+            true => vec![parse_quote!((&#follower).sync();)],
             false => self.make_shadow(local, ir::path(asked.clone())),
         };
         self.expr(&mut call.receiver, Access::Receiver);
@@ -135,7 +135,7 @@ impl Speller<'_> {
         forget: TokenStream,
     ) -> Expr {
         let ([_, follower], part) = (self.shadow_names(local), self.cx.names.shared("part"));
-        let body = parse_quote!({ if #follower.loses(&#part) { #forget; } #part });
+        let body = parse_quote!({ if (&#follower).loses(&#part) { #forget; } #part });
         ir::match_expr(value, [(ir::pattern::binding(part, None), body)])
     }
 
@@ -162,7 +162,7 @@ impl Speller<'_> {
         let ([shadow, follower], at) = (self.shadow_names(local), first_span(place));
         if fields.is_empty() && !is_indirect {
             let whole = ir::method_call(ir::path(shadow), "into_inner", at, []);
-            *place = parse_quote!({ #follower.sync(); #whole });
+            *place = parse_quote!({ (&#follower).sync(); #whole });
             return Some(());
         }
         let mut in_shadow = place.clone();
@@ -199,7 +199,7 @@ impl Speller<'_> {
             if #asked.consumes() {
                 #asked.moves();
                 #proof;
-                let #guard = #follower.refill(|| &raw mut #in_slot);
+                let #guard = (&#follower).refill(|| &raw mut #in_slot);
                 #in_shadow = #value
             } else {
                 #asked.borrows();
