@@ -86,6 +86,7 @@ cases! {
         entry_insert
         field_is_an_argument
         field_moves_after_await_in_statement
+        guard_after_two_variants
         guard_runs_for_each_alternative
         into_iter
         late_move_and_refill
@@ -102,6 +103,7 @@ cases! {
         only_another_arm_suspends
         pattern_on_field
         receiver_inside_await
+        refill_coerces
         refill_in_any_spelling
         refilled_then_moved_whole
         result_combinators

@@ -56,7 +56,7 @@ macro_rules! __give {
     ($slot:ident) => {
         use $crate::machine::Gives as _;
         let mut $slot = $slot;
-        let mut $slot = $slot.lend_or_give();
+        let mut $slot = (&mut $slot).lend_or_give();
         let add_move_to_this_closure = $crate::machine::Anchor(&$slot.1);
     };
 }

@@ -13,18 +13,24 @@ use super::{DropFlag, Scope, Slot};
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __view {
-    // For code with a `break` of its own, which no label may come between.
+    // For code with a `break` of its own, which no label may come between. The first branch only passes
+    // the expected type on to the value.
     (unlabelled $place:expr, $pattern:pat => $value:expr) => {{
         let mut value = $crate::machine::None;
-        match $place {
-            $pattern
-                if {
-                    value = $crate::machine::Some($value);
-                    false
-                } && $crate::machine::never() => {}
-            _ => {}
+        if false {
+            $crate::machine::never();
+            value.unwrap()
+        } else {
+            match $place {
+                $pattern
+                    if {
+                        value = $crate::machine::Some($value);
+                        false
+                    } && $crate::machine::never() => {}
+                _ => {}
+            }
+            value.unwrap()
         }
-        value.unwrap()
     }};
     ($place:expr, $pattern:pat if $guard:expr => $value:expr) => {
         'view: {

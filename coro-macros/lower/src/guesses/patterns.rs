@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Expr, Pat};
 
 use super::{is_standard_constructor, may_own};
@@ -53,24 +53,47 @@ pub fn may_match_twice(pat: &Pat, cx: &Context) -> bool {
         Pat::Lit(literal) => Some(quote!(#literal).to_string()),
         _ => pattern::constructor(case).map(|name| name.trim_start_matches(':').to_owned()),
     };
-    let inside = |case: &Pat| {
-        let by_name = pattern::map(case, &mut |part| match part {
-            Pat::Ident(binding) => {
-                binding.ident = cx
-                    .mentioned(&binding.ident)
-                    .map_or(&binding.ident, |it| &cx[it.local].name)
-                    .clone()
-            }
-            Pat::Struct(syn::PatStruct { path, .. })
-            | Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => path.segments.clear(),
-            _ => {}
-        });
-        quote!(#by_name).to_string()
+    let may_be_same = |one: &Pat, other: &Pat| match (one, other) {
+        (Pat::TupleStruct(a), Pat::TupleStruct(b)) => {
+            a.elems.len() == b.elems.len()
+                || a.elems.iter().chain(&b.elems).any(|it| matches!(it, Pat::Rest(_)))
+        }
+        (Pat::TupleStruct(_), Pat::Struct(fields)) | (Pat::Struct(fields), Pat::TupleStruct(_)) => {
+            fields.fields.iter().any(|field| matches!(field.member, syn::Member::Unnamed(_)))
+        }
+        _ => true,
     };
     pattern::any_part(pat, &|part| {
         let Pat::Or(or) = part else { return false };
+        let mut pairs =
+            or.cases.iter().flat_map(|one| or.cases.iter().map(move |other| (one, other)));
         BTreeSet::from_iter(or.cases.iter().filter_map(head)).len() < or.cases.len()
-            || (!cx.bindings(part).is_empty()
-                && BTreeSet::from_iter(or.cases.iter().map(inside)).len() > 1)
+            || pairs
+                .any(|(one, other)| may_be_same(one, other) && places(one, cx) != places(other, cx))
     })
+}
+
+/// Each binding of a pattern, with the fields that lead to it.
+fn places(pat: &Pat, cx: &Context) -> BTreeSet<(LocalId, String)> {
+    let parts = pattern::parts(pat);
+    if parts.is_empty() {
+        let inner = if let Pat::Reference(reference) = pat {
+            places(&reference.pat, cx)
+        } else {
+            BTreeSet::new()
+        };
+        let here = cx.bindings(pat).into_iter().map(|binding| (binding.local, String::new()));
+        return here.chain(inner).collect();
+    }
+    let rest = parts.iter().position(|part| matches!(part, Pat::Rest(_)));
+    let field = |index: usize| match pat {
+        Pat::Struct(fields) => fields.fields[index].member.to_token_stream().to_string(),
+        _ if rest.is_some_and(|rest| rest < index) => format!("last - {}", parts.len() - 1 - index),
+        _ => index.to_string(),
+    };
+    let inner = parts.iter().enumerate().flat_map(|(index, part)| {
+        let field = field(index);
+        places(part, cx).into_iter().map(move |(local, path)| (local, format!("{field}.{path}")))
+    });
+    inner.collect()
 }

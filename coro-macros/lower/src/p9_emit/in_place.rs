@@ -96,7 +96,7 @@ impl Emitter<'_> {
     }
 
     /// Whether the step captures `&self`, which then has no slot.
-    pub(super) fn has_shared_self(&self) -> bool {
+    fn has_shared_self(&self) -> bool {
         self.cx.local_ids().any(|local| self.cx[local].origin == Origin::SharedSelf)
     }
 

@@ -8,8 +8,7 @@ use super::{Emitter, Twins, bounds};
 use crate::guesses;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::Layout;
-use crate::signature::Param;
-use crate::syntax::tokens::{count_word, for_each_token, is_punct};
+use crate::syntax::tokens::{for_each_token, is_punct};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
@@ -48,14 +47,6 @@ impl Emitter<'_> {
         });
         // The parameters drop at the closing brace of the user's function.
         lowered.brace_token = source.brace_token;
-        // A native future holds `&self` even if it never uses it, which counts for `Send`.
-        let mut shared_self = signature.params.iter().filter(|param| param.is_shared_self);
-        let is_unused = |param: &&Param| count_word(quote!(#lowered), &param.name.to_string()) == 0;
-        if let Some(Param { name, .. }) =
-            shared_self.find(is_unused).filter(|_| self.has_shared_self())
-        {
-            lowered.stmts.insert(0, parse_quote!(_ = &#name;));
-        }
         lowered.stmts.insert(0, typed);
         lowered.stmts.push(parse_quote!(#never();));
         let allow = self.allowed_lints();

@@ -51,7 +51,10 @@ impl Speller<'_> {
         if self.is_twin() {
             let stored = self.store_root(receiver);
             ir::walk_expr(self, call);
-            return *call = self.after(stored, ir::take(call));
+            // The machine calls it in a closure, which no expected type reaches. So none may reach it here.
+            let unexpected = ir::call(self.cx.runtime("Own"), [ir::take(call)]);
+            return *call =
+                self.after(stored, ir::method_call(unexpected, "take", Span::mixed_site(), []));
         }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);

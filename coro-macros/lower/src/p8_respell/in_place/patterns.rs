@@ -202,8 +202,9 @@ impl Speller<'_> {
                 let chosen = self.cx.names.fresh("chosen");
                 self.declarations
                     .push(parse_quote!(let mut #chosen = ::core::option::Option::None;));
-                *guard = parse_quote!({ #chosen = #view; #chosen.is_some() });
-                let taken = ir::let_statement(targets, parse_quote!(#chosen.take().unwrap()));
+                *guard = parse_quote!({ #chosen = #view; (&#chosen).is_some() });
+                let taken =
+                    ir::let_statement(targets, parse_quote!((&mut #chosen).take().unwrap()));
                 *pat = pattern::with_guard(parse_quote!(_), Some(ir::take(guard)));
                 return [taken].into_iter().chain(inits).collect();
             }

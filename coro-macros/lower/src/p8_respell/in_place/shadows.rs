@@ -206,8 +206,11 @@ impl Speller<'_> {
                 #in_slot = #value
             }
         });
+        // The value has to be given the field's type, as it is in the twin.
+        let [infer_from, value_of] = ["infer_from", "value_of"].map(|item| self.cx.runtime(item));
+        let typed = parse_quote!(#infer_from(|| #value_of(&raw const #in_slot)));
         Some(ir::match_expr(
-            ir::take(&mut assign.right),
+            ir::call(self.cx.runtime("same_type"), [typed, ir::take(&mut assign.right)]),
             [(ir::pattern::binding(value, None), store)],
         ))
     }
