@@ -68,3 +68,12 @@ pub(super) fn detect_yield<T>(
         Some(poll)
     })
 }
+
+/// Whether the task has done all that it may in this poll.
+#[cfg(feature = "alloc")]
+pub(super) fn is_budget_spent() -> bool {
+    #[cfg(feature = "std")]
+    return budget::is_spent();
+    #[cfg(not(feature = "std"))]
+    false
+}

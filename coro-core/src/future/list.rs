@@ -7,6 +7,8 @@ use core::task::{Context, Poll};
 use futures_util::future::Either;
 use pin_project_lite::pin_project;
 
+use super::watch::{Label, Walk, Walked, WatchedBranch, Written, walked};
+
 /// The end of a list.
 pub struct End;
 
@@ -23,12 +25,16 @@ pub trait Branches {
         index: usize,
         cx: &mut Context<'_>,
     ) -> Poll<Option<Self::Output>>;
+
+    /// Shows a dump each future.
+    fn walk(&self, _walk: &mut Walk<'_>) {}
 }
 
 pin_project! {
     struct Branch<F, Test, Rest> {
         #[pin]
         future: F,
+        watched: WatchedBranch,
         is_enabled: bool,
         accepts: Test,
         #[pin]
@@ -52,10 +58,15 @@ impl<F: Future, Test: Fn(&F::Output) -> bool, Rest: Branches> Branches for Branc
         if !*this.is_enabled {
             return Poll::Ready(None);
         }
-        this.future.poll(cx).map(|output| {
+        this.watched.poll(cx, |cx| this.future.poll(cx)).map(|output| {
             *this.is_enabled = false;
             (this.accepts)(&output).then(|| Either::Left(output))
         })
+    }
+
+    fn walk(&self, walk: &mut Walk<'_>) {
+        walk.child(&self.future);
+        self.rest.walk(walk);
     }
 }
 
@@ -68,14 +79,28 @@ impl Branches for End {
     }
 }
 
-/// Puts a future in front of `rest`. An output that `accepts` turns down disables it.
+/// Puts a future of a `select!` in front of `rest`. An output that `accepts` turns down disables it.
 pub fn branch<T, Rest: Branches>(
+    text: &'static str,
     is_enabled: bool,
     future: impl IntoFuture<Output = T>,
     accepts: impl Fn(&T) -> bool,
     rest: Rest,
 ) -> impl Branches<Output = Either<T, Rest::Output>> {
-    Branch { future: future.into_future(), is_enabled, accepts, rest }
+    let future = future.into_future();
+    labelled(Label::of(&future, "select!", Written::Text(text)), is_enabled, future, accepts, rest)
+}
+
+/// As [`branch`], for any combinator.
+pub(super) fn labelled<F: Future, Rest: Branches>(
+    label: Label,
+    is_enabled: bool,
+    future: F,
+    accepts: impl Fn(&F::Output) -> bool,
+    rest: Rest,
+) -> impl Branches<Output = Either<F::Output, Rest::Output>> {
+    let watched = WatchedBranch::new(label, -Rest::COUNT.cast_signed());
+    Branch { future, watched, is_enabled, accepts, rest }
 }
 
 /// Each index below `count` once, starting at `first`.
@@ -84,11 +109,11 @@ pub(super) fn rotated(first: usize, count: usize) -> impl Iterator<Item = usize>
 }
 
 /// As `poll_fn`, with a list that stays pinned.
-pub(super) fn poll_with<List, T>(
+pub(super) fn poll_with<List: Branches, T>(
     list: List,
     poll: impl FnMut(Pin<&mut List>, &mut Context<'_>) -> Poll<T>,
 ) -> impl Future<Output = T> {
-    PollWith { list, poll }
+    walked(PollWith { list, poll })
 }
 
 pin_project! {
@@ -105,5 +130,11 @@ impl<List, T, F: FnMut(Pin<&mut List>, &mut Context<'_>) -> Poll<T>> Future for 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         let this = self.project();
         (this.poll)(this.list, cx)
+    }
+}
+
+impl<List: Branches, F> Walked for PollWith<List, F> {
+    fn walk(&self, walk: &mut Walk<'_>) {
+        self.list.walk(walk);
     }
 }

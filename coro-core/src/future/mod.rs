@@ -14,11 +14,13 @@
 //! ```
 
 pub(crate) mod coop;
+mod fuse;
 mod join;
 #[cfg(feature = "alloc")]
 mod join_all;
 mod list;
 mod select;
+pub(crate) mod watch;
 
 pub use futures_util::FutureExt;
 #[cfg(feature = "alloc")]

@@ -49,7 +49,8 @@ pub fn record() -> Recorder {
 impl Scheduler {
     /// Every unfinished task as an await tree. See [`inspect::dump`](crate::inspect::dump).
     pub fn dump(&self) -> Dump {
-        self.extensions().observer.dump()
+        // A local's `Debug` that calls `block_on` then panics, and so cannot run the task that it is in.
+        self.enter(|| self.extensions().observer.dump())
     }
 
     /// Starts to record this scheduler. See [`inspect::record`](crate::inspect::record).
@@ -66,6 +67,6 @@ impl Scheduler {
     /// assert!(recorder.stop().reached_limit());
     /// ```
     pub fn record_up_to(&self, bytes: u64) -> Recorder {
-        self.extensions().observer.add_recorder(bytes)
+        self.extensions().observer.add_recorder(bytes, self.dump())
     }
 }

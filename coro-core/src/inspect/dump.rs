@@ -1,12 +1,11 @@
 //! Every task of a scheduler, as an await tree.
 
-use core::fmt::{self, Display, Write};
+use core::fmt::{self, Display};
 use std::string::String;
 use std::vec::Vec;
 
-use super::names::{short_type, task_name};
-use super::{Frame, Joins};
-use crate::ResumePoint;
+use super::print::{OneLine, write_tree};
+use super::{Branches, Frame, Joins};
 
 /// The result of [`dump`](super::dump()). Print it with `{}`.
 #[derive(Clone, Debug)]
@@ -30,6 +29,8 @@ pub struct TaskDump {
     pub frames: Vec<Frame>,
     /// The tasks that it waits for other than through `frames`, as a native future may.
     pub joins: Joins,
+    /// Set if its future is one of our combinators, or polls one other than through `frames`.
+    pub branches: Option<Branches>,
 }
 
 /// A task's number. Each scheduler counts from 1, and the future of `block_on` counts too.
@@ -61,7 +62,7 @@ impl Display for Dump {
 impl Display for TaskDump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "task {} ({}): {}", self.id, OneLine(&self.name), self.activity)?;
-        write_tree(f, &self.frames, None, &self.joins, "")
+        write_tree(f, &self.frames, &self.joins, self.branches.as_ref(), "")
     }
 }
 
@@ -78,70 +79,6 @@ impl Display for Activity {
             Self::Ready => "ready",
             Self::Running => "running",
             Self::Waiting => "waiting",
-        })
-    }
-}
-
-/// Writes `frames` as branches, and then any leaf, with `margin` before each line.
-pub(super) fn write_tree(
-    f: &mut fmt::Formatter<'_>,
-    frames: &[Frame],
-    awaits: Option<&str>,
-    joins: &Joins,
-    margin: &str,
-) -> fmt::Result {
-    let leaf = awaits.filter(|_| frames.is_empty());
-    let leaf = leaf.or((!joins.tasks.is_empty()).then_some("JoinHandle"));
-    for (index, frame) in frames.iter().enumerate() {
-        let (branch, trunk) = if index + 1 == frames.len() && leaf.is_none() {
-            ("└─", "   ")
-        } else {
-            ("├─", "│  ")
-        };
-        writeln!(f, "{margin}{branch} {}", DisplayPoint(&frame.point))?;
-        let margin = [margin, trunk].concat();
-        let trunk = if frame.awaits.is_some() { "│ " } else { "  " };
-        for local in &frame.locals {
-            write!(f, "{margin}{trunk} {}", local.name)?;
-            match &local.value {
-                Some(value) => writeln!(f, " = {}", OneLine(value))?,
-                None => writeln!(f, ": {}", short_type(local.type_name))?,
-            }
-        }
-        write_tree(f, &frame.children, frame.awaits, &frame.joins, &margin)?;
-    }
-    let Some(leaf) = leaf else { return Ok(()) };
-    write!(f, "{margin}└─ {}", task_name(leaf))?;
-    for (index, task) in joins.tasks.iter().enumerate() {
-        write!(f, "{} task {task}", if index == 0 { " for" } else { "," })?;
-    }
-    match joins.more {
-        0 => writeln!(f),
-        more => writeln!(f, " and {more} more"),
-    }
-}
-
-/// A resume point, as dumps and traces show it.
-pub(super) struct DisplayPoint<'a>(pub(super) &'a ResumePoint);
-
-impl Display for DisplayPoint<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ResumePoint { function, state, file, line, .. } = self.0;
-        write!(f, "{function} in {state}, {}:{line}", OneLine(file))
-    }
-}
-
-/// Text that cannot break the line, reorder it or steer a terminal. A `Debug` may write anything.
-pub(super) struct OneLine<'a>(pub(super) &'a str);
-
-impl Display for OneLine<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| {
-            let steers = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            match steers || character.is_control() {
-                true => write!(f, "{}", character.escape_default()),
-                false => f.write_char(character),
-            }
         })
     }
 }

@@ -4,9 +4,12 @@ use core::fmt;
 use std::string::String;
 use std::vec::Vec;
 
+use super::branch::BranchName;
 use super::cause::Cause;
-use super::dump::{DisplayPoint, OneLine, write_tree};
-use super::{Frame, Joins, TaskDump, TaskId};
+use super::names::task_name;
+use super::panics::{Panic, Place};
+use super::print::{DisplayPoint, OneLine, write_tree};
+use super::{Branches, Frame, Joins, TaskDump, TaskId};
 use crate::ResumePoint;
 
 #[derive(Clone, Debug)]
@@ -35,16 +38,23 @@ pub(crate) enum Action {
     Suspend {
         frames: Vec<Frame>,
         joins: Joins,
+        branches: Option<Branches>,
     },
-    Wake(Cause),
+    Wake {
+        cause: Cause,
+        branch: Option<BranchName>,
+        /// It is to be dropped at its next turn.
+        is_abort: bool,
+    },
     Finish(Ending),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Ending {
     Returned,
-    Panicked,
-    Cancelled,
+    Panicked(Panic),
+    /// Has who aborted it, unless it was dropped with its scheduler.
+    Cancelled(Option<Cause>),
 }
 
 impl Action {
@@ -53,18 +63,34 @@ impl Action {
             Self::Spawn { .. } => "spawn",
             Self::Resume { .. } => "resume",
             Self::Suspend { .. } => "suspend",
-            Self::Wake(_) => "wake",
+            Self::Wake { .. } => "wake",
             Self::Finish(_) => "finish",
         }
     }
 }
 
 impl Ending {
-    pub(super) fn name(self) -> &'static str {
+    pub(super) fn name(&self) -> &'static str {
         match self {
             Self::Returned => "fulfilled",
-            Self::Panicked => "panicked",
-            Self::Cancelled => "cancelled",
+            Self::Panicked(_) => "panicked",
+            Self::Cancelled(_) => "cancelled",
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        match self {
+            Self::Panicked(Panic { message, place }) => {
+                if let Some(Place { file, line }) = place {
+                    write!(f, " at {}:{line}", OneLine(file))?;
+                }
+                message.as_ref().map_or(Ok(()), |message| write!(f, ": {}", OneLine(message)))
+            }
+            Self::Cancelled(Some(cause)) => write!(f, " {cause}"),
+            Self::Cancelled(None) | Self::Returned => Ok(()),
         }
     }
 }
@@ -79,8 +105,13 @@ impl fmt::Display for Event {
         match &self.action {
             Action::Spawn { name, cause, .. } => write!(f, " ({}) {cause}", OneLine(name))?,
             Action::Resume { at: Some(point) } => write!(f, " at {}", DisplayPoint(point))?,
-            Action::Wake(cause) => write!(f, " {cause}")?,
-            Action::Finish(ending) => write!(f, " {}", ending.name())?,
+            Action::Wake { cause, is_abort: true, .. } => write!(f, " {cause}, to abort it")?,
+            Action::Wake { cause, branch: None, .. } => write!(f, " {cause}")?,
+            Action::Wake { cause, branch: Some(BranchName { source, awaits, .. }), .. } => {
+                let name = source.clone().unwrap_or_else(|| task_name(awaits));
+                write!(f, " {cause}, for {}", OneLine(&name))?
+            }
+            Action::Finish(ending) => write!(f, " {ending}")?,
             Action::Resume { at: None } | Action::Suspend { .. } => {}
         }
         match self.ready_more {
@@ -88,9 +119,9 @@ impl fmt::Display for Event {
             more => writeln!(f, "; ready {:?} and {more} more", self.ready)?,
         }
         match &self.action {
-            Action::Suspend { frames, joins }
-            | Action::Spawn { existing: Some(TaskDump { frames, joins, .. }), .. } => {
-                write_tree(f, frames, None, joins, "        ")
+            Action::Suspend { frames, joins, branches }
+            | Action::Spawn { existing: Some(TaskDump { frames, joins, branches, .. }), .. } => {
+                write_tree(f, frames, joins, branches.as_ref(), "        ")
             }
             _ => Ok(()),
         }

@@ -66,11 +66,11 @@ impl RecordingFile {
             return Ok(());
         }
         self.length -= bytes;
-        self.file
-            .seek(SeekFrom::Start(self.length))
+        // The file is cut first. A kill then loses these lines, but leaves no end of an older one.
+        let cut = self.file.set_len(self.length);
+        cut.and_then(|()| self.file.seek(SeekFrom::Start(self.length)))
             .map_err(|cause| explain(&self.path, &cause))?;
-        self.append(lines)?;
-        self.file.set_len(self.length).map_err(|cause| explain(&self.path, &cause))
+        self.append(lines)
     }
 }
 

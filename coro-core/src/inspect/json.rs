@@ -9,22 +9,29 @@ use std::{env, format};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::branch::BranchName;
 use super::cause::Cause;
 use super::event::{Action, Ending, Event};
 use super::names::{short_type, task_name};
-use super::{Activity, Frame, Joins};
+use super::panics::Panic;
+use super::{Activity, Branches, Frame, Joins};
 use crate::ResumePoint;
 
 pub(super) const LIMIT_LINE: &str = "{\"event\":\"limit\"}\n";
 
 pub(super) fn header_line() -> String {
     let directory = env::current_dir().unwrap_or_default();
-    let directory = serde_json::Value::from(directory.to_string_lossy());
+    let directory = to_json(&directory.to_string_lossy());
     format!(r#"{{"format":"coro-recording","version":1,"directory":{directory}}}"#) + "\n"
 }
 
 pub(super) fn event_line(event: &Event) -> String {
-    serde_json::to_string(event).expect("an event is only text, numbers and lists") + "\n"
+    to_json(event) + "\n"
+}
+
+/// `serde_json` would add `PartialEq` impls to the user's program, and `numbers == []` would stop compiling.
+fn to_json(value: &impl Serialize) -> String {
+    serde_json_wasm::to_string(value).expect("it is only text, numbers and lists")
 }
 
 impl Serialize for Event {
@@ -46,22 +53,49 @@ impl Serialize for Event {
                 }
                 if let Some(task) = existing {
                     line.serialize_entry("existing", activity_name(task.activity))?;
-                    write_suspension(&mut line, &task.frames, &task.joins)?;
+                    write_suspension(&mut line, &task.frames, &task.joins, &task.branches)?;
                 }
             }
             Action::Resume { at: Some(at) } => {
                 line.serialize_entry("at", &StoredPoint::new(*at))?
             }
-            Action::Suspend { frames, joins } => write_suspension(&mut line, frames, joins)?,
-            Action::Wake(cause) => write_cause(&mut line, *cause)?,
+            Action::Suspend { frames, joins, branches } => {
+                write_suspension(&mut line, frames, joins, branches)?
+            }
+            Action::Wake { cause, branch, is_abort } => {
+                write_cause(&mut line, *cause)?;
+                if let Some(BranchName { id, source, awaits }) = branch {
+                    let (id, source, awaits) = (id.0, source.as_deref(), task_name(awaits));
+                    let branch = StoredBranch { id, source, awaits, joins: None, branches: None };
+                    line.serialize_entry("branch", &branch)?;
+                }
+                if *is_abort {
+                    line.serialize_entry("abort", &true)?;
+                }
+            }
             Action::Finish(Ending::Returned) => line.serialize_entry("status", "fulfilled")?,
-            Action::Finish(cause) => {
+            Action::Finish(ending) => {
                 line.serialize_entry("status", "rejected")?;
-                line.serialize_entry("cause", cause.name())?;
+                line.serialize_entry("cause", ending.name())?;
+                match ending {
+                    Ending::Panicked(panic) => {
+                        line.serialize_entry("panic", &StoredPanic::new(panic))?
+                    }
+                    Ending::Cancelled(Some(cause)) => line.serialize_entry("aborted", cause)?,
+                    Ending::Cancelled(None) | Ending::Returned => {}
+                }
             }
             Action::Resume { at: None } => {}
         }
         line.end()
+    }
+}
+
+impl Serialize for Cause {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        write_cause(&mut fields, *self)?;
+        fields.end()
     }
 }
 
@@ -83,8 +117,12 @@ fn write_suspension<M: SerializeMap>(
     line: &mut M,
     frames: &[Frame],
     joins: &Joins,
+    branches: &Option<Branches>,
 ) -> Result<(), M::Error> {
     line.serialize_entry("frames", &stored(frames, 0))?;
+    if let Some(branches) = StoredBranches::new(branches, 0) {
+        line.serialize_entry("branches", &branches)?;
+    }
     StoredJoins::new(joins).map_or(Ok(()), |joins| line.serialize_entry("joins", &joins))
 }
 
@@ -134,6 +172,10 @@ struct StoredFrame<'a> {
     children: Vec<StoredFrame<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     joins: Option<StoredJoins>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branches: Option<StoredBranches<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch: Option<u64>,
 }
 
 /// JSON readers limit nesting, commonly to 128 levels, and each frame takes two.
@@ -148,9 +190,11 @@ fn stored(frames: &[Frame], depth: usize) -> Vec<StoredFrame<'_>> {
             r#type: short_type(local.type_name),
             value: local.value.as_deref(),
         })),
-        awaits: frame.awaits.map(task_name),
+        awaits: awaited_name(frame.awaits, &frame.branches),
         children: stored(&frame.children, depth + 1),
         joins: StoredJoins::new(&frame.joins),
+        branches: StoredBranches::new(&frame.branches, depth + 1),
+        branch: frame.branch.map(|id| id.0),
     }))
 }
 
@@ -160,4 +204,64 @@ struct StoredLocal<'a> {
     r#type: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<&'a str>,
+}
+
+/// A combinator goes by its name, since its type spells out every branch.
+fn awaited_name(awaits: Option<&str>, branches: &Option<Branches>) -> Option<String> {
+    branches.as_ref().map(|it| it.combinator.into()).or_else(|| awaits.map(task_name))
+}
+
+#[derive(Serialize)]
+struct StoredBranches<'a> {
+    of: &'static str,
+    listed: Vec<StoredBranch<'a>>,
+    more: usize,
+}
+
+#[derive(Serialize)]
+struct StoredBranch<'a> {
+    id: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a str>,
+    awaits: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joins: Option<StoredJoins>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branches: Option<StoredBranches<'a>>,
+}
+
+impl<'a> StoredBranches<'a> {
+    /// They take three levels of JSON, and so count as two frames.
+    fn new(branches: &'a Option<Branches>, depth: usize) -> Option<Self> {
+        let Branches { combinator, listed, more } =
+            branches.as_ref().filter(|_| depth < MAX_DEPTH)?;
+        let listed = listed.iter().map(|branch| StoredBranch {
+            id: branch.id.0,
+            source: branch.source.as_deref(),
+            awaits: awaited_name(Some(branch.awaits), &branch.branches).unwrap_or_default(),
+            joins: StoredJoins::new(&branch.joins),
+            branches: Self::new(&branch.branches, depth + 2),
+        });
+        Some(Self { of: combinator, listed: listed.collect(), more: *more })
+    }
+}
+
+#[derive(Serialize)]
+struct StoredPanic<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+}
+
+impl<'a> StoredPanic<'a> {
+    fn new(Panic { message, place }: &'a Panic) -> Self {
+        Self {
+            message: message.as_deref(),
+            file: place.as_ref().map(|place| place.file.as_str()),
+            line: place.as_ref().map(|place| place.line),
+        }
+    }
 }

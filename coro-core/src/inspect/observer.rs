@@ -3,22 +3,27 @@
 use core::any::type_name;
 use core::cell::{Cell, RefCell};
 use core::cmp::Reverse;
-use core::ops::Range;
+use core::ptr::NonNull;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
+use super::branch::WokenBranch;
 use super::cause::Cause;
 use super::dump::{Activity, Dump, TaskDump, TaskId};
 use super::event::{Action, Ending, Event};
 use super::names::task_name;
 use super::recorder::Recorder;
 use super::session::Session;
-use super::watch::{Node, watch_task};
-use super::{MOST_LISTED, environment, machines};
+use super::text::Formatter;
+use super::tree::Node;
+use super::walk::{self, Values, Walk};
+use super::watch::{Scope, TaskPoll};
+use super::{Frame, MOST_LISTED, environment, panics};
 use crate::ResumePoint;
+use crate::driver::lock;
 use crate::scheduler::priorities::Priority;
 
 /// Sorts as the tasks would run.
@@ -30,13 +35,22 @@ struct Observed {
     cause: Cause,
     /// Where its future was at the spawn, if that is a machine.
     start: Option<ResumePoint>,
-    /// Where its future lies.
-    bytes: Range<usize>,
+    future: TaskFuture,
+    /// Cleared from the start of a poll until the task has suspended.
+    is_at_rest: bool,
+    woken_branch: Arc<WokenBranch>,
     /// The parent of its outermost machines.
     root: Arc<Node>,
     was_polled: bool,
     /// Set while it is ready.
     position: Option<Position>,
+}
+
+/// Where each walk of a task starts.
+#[derive(Clone, Copy)]
+struct TaskFuture {
+    address: NonNull<()>,
+    walk: unsafe fn(NonNull<()>, &mut Walk<'_>),
 }
 
 impl Observed {
@@ -61,6 +75,8 @@ pub(crate) struct Observer {
     sessions: RefCell<Vec<Weak<RefCell<Session>>>>,
     /// The one that `CORO_RECORD` asks for.
     own_recorder: Cell<Option<Recorder>>,
+    recording_formatter: Cell<Option<Formatter>>,
+    is_walking: Cell<bool>,
 }
 
 /// Where a method takes a priority, the task has joined the ready list if there is one.
@@ -71,21 +87,32 @@ impl Observer {
     }
 
     /// It panics if the environment asks for a recording that cannot be made.
-    pub(crate) fn spawned<F>(
+    ///
+    /// # Safety
+    ///
+    /// `future` stays where it is until [`finished`](Self::finished), and only [`run`](Self::run)
+    /// changes or drops it. That cannot be called during [`dump`](Self::dump) or
+    /// [`suspended`](Self::suspended), which run the `Debug` of locals.
+    pub(crate) unsafe fn spawned<F>(
         &self,
         id: TaskId,
         given_name: Option<String>,
         priority: Option<Priority>,
-        future: &F,
+        future: NonNull<F>,
     ) {
-        let address = core::ptr::from_ref(future).addr();
-        let (type_name, bytes) = (type_name::<F>(), address..address + size_of::<F>());
         let task = Observed {
             given_name,
-            type_name,
+            type_name: type_name::<F>(),
             cause: self.cause(),
-            start: machines::resume_point(future),
-            bytes,
+            // SAFETY: the caller's promise.
+            start: walk::resume_point(unsafe { future.as_ref() }),
+            future: TaskFuture {
+                address: future.cast(),
+                // SAFETY: `frames` passes that address, while the future is at rest.
+                walk: |address, walk| walk.child(unsafe { address.cast::<F>().as_ref() }),
+            },
+            is_at_rest: true,
+            woken_branch: Arc::default(),
             root: Arc::default(),
             was_polled: false,
             position: None,
@@ -105,30 +132,41 @@ impl Observer {
     pub(crate) fn run<R>(&self, id: TaskId, is_poll: bool, body: impl FnOnce() -> R) -> R {
         self.set_ready(id, None);
         self.running.set(Some(id));
-        let (root, bytes) = self.with_task(id, |task| {
-            task.was_polled = true;
-            (Arc::clone(&task.root), task.bytes.clone())
+        let (root, woken_branch) = self.with_task(id, |task| {
+            (task.was_polled, task.is_at_rest) = (true, false);
+            (Arc::clone(&task.root), Arc::clone(&task.woken_branch))
         });
         if is_poll {
             self.record(id, || self.resume_action(id));
         }
-        let (result, resumed) = watch_task(root, bytes, body);
-        self.sessions().for_each(|session| session.borrow_mut().correct_resume(resumed));
+        lock(&woken_branch).take();
+        panics::take_caught();
+        let woken_branch = self.is_recording().then_some(woken_branch);
+        let poll = Rc::new(TaskPoll { resumed: Cell::new(None), woken_branch });
+        let result = Scope::new(&poll, &root).enter(body);
+        self.sessions().for_each(|session| session.borrow_mut().correct_resume(poll.resumed.get()));
         self.running.take();
         result
     }
 
     pub(crate) fn suspended(&self, id: TaskId, priority: Option<Priority>) {
+        self.with_task(id, |task| task.is_at_rest = true);
         self.set_ready(id, priority);
         self.record(id, || {
-            let root = self.root(id);
-            Action::Suspend { frames: root.frames(), joins: root.joins() }
+            let kept = self.recording_formatter.take();
+            let mut formatter = kept.unwrap_or_else(Formatter::for_recording);
+            let (frames, waits) = (self.frames(id, &mut formatter), &self.root(id).waits);
+            self.recording_formatter.set(Some(formatter));
+            Action::Suspend { frames, joins: waits.joins(), branches: waits.branches() }
         });
     }
 
-    pub(crate) fn woken(&self, id: TaskId, priority: Option<Priority>) {
+    pub(crate) fn woken(&self, id: TaskId, priority: Option<Priority>, is_abort: bool) {
         self.set_ready(id, priority);
-        self.record(id, || Action::Wake(self.cause()));
+        self.record(id, || {
+            let branch = self.with_task(id, |task| lock(&task.woken_branch).take());
+            Action::Wake { cause: self.cause(), branch, is_abort }
+        });
     }
 
     pub(crate) fn finished(&self, id: TaskId, ending: Ending) {
@@ -137,8 +175,8 @@ impl Observer {
     }
 
     /// Whether the unfinished task whose future is at `address` is this scheduler's.
-    pub(crate) fn has_task(&self, id: TaskId, address: usize) -> bool {
-        self.tasks.borrow().get(&id).is_some_and(|task| task.bytes.start == address)
+    pub(crate) fn has_task(&self, id: TaskId, address: NonNull<()>) -> bool {
+        self.tasks.borrow().get(&id).is_some_and(|task| task.future.address == address)
     }
 
     pub(crate) fn close(&self) {
@@ -162,17 +200,30 @@ impl Observer {
             id,
             name,
             activity,
-            frames: root.frames(),
-            joins: root.joins(),
+            frames: self.frames(id, &mut Formatter::default()),
+            joins: root.waits.joins(),
+            branches: root.waits.branches(),
         });
         Dump { tasks: tasks.collect() }
     }
 
+    /// The task's tree, with the values that a walk from its future can reach.
+    fn frames(&self, id: TaskId, formatter: &mut Formatter) -> Vec<Frame> {
+        let mut walk = Walk { values: Values::new(), formatter };
+        let future = self.with_task(id, |task| task.is_at_rest.then_some(task.future));
+        // A dump inside a local's `Debug` would otherwise format that local again.
+        if let Some(future) = future.filter(|_| !self.is_walking.replace(true)) {
+            // SAFETY: it is not in `run`, and `spawned` was promised that it will not be meanwhile.
+            unsafe { (future.walk)(future.address, &mut walk) };
+            self.is_walking.set(false);
+        }
+        self.root(id).frames(&mut walk.values)
+    }
+
     /// A recording that starts late first introduces the tasks that are already there.
-    pub(crate) fn add_recorder(&self, limit: u64) -> Recorder {
+    pub(crate) fn add_recorder(&self, limit: u64, now: Dump) -> Recorder {
         let mut session = Session::in_memory(limit);
-        let mut dumps =
-            BTreeMap::from_iter(self.dump().tasks.into_iter().map(|task| (task.id, task)));
+        let mut dumps = BTreeMap::from_iter(now.tasks.into_iter().map(|task| (task.id, task)));
         for (&id, task) in &*self.tasks.borrow() {
             session.record(&self.event(id, task.spawn_action(dumps.remove(&id))));
         }
@@ -183,6 +234,7 @@ impl Observer {
     }
 
     fn attach(&self, session: Session) -> Recorder {
+        panics::install_hook();
         let session = Rc::new(RefCell::new(session));
         self.sessions.borrow_mut().push(Rc::downgrade(&session));
         Recorder(session)
@@ -215,14 +267,18 @@ impl Observer {
         Action::Resume { at: self.with_task(id, |task| task.root.first_point().or(task.start)) }
     }
 
-    fn cause(&self) -> Cause {
+    pub(crate) fn cause(&self) -> Cause {
         Cause::current(self.running.get())
+    }
+
+    fn is_recording(&self) -> bool {
+        self.sessions().any(|session| session.borrow().is_recording())
     }
 
     /// Makes the event only if something is recording. That may run a local's `Debug`, so no session
     /// is held meanwhile.
     fn record(&self, id: TaskId, action: impl FnOnce() -> Action) {
-        if self.sessions().any(|session| session.borrow().is_recording()) {
+        if self.is_recording() {
             let event = self.event(id, action());
             self.sessions().for_each(|session| session.borrow_mut().record(&event));
         }

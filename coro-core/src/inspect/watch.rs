@@ -1,231 +1,135 @@
-//! The tree of a task's machines. Each joins it when it is polled, and leaves when it is dropped.
-//!
-//! Invariant, *readable-means-suspended*: a machine takes its node's lock, and makes its locals
-//! unreadable, before it is polled or dropped.
+//! Builds a task's tree as it is polled. A machine joins it then, and leaves when it ends or drops.
 
-use core::cell::{Cell, RefCell};
-use core::marker::PhantomData;
-use core::ops::Range;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::cell::Cell;
 use core::task::Poll;
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, Weak};
-use std::thread::{self, ThreadId};
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
 use std::vec::Vec;
 
-use super::value::{Readable, Snapshot};
-use super::{Frame, Joins, MOST_LISTED, TaskId};
+use super::TaskId;
+use super::branch::{CombinatorCall, WokenBranch};
+use super::tree::{BranchNode, Node, Waits};
+use super::visitor::Visitor;
+use super::walk::Walk;
 use crate::driver::lock;
 use crate::{Resumable, ResumePoint};
 
-/// A machine, or the root of a task.
-#[derive(Default)]
-pub(crate) struct Node {
-    state: Mutex<NodeState>,
-    /// Apart from `state`, which is locked while a local's `Debug` runs and may drop a handle.
-    joins: Mutex<BTreeSet<TaskId>>,
-}
-
-#[derive(Default)]
-struct NodeState {
-    suspension: Option<(ResumePoint, Snapshot, ThreadId)>,
-    readable: Readable,
-    /// The machines that the current await has polled, be it in the last poll or an earlier one.
-    children: Vec<Weak<Node>>,
-    /// The await that last polled this machine.
-    polled_by: Option<AwaitId>,
-    awaiting: AwaitId,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct AwaitId(u64);
-
-impl Default for AwaitId {
-    fn default() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Relaxed))
-    }
-}
-
-impl Node {
-    /// Formats the machines below this node.
-    pub(crate) fn frames(&self) -> Vec<Frame> {
-        self.children().iter().filter_map(|child| child.frame()).collect()
-    }
-
-    pub(crate) fn joins(&self) -> Joins {
-        let all = lock(&self.joins);
-        let tasks = Vec::from_iter(all.iter().copied().take(MOST_LISTED));
-        Joins { more: all.len() - tasks.len(), tasks }
-    }
-
-    pub(crate) fn first_point(&self) -> Option<ResumePoint> {
-        self.children()
-            .iter()
-            .find_map(|child| Some(child.state.try_lock().ok()?.suspension.as_ref()?.0))
-    }
-
-    fn children(&self) -> Vec<Arc<Node>> {
-        let Ok(state) = self.state.try_lock() else { return Vec::new() };
-        let is_ours = |child: &Arc<Node>| {
-            child.state.try_lock().is_ok_and(|child| child.polled_by == Some(state.awaiting))
-        };
-        state.children.iter().filter_map(Weak::upgrade).filter(is_ours).collect()
-    }
-
-    fn frame(&self) -> Option<Frame> {
-        let state = self.state.try_lock().ok()?;
-        let (point, Snapshot { locals, awaits }, thread) = state.suspension.as_ref()?;
-        let readable =
-            if *thread == thread::current().id() { state.readable } else { Readable::None };
-        // SAFETY: readable-means-suspended, and we hold the lock.
-        let locals = locals.iter().map(|local| unsafe { local.format(readable) }).collect();
-        let (point, awaits) = (*point, *awaits);
-        drop(state);
-        Some(Frame { point, locals, awaits, children: self.frames(), joins: self.joins() })
-    }
-
-    fn forget_children(&self) {
-        let mut state = lock(&self.state);
-        (state.children, state.awaiting) = Default::default();
-        lock(&self.joins).clear();
-    }
-}
-
-/// The poll that is under way.
-struct Scope {
-    node: Arc<Node>,
-    /// The bytes of this machine or task, and of its boxed child. Both are empty unless the scheduler
-    /// owns them for certain, so that a machine in there cannot have been leaked.
-    owned: RefCell<[Range<usize>; 2]>,
+/// The poll that is under way: that of a task, of a machine, or of a branch in either.
+pub(super) struct Scope {
+    pub(super) task: Rc<TaskPoll>,
+    pub(super) node: Arc<Node>,
+    pub(super) branch: Option<Arc<BranchNode>>,
+    /// The combinator that is awaited here, as it was written.
+    pub(super) call: Cell<Option<&'static CombinatorCall>>,
     has_polled_child: Cell<bool>,
-    /// Where the first machine in this scope was resumed from.
-    resumed: Cell<Option<ResumePoint>>,
+}
+
+/// One poll of a task.
+pub(super) struct TaskPoll {
+    /// Where its first machine was resumed from.
+    pub(super) resumed: Cell<Option<ResumePoint>>,
+    /// Set while the task is being recorded.
+    pub(super) woken_branch: Option<Arc<WokenBranch>>,
 }
 
 scoped_tls::scoped_thread_local!(static SCOPE: Scope);
 
-fn with_scope<R>(body: impl FnOnce(&Scope) -> R) -> Option<R> {
-    SCOPE.is_set().then(|| SCOPE.with(body))
-}
-
-/// Runs one poll of a task whose future is in `bytes`, and says where its first machine resumed.
-pub(crate) fn watch_task<R>(
-    node: Arc<Node>,
-    bytes: Range<usize>,
-    poll: impl FnOnce() -> R,
-) -> (R, Option<ResumePoint>) {
-    let (has_polled_child, resumed) = Default::default();
-    let scope = Scope { node, owned: RefCell::new([bytes, 0..0]), has_polled_child, resumed };
-    (SCOPE.set(&scope, poll), scope.resumed.get())
-}
-
-fn bytes_of<T: ?Sized>(value: &T) -> Range<usize> {
-    let start = core::ptr::from_ref(value).addr();
-    start..start + size_of_val(value)
-}
-
-/// A machine's hold on its node. It has a destructor, so what `Locals` borrow outlives it.
-pub(crate) struct Watched<Locals>(Option<Arc<Node>>, PhantomData<fn() -> Locals>);
-
-impl<Locals> Watched<Locals> {
-    pub(crate) fn new() -> Self {
-        Self(None, PhantomData)
+impl Scope {
+    pub(super) fn new(task: &Rc<TaskPoll>, node: &Arc<Node>) -> Self {
+        let (branch, call, has_polled_child) = Default::default();
+        Self { task: Rc::clone(task), node: Arc::clone(node), branch, call, has_polled_child }
     }
 
-    /// Comes before the locals change.
-    pub(crate) fn hide(&self) {
-        self.0.iter().for_each(|node| lock(&node.state).readable = Readable::None);
+    pub(super) fn enter<R>(&self, poll: impl FnOnce() -> R) -> R {
+        SCOPE.set(self, poll)
     }
 
-    /// Runs one `step` of a machine, whose field `watched` finds.
-    pub(crate) fn around<M: Resumable, T>(
-        machine: &mut M,
-        watched: impl Fn(&mut M) -> &mut Self,
-        step: impl FnOnce(&mut M) -> Poll<T>,
-    ) -> Poll<T> {
-        let (bytes, from) = (bytes_of(machine), machine.resume_point());
-        let this = watched(machine);
-        this.hide();
-        let joined = with_scope(|parent| {
-            parent.resumed.update(|first| first.or(Some(from)));
-            let node = this.0.get_or_insert_default();
-            let mut siblings = lock(&parent.node.state);
-            if lock(&node.state).polled_by.replace(siblings.awaiting) != Some(siblings.awaiting) {
-                if siblings.children.len() == siblings.children.capacity() {
-                    siblings.children.retain(|sibling| sibling.strong_count() > 0);
-                    let count = siblings.children.len();
-                    siblings.children.reserve(count);
-                }
-                siblings.children.push(Arc::downgrade(node));
-            }
-            let is_owned = parent.owned.borrow().iter().any(|owned| owned.contains(&bytes.start));
-            (Arc::clone(node), if is_owned { bytes } else { 0..0 })
+    /// `None` outside a task.
+    pub(super) fn with<R>(body: impl FnOnce(&Self) -> R) -> Option<R> {
+        SCOPE.is_set().then(|| SCOPE.with(body))
+    }
+}
+
+/// A machine of either form.
+pub(crate) trait Described: Resumable + Sized {
+    fn watched(&mut self) -> &mut Watched;
+
+    /// Shows `visitor` the locals and the child of its state, if it is suspended.
+    fn describe(&self, visitor: &mut Visitor<'_, '_>);
+
+    /// Runs one `step`, and copies what can be copied if that suspends.
+    fn step_watched<T>(&mut self, step: impl FnOnce(&mut Self) -> Poll<T>) -> Poll<T> {
+        let from = self.resume_point();
+        let scope = Scope::with(|parent| {
+            parent.task.resumed.update(|first| first.or(Some(from)));
+            let node = self.watched().0.get_or_insert_default();
+            parent.node.adopt(node, parent.branch.as_ref().map(|branch| branch.id));
+            Scope::new(&parent.task, node)
         });
-        let Some((node, owned)) = joined else { return step(machine) };
-        let (poll, _) = watch_task(node, owned, || step(machine));
-        watched(machine).0.take_if(|_| poll.is_ready());
+        let Some(scope) = scope else {
+            self.watched().0 = None;
+            return step(self);
+        };
+        let poll = scope.enter(|| step(self));
+        if poll.is_ready() {
+            self.watched().0 = None;
+        } else {
+            let mut visitor = Visitor::new(self.resume_point(), None);
+            self.describe(&mut visitor);
+            scope.node.suspend(visitor.description);
+        }
         poll
     }
 }
 
-impl<Locals> Drop for Watched<Locals> {
-    fn drop(&mut self) {
-        self.hide();
+/// A machine's hold on its node.
+#[derive(Default)]
+pub(crate) struct Watched(Option<Arc<Node>>);
+
+impl Watched {
+    /// Formats the locals of `machine`, whose field this is, and goes on into its child.
+    pub(crate) fn walk(&self, machine: &impl Described, walk: &mut Walk<'_>) {
+        let Some(node) = &self.0 else { return };
+        let mut visitor = Visitor::new(machine.resume_point(), Some(walk));
+        machine.describe(&mut visitor);
+        let locals = visitor.description.locals();
+        walk.values.insert(node.id(), locals);
     }
 }
 
-/// Held by a pending `JoinHandle`. It lists the handle's task in the node that polled the handle.
-pub(crate) struct Joining(Weak<Node>, TaskId);
+/// Comes before a machine polls its child. After the first time in a poll, that is a new child.
+pub fn next_child(call: Option<&'static CombinatorCall>) {
+    Scope::with(|scope| {
+        scope.call.set(call);
+        if scope.has_polled_child.replace(true) {
+            scope.node.end_await();
+        }
+    });
+}
+
+/// Held by a pending `JoinHandle`. It lists the handle's task in the await and the branch that polled it.
+pub(crate) struct Joining {
+    task: TaskId,
+    listed_in: Vec<Weak<Waits>>,
+}
 
 impl Joining {
     pub(crate) fn new(task: TaskId) -> Option<Self> {
-        with_scope(|scope| {
-            lock(&scope.node.joins).insert(task);
-            Self(Arc::downgrade(&scope.node), task)
+        Scope::with(|scope| {
+            let all = scope.branch.iter().map(|branch| &branch.waits).chain([&scope.node.waits]);
+            let listed_in = all.map(|waits| {
+                lock(&waits.joins).insert(task);
+                Arc::downgrade(waits)
+            });
+            Self { task, listed_in: listed_in.collect() }
         })
     }
 }
 
 impl Drop for Joining {
     fn drop(&mut self) {
-        if let Some(node) = self.0.upgrade() {
-            lock(&node.joins).remove(&self.1);
+        for waits in self.listed_in.iter().filter_map(Weak::upgrade) {
+            lock(&waits.joins).remove(&self.task);
         }
     }
-}
-
-/// Comes before a machine polls its child. After the first time in a poll, that is a new child.
-pub fn next_child() {
-    with_scope(|scope| {
-        scope.owned.borrow_mut()[1] = 0..0;
-        if scope.has_polled_child.replace(true) {
-            scope.node.forget_children();
-        }
-    });
-}
-
-/// The child that is about to be polled holds `future` in a box.
-pub(crate) fn owns<F: ?Sized>(future: &F) {
-    with_scope(|scope| {
-        let [own, boxed] = &mut *scope.owned.borrow_mut();
-        *boxed = if Range::is_empty(own) { 0..0 } else { bytes_of(future) };
-    });
-}
-
-/// Ends a machine's poll that is `Pending`.
-pub fn suspend(point: ResumePoint, describe: impl FnOnce(&mut Snapshot)) {
-    with_scope(|scope| {
-        let mut snapshot = Snapshot::default();
-        describe(&mut snapshot);
-        if snapshot.awaits.is_none() {
-            scope.node.forget_children();
-        }
-        let mut state = lock(&scope.node.state);
-        state.suspension = Some((point, snapshot, thread::current().id()));
-        state.readable = match scope.owned.borrow()[0].is_empty() {
-            true => Readable::ThoseThatBorrowNothing,
-            false => Readable::All,
-        };
-    });
 }

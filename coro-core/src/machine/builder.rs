@@ -105,8 +105,14 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     where
         Shows: Fn(Frame<State, Args, L>, Args::Slots, &mut Fields<'_, '_>),
     {
-        let Self { args, step, .. } = self;
-        Machine { args, step: Shown(step, shows), _output: PhantomData, _types: PhantomData }
+        self.map_step(|step| Shown(step, shows))
+    }
+
+    pub(super) fn map_step<New>(
+        self,
+        map: impl FnOnce(Step) -> New,
+    ) -> Machine<T, P, Args, New, State, L, FLAGS> {
+        Machine { args: self.args, step: map(self.step), _output: PhantomData, _types: PhantomData }
     }
 
     /// What the twin yields to.
@@ -136,7 +142,10 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     pub fn checked_by<Twin: Future<Output = T>>(
         self,
         _twin: impl FnOnce(Args) -> Twin,
-    ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin> {
+    ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
+    where
+        Step: Steps<State, Args, L, T>,
+    {
         InPlace::new(self.args, self.step)
     }
 
@@ -146,7 +155,10 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
         self,
         _bounds: PhantomData<fn() -> Output>,
         _twin: impl FnOnce(Args) -> Twin,
-    ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin> {
+    ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
+    where
+        Step: Steps<State, Args, L, T>,
+    {
         InPlace::new(self.args, self.step)
     }
 }

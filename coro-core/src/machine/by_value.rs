@@ -28,15 +28,14 @@ pub enum Next<State, Label> {
 /// A machine whose locals may move from one state to the next.
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct ByValue<State, Step, T, P: Protocol = Polled, Fork = (), Shows = (), Saves = ()> {
-    /// First, so that it drops before the locals.
     #[cfg(feature = "inspect")]
-    watched: crate::inspect::watch::Watched<State>,
+    pub(super) watched: crate::inspect::watch::Watched,
     pub(super) state: State,
-    step: Step,
+    pub(super) step: Step,
     /// Clones the state, under `clone`. Like `step`, it takes no room.
-    fork: Fork,
+    pub(super) fork: Fork,
     /// Prints it, under `debug`.
-    shows: Shows,
+    pub(super) shows: Shows,
     /// Saves and restores it, under `serde`.
     pub(super) saves: Saves,
     _types: PhantomData<fn() -> (T, P)>,
@@ -48,7 +47,7 @@ impl<State, Step, T, P: Protocol<Pinned<State>: Unpin>, Fork, Shows, Saves> Unpi
 {
 }
 
-impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves>
+impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves>
     ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     #[inline(always)]
@@ -60,12 +59,12 @@ impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves>
         saves: Saves,
     ) -> Self {
         #[cfg(feature = "inspect")]
-        if P::IS_WATCHED {
-            crate::inspect::machines::register::<Self>();
+        if Shows::IS_DESCRIBED {
+            crate::inspect::walk::register::<Self>();
         }
         Self {
             #[cfg(feature = "inspect")]
-            watched: crate::inspect::watch::Watched::new(),
+            watched: Default::default(),
             state,
             step,
             fork,
@@ -126,7 +125,7 @@ impl<
     T,
     P: Protocol,
     Fork: Copy + Fn(&State) -> State,
-    Shows: Copy,
+    Shows: Copy + ShowsState<State>,
     Saves: Copy,
 > Clone for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
@@ -160,6 +159,7 @@ impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves, Output: StepOutput
     for ByValue<State, Step, T, P, Fork, Shows, Saves>
 where
     Step: Fn(&mut State, &mut P::Context<'_>) -> Output,
+    Shows: ShowsState<State>,
 {
     type Protocol = P;
     type Output = T;
@@ -181,12 +181,7 @@ where
         };
         #[cfg(feature = "inspect")]
         if P::IS_WATCHED {
-            let poll =
-                crate::inspect::watch::Watched::around(this, |this| &mut this.watched, resume);
-            if !P::IS_PINNED {
-                this.watched.hide();
-            }
-            return poll;
+            return crate::inspect::watch::Described::step_watched(this, resume);
         }
         resume(this)
     }

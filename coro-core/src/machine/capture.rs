@@ -27,20 +27,20 @@ pub struct Behind;
 
 /// The fields are the local's own.
 #[derive(Clone, Copy)]
-pub struct Owned;
+pub struct OwnFields;
 
 impl Behind {
-    /// Stands for [`Owned::take`].
+    /// Stands for [`OwnFields::take`].
     pub fn take<T>(self, _field: *const T, _choice: i32) -> T {
         never()
     }
 
-    /// Stands for [`Owned::copy`].
+    /// Stands for [`OwnFields::copy`].
     pub fn copy<T>(self, _field: *const T) -> T {
         never()
     }
 
-    /// Stands for [`Owned::in_any_order`].
+    /// Stands for [`OwnFields::in_any_order`].
     pub fn in_any_order<Fields>(self, _fields: impl FnOnce() -> Fields) {}
 
     /// The pointer is taken from its slot, so no shadow may own it.
@@ -93,7 +93,7 @@ pub fn and_field<Rest, T: Observable<Choice>, Choice>(
     (rest, field, choice)
 }
 
-impl Owned {
+impl OwnFields {
     /// Copies a field that only a macro names, since the macro may ignore it.
     ///
     /// # Safety
@@ -162,12 +162,12 @@ impl<T: Deref> StartThisClosureWithALetThatNamesTheWholeLocal<u8> for T {}
 pub trait CapturesFields<T>: Sized {
     /// A value with those fields. A `Deref` or a `Drop` would make Rust capture more.
     #[inline(always)]
-    fn fields<Fields, NoDeref, NoDrop>(self, take: impl FnOnce(Owned) -> Fields) -> Fields
+    fn fields<Fields, NoDeref, NoDrop>(self, take: impl FnOnce(OwnFields) -> Fields) -> Fields
     where
         T: StartThisClosureWithALetThatNamesTheWholeLocal<NoDeref>
             + ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference<NoDrop>,
     {
-        take(Owned)
+        take(OwnFields)
     }
 }
 

@@ -72,6 +72,14 @@ pub(super) fn print(
 
 /// What prints the locals of a machine by value: a closure, or `()` without `debug`.
 pub trait ShowsState<State> {
+    /// Whether it has been given the closure for [`describe`](Self::describe).
+    #[cfg(feature = "inspect")]
+    const IS_DESCRIBED: bool = false;
+
+    /// Shows a dump the locals and the child.
+    #[cfg(feature = "inspect")]
+    fn describe(&self, _state: &State, _visitor: &mut super::Visitor<'_, '_>) {}
+
     /// Adds them to `fields`.
     fn show(&self, _state: &State, fields: &mut Fields<'_, '_>) {
         fields.omit();

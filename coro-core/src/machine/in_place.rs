@@ -50,7 +50,7 @@ impl<L, Locals> Types<L, Locals> {
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> {
     #[cfg(feature = "inspect")]
-    watched: crate::inspect::watch::Watched<()>,
+    pub(super) watched: crate::inspect::watch::Watched,
     /// After the end it holds a tag that is no variant.
     state: UnsafeCell<MaybeUninit<State>>,
     flags: UnsafeCell<[u8; FLAGS]>,
@@ -80,17 +80,22 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
     InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     #[inline(always)]
-    pub(super) fn new(args: Args, step: Step) -> Self {
+    pub(super) fn new(args: Args, step: Step) -> Self
+    where
+        Step: Steps<State, Args, L, T>,
+    {
         const { assert!(Args::COUNT + L::Locals::COUNT <= FLAGS * 8) };
         #[cfg(feature = "inspect")]
-        crate::inspect::machines::register::<Self>();
+        if Step::Protocol::IS_WATCHED {
+            crate::inspect::walk::register::<Self>();
+        }
         let (mut state, mut flags) = (MaybeUninit::uninit(), [0; FLAGS]);
         // SAFETY: it is a local of that type.
         unsafe { Tag::<State>::START.write(state.as_mut_ptr()) };
         (0..Args::COUNT).for_each(|index| flags[index / 8] |= 1 << (index % 8));
         Self {
             #[cfg(feature = "inspect")]
-            watched: crate::inspect::watch::Watched::new(),
+            watched: Default::default(),
             state: UnsafeCell::new(state),
             flags: UnsafeCell::new(flags),
             args: UnsafeCell::new(MaybeUninit::new(args)),
@@ -149,8 +154,7 @@ where
         let this = unsafe { self.get_unchecked_mut() };
         #[cfg(feature = "inspect")]
         if Step::Protocol::IS_WATCHED {
-            use crate::inspect::watch::Watched;
-            return Watched::around(this, |this| &mut this.watched, |this| this.resume(cx));
+            return crate::inspect::watch::Described::step_watched(this, |this| this.resume(cx));
         }
         this.resume(cx)
     }
@@ -167,12 +171,9 @@ where
     Step: Steps<State, Args, L, T>,
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: the enum has no fields. An opened frame borrows it mutably, so that gets a copy.
-        let mut state = unsafe { self.state.get().read() };
-        let frame = Frame { state: state.as_mut_ptr(), ..self.frame() };
-        // SAFETY: as in `resume`.
-        let args = unsafe { Args::Slots::at(frame.args, frame.first) };
-        debug::print(self, f, |fields| self.step.show(frame, args, fields))
+        debug::print(self, f, |fields| {
+            self.read(|step, frame, args| step.show(frame, args, fields))
+        })
     }
 }
 
@@ -181,6 +182,19 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
 {
+    /// Lends the frame to a closure that only reads it. Does nothing after the end.
+    pub(super) fn read(&self, body: impl FnOnce(&Step, Frame<State, Args, L>, Args::Slots)) {
+        if self.has_ended() {
+            return;
+        }
+        // SAFETY: the enum has no fields. An opened frame borrows it mutably, so that gets a copy.
+        let mut state = unsafe { self.state.get().read() };
+        let frame = Frame { state: state.as_mut_ptr(), ..self.frame() };
+        // SAFETY: as in `resume`.
+        let args = unsafe { Args::Slots::at(frame.args, frame.first) };
+        body(&self.step, frame, args);
+    }
+
     #[inline(always)]
     fn resume(&self, cx: &mut <Step::Protocol as Protocol>::Context<'_>) -> Poll<T> {
         if self.tag().has_ended() {
@@ -207,8 +221,6 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> 
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     fn drop(&mut self) {
-        #[cfg(feature = "inspect")]
-        self.watched.hide();
         if self.tag().0 == Tag::<State>::START.0 {
             // SAFETY: the body has not begun. Native async then drops its arguments first to last.
             unsafe { self.args.get_mut().assume_init_drop() }
@@ -248,6 +260,10 @@ pub trait Steps<State, Args: Locals, L, T> {
     fn show(&self, _frame: Frame<State, Args, L>, _args: Args::Slots, fields: &mut Fields<'_, '_>) {
         fields.omit();
     }
+
+    /// Shows a dump the locals and the child.
+    #[cfg(feature = "inspect")]
+    fn describe(&self, _: Frame<State, Args, L>, _: Args::Slots, _: &mut super::Visitor<'_, '_>) {}
 }
 
 /// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.

@@ -17,6 +17,7 @@
 //! | `codec.rs` | How each of its fields is saved |
 //! | `if_serde.rs` | Tells an expansion whether that feature is on |
 //! | `debug.rs` | Printing a state with its locals |
+//! | `inspected.rs` | Showing it to dumps and recordings, under the feature `inspect` |
 //! | `in_place.rs` | [`InPlace`]: a machine whose locals stay where they are |
 //! | `builder.rs` | [`Machine`]: puts one together |
 //! | `slot.rs` | [`Slot`]: a local's address and drop flag |
@@ -46,6 +47,8 @@ mod deferred;
 mod fork;
 mod if_serde;
 mod in_place;
+#[cfg(feature = "inspect")]
+mod inspected;
 mod layout;
 mod lend;
 mod method;
@@ -73,6 +76,8 @@ pub use debug::*;
 pub use deferred::*;
 pub use fork::*;
 pub use in_place::*;
+#[cfg(feature = "inspect")]
+pub use inspected::*;
 pub use layout::*;
 pub use lend::*;
 pub use method::*;
@@ -97,8 +102,10 @@ pub use crate::attribute::lower_in_edition;
 pub use crate::generator::Generator;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{
-    value::{Plain as PlainValue, Snapshot},
-    watch::{next_child, suspend},
+    branch::{CombinatorCall, WrittenArgument},
+    visitor::{Plain as PlainValue, Visitor},
+    walk::Walk,
+    watch::next_child,
 };
 pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};

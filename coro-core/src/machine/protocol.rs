@@ -19,23 +19,13 @@ pub trait Protocol {
     type Pinned<State>;
     /// Whether a task polls the machine, so that it belongs in an await tree.
     const IS_WATCHED: bool = true;
-    /// Whether it stays at its address, so that such a tree may point at its locals.
-    const IS_PINNED: bool = false;
 }
 
 /// Whether a machine that awaits has to be pinned: `PhantomPinned`, or `()` under `unpin`.
-pub trait Pinning {
-    /// It cannot move once it has been polled.
-    const IS_PINNED: bool;
-}
+pub trait Pinning {}
 
-impl Pinning for PhantomPinned {
-    const IS_PINNED: bool = true;
-}
-
-impl Pinning for () {
-    const IS_PINNED: bool = false;
-}
+impl Pinning for PhantomPinned {}
+impl Pinning for () {}
 
 /// That of a future.
 pub struct Polled<K = PhantomPinned>(PhantomData<K>);
@@ -43,7 +33,6 @@ pub struct Polled<K = PhantomPinned>(PhantomData<K>);
 impl<K: Pinning> Protocol for Polled<K> {
     type Context<'a> = Context<'a>;
     type Pinned<State> = (K, State);
-    const IS_PINNED: bool = K::IS_PINNED;
 }
 
 /// That of a generator, which yields a `Y` and is resumed with an `R`.
@@ -62,7 +51,6 @@ pub struct Streams<Y, K = PhantomPinned>(Port<Y, ()>, PhantomData<K>);
 impl<Y, K: Pinning> Protocol for Streams<Y, K> {
     type Context<'a> = StreamContext<'a, Y>;
     type Pinned<State> = (K, State);
-    const IS_PINNED: bool = K::IS_PINNED;
 }
 
 /// A machine of either form.

@@ -30,7 +30,7 @@ where
     Step: Copy,
     P: Protocol,
     Fork: Copy,
-    Shows: Copy,
+    Shows: Copy + super::ShowsState<State>,
     Save: Copy + Fn(&State, &mut Record) -> Result<(), Error>,
     Restore: Copy + Fn(&str, &mut Record) -> Result<Option<State>, Error>,
 {

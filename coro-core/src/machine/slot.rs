@@ -225,6 +225,8 @@ pub struct Boxed<'a, T> {
     pointer: *mut (),
     poll: unsafe fn(*mut *mut (), &mut Context<'_>) -> Poll<T>,
     drop: unsafe fn(*mut *mut ()),
+    #[cfg(feature = "inspect")]
+    walk: unsafe fn(*const *mut (), &mut super::Walk<'_>),
     _borrows: PhantomData<&'a ()>,
 }
 
@@ -241,16 +243,16 @@ impl<'a, T> Boxed<'a, T> {
                 size_of::<P>() == size_of::<*mut ()>() && align_of::<P>() == align_of::<*mut ()>()
             )
         };
+        #[cfg(feature = "inspect")]
+        crate::inspect::walk::register::<Self>();
         Self {
             // SAFETY: the two have one layout.
             pointer: unsafe { mem::transmute_copy(&ManuallyDrop::new(child)) },
-            poll: |at, cx| {
-                // SAFETY: `at` is the address of `pointer`.
-                let child = unsafe { &mut *at.cast::<Pin<P>>() };
-                #[cfg(feature = "inspect")]
-                crate::inspect::watch::owns(&**child);
-                Pin::new(child).poll(cx)
-            },
+            // SAFETY: `at` is the address of `pointer`.
+            poll: |at, cx| Pin::new(unsafe { &mut *at.cast::<Pin<P>>() }).poll(cx),
+            #[cfg(feature = "inspect")]
+            // SAFETY: as for `poll`.
+            walk: |at, walk| walk.child(unsafe { &*at.cast::<Pin<P>>() }),
             // SAFETY: as for `poll`.
             drop: |at| unsafe { at.cast::<Pin<P>>().drop_in_place() },
             _borrows: PhantomData,
@@ -264,6 +266,14 @@ impl<T> Future for Boxed<'_, T> {
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         // SAFETY: `new` made the function for this pointer.
         unsafe { (self.poll)(&raw mut self.pointer, cx) }
+    }
+}
+
+#[cfg(feature = "inspect")]
+impl<T> crate::inspect::walk::Walked for Boxed<'_, T> {
+    fn walk(&self, walk: &mut super::Walk<'_>) {
+        // SAFETY: as in `poll`.
+        unsafe { (self.walk)(&raw const self.pointer, walk) }
     }
 }
 

@@ -30,6 +30,8 @@ impl JoinError {
     }
 
     pub(crate) fn panicked(payload: Payload) -> Self {
+        #[cfg(feature = "inspect")]
+        crate::inspect::panics::note_caught(&*payload);
         Self { panic: Some(Box::new(Mutex::new(payload))) }
     }
 
@@ -62,14 +64,18 @@ impl JoinError {
     }
 }
 
+/// The text of a `panic!`.
+pub(crate) fn panic_message(payload: &(dyn Any + Send)) -> Option<&str> {
+    let literal = payload.downcast_ref::<&str>().copied();
+    literal.or_else(|| payload.downcast_ref().map(String::as_str))
+}
+
 impl fmt::Display for JoinError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(payload) = &self.panic else {
             return f.write_str("task was cancelled");
         };
-        let payload = lock(payload);
-        let literal = payload.downcast_ref::<&str>().copied();
-        match literal.or_else(|| payload.downcast_ref().map(String::as_str)) {
+        match panic_message(&**lock(payload)) {
             Some(message) => write!(f, "task panicked: {message}"),
             None => f.write_str("task panicked"),
         }

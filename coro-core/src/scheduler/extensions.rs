@@ -11,7 +11,7 @@ use super::priorities::{Priorities, Priority};
 use super::stats::{Measure, Meter, Stats};
 use crate::budget;
 #[cfg(feature = "inspect")]
-use crate::inspect::{TaskId, cause::Cause, event::Ending, observer::Observer};
+use crate::inspect::{TaskId, cause::Cause, event::Ending, observer::Observer, panics};
 
 pub(crate) type Task = executor::Task<Extensions>;
 
@@ -73,6 +73,9 @@ pub(crate) struct TaskData {
     pub(super) details: Option<Box<Details>>,
     #[cfg(feature = "inspect")]
     pub(super) id: TaskId,
+    /// Who first called `abort` on its handle.
+    #[cfg(feature = "inspect")]
+    pub(super) aborted_by: Cell<Option<Cause>>,
 }
 
 pub(crate) struct Details {
@@ -122,6 +125,8 @@ impl Extensions {
             details,
             #[cfg(feature = "inspect")]
             id: self.observer.next_id(),
+            #[cfg(feature = "inspect")]
+            aborted_by: Cell::new(None),
         }
     }
 
@@ -132,13 +137,13 @@ impl Extensions {
     pub(super) unsafe fn after_spawn<F>(&self, task: &Task) {
         #[cfg(feature = "inspect")]
         {
-            let TaskData { details, id } = &task.context.data;
+            let TaskData { details, id, .. } = &task.context.data;
             let options =
                 details.as_ref().map(|details| details.options.clone()).unwrap_or_default();
             let priority = (!options.is_root).then_some(options.priority);
-            // SAFETY: the caller's promise, and state-names-stage.
-            let future = unsafe { task.stage().cast::<F>().as_ref() };
-            self.observer.spawned(*id, options.name, priority, future);
+            // SAFETY: the caller's promise, and state-names-stage. The observer formats locals only
+            // while the scheduler is entered, so a `block_on` there panics before it polls a task.
+            unsafe { self.observer.spawned(*id, options.name, priority, task.stage().cast::<F>()) };
         }
     }
 
@@ -178,8 +183,13 @@ impl Extensions {
         let state = self.observer.run(data.id, is_poll, poll);
         match state {
             State::Fulfilled => self.observer.finished(data.id, Ending::Returned),
-            State::Rejected if is_poll => self.observer.finished(data.id, Ending::Panicked),
-            State::Rejected => self.observer.finished(data.id, Ending::Cancelled),
+            State::Rejected if is_poll => {
+                let panic = panics::take_caught().unwrap_or_default();
+                self.observer.finished(data.id, Ending::Panicked(panic))
+            }
+            State::Rejected => {
+                self.observer.finished(data.id, Ending::Cancelled(data.aborted_by.get()))
+            }
             _ => {
                 self.observer.suspended(data.id, (state == State::Queued).then(|| data.priority()))
             }
@@ -223,6 +233,7 @@ impl Hooks for Extensions {
         self.observer.woken(
             _task.context.data.id,
             (_task.state.get() == State::Queued).then(|| _task.context.data.priority()),
+            _task.is_aborted.get(),
         );
     }
 }

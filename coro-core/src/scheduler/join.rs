@@ -12,7 +12,7 @@ use super::stats::Stats;
 use crate::budget;
 use crate::contain::contain_panic;
 #[cfg(feature = "inspect")]
-use crate::inspect::watch::Joining;
+use crate::inspect::{cause::Cause, observer::Observer, watch::Joining};
 
 /// A future of a task's result. It stays on the task's thread.
 ///
@@ -65,6 +65,10 @@ impl<T> JoinHandle<T> {
         if self.details().is_some_and(|details| !details.options.try_cancel()) {
             return;
         }
+        #[cfg(feature = "inspect")]
+        self.task.context.data.aborted_by.update(|first| {
+            first.or(self.with_own_observer(Observer::cause)).or(Some(Cause::Outside))
+        });
         self.task.is_aborted.set(true);
         self.task.wake();
     }
@@ -100,16 +104,20 @@ impl<T> JoinHandle<T> {
         self.task.context.data.details.as_deref()
     }
 
-    /// Tells dumps which task is awaited. Under another scheduler its id would name the wrong one.
+    /// `None` unless the task's own scheduler is running. Under another, ids would name the wrong tasks.
+    #[cfg(feature = "inspect")]
+    fn with_own_observer<R>(&self, body: impl FnOnce(&Observer) -> R) -> Option<R> {
+        super::Scheduler::with_running(|running| {
+            let observer = &running.extensions().observer;
+            observer.has_task(self.task.context.data.id, self.task.stage()).then(|| body(observer))
+        })?
+    }
+
+    /// Tells dumps which task is awaited.
     #[cfg(feature = "inspect")]
     fn note_pending(&mut self) {
-        let (id, address) = (self.task.context.data.id, self.task.stage().addr().get());
-        let is_ours = super::Scheduler::with_running(|running| {
-            running.extensions().observer.has_task(id, address)
-        });
-        if is_ours == Some(true) {
-            self.joining = Joining::new(id);
-        }
+        self.joining =
+            self.with_own_observer(|_| Joining::new(self.task.context.data.id)).flatten();
     }
 
     #[inline]

@@ -15,6 +15,8 @@ use std::rc::Rc;
 
 pub use current::{block_on, run, spawn};
 pub use error::JoinError;
+#[cfg(feature = "inspect")]
+pub(crate) use error::panic_message;
 pub use extensions::TaskStatus;
 pub(crate) use extensions::{Details, Options};
 pub use join::JoinHandle;
@@ -168,7 +170,7 @@ impl Scheduler {
     }
 
     /// Runs `body` with `spawn` and its kin leading to this scheduler.
-    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
+    pub(crate) fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
         current::set(self, || self.driver().enter(|| budget::unconstrained(body)))
     }
 }

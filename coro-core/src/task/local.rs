@@ -12,6 +12,8 @@ use std::thread;
 
 use pin_project_lite::pin_project;
 
+use crate::future::watch::{Walk, Walked, walked};
+
 /// Declares [`LocalKey`](crate::task::LocalKey)s: statics whose value belongs to a future.
 ///
 /// ```
@@ -81,7 +83,11 @@ impl<T> LocalKey<T> {
         value: T,
         future: F,
     ) -> TaskLocalFuture<T, F::IntoFuture> {
-        TaskLocalFuture { key: self, value: Some(value), future: Some(future.into_future()) }
+        walked(TaskLocalFuture {
+            key: self,
+            value: Some(value),
+            future: Some(future.into_future()),
+        })
     }
 
     /// Gives the key this value while `body` runs.
@@ -193,6 +199,12 @@ impl<T, F: Future> Future for TaskLocalFuture<T, F> {
             poll
         };
         this.key.lend(this.value, poll).expect(BORROWED)
+    }
+}
+
+impl<T, F> Walked for TaskLocalFuture<T, F> {
+    fn walk(&self, walk: &mut Walk<'_>) {
+        walk.children(&self.future);
     }
 }
 

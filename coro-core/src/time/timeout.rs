@@ -1,12 +1,13 @@
 //! A future with a deadline.
 
-use core::mem;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use core::time::Duration;
+use core::{fmt, mem};
 
 use super::{Elapsed, Instant, Sleep, sleep_until};
 use crate::budget;
+use crate::future::watch::{Label, Walk, Walked, WatchedBranch, Written, walked};
 
 /// Waits for `future`, but for no longer than `duration`, counted from this call.
 ///
@@ -42,17 +43,21 @@ pub fn timeout_at<F: IntoFuture>(
     deadline: impl Into<Instant>,
     future: F,
 ) -> Timeout<F::IntoFuture> {
-    Timeout { future: future.into_future(), sleep: sleep_until(deadline), has_yielded: false }
+    let (future, sleep) = (future.into_future(), sleep_until(deadline));
+    let watched_sleep = WatchedBranch::new(Label::of(&sleep, "timeout", Written::Argument(0)), 0);
+    let watched_future = WatchedBranch::new(Label::of(&future, "timeout", Written::Argument(1)), 1);
+    walked(Timeout { future, sleep, watched_future, watched_sleep, has_yielded: false })
 }
 
 pin_project_lite::pin_project! {
     /// The future of [`timeout`].
-    #[derive(Debug)]
     #[must_use = "a timeout does nothing unless it is awaited"]
     pub struct Timeout<F> {
         #[pin]
         future: F,
         sleep: Sleep,
+        watched_future: WatchedBranch,
+        watched_sleep: WatchedBranch,
         has_yielded: bool,
     }
 }
@@ -79,15 +84,30 @@ impl<F: Future> Future for Timeout<F> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let this = self.project();
-        if let Poll::Ready(output) = this.future.poll(cx) {
+        if let Poll::Ready(output) = this.watched_future.poll(cx, |cx| this.future.poll(cx)) {
             return Poll::Ready(Ok(output));
         }
-        ready!(budget::unconstrained(|| Pin::new(this.sleep).poll(cx)));
+        ready!(budget::unconstrained(|| this
+            .watched_sleep
+            .poll(cx, |cx| Pin::new(this.sleep).poll(cx))));
         // A loop over expired timeouts must give up the thread. But only once for each, or a future
         // that spends the whole budget at every poll would never time out.
         if !mem::replace(this.has_yielded, true) {
             ready!(budget::proceed(cx));
         }
         Poll::Ready(Err(Elapsed(())))
+    }
+}
+
+impl<F> Walked for Timeout<F> {
+    fn walk(&self, walk: &mut Walk<'_>) {
+        walk.child(&self.future);
+    }
+}
+
+impl<F: fmt::Debug> fmt::Debug for Timeout<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Timeout");
+        fields.field("future", &self.future).field("sleep", &self.sleep).finish_non_exhaustive()
     }
 }

@@ -21,6 +21,7 @@ use crate::guesses::is_binding;
 use crate::ir::pattern::blank_where;
 use crate::prepare::check_depth;
 use crate::syntax::names::Names;
+use crate::syntax::source::Source;
 use crate::syntax::tokens::first_span;
 
 const NOT_OURS: &str = "import this macro from `coro_core`, since any other hides an `.await`";
@@ -84,13 +85,20 @@ impl Composition {
             Ok((parse_biased(input)?, Punctuated::<Expr, Token![,]>::parse_terminated(input)?))
         };
         let (is_biased, operands) = arguments.parse2(input)?;
-        let (evaluate, futures) = evaluate(&Vec::from_iter(&operands), names);
-        let outputs = wait(self.join(is_biased, &futures, names));
+        let operands = Vec::from_iter(&operands);
+        let (evaluate, futures) = evaluate(&operands, names);
+        let outputs = wait(self.join(is_biased, &operands, &futures, names));
         Ok(quote_spanned!(Span::mixed_site()=> { #evaluate #outputs }))
     }
 
     /// The future of a `join!` or `try_join!`. It keeps the outputs in `(Option, (Option, ()))`.
-    fn join(self, is_biased: bool, futures: &[Ident], names: &mut Names) -> TokenStream {
+    fn join(
+        self,
+        is_biased: bool,
+        operands: &[&Expr],
+        futures: &[Ident],
+        names: &mut Names,
+    ) -> TokenStream {
         let [part, try_join] = ["part", "try_join"].map(parts);
         let (result, option) = (quote!(::core::result::Result), quote!(::core::option::Option));
         let [kept, output] = ["kept", "output"].map(|hint| names.fresh(hint));
@@ -103,7 +111,11 @@ impl Composition {
             arms.extend(quote!(#pattern => #result::map(#value, |#output| #place.0 = #option::Some(#output)),));
             all.extend(quote!(#option::unwrap(#place.0),));
         }
-        let list = futures.iter().rfold(parts("End"), |rest, future| quote!(#part(#future, #rest)));
+        let name = if self == Self::Join { "join!" } else { "try_join!" };
+        let list = operands.iter().zip(futures).rfold(parts("End"), |rest, (operand, future)| {
+            let text = text_of(operand);
+            quote!(#part(#name, #text, #future, #rest))
+        });
         let kept_type = futures.iter().fold(quote!(()), |rest, _| quote!((#option<_>, #rest)));
         let (error, flatten) = match self {
             Self::Join => {
@@ -112,8 +124,7 @@ impl Composition {
             _ => (quote!(_), quote!(|#output| #result::map(#output, |#kept| (#all)))),
         };
         let store = quote!(|#kept, #output| match #output { #arms });
-        let joined = quote!(#try_join::<#error, #kept_type, _>(#is_biased, #list, #store));
-        quote!(::coro_core::future::FutureExt::map(#joined, #flatten))
+        quote!(#try_join::<#error, #kept_type, _, _>(#is_biased, #list, #store, #flatten))
     }
 }
 
@@ -121,6 +132,11 @@ impl Composition {
 fn nth_output(index: usize, pattern: &impl ToTokens) -> TokenStream {
     let [left, right] = ["Left", "Right"].map(parts);
     (0..index).fold(quote!(#left(#pattern)), |inner, _| quote!(#right(#inner)))
+}
+
+/// What a dump calls the branch that waits for `operand`.
+fn text_of(operand: &Expr) -> String {
+    Source::new(first_span(operand), operand.to_token_stream()).text
 }
 
 fn parts(item: &str) -> TokenStream {
@@ -274,7 +290,8 @@ impl Select {
                 Pat::Wild(_) => quote!(|_| true),
                 _ => quote!(|#output| ::core::matches!(*#output, #pattern)),
             };
-            quote!(#branch(#enabled, #future, #accepts, #rest))
+            let text = text_of(&one.future);
+            quote!(#branch(#text, #enabled, #future, #accepts, #rest))
         });
         let (is_biased, otherwise) = (self.is_biased, self.otherwise());
         let selected = wait(quote!(#select(#is_biased, #list)));

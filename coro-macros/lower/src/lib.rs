@@ -69,7 +69,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 /// As [`expand`], for the attribute itself: where the edition matters, the expansion asks rustc.
 ///
-/// If `is_inspected`, the machine takes a snapshot of itself at each suspension.
+/// If `is_inspected`, the machine can describe itself to a dump.
 pub fn expand_in_crate(
     arguments: TokenStream,
     item: TokenStream,

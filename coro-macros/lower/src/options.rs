@@ -31,7 +31,7 @@ pub struct Options {
     /// Set for a generator or a stream.
     pub yields: Option<Type>,
     pub resumes: Option<Type>,
-    /// Take a snapshot at each suspension. It comes from a feature of `coro-core`.
+    /// Describe the machine to dumps and recordings. It comes from a feature of `coro-core`.
     pub inspect: bool,
     /// The function is an `async fn` that is being explained, so `.await` suspends.
     pub native: bool,

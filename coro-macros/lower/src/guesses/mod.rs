@@ -3,16 +3,20 @@
 //! A macro sees neither types nor what a name means. So each guess here says what makes it safe:
 //! code that fails to compile if the guess is wrong, or that the result is the same either way.
 
+mod combinators;
 mod macros;
 mod methods;
 mod names;
 mod patterns;
+mod references;
 mod types;
 
+pub use combinators::*;
 pub use macros::*;
 pub use methods::*;
 pub use names::*;
 pub use patterns::*;
+pub use references::*;
 pub use types::*;
 
 fn is_among(name: &str, names: &str) -> bool {

@@ -14,6 +14,20 @@ pub struct Local {
     pub is_owned: bool,
     /// Set if it is a `&` to a string or a slice.
     pub pointee: Option<Pointee>,
+    pub references: References,
+}
+
+/// The references that a type is spelled as having. Each variant allows those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum References {
+    /// It has no lifetime, as a number or a `String`.
+    None,
+    /// No `&mut` can be had from it unless the local is `mut`, as from a `&T`, a `Vec` or an `Rc`.
+    Shared,
+    /// A field of it may be a `&mut`.
+    MutInField,
+    /// It may itself be a `&mut`, or a `Box` of one.
+    Mut,
 }
 
 /// A type behind a `&` whose own methods are known.

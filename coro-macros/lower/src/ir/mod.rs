@@ -126,6 +126,7 @@ impl Context {
             hint: TypeHint::Unknown,
             is_owned: false,
             pointee: None,
+            references: References::Mut,
         })
     }
 

@@ -112,6 +112,20 @@ pub struct Wait {
     pub end: Span,
     /// Where the function goes on afterwards. Set by `normalise`.
     pub resume: Option<Target>,
+    pub call: Option<CombinatorCall>,
+}
+
+/// An operand such as `timeout(limit, socket.read(buf))`, as it was written.
+#[derive(Clone)]
+pub struct CombinatorCall {
+    pub combinator: &'static str,
+    pub arguments: Vec<WrittenArgument>,
+}
+
+#[derive(Clone)]
+pub struct WrittenArgument {
+    pub text: String,
+    pub call: Option<CombinatorCall>,
 }
 
 #[derive(Clone)]

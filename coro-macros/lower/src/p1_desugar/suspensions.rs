@@ -130,6 +130,7 @@ impl Desugarer<'_> {
             span,
             end: call.delimiter.span().join(),
             resume: None,
+            call: None,
         };
         let marker = self.cx.marker(Node::Wait(wait), span);
         let rewritten = composition.rewrite(
@@ -174,6 +175,7 @@ pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
         subject: operand.map(subject).unwrap_or_default(),
         span,
         resume: None,
+        call: operand.and_then(guesses::combinator_call),
     }
 }
 

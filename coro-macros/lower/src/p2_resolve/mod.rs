@@ -46,6 +46,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
             hint,
             is_owned: guesses::is_owned_type(&param.ty),
             pointee: guesses::pointee_of_type(&param.ty),
+            references: guesses::references_of_type(&param.ty),
         })
     }));
     let first_moved = parameters::first_moved_in(signature, &body, resolver.cx);
@@ -152,6 +153,7 @@ impl Resolver<'_> {
                         hint,
                         is_owned: false,
                         pointee: None,
+                        references: guesses::references_of_hint(hint),
                     })
                 });
                 bound.push(local);
@@ -322,6 +324,11 @@ impl VisitMut for Resolver<'_> {
                     ),
                     (_, None) => (false, None),
                 };
+            self.cx[binding.local].references = match (&local.pat, &local.init) {
+                (Pat::Type(typed), _) => guesses::references_of_type(&typed.ty),
+                (_, Some(init)) => guesses::references_of_value(&init.expr, self.cx),
+                (_, None) => ir::References::Mut,
+            };
         }
     }
 

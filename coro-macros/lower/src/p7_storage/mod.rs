@@ -118,7 +118,7 @@ pub fn assign_storage(
         status::remove_needless_ends(cut, &entries, cx);
     }
     if cx.options.inspect || cx.options.debug {
-        readable::choose_shown(cut, &mut entries, cx);
+        readable::choose_shown(cut, &mut entries, &form, cx);
     }
     let mut names = names::choose(&form, cut, &short_lived, &uses, resolved, cx);
     // A panic names the user's line only if the expression starts with a token that counts as theirs.

@@ -44,8 +44,6 @@ pub struct Vocabulary {
     pub resume: Option<Lifetime>,
     /// By value, the label of the loop that polls a child.
     pub poll: Lifetime,
-    /// With the feature `inspect`, the label of the block that a suspension leaves.
-    pub suspended: Option<Lifetime>,
     /// The `match` is in a labelled block, where a `break` or a `continue` that a macro hides is an error.
     pub stops_hidden_jumps: bool,
     is_in_place: bool,
@@ -74,7 +72,7 @@ impl Vocabulary {
         let stops_hidden_jumps = has_loop && !is_in_place && cx.may_hide_jumps();
         let mut label =
             |hint: &str| Lifetime::new(&format!("'{}", cx.names.fresh(hint)), Span::mixed_site());
-        let (resume, poll, suspended) = (label("resume"), label("poll"), label("suspended"));
+        let (resume, poll) = (label("resume"), label("poll"));
         Self {
             variants: variant_names(cut),
             poll,
@@ -84,7 +82,7 @@ impl Vocabulary {
                 || cx.names.has_unknown_macro
                 || jumps_from_inner_loop(cut, cx))
             .then_some(resume),
-            suspended: (cx.options.inspect && cut.arms.len() > 1).then_some(suspended),
+
             wrapper: is_wrapped.then(|| Wrapper { local: cx.names.fresh("wrap"), is_fallible }),
             state_type: cx.names.fresh_item("State"),
             label_type: cx.names.fresh_item("Label"),
@@ -125,9 +123,6 @@ impl Vocabulary {
 
     /// Ends the poll with `Pending`.
     pub fn pending(&self, cx: &Context) -> TokenStream {
-        if let Some(label) = &self.suspended {
-            return quote!(break #label);
-        }
         let pending = self.wrapped(self.poll_variant("Pending", cx));
         quote!(return #pending)
     }

@@ -62,7 +62,6 @@ impl Emitter<'_> {
         } else {
             quote!(match #take(#state) { #cases })
         };
-        let step = self.watched(step);
 
         let types = self.type_parameters();
         let ((generics, variants), repr) =
@@ -87,10 +86,14 @@ impl Emitter<'_> {
         let allow = self.allowed_lints();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
         let shown_by = self.cx.options.debug.then(|| self.shown_by_value(&states));
+        let described_by = self.cx.options.inspect.then(|| {
+            let (visitor, cases) = self.description();
+            quote!(.described_by(#captures_self |#state, #visitor| #cases))
+        });
         let (savable, saved_by) =
             (self.savable(&generics), self.cx.options.serde.then(|| self.saved_by(&states)));
         let machine = self.returned(quote! {
-            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by #shown_by #saved_by
+            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by #shown_by #saved_by #described_by
         });
         quote! {
             #repr
@@ -250,7 +253,8 @@ impl Emitter<'_> {
             // With the user's span, a backtrace names their line.
             let is_pending = as_written(quote!(#child_type::is_pending), wait.span);
             let call = quote_spanned!(wait.span=> #is_pending(#child, #cx));
-            Some((quote!(#path { #child, .. }), call))
+            let next_child = self.next_child(wait);
+            Some((quote!(#path { #child, .. }), quote!(#next_child #call)))
         }));
         let is_pending = match &waits[..] {
             [] => return None,
@@ -261,8 +265,8 @@ impl Emitter<'_> {
                 quote!(match #state { #(#cases)* _ => false })
             }
         };
-        let (forget, pending) = (self.next_child(), vocabulary.pending(self.cx));
-        Some(quote!(#forget if #is_pending { #pending; }))
+        let pending = vocabulary.pending(self.cx);
+        Some(quote!(if #is_pending { #pending; }))
     }
 
     fn take_output(&self, index: usize) -> Option<TokenStream> {

@@ -48,7 +48,6 @@ impl Emitter<'_> {
         }));
         let dispatch = quote!(match *#state { #cases });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
-        let step = self.watched(step);
 
         let docs = Vec::from_iter((0..variants.len()).map(|index| {
             self.variant_doc(index)
@@ -75,6 +74,10 @@ impl Emitter<'_> {
             let (fields, cases) = self.shown_in_place();
             quote!(.shown_by(|#frame, #argument_slots, #fields| unsafe { #open #cases }))
         });
+        let described_by = self.cx.options.inspect.then(|| {
+            let (visitor, cases) = self.description();
+            quote!(.described_by(#captures_self |#frame, #argument_slots, #visitor| unsafe { #open #cases }))
+        });
         let twins = self.twins(&machine, &params, twins);
         quote! {
             #repr
@@ -88,7 +91,7 @@ impl Emitter<'_> {
                     #hidden
                     #step
                 })
-                .frame([0; #flag_bytes], || #never()) #shown_by;
+                .frame([0; #flag_bytes], || #never()) #shown_by #described_by;
             /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
             #lines
             #twins
@@ -160,7 +163,7 @@ impl Emitter<'_> {
         // With the user's span, a backtrace names their line.
         let polled = quote_spanned!(wait.span=> #child.poll(#cx));
         let (poll, pending, forget) =
-            (self.cx.runtime("Ready"), vocabulary.pending(self.cx), self.next_child());
+            (self.cx.runtime("Ready"), vocabulary.pending(self.cx), self.next_child(wait));
         quote!(#forget let #poll(#output) = #polled else { #pending };)
     }
 }

@@ -4,8 +4,8 @@ mod bounds;
 mod by_value;
 mod debug;
 mod in_place;
+mod inspect;
 mod saved;
-mod snapshot;
 mod twins;
 
 use std::collections::BTreeSet;

@@ -137,7 +137,7 @@ impl Speller<'_> {
         for used in uses.iter().filter(|used| used.lent_to != Some(Borrower::UnknownMacro)) {
             let member = used.field.clone()?;
             let mut same = uses.iter().filter(|other| other.field == used.field);
-            let is_doubtful = same.all(|used| may_be_ignored(used));
+            let is_doubtful = same.all(may_be_ignored);
             if fields.iter().all(|field| field.member != member) {
                 fields.push(Field { member, is_doubtful });
             }

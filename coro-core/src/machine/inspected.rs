@@ -1,0 +1,136 @@
+//! Gives a machine the closure that describes it to dumps and recordings.
+
+use core::task::Poll;
+
+use super::{
+    ByValue, Fields, Frame, InPlace, Layout, Locals, Machine, Protocol, Resumable, ResumePoint,
+    ShowsState, States, Steps, Visitor, Walk,
+};
+use crate::inspect::walk::Walked;
+use crate::inspect::watch::{Described, Watched};
+
+/// A part of a machine, and the closure that describes its state.
+#[derive(Clone, Copy)]
+pub struct Describing<Part, Describes>(Part, Describes);
+
+impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves>
+    ByValue<State, Step, T, P, Fork, Shows, Saves>
+{
+    /// Lets a dump see its locals and its child.
+    pub fn described_by<F: Fn(&State, &mut Visitor<'_, '_>)>(
+        self,
+        describes: F,
+    ) -> ByValue<State, Step, T, P, Fork, Describing<Shows, F>, Saves> {
+        let shows = Describing(self.shows, describes);
+        ByValue::from_parts(self.state, self.step, self.fork, shows, self.saves)
+    }
+}
+
+impl<State, Shows: ShowsState<State>, F> ShowsState<State> for Describing<Shows, F>
+where
+    F: Fn(&State, &mut Visitor<'_, '_>),
+{
+    const IS_DESCRIBED: bool = true;
+
+    fn show(&self, state: &State, fields: &mut Fields<'_, '_>) {
+        self.0.show(state, fields);
+    }
+
+    fn describe(&self, state: &State, visitor: &mut Visitor<'_, '_>) {
+        self.1(state, visitor);
+    }
+}
+
+impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves> Described
+    for ByValue<State, Step, T, P, Fork, Shows, Saves>
+{
+    fn watched(&mut self) -> &mut Watched {
+        &mut self.watched
+    }
+
+    fn describe(&self, visitor: &mut Visitor<'_, '_>) {
+        self.shows.describe(&self.state, visitor);
+    }
+}
+
+impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves> Walked
+    for ByValue<State, Step, T, P, Fork, Shows, Saves>
+{
+    fn walk(&self, walk: &mut Walk<'_>) {
+        self.watched.walk(self, walk);
+    }
+
+    fn point(&self) -> Option<ResumePoint> {
+        Some(self.resume_point())
+    }
+}
+
+impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
+    Machine<T, P, Args, Step, State, L, FLAGS>
+{
+    /// Lets a dump see its locals and its child.
+    pub fn described_by<F: Fn(Frame<State, Args, L>, Args::Slots, &mut Visitor<'_, '_>)>(
+        self,
+        describes: F,
+    ) -> Machine<T, P, Args, Describing<Step, F>, State, L, FLAGS> {
+        self.map_step(|step| Describing(step, describes))
+    }
+}
+
+impl<Step, F, State, Args: Locals, L, T> Steps<State, Args, L, T> for Describing<Step, F>
+where
+    Step: Steps<State, Args, L, T>,
+    F: Fn(Frame<State, Args, L>, Args::Slots, &mut Visitor<'_, '_>),
+{
+    type Protocol = Step::Protocol;
+
+    fn step(
+        &self,
+        frame: Frame<State, Args, L>,
+        args: Args::Slots,
+        cx: &mut <Step::Protocol as Protocol>::Context<'_>,
+    ) -> Poll<T> {
+        self.0.step(frame, args, cx)
+    }
+
+    fn show(&self, frame: Frame<State, Args, L>, args: Args::Slots, fields: &mut Fields<'_, '_>) {
+        self.0.show(frame, args, fields);
+    }
+
+    fn describe(
+        &self,
+        frame: Frame<State, Args, L>,
+        args: Args::Slots,
+        visitor: &mut Visitor<'_, '_>,
+    ) {
+        self.1(frame, args, visitor);
+    }
+}
+
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Described
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
+where
+    Step: Steps<State, Args, L, T>,
+{
+    fn watched(&mut self) -> &mut Watched {
+        &mut self.watched
+    }
+
+    fn describe(&self, visitor: &mut Visitor<'_, '_>) {
+        self.read(|step, frame, args| step.describe(frame, args, visitor));
+    }
+}
+
+impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Walked
+    for InPlace<FLAGS, State, Args, L, Step, T, Twin>
+where
+    Step: Steps<State, Args, L, T>,
+{
+    fn walk(&self, walk: &mut Walk<'_>) {
+        self.watched.walk(self, walk);
+    }
+
+    fn point(&self) -> Option<ResumePoint> {
+        Some(self.resume_point())
+    }
+}
