@@ -313,13 +313,34 @@ fn polls_to_join(count: usize) -> usize {
 }
 
 #[test]
-#[cfg(not(feature = "inspect"))]
 fn joining_many_futures_takes_a_linear_number_of_polls() {
     assert!(polls_to_join(10_000) < 40 * 10_000);
 }
 
 #[test]
-#[cfg(feature = "inspect")]
-fn with_inspect_each_poll_reaches_every_unfinished_future() {
-    assert_eq!(polls_to_join(100), 100 + (1..=100).sum::<usize>());
+fn a_loop_over_collections_gives_up_the_thread() {
+    for (count, locking) in [(2, 1), (40, 5), (40, 35)] {
+        let (scheduler, counter) = (Scheduler::new(), Mutex::new(0));
+        let other = scheduler.spawn(async {});
+        scheduler.block_on(async {
+            while !other.is_finished() {
+                let look_up = async |key| {
+                    if key == locking {
+                        *counter.lock().await += 1;
+                    }
+                };
+                join_all((0..count).map(look_up)).await;
+                assert!(*counter.try_lock().unwrap() < 200, "{count} children keep the thread");
+            }
+        });
+    }
+}
+
+#[test]
+fn busy_children_do_not_defeat_a_timeout() {
+    for count in [1, 31, 100] {
+        let flag = Mutex::new(false);
+        let busy = join_all((0..count).map(|_| count_until(&flag)));
+        assert!(block_on(time::timeout(Duration::from_millis(5), busy)).is_err());
+    }
 }

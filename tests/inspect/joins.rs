@@ -59,9 +59,12 @@ fn many_handles_are_counted_and_each_leaves_when_it_is_ready() {
     let handles = Vec::from_iter((0..100).map(|_| scheduler.spawn(pending::<()>())));
     let brief = scheduler.spawn(count_to(1));
     scheduler.spawn(join_all(handles.into_iter().chain([brief])));
-    assert!(last_line(&scheduler, 101).ends_with("task 63, task 64 and 37 more"));
-    turn(&scheduler);
-    assert!(last_line(&scheduler, 100).ends_with("task 63, task 64 and 36 more"));
+    for (index, more) in [(101, 37), (100, 36)] {
+        turn(&scheduler);
+        let text = scheduler.dump().tasks[index].to_string();
+        assert!(text.contains(&format!("task 63, task 64 and {more} more\n")), "{text}");
+        turn(&scheduler);
+    }
 }
 
 #[test]

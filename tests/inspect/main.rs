@@ -1,8 +1,10 @@
 //! The feature `inspect`: dumps and recordings.
 
+mod branches;
 mod builder;
 mod causes;
 mod dump;
+mod endings;
 mod environment;
 mod files;
 mod joins;
@@ -10,4 +12,5 @@ mod locals;
 mod recording;
 mod start;
 mod support;
+mod walk;
 mod yields;

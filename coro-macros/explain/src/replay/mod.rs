@@ -54,6 +54,7 @@ impl Replay {
             }
         }
         ensure!(has_source, replay.notices.join("\n"));
+        replay.notices.extend(recording.notice);
         replay.events = serde_json::to_string(&recording.events)?;
         Ok(replay)
     }

@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::source::read_bounded;
@@ -18,6 +19,8 @@ pub struct Recording {
     /// The working directory of the run.
     pub directory: PathBuf,
     pub events: Vec<Event>,
+    /// Says so if the last line was left out.
+    pub notice: Option<String>,
 }
 
 /// What the first line has in every version.
@@ -136,7 +139,7 @@ impl Recording {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let lines = (1..).zip(bytes.split(|&byte| byte == b'\n'));
         let lines = lines.map(|(number, text)| Line { path, number, text });
-        let mut lines = lines.filter(|line| !line.text.trim_ascii().is_empty()).peekable();
+        let mut lines = lines.filter(|line| !line.text.trim_ascii().is_empty());
 
         let file = path.display();
         let Some(first) = lines.next() else { bail!("{file} is empty, so it is not a recording") };
@@ -149,14 +152,17 @@ impl Recording {
             version == VERSION,
             "{file} is a recording of version {version}, and this coro-explain reads version {VERSION}"
         );
-        let Header { directory } = first.parse(false)?;
+        let Header { directory } = first.parse()?;
 
-        let mut events = Vec::new();
-        while let Some(line) = lines.next() {
-            events.push(line.parse(lines.peek().is_none())?);
-        }
+        let mut lines = Vec::from_iter(lines);
+        // A kill or a full disk may end the file in the middle of a line.
+        let cut = lines.pop_if(|last| serde_json::from_slice::<IgnoredAny>(last.text).is_err());
+        let notice = cut.map(|line| {
+            format!("{file}:{}: the last line is cut off, and is left out", line.number)
+        });
+        let events = lines.iter().map(Line::parse).collect::<Result<Vec<_>>>()?;
         ensure!(!events.is_empty(), "{file} has no events: no task ran while it was recorded");
-        Ok(Self { directory, events })
+        Ok(Self { directory, events, notice })
     }
 
     /// Every place that an event names.
@@ -191,14 +197,9 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn parse<T: Deserialize<'a>>(&self, is_last: bool) -> Result<T> {
+    fn parse<T: Deserialize<'a>>(&self) -> Result<T> {
         serde_json::from_slice(self.text.trim_ascii_end()).map_err(|error| {
             let place = format!("{}:{}", self.path.display(), self.number);
-            if is_last && error.is_eof() {
-                return anyhow!(
-                    "{place}: the last line is cut off; delete that line to replay the rest"
-                );
-            }
             // The parser saw one line, so its own line number would mislead.
             let cause = error.to_string().replace(" at line 1 column ", " at column ");
             if cause.starts_with("recursion limit") {

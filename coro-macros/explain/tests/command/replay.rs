@@ -68,7 +68,6 @@ fn a_changed_source_gets_a_notice() {
 #[test]
 fn a_bad_recording_gives_the_cause_and_the_line() {
     let header = RECORDING.lines().next().unwrap();
-    let last = RECORDING.lines().count();
     for (recording, message) in [
         ("", "run.jsonl is empty"),
         (SOURCE, "run.jsonl:1: this is not the header of a recording"),
@@ -76,9 +75,21 @@ fn a_bad_recording_gives_the_cause_and_the_line() {
         (&RECORDING.replacen(r#""version":1"#, r#""version":2"#, 1), "a recording of version 2"),
         (&RECORDING.replacen("spawn", "spwan", 1), "run.jsonl:2: this line is not a valid event"),
         (&RECORDING.replacen("task", "job", 1), "missing field `task`"),
-        (&RECORDING[..RECORDING.len() - 5], &format!("run.jsonl:{last}: the last line is cut off")),
     ] {
         folder_with(recording).assert_refuses("--replay run.jsonl", message);
+    }
+}
+
+#[test]
+fn a_last_line_that_a_kill_has_torn_is_left_out() {
+    let whole = folder_with(RECORDING).output("--replay run.jsonl");
+    let events = whole.lines().find(|line| line.contains(r#""event":"spawn""#)).unwrap();
+    let notice = format!("run.jsonl:{}: the last line is cut off", RECORDING.lines().count() + 1);
+    for end in [r#"{"event":"resume","task":1,"rea"#, "\"line\":7}}\n"] {
+        let outcome = folder_with(&format!("{RECORDING}{end}")).run("--replay run.jsonl");
+        assert_eq!(outcome.code, Some(0));
+        assert_has(&outcome.stderr, &notice);
+        assert_has(&outcome.stdout, events);
     }
 }
 
