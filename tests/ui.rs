@@ -86,7 +86,7 @@ fn errors_have_the_recorded_codes_and_lines_and_our_messages() {
 
     let mut failures = Vec::new();
     for case in cases {
-        let mut command = rustc.command();
+        let mut command = rustc.command(2024);
         // trybuild allows dead code too.
         command.args(["--emit=metadata", "-Adead_code"]).arg(&case).current_dir(&scratch);
         let result = command.output().unwrap();

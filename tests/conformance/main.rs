@@ -190,6 +190,7 @@ cases! {
         value_on_its_way_out
     }
     edition {
+        arm_tail_temporary
         block_tail_temporary
         if_let_temporary
         suspension_before_tail
@@ -233,6 +234,7 @@ cases! {
         tuple_and_array
     }
     names {
+        arm_has_own_items
         boxed_namesake
         captured_by_wrapped_format
         glob_hides_no_local
@@ -247,6 +249,7 @@ cases! {
         one_thing_two_spellings
         own_info_and_bail
         own_len_on_a_reference
+        own_macro_called_from_outside
         own_macro_changes_local
         rebound_in_macro_arguments
         trait_for_every_type

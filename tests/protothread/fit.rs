@@ -14,7 +14,7 @@ fn build(rustc: &Rustc, statement: &str) -> Result<(), String> {
     let program = format!("{imports}\nfn main() {{\n{statement};\n}}");
     fs::write(folder.path().join("main.rs"), program).unwrap();
     let output =
-        rustc.command().args(["--emit=obj", "main.rs"]).current_dir(&folder).output().unwrap();
+        rustc.command(2024).args(["--emit=obj", "main.rs"]).current_dir(&folder).output().unwrap();
     if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
 }
 

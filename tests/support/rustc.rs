@@ -35,9 +35,9 @@ impl Rustc {
         Self { libraries }
     }
 
-    pub fn command(&self) -> Command {
+    pub fn command(&self, edition: u16) -> Command {
         let mut command = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        command.arg("--edition=2024");
+        command.arg(format!("--edition={edition}"));
         for (name, library) in CRATES.iter().zip(&self.libraries) {
             command.arg(format!("--extern={name}={}", library.display()));
             command.arg(format!("-Ldependency={}", library.parent().unwrap().display()));

@@ -10,6 +10,7 @@ use super::stages::{Lister, numbered_names};
 use crate::compile::Compiled;
 use crate::compose::Composition;
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, WaitKind, Walk};
+use crate::p1_desugar::ITEM_BLOCK;
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
 use crate::syntax::imports::HIDDEN_LOCAL;
@@ -271,7 +272,7 @@ impl Walk for Outliner<'_> {
 }
 
 fn is_proof_of_imports(expr: &Expr) -> bool {
-    matches!(expr, Expr::Verbatim(proof) if count_word(proof.clone(), HIDDEN_LOCAL) > 0)
+    matches!(expr, Expr::Verbatim(proof) if count_word(proof.clone(), HIDDEN_LOCAL) > 0 || proof.to_string().starts_with(ITEM_BLOCK))
 }
 
 fn is_generated(path: &syn::Path) -> bool {

@@ -11,10 +11,32 @@ use syn::{Block, Expr, Ident, Item, Stmt, parse_quote};
 use super::Desugarer;
 use crate::guesses::names_no_item;
 use crate::syntax::format_string::captured_names;
-use crate::syntax::imports::imported_names;
+use crate::syntax::imports::{imported_names, items_of};
 use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct};
 
+/// How the name of each [`ItemBlock::placeholder`] starts.
+pub const ITEM_BLOCK: &str = "__prove_names_in_block";
+
+/// An inner block whose items may give a standard name another meaning. The proofs of those names are
+/// repeated there, once it is known which are needed.
+pub struct ItemBlock {
+    /// Stands for those proofs, as the block's first statement.
+    pub placeholder: Ident,
+    /// The block, as it was written.
+    pub tokens: TokenStream,
+}
+
 impl Desugarer<'_> {
+    pub(super) fn reserve_proofs(&mut self, block: &mut Block, tokens: TokenStream) {
+        let may_hide = |item: &Item| !matches!(item, Item::Macro(_) | Item::Impl(_));
+        if self.depth > 1 && items_of(&block.stmts).any(may_hide) {
+            let placeholder = quote::format_ident!("{ITEM_BLOCK}{}", self.item_blocks.len());
+            let proofs = Stmt::Expr(Expr::Verbatim(quote!(#placeholder)), Some(Default::default()));
+            block.stmts.insert(0, proofs);
+            self.item_blocks.push(ItemBlock { placeholder, tokens });
+        }
+    }
+
     /// `tokens` are those of the block, as it was written.
     pub(super) fn hoist_items(&mut self, block: &mut Block, tokens: &TokenStream) {
         let is_body = self.depth == 1;

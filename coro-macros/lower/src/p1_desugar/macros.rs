@@ -25,10 +25,7 @@ impl Desugarer<'_> {
         if SUSPENDING.contains(&name.as_str()) && !is_native {
             return self.suspension(&call, &name);
         }
-        let is_local = self
-            .local_macros
-            .iter()
-            .any(|local| local.ident.as_ref().is_some_and(|local| call.path.is_ident(local)));
+        let is_local = self.is_local_macro(&call);
         if let Some(composed) = (!is_local).then(|| self.composition(&call, &name)).flatten() {
             return composed;
         }
@@ -47,6 +44,10 @@ impl Desugarer<'_> {
             }
             _ => self.unknown_macro(call),
         }
+    }
+
+    fn is_local_macro(&self, call: &Macro) -> bool {
+        self.local_macros.iter().flat_map(|local| &local.ident).any(|name| call.path.is_ident(name))
     }
 
     pub(super) fn refuse(&mut self, span: Span, message: impl std::fmt::Display) -> Expr {
@@ -108,7 +109,10 @@ impl Desugarer<'_> {
             }
             // `core` and `std` each have a `panic!`, so there is no one meaning to prove.
             "panic" if !suspends => return Ok(None),
-            "panic" | "unreachable" => built.message(&arguments(call)?),
+            "panic" => built.message(&arguments(call)?, Built::moved),
+            "unreachable" => {
+                built.message(&arguments(call)?, |built, only| built.borrow(None, only))
+            }
             "write" | "writeln" => {
                 let written = arguments(call)?;
                 let Some((first, rest)) = written.split_first() else { return Ok(None) };
@@ -119,7 +123,7 @@ impl Desugarer<'_> {
                 let written = arguments(call)?;
                 let Some((first, rest)) = written.split_first() else { return Ok(None) };
                 built.push(Argument::Value, first.value.clone());
-                built.message(rest);
+                built.message(rest, Built::moved);
                 let text = || format!("assertion failed: {}", text_of(first.to_token_stream()));
                 built.default_message = rest.is_empty().then(text);
             }
@@ -191,18 +195,18 @@ impl Desugarer<'_> {
         }
         let error = library::split_off_error(&mut call, self.cx).map(|error| self.desugared(error));
         let mut names = Vec::new();
-        // A macro of the function's own may name locals in its definition.
+        // A macro of the function's own may name locals in its definition. One from outside may call any.
+        let is_outside =
+            !self.is_local_macro(&call) && !guesses::is_log_macro(&call) && name != "panic";
         let mut definitions: Vec<syn::ItemMacro> = Vec::new();
         for local in self.local_macros.iter().rev() {
             let mut callers = definitions
                 .iter()
                 .map(|other| other.mac.tokens.clone())
                 .chain([call.to_token_stream()]);
-            if local
-                .ident
-                .as_ref()
-                .is_some_and(|name| callers.any(|tokens| count_word(tokens, &name.to_string()) > 0))
-            {
+            let is_called =
+                |name: &Ident| callers.any(|tokens| count_word(tokens, &name.to_string()) > 0);
+            if is_outside || local.ident.as_ref().is_some_and(is_called) {
                 definitions.insert(0, local.clone());
             }
         }
@@ -318,15 +322,19 @@ impl Built {
         }
     }
 
-    /// That of a panic. Before edition 2021, one that stands alone is a value of any type.
-    fn message(&mut self, written: &[Written]) {
+    fn moved(&mut self, value: &Expr) {
+        self.push(Argument::Value, value.clone());
+    }
+
+    /// That of a panic. Before edition 2021, one that stands alone is a value of any type, for `lone`.
+    fn message(&mut self, written: &[Written], lone: fn(&mut Self, &Expr)) {
         match written {
             [only]
                 if matches!(sugar::ungroup(only.value.clone()), Expr::Lit(_) | Expr::Macro(_)) =>
             {
                 self.format(written, Argument::MaybeCaptured);
             }
-            [only] => self.push(Argument::Value, only.value.clone()),
+            [only] => lone(self, &only.value),
             _ => self.format(written, Argument::Captured),
         }
     }

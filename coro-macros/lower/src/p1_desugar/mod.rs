@@ -25,12 +25,15 @@ use crate::signature::Signature;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{count_word, first_span, last_name};
 
+pub use items::{ITEM_BLOCK, ItemBlock};
+
 pub struct Desugared {
     pub block: Block,
     /// The items that every arm has to see.
     pub items: Vec<Item>,
     /// Expressions that prove our macros to be ours, and keep their imports in use.
     pub proofs: Vec<TokenStream>,
+    pub item_blocks: Vec<ItemBlock>,
 }
 
 pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Desugared {
@@ -45,6 +48,7 @@ pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Des
         imports: Vec::new(),
         items: Vec::new(),
         proofs: Vec::new(),
+        item_blocks: Vec::new(),
     };
     desugarer.visit_block_mut(&mut block);
     // What is left of macros is in types, patterns and items.
@@ -52,7 +56,8 @@ pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Des
     finder.visit_block(&block);
     desugarer.items.iter().for_each(|item| finder.visit_item(item));
     desugarer.cx.names.has_unknown_macro |= finder.0;
-    Desugared { block, items: desugarer.items, proofs: desugarer.proofs }
+    let Desugarer { items, proofs, item_blocks, .. } = desugarer;
+    Desugared { block, items, proofs, item_blocks }
 }
 
 struct MacroFinder(bool);
@@ -77,6 +82,7 @@ struct Desugarer<'a> {
     imports: Vec<Vec<syn::ItemUse>>,
     items: Vec<Item>,
     proofs: Vec<TokenStream>,
+    item_blocks: Vec<ItemBlock>,
 }
 
 /// Code that runs at another time than the function around it.
@@ -149,6 +155,7 @@ impl VisitMut for Desugarer<'_> {
             }
         }
         self.hoist_items(block, &tokens);
+        self.reserve_proofs(block, tokens);
         self.depth -= 1;
         self.imports.pop();
         self.local_macros.truncate(macros);

@@ -8,6 +8,7 @@ use syn::{Block, Expr, Pat, Stmt, Type, parse_quote};
 use super::{Machine, Vocabulary, restore_block};
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, Walk, pattern, spliced};
 use crate::p5_normalise::PointKind;
+use crate::p6_cut::Cut;
 use crate::syntax::source::as_written;
 use crate::syntax::tokens::first_span;
 
@@ -77,16 +78,20 @@ impl Speller<'_> {
     /// Declares the assigned locals whose scopes lie within that of one of `older`, to follow it.
     /// At the top of the arm they would drop after it in a panic.
     fn declare_within(&mut self, older: &[LocalId]) -> Vec<Stmt> {
-        let ranges = &self.machine.cut.ranges;
+        let Cut { ranges, drop_order, .. } = self.machine.cut;
+        let position = |local: &LocalId| drop_order.iter().position(|other| other == local);
+        // A range starts at the first use, so within one scope only the declarations tell the order.
+        let is_newer =
+            |inner: &LocalId, outer: &LocalId| match (ranges.get(inner), ranges.get(outer)) {
+                (Some(new), Some(old)) if new.end == old.end => position(outer) < position(inner),
+                (Some(new), Some(old)) => old.start < new.start && new.end < old.end,
+                _ => false,
+            };
         let is_within = |local: &LocalId| {
-            let mut outer = older.iter().filter_map(|older| ranges.get(older));
-            !self.cx[*local].hint.is_copy()
-                && ranges.get(local).is_some_and(|inner| {
-                    outer.any(|outer| outer.start < inner.start && inner.end <= outer.end)
-                })
+            !self.cx[*local].hint.is_copy() && older.iter().any(|outer| is_newer(local, outer))
         };
         let mut inner = Vec::from_iter(self.assigned.extract_if(.., is_within));
-        inner.sort_by_key(|local| ranges[local].start);
+        inner.sort_by_key(position);
         inner.into_iter().flat_map(|local| self.declare(local, &[])).collect()
     }
 

@@ -5,17 +5,16 @@ mod by_value;
 mod debug;
 mod in_place;
 mod inspect;
+mod proofs;
 mod saved;
 mod twins;
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
-use crate::ir::{Context, Origin};
+use crate::ir::Context;
 use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
@@ -55,106 +54,19 @@ pub fn emit(
     cx: &mut Context,
 ) -> TokenStream {
     let mut emitter = Emitter { machine, signature, cx };
-    let ours = match &desugared.proofs[..] {
-        [] => TokenStream::new(),
-        [only] => quote!(#only;),
-        all => quote!(_ = (#(#all),*);),
-    };
-    let proofs = TokenStream::from_iter([
-        ours,
-        emitter.prove_names(resolved),
-        emitter.prove_libraries(),
-        emitter.prove_bindings(),
-    ]);
+    let proofs = emitter.proofs(desugared, resolved);
     let rest = match (&machine.storage.form, respelled.twins) {
         (Form::InPlace { layout, slots, .. }, Some(twins)) => {
             emitter.in_place(&resolved.params, layout, slots.len(), respelled.arms, twins, proofs)
         }
         (form, _) => emitter.by_value(form, respelled.arms, proofs),
     };
+    let rest = emitter.prove_in_blocks(rest, &desugared.item_blocks);
     let (imports, items) = (cx.names.imports(), &desugared.items);
     quote!(#imports #(#items)* #rest)
 }
 
 impl Emitter<'_> {
-    /// Imports that fail unless some names mean what they were taken for.
-    fn prove_names(&self, resolved: &Resolved) -> TokenStream {
-        let constants = resolved
-            .constants
-            .iter()
-            .filter(|name| *name != "None")
-            .map(|name| quote_spanned!(name.span()=> #name as _));
-        let ident = |name: &String| self.cx.names.as_first_written(name);
-        let meanings =
-            Vec::from_iter(self.cx.standard_names.union(&self.cx.standard_calls).map(ident));
-        let standard =
-            (!meanings.is_empty()).then(|| self.cx.runtime("standard")).map(|standard| {
-                match &meanings[..] {
-                    [only] => quote!(#standard::#only::*),
-                    _ => quote!(#standard::{#(#meanings::*),*}),
-                }
-            });
-        // Beside the glob, a name does not count as a use of the user's own import.
-        let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
-        let needs_import = |name: &&Ident| match name.to_string().as_str() {
-            "addr_of" | "addr_of_mut" | "offset_of" => true,
-            "pin" | "vec" | "format" => is_by_value,
-            _ => false,
-        };
-        let imported = Vec::from_iter(
-            meanings
-                .iter()
-                .filter(needs_import)
-                .map(|name| quote_spanned!(name.span()=> #name as _)),
-        );
-        let import = |trees: Vec<TokenStream>| {
-            let is_unused = trees.iter().any(|tree| tree.to_string().ends_with("as _"));
-            let allow = (is_by_value && is_unused).then(|| quote!(#[allow(unused_imports)]));
-            TokenStream::from_iter(allow.into_iter().chain([import(trees)]))
-        };
-        if imported.is_empty() {
-            let named = self
-                .cx
-                .standard_names
-                .iter()
-                .map(ident)
-                .map(|name| quote_spanned!(name.span()=> #name as _));
-            return import(constants.chain(standard).chain(named).collect());
-        }
-        let named = meanings.iter().map(|name| quote_spanned!(name.span()=> #name as _));
-        let proof = import(standard.into_iter().chain(named).collect());
-        let uses = import(constants.chain(imported).collect());
-        quote!(#uses { #proof })
-    }
-
-    /// Beside a glob import of its crate, the name of a macro is ambiguous if it means another.
-    fn prove_libraries(&self) -> TokenStream {
-        let mut seen = BTreeSet::new();
-        let proofs = self.cx.library_macros.iter().filter_map(|(path, library)| {
-            let mut module = path.clone();
-            let name = module.segments.pop()?;
-            let module = (!module.segments.is_empty()).then(|| quote!(use #module *;));
-            Some(quote!({ use ::#library::*; #module use #name as _; }))
-        });
-        proofs.filter(|proof| seen.insert(proof.to_string())).collect()
-    }
-
-    /// A constant of such a name would not fit as the parameter of a closure.
-    fn prove_bindings(&self) -> TokenStream {
-        let names = &self.machine.storage.names;
-        let renamed = names
-            .keys()
-            .filter(|local| self.cx[**local].origin == Origin::Binding)
-            .map(|local| self.cx[*local].name.to_string());
-        let mut unproved =
-            BTreeSet::from_iter(renamed.chain(self.cx.omitted_bindings.iter().cloned()));
-        // A slot is bound by a pattern too.
-        names.values().for_each(|name| _ = unproved.remove(&name.to_string()));
-        let names =
-            Vec::from_iter(unproved.iter().filter_map(|name| syn::parse_str::<Ident>(name).ok()));
-        if names.is_empty() { TokenStream::new() } else { quote!(_ = |#(#names: ()),*| ();) }
-    }
-
     /// What a resume brings has to be taken, and dropped if it is not wanted.
     fn take_input(&self, index: usize) -> Option<TokenStream> {
         let Machine { cut, storage, vocabulary, .. } = self.machine;
@@ -247,15 +159,5 @@ impl Emitter<'_> {
             return quote!(#(#label:)* loop { #before #arm: { #dispatch } });
         }
         quote!(#(#label:)* loop { #before #dispatch })
-    }
-}
-
-fn import(mut trees: Vec<TokenStream>) -> TokenStream {
-    trees.sort_by_cached_key(ToString::to_string);
-    trees.dedup_by_key(|tree| tree.to_string());
-    match &trees[..] {
-        [] => TokenStream::new(),
-        [only] => quote!(use #only;),
-        _ => quote!(use {#(#trees),*};),
     }
 }

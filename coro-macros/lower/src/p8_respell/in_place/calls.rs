@@ -52,9 +52,9 @@ impl Speller<'_> {
             let stored = self.store_root(receiver);
             ir::walk_expr(self, call);
             // The machine calls it in a closure, which no expected type reaches. So none may reach it here.
-            let unexpected = ir::call(self.cx.runtime("Own"), [ir::take(call)]);
-            return *call =
-                self.after(stored, ir::method_call(unexpected, "take", Span::mixed_site(), []));
+            let at = Span::mixed_site().located_at(first_span(call));
+            let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [ir::take(call)]);
+            return *call = self.after(stored, ir::method_call(unexpected, "take", at, []));
         }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);

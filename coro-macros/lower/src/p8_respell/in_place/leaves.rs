@@ -6,8 +6,8 @@
 //! | --- | --- | --- |
 //! | `let x = value;` | `x.init(value)` | `x = value` |
 //! | `x = value` | `x.assign(value)` | `x = value` |
-//! | `x`, as a place or a copy | `*x.ptr()` or `x.get()` | `x` |
-//! | `x`, where it may move | `x.take()` | `Own(x).take()` |
+//! | `x`, as a place | `*x.ptr()` | `x` |
+//! | `x`, as a copy or where it may move | `x.get()` or `x.take()` | `Own(x).take()` |
 //! | A temporary | `*x.put(value)` | `*after(x = value, &mut x)` |
 //! | `await_task!(f)` | `x.start(f)`, and then `x.poll(cx)` | `x = f.into_future(); x.await` |
 //! | The end of its scope | `x.end()` | The end of its block |
@@ -104,8 +104,10 @@ impl Speller<'_> {
         let rt = |item| self.cx.runtime(item);
         let call = |function: TokenStream, value| ir::call(as_written(function, at), [value]);
         match leaf {
-            Leaf::Place(_) | Leaf::Lent | Leaf::Get => x,
-            Leaf::Take(Usage::Last) => ir::method_call(call(rt("Own"), x.clone()), "take", at, []),
+            Leaf::Place(_) | Leaf::Lent => x,
+            Leaf::Get | Leaf::Take(Usage::Last) => {
+                ir::method_call(call(rt("Own"), x.clone()), "take", at, [])
+            }
             Leaf::Take(_) => self.moved_or_reborrowed(x, at),
             Leaf::Init(value, None) | Leaf::Assign { value, .. } | Leaf::Write(value) => {
                 assign(value)

@@ -1,6 +1,6 @@
 //! The arms of a machine in place, and its lowered twin. One speller prints both, so that rustc checks
 //! the program that runs. They differ only in the leaves of `leaves.rs`, and where a part moves out of a
-//! slot: `calls.rs`, `patterns.rs` and `shadows.rs` leave that to rustc in the twin.
+//! slot: `calls.rs`, `parts.rs`, `patterns.rs` and `shadows.rs` leave that to rustc in the twin.
 
 mod arm_order;
 mod calls;
@@ -8,28 +8,28 @@ mod captures;
 mod leaves;
 mod macros;
 mod move_captures;
+mod parts;
 mod patterns;
 mod scopes;
 mod shadows;
+mod statements;
 mod twin;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
 use quote::quote;
-use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
+use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
 use super::{Machine, Vocabulary, restore_block};
 use crate::guesses;
 use crate::ir::{
-    self, Access, Context, LocalId, Mention, Node, Origin, Place, Usage, Walk, pattern, spliced,
+    self, Access, Context, LocalId, Mention, Node, Origin, Place, Usage, Walk, spliced,
 };
 use crate::p5_normalise::{Normalised, PointKind};
 use crate::p7_storage::{Layout, Remainders};
-use crate::syntax::imports::{items_of, prove_not_hidden};
 use crate::syntax::names::respanned;
-use crate::syntax::source::locate;
-use crate::syntax::tokens::{count_word, first_span};
+use crate::syntax::tokens::first_span;
 use leaves::Leaf;
 use macros::Binding;
 
@@ -206,6 +206,30 @@ impl<'a> Speller<'a> {
             && !self.cx[mention.local].hint.is_copy()
     }
 
+    /// Whether a use by value is a [`Leaf::Get`].
+    fn is_got(&self, mention: Mention) -> bool {
+        self.is_slot(mention.local)
+            && !self.may_move(mention)
+            && self.cx[mention.local].is_owned
+            && self.closure_depth == 0
+            && !self.shadowed.contains_key(&mention.local)
+    }
+
+    /// An argument is a value without `Own`. So a use after a move there gets the same error in both twins,
+    /// which rustc prints once.
+    fn leave_arguments_bare(&self, expr: &mut Expr) {
+        let (Expr::Call(syn::ExprCall { args, .. })
+        | Expr::MethodCall(syn::ExprMethodCall { args, .. })) = expr
+        else {
+            return;
+        };
+        for arg in args.iter_mut().filter(|_| self.is_twin()) {
+            if let Some(mention) = self.cx.mentioned(&*arg).filter(|it| self.is_got(*it)) {
+                *arg = self.slot(mention.local, first_span(arg));
+            }
+        }
+    }
+
     fn mention(&mut self, mention: Mention, access: Access, at: Span) -> Option<Expr> {
         let Mention { local, usage } = mention;
         if let Some(name) = self.on_stack.get(&local) {
@@ -215,62 +239,10 @@ impl<'a> Speller<'a> {
             _ if self.lent.contains(&local) => Leaf::Lent,
             _ if !self.is_slot(local) => return None,
             Access::Value if self.may_move(mention) => Leaf::Take(usage),
-            Access::Value
-                if self.cx[local].is_owned
-                    && self.closure_depth == 0
-                    && !self.shadowed.contains_key(&local) =>
-            {
-                Leaf::Get
-            }
+            Access::Value if self.is_got(mention) => Leaf::Get,
             _ => Leaf::Place(access),
         };
         Some(self.leaf(local, leaf, at))
-    }
-
-    /// Whether `expr` is a field that may be moved out of a slot.
-    fn is_movable_field(&self, expr: &Expr) -> bool {
-        let place = Place::of(expr);
-        !place.fields.is_empty()
-            && self.closure_depth == 0
-            && guesses::may_own(&place, self.cx)
-            && match self.cx.node(place.root) {
-                Some(Node::Local(mention)) => {
-                    self.is_slot(mention.local) && self.may_move(*mention)
-                }
-                Some(Node::Temporary(temporary)) => temporary.local.is_some(),
-                _ => false,
-            }
-    }
-
-    fn take_part(&mut self, field: &mut Expr) {
-        let (at, stored) = (first_span(field), self.store_root(field));
-        self.expr(field, Access::Borrow);
-        *field = match self.program {
-            Program::Machine => {
-                let (take_part, choice) =
-                    (locate(self.cx.runtime("take_part"), at), locate(quote!(0), at));
-                ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)])
-            }
-            Program::Twin(_) => {
-                let proof = self.prove_route(field, field);
-                let value = self.after(Some(proof), self.moved_or_reborrowed(ir::take(field), at));
-                self.after(stored, value)
-            }
-        };
-    }
-
-    /// Dead code that rejects a `&mut` in `part` if a custom `Deref` lies on the way to `place`.
-    fn prove_route(&self, part: &Expr, place: &Expr) -> Expr {
-        self.cx.names.import_trait("Plain");
-        let [reached_alike, route] = ["reached_alike", "Route"].map(|item| self.cx.runtime(item));
-        let reached_alike = locate(reached_alike, first_span(place));
-        let bases = std::iter::successors(ir::base_of(place), |base| ir::base_of(base));
-        let bases = bases.filter(|base| !matches!(base, Expr::Paren(_) | Expr::MethodCall(_)));
-        let never = self.cx.runtime("never");
-        parse_quote!(if false {
-            #never();
-            #(#reached_alike(&raw const #part, #route::at(&raw const #bases).follow().follow().follow().end());)*
-        })
     }
 
     fn node(&mut self, expr: &mut Expr, node: Node, access: Access) {
@@ -348,52 +320,6 @@ impl<'a> Speller<'a> {
             .is_some_and(|mention| self.cx[mention.local].origin == Origin::Output)
     }
 
-    /// `is_temporary_scope` says that the temporaries of the block's tail drop with it in every edition.
-    fn statements(&mut self, block: &mut Block, is_temporary_scope: bool) {
-        self.guard_block(&mut block.stmts);
-        let outer = std::mem::take(&mut self.declarations);
-        let (mut stmts, mut reserved, mut tail_bindings) = (Vec::new(), Vec::new(), Vec::new());
-        let shadowed = self.shadowed.clone();
-        let mut rest = std::mem::take(&mut block.stmts).into_iter();
-        while let Some(stmt) = rest.next() {
-            if let Stmt::Expr(marker, _) = &stmt
-                && let Some(Node::Reserve(local)) = self.cx.node(marker)
-            {
-                reserved.push((stmts.len(), *local));
-            }
-            let stmt = match stmt {
-                Stmt::Local(local) => self.let_statement(local),
-                Stmt::Expr(mut tail, None) if rest.len() == 0 => {
-                    tail_bindings = self.bindings_of(|this| this.expr(&mut tail, Access::Value));
-                    Stmt::Expr(tail, None)
-                }
-                Stmt::Expr(mut expr, mut semicolon) => {
-                    self.scope(&mut expr, Access::Value);
-                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) {
-                        semicolon.get_or_insert_default();
-                    }
-                    Stmt::Expr(expr, semicolon)
-                }
-                Stmt::Item(_) | Stmt::Macro(_) => stmt,
-            };
-            stmts.extend(self.declarations.drain(..).chain([stmt]));
-        }
-        self.reserve(&mut stmts, &reserved);
-        stmts.splice(..0, self.prove_slots_visible(&stmts));
-        (block.stmts, self.declarations, self.shadowed) = (stmts, outer, shadowed);
-        self.bind_around_tail(tail_bindings, block, is_temporary_scope);
-    }
-
-    /// If a `use` hid a slot, a leaf would call the user's code. `resolve` has proved only the user's names.
-    fn prove_slots_visible(&mut self, stmts: &[Stmt]) -> Option<Stmt> {
-        items_of(stmts).next().filter(|_| !self.is_twin())?;
-        let (frame, tokens) = (self.cx.names.shared("frame"), quote!(#(#stmts)*));
-        let slots = self.names.iter().filter(|(local, _)| self.machine.storage.is_slot(**local));
-        let mut names = Vec::from_iter(slots.map(|(_, name)| name.clone()).chain([frame]));
-        names.retain(|name| count_word(tokens.clone(), &name.to_string()) > 0);
-        prove_not_hidden(items_of(stmts), names)
-    }
-
     fn assignment(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
         let place = Place::of(&assign.left);
         let local = self
@@ -404,84 +330,6 @@ impl<'a> Speller<'a> {
         let (at, value) = (first_span(&assign.left), ir::take(&mut assign.right));
         let remainders = Vec::from_iter(self.with_remainders(&[local]).into_iter().skip(1));
         Some(self.leaf(local, Leaf::Assign { value, remainders }, at))
-    }
-
-    fn struct_base(&mut self, literal: &mut syn::ExprStruct) {
-        literal.fields.iter_mut().for_each(|field| self.expr(&mut field.expr, Access::Value));
-        if self.shadow_base(literal).is_some() {
-            return;
-        }
-        let Some(base) = &mut literal.rest else { return };
-        if !self.is_dropped_base(base) {
-            return self.expr(base, Access::Parts);
-        }
-        self.expr(base, Access::Value);
-        // What the literal leaves of the base drops at once, so nobody must be able to tell.
-        let (it, drops_silently) = (&self.it, self.cx.runtime("drops_silently"));
-        let proofs = literal.fields.iter().map(|syn::FieldValue { member, .. }| {
-            locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
-        });
-        **base = ir::call(
-            self.cx.runtime("overridden"),
-            [ir::take(base), parse_quote!(|#it| [#(#proofs),*])],
-        );
-    }
-
-    /// Whether the machine drops what is left of a `..base` at once.
-    fn is_dropped_base(&self, base: &Expr) -> bool {
-        let has_shadow = |local| self.cx.all_nodes().any(|node| node.shadowed() == Some(local));
-        self.closure_depth == 0
-            && match self.cx.node(base) {
-                Some(Node::Temporary(temporary)) => temporary.is_kept_base,
-                Some(&Node::Local(Mention { local, usage })) => {
-                    usage != Usage::Again
-                        && self.machine.storage.is_slot(local)
-                        && !has_shadow(local)
-                }
-                _ => false,
-            }
-    }
-
-    fn let_statement(&mut self, mut stmt: syn::Local) -> Stmt {
-        let Some(marker) = pattern::plain_binding(&stmt.pat).map(|binding| binding.ident.clone())
-        else {
-            return self.let_pattern(stmt);
-        };
-        let Some(local) = self.cx.mentioned(&marker).map(|binding| binding.local) else {
-            return Stmt::Local(stmt);
-        };
-        let bindings = self.bindings_of(|this| {
-            stmt.init.iter_mut().for_each(|init| this.expr(&mut init.expr, Access::Value))
-        });
-        let is_plain =
-            |init: &&mut syn::LocalInit| bindings.is_empty() || ir::jumps_out(&init.expr);
-        if let Some(init) = stmt.init.as_mut().filter(is_plain).filter(|_| !self.is_slot(local)) {
-            *init.expr = self.bind_all(bindings, ir::take(&mut init.expr));
-            return Stmt::Local(stmt);
-        }
-        if stmt.init.is_none() && !self.is_slot(local) {
-            return Stmt::Local(stmt);
-        }
-        // The local gets its value inside the bindings, before the statement's temporaries drop.
-        let (at, value) = (marker.span(), stmt.init.take().map(|init| *init.expr));
-        let ty = if let Pat::Type(typed) = &stmt.pat { Some(&typed.ty) } else { None };
-        let bound = self.cx.names.shared("bound");
-        let init = match (ty, value) {
-            (_, Some(value)) if !self.is_slot(local) => ir::assign(ir::path(bound.clone()), value),
-            (ty, Some(value)) => self.leaf(local, Leaf::Init(value, ty.map(|ty| &**ty)), at),
-            (Some(ty), None) => self.leaf(local, Leaf::Typed(ty), at),
-            (None, None) => ir::unit(),
-        };
-        let init = ir::statement(self.bind_all(bindings, init));
-        if self.is_slot(local) {
-            return init;
-        }
-        let ty = ty.into_iter();
-        ir::statement(spliced(vec![
-            parse_quote!(let #bound #(: #ty)*;),
-            init,
-            ir::let_statement(stmt.pat.clone(), ir::path(bound)),
-        ]))
     }
 }
 
@@ -497,9 +345,15 @@ impl Walk for Speller<'_> {
         if access == Access::Value && self.is_movable_field(expr) {
             return self.take_part(expr);
         }
+        if access == Access::Value && self.is_twin() && self.may_leave_box(expr) {
+            ir::walk_expr(self, expr);
+            let at = first_span(expr);
+            return *expr = self.moved_or_reborrowed(ir::take(expr), at);
+        }
         if let Some(node) = self.cx.node(expr).cloned() {
             return self.node(expr, node, access);
         }
+        self.leave_arguments_bare(expr);
         match expr {
             Expr::Paren(paren) if access == Access::Value => self.expr(&mut paren.expr, access),
             Expr::Assign(assign) => {

@@ -376,11 +376,12 @@ impl Speller<'_> {
     fn match_arms(&mut self, branch: &mut syn::ExprMatch, owner: Option<Owner>) -> Expr {
         for arm in &mut branch.arms {
             let first = self.pattern(&mut arm.pat, owner.clone());
+            let may_join = matches!(&*arm.body, Expr::Block(body) if body.label.is_none() && body.attrs.is_empty() && self.may_start_with_ours(&body.block));
             self.scope(&mut arm.body, Access::Value);
             match &mut *arm.body {
                 _ if first.is_empty() => {}
                 Expr::Block(body) if body.label.is_none() && body.attrs.is_empty() => {
-                    self.start_with(&mut body.block, first)
+                    self.start_with(&mut body.block, first, may_join)
                 }
                 body => {
                     *body = ir::block_expr(ir::block(
@@ -422,14 +423,32 @@ impl Speller<'_> {
                 **link = Expr::Binary(syn::ExprBinary { attrs: Vec::new(), left, op, right });
             }
         }
+        let may_join = self.may_start_with_ours(body);
         self.block(body);
-        self.start_with(body, first);
+        self.start_with(body, first, may_join);
+    }
+
+    /// Whether the statements that take a pattern's bindings may stand in this block. Its items could
+    /// change what the pattern means. And before edition 2024 its tail's temporaries would outlive them.
+    fn may_start_with_ours(&self, body: &Block) -> bool {
+        let may_be_item = |stmt: &Stmt| match stmt {
+            Stmt::Expr(call, _) => matches!(self.cx.node(call), Some(Node::Unknown(_))),
+            Stmt::Local(_) => false,
+            Stmt::Item(_) | Stmt::Macro(_) => true,
+        };
+        !body.stmts.iter().any(may_be_item)
+            && !matches!(body.stmts.last(), Some(Stmt::Expr(_, None)))
     }
 
     /// In the twin, a branch declares its slots before anything else.
-    fn start_with(&self, body: &mut Block, first: Vec<Stmt>) {
+    fn start_with(&self, body: &mut Block, first: Vec<Stmt>, may_join: bool) {
         let declares = |stmt: &&Stmt| matches!(stmt, Stmt::Expr(marker, _) if matches!(self.cx.node(marker), Some(Node::Declare(_))));
         let start = body.stmts.iter().take_while(declares).count();
+        if !may_join && !first.is_empty() {
+            let rest = Block { stmts: body.stmts.split_off(start), ..*body };
+            *body = ir::block(std::mem::take(&mut body.stmts));
+            body.stmts.push(Stmt::Expr(ir::block_expr(rest), None));
+        }
         body.stmts.splice(start..start, first);
     }
 

@@ -127,6 +127,20 @@ impl Speller<'_> {
         (may_move && self.shadowed.contains_key(&mention.local)).then_some(mention)
     }
 
+    pub(super) fn has_shadow(&self, local: LocalId) -> bool {
+        self.cx.all_nodes().any(|node| node.shadowed() == Some(local))
+    }
+
+    /// Whether the machine reads `*x` as a value. In the twin a macro could take that for a mere place.
+    pub(super) fn may_leave_box(&self, expr: &Expr) -> bool {
+        let place = Place::of(expr);
+        let moves = |root: Mention| root.usage != Usage::Again && self.has_shadow(root.local);
+        place.is_indirect
+            && self.closure_depth == 0
+            && !guesses::is_indexed(expr)
+            && self.cx.mentioned(place.root).is_some_and(moves)
+    }
+
     /// `value`, which was read from the slot. If it has a destructor, `forget` makes the same move in the shadow.
     pub(super) fn with_forgotten(
         &mut self,

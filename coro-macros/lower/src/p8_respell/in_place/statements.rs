@@ -1,0 +1,99 @@
+//! Blocks, and the `let` of a single name.
+
+use quote::quote;
+use syn::{Block, Expr, Pat, Stmt, parse_quote};
+
+use super::{Leaf, Speller};
+use crate::ir::{self, Access, Node, Walk, pattern, spliced};
+use crate::syntax::imports::{items_of, prove_not_hidden};
+use crate::syntax::tokens::count_word;
+
+impl Speller<'_> {
+    /// `is_temporary_scope` says that the temporaries of the block's tail drop with it in every edition.
+    pub(super) fn statements(&mut self, block: &mut Block, is_temporary_scope: bool) {
+        self.guard_block(&mut block.stmts);
+        let outer = std::mem::take(&mut self.declarations);
+        let (mut stmts, mut reserved, mut tail_bindings) = (Vec::new(), Vec::new(), Vec::new());
+        let shadowed = self.shadowed.clone();
+        let mut rest = std::mem::take(&mut block.stmts).into_iter();
+        while let Some(stmt) = rest.next() {
+            if let Stmt::Expr(marker, _) = &stmt
+                && let Some(Node::Reserve(local)) = self.cx.node(marker)
+            {
+                reserved.push((stmts.len(), *local));
+            }
+            let stmt = match stmt {
+                Stmt::Local(local) => self.let_statement(local),
+                Stmt::Expr(mut tail, None) if rest.len() == 0 => {
+                    tail_bindings = self.bindings_of(|this| this.expr(&mut tail, Access::Value));
+                    Stmt::Expr(tail, None)
+                }
+                Stmt::Expr(mut expr, mut semicolon) => {
+                    self.scope(&mut expr, Access::Value);
+                    if matches!(expr, Expr::Macro(_) | Expr::Call(_)) {
+                        semicolon.get_or_insert_default();
+                    }
+                    Stmt::Expr(expr, semicolon)
+                }
+                Stmt::Item(_) | Stmt::Macro(_) => stmt,
+            };
+            stmts.extend(self.declarations.drain(..).chain([stmt]));
+        }
+        self.reserve(&mut stmts, &reserved);
+        stmts.splice(..0, self.prove_slots_visible(&stmts));
+        (block.stmts, self.declarations, self.shadowed) = (stmts, outer, shadowed);
+        self.bind_around_tail(tail_bindings, block, is_temporary_scope);
+    }
+
+    /// If a `use` hid a slot, a leaf would call the user's code. `resolve` has proved only the user's names.
+    fn prove_slots_visible(&mut self, stmts: &[Stmt]) -> Option<Stmt> {
+        items_of(stmts).next().filter(|_| !self.is_twin())?;
+        let (frame, tokens) = (self.cx.names.shared("frame"), quote!(#(#stmts)*));
+        let slots = self.names.iter().filter(|(local, _)| self.machine.storage.is_slot(**local));
+        let mut names = Vec::from_iter(slots.map(|(_, name)| name.clone()).chain([frame]));
+        names.retain(|name| count_word(tokens.clone(), &name.to_string()) > 0);
+        prove_not_hidden(items_of(stmts), names)
+    }
+
+    fn let_statement(&mut self, mut stmt: syn::Local) -> Stmt {
+        let Some(marker) = pattern::plain_binding(&stmt.pat).map(|binding| binding.ident.clone())
+        else {
+            return self.let_pattern(stmt);
+        };
+        let Some(local) = self.cx.mentioned(&marker).map(|binding| binding.local) else {
+            return Stmt::Local(stmt);
+        };
+        let bindings = self.bindings_of(|this| {
+            stmt.init.iter_mut().for_each(|init| this.expr(&mut init.expr, Access::Value))
+        });
+        let is_plain =
+            |init: &&mut syn::LocalInit| bindings.is_empty() || ir::jumps_out(&init.expr);
+        if let Some(init) = stmt.init.as_mut().filter(is_plain).filter(|_| !self.is_slot(local)) {
+            *init.expr = self.bind_all(bindings, ir::take(&mut init.expr));
+            return Stmt::Local(stmt);
+        }
+        if stmt.init.is_none() && !self.is_slot(local) {
+            return Stmt::Local(stmt);
+        }
+        // The local gets its value inside the bindings, before the statement's temporaries drop.
+        let (at, value) = (marker.span(), stmt.init.take().map(|init| *init.expr));
+        let ty = if let Pat::Type(typed) = &stmt.pat { Some(&typed.ty) } else { None };
+        let bound = self.cx.names.shared("bound");
+        let init = match (ty, value) {
+            (_, Some(value)) if !self.is_slot(local) => ir::assign(ir::path(bound.clone()), value),
+            (ty, Some(value)) => self.leaf(local, Leaf::Init(value, ty.map(|ty| &**ty)), at),
+            (Some(ty), None) => self.leaf(local, Leaf::Typed(ty), at),
+            (None, None) => ir::unit(),
+        };
+        let init = ir::statement(self.bind_all(bindings, init));
+        if self.is_slot(local) {
+            return init;
+        }
+        let ty = ty.into_iter();
+        ir::statement(spliced(vec![
+            parse_quote!(let #bound #(: #ty)*;),
+            init,
+            ir::let_statement(stmt.pat.clone(), ir::path(bound)),
+        ]))
+    }
+}
