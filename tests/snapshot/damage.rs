@@ -42,7 +42,7 @@ fn every_flipped_bit_is_refused() {
 
 #[test]
 fn another_version_or_another_file_is_named_as_such() {
-    assert_eq!(error_of(&REPORT.replacen(" 1 ", " 2 ", 1)), Error::UnknownVersion { version: 2 });
+    assert_eq!(error_of(&REPORT.replacen(" 1 ", " 3 ", 1)), Error::UnknownVersion { version: 3 });
     assert_eq!(error_of("{\"state\": 1}"), Error::NotASnapshot);
 }
 

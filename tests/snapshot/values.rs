@@ -69,6 +69,6 @@ fn what_is_too_deep_to_read_is_not_saved() {
     let tree = |depth| (0..depth).fold(Tree::Leaf, |tree, _| Tree::Node(Box::new(tree)));
     assert_kept!(Tree, tree(30));
     // Whatever is saved is restored, or else `round_trip!` panics.
-    let errors = Vec::from_iter((30..200).filter_map(|depth| round_trip!(Tree, tree(depth)).err()));
+    let errors = Vec::from_iter((30..300).filter_map(|depth| round_trip!(Tree, tree(depth)).err()));
     assert!(matches!(errors.last(), Some(Error::Local { .. })));
 }

@@ -1,21 +1,18 @@
 //! How a field of a state is saved. Each trait has an error message of its own.
 
-use alloc::boxed::Box;
 use alloc::vec::{self, Vec};
-use core::any::type_name;
 use core::ops::{Bound, RangeBounds, RangeInclusive};
 
-use ron::value::RawValue;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Child, never};
-use crate::snapshot::{Error, Field, Snapshot};
+use crate::snapshot::{Error, Field, Saved, Snapshot};
 
 /// Saves and restores a `T`. Both directions ask for it alike, so that rustc reports a type once.
 pub struct Codec<T> {
-    pub(crate) save: fn(&T, Field<'_>) -> Result<Box<RawValue>, Error>,
-    pub(crate) restore: fn(&RawValue, Field<'_>) -> Result<T, Error>,
+    pub(crate) save: fn(&T, Field<'_>) -> Result<Saved, Error>,
+    pub(crate) restore: fn(Saved, Field<'_>) -> Result<T, Error>,
 }
 
 /// A local that can be saved.
@@ -37,35 +34,34 @@ pub trait SavableLocal<Choice>: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> SavableLocal<u8> for T {
-    type Ownership = Owned;
+    type Ownership = NotBorrowed;
     const CODEC: Codec<Self> = Codec {
-        save: |value, field| refuse_lossy::<T>(field).and_then(|()| field.write(value)),
+        save: |value, field| field.write::<T, T>(value),
         restore: |saved, field| field.read(saved),
     };
 }
 
 #[diagnostic::do_not_recommend]
 impl<M: Snapshot> SavableLocal<u16> for M {
-    type Ownership = Owned;
+    type Ownership = NotBorrowed;
     const CODEC: Codec<Self> = Codec {
-        save: |machine, field| field.write(&machine.to_record()?),
-        restore: |saved, field| M::from_record(field.read(saved)?),
+        save: |machine, field| field.write_machine(machine),
+        restore: |saved, field| field.read_machine(saved),
     };
 }
 
 /// What `for item in vector` keeps.
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> SavableLocal<u32> for vec::IntoIter<T> {
-    type Ownership = Owned;
+    type Ownership = NotBorrowed;
     const CODEC: Codec<Self> = Codec {
-        save: |rest, field| {
-            refuse_lossy::<Self>(field).and_then(|()| field.write(&rest.as_slice()))
-        },
+        save: |rest, field| field.write::<[T], Vec<T>>(rest.as_slice()),
         restore: |saved, field| field.read(saved).map(Vec::into_iter),
     };
 }
 
-/// serde leaves out `exhausted`, so the last round of `for i in 1..=3` would run again.
+/// serde leaves out `exhausted`, so the last round of `for i in 1..=3` would run again. The
+/// struct's name is part of the stored format.
 #[derive(Serialize, Deserialize)]
 struct SavedRange<T> {
     start: T,
@@ -78,11 +74,12 @@ impl<T: Serialize + DeserializeOwned + Clone> SavableLocal<i32> for RangeInclusi
 where
     Self: Iterator,
 {
-    type Ownership = Owned;
+    type Ownership = NotBorrowed;
     const CODEC: Codec<Self> = Codec {
         save: |range, field| {
             let exhausted = matches!(range.end_bound(), Bound::Excluded(_));
-            field.write(&SavedRange { start: range.start(), end: range.end(), exhausted })
+            let (start, end) = (range.start().clone(), range.end().clone());
+            field.write::<_, SavedRange<T>>(&SavedRange { start, end, exhausted })
         },
         restore: |saved, field| {
             let SavedRange::<T> { start, end, exhausted } = field.read(saved)?;
@@ -104,9 +101,9 @@ impl<T: ?Sized> SavableLocal<i32> for &T {
 }
 
 /// The ownership of every local but a reference.
-pub struct Owned;
+pub struct NotBorrowed;
 
-/// Only [`Owned`] has it. `Same` stops rustc from suggesting a `*`.
+/// Only [`NotBorrowed`] has it. `Same` stops rustc from suggesting a `*`.
 #[diagnostic::on_unimplemented(
     message = "the machine cannot be saved: it keeps this `{Self}`, which is a borrow",
     label = "kept in a state",
@@ -115,29 +112,7 @@ pub struct Owned;
 pub trait IsOwned<Same> {}
 
 #[diagnostic::do_not_recommend]
-impl IsOwned<Owned> for Owned {}
-
-/// Refuses the standard types that serde would bring back changed. No bound can say that a type
-/// holds none of them, so this reads its name, which shows all but the fields of a struct or an enum.
-fn refuse_lossy<T>(field: Field<'_>) -> Result<(), Error> {
-    use alloc::{rc, sync};
-
-    let find_last = |example: &str| type_name::<T>().rfind(example.split_inclusive('<').next()?);
-    let shared = [
-        type_name::<rc::Rc<()>>(),
-        type_name::<rc::Weak<()>>(),
-        type_name::<sync::Arc<()>>(),
-        type_name::<sync::Weak<()>>(),
-    ];
-    if shared.into_iter().any(|pointer| find_last(pointer).is_some()) {
-        return Err(field.error("what an `Rc` or an `Arc` shares would come back as a copy"));
-    }
-    // One that stands alone gets here only if it cannot be iterated.
-    if find_last(type_name::<RangeInclusive<()>>()).is_some_and(|position| position > 0) {
-        return Err(field.error("a `RangeInclusive` inside another type forgets that it has ended"));
-    }
-    Ok(())
-}
+impl IsOwned<NotBorrowed> for NotBorrowed {}
 
 /// An awaited future that can be saved.
 #[diagnostic::on_unimplemented(
@@ -151,7 +126,7 @@ pub trait SavableChild<Choice>: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<F: SavableLocal<Choice, Ownership = Owned>, Choice> SavableChild<Choice> for F {
+impl<F: SavableLocal<Choice, Ownership = NotBorrowed>, Choice> SavableChild<Choice> for F {
     const CODEC: Codec<Self> = <F as SavableLocal<Choice>>::CODEC;
 }
 

@@ -38,7 +38,7 @@ pub enum Error {
         /// The one that was edited.
         function: String,
     },
-    /// A local's value cannot be written, or does not fit its type.
+    /// A local would not come back as it was, or what was saved does not fit its type.
     #[error("the local `{local}` of `{function}` does not fit a snapshot: {reason}")]
     Local {
         /// The function that keeps it.

@@ -19,18 +19,26 @@
 //! ```
 //!
 //! A snapshot holds the locals and the awaited child, and is tied to the tokens of their functions.
-//! It knows nothing of statics, of other functions, or of how a local's type is defined.
+//! It also names the types, fields and variants in the locals. It knows nothing of statics, or of
+//! other functions.
 
+mod checked;
+mod compare;
 mod error;
+mod reader;
 mod record;
+mod survey;
 mod text;
+mod untagged;
+mod value;
+mod writer;
 
 use alloc::boxed::Box;
 use alloc::string::String;
 use core::pin::Pin;
 
 pub use error::Error;
-pub(crate) use record::{Field, Record};
+pub(crate) use record::{Field, Record, Saved};
 
 use crate::Generator;
 
@@ -89,9 +97,11 @@ machine_fn!(A B C D E F G H I J K L);
 
 /// The text from which [`restore`] makes a machine that goes on as this one would.
 ///
+/// To prove that, it restores a copy of each local, compares the two, and drops the copy.
+///
 /// # Errors
 ///
-/// If the machine has panicked, or a local cannot be saved or nests too deeply to be read again.
+/// If the machine has panicked, or a local would not come back as it is, or nests too deeply.
 pub fn save(machine: &impl Snapshot) -> Result<String, Error> {
     text::write(&machine.to_record()?)
 }
@@ -102,7 +112,8 @@ pub fn save(machine: &impl Snapshot) -> Result<String, Error> {
 ///
 /// # Errors
 ///
-/// If the text is damaged, or is not of this function as it now stands. See [`Error`].
+/// If the text is damaged, or is not of this function and these types as they now stand.
+/// See [`Error`].
 pub fn restore<F, Args>(_function: F, text: &str) -> Result<F::Machine, Error>
 where
     F: MachineFn<Args, Machine: Snapshot>,

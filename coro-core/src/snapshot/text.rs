@@ -4,21 +4,20 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use ron::Options;
 use ron::ser::PrettyConfig;
 
+use super::record::{MOST_MACHINES, Version1};
 use super::{Error, Record};
 
 const MAGIC: &str = "coro-snapshot";
 /// Raise it with any change to the text, the fingerprint, or what a state's names stand for.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub(super) fn write(record: &Record) -> Result<String, Error> {
-    let config = PrettyConfig::new().new_line("\n");
-    let body = ron::ser::to_string_pretty(record, config).map_err(malformed)?;
-    let text = format!("{MAGIC} {VERSION} {}\n{body}\n", checksum(&body));
-    // The reader limits the depth of the whole text, and the writer only that of each local.
-    read(&text)?;
-    Ok(text)
+    let config = PrettyConfig::new().new_line("\n").compact_arrays(true);
+    let body = options().to_string_pretty(record, config).map_err(malformed)?;
+    Ok(format!("{MAGIC} {VERSION} {}\n{body}\n", checksum(&body)))
 }
 
 pub(super) fn read(text: &str) -> Result<Record, Error> {
@@ -30,13 +29,22 @@ pub(super) fn read(text: &str) -> Result<Record, Error> {
     let (Some(MAGIC), Some(Ok(version))) = (words.next(), words.next().map(str::parse)) else {
         return Err(Error::NotASnapshot);
     };
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(Error::UnknownVersion { version });
     }
     if !words.eq([checksum(body)]) {
         return Err(Error::Damaged);
     }
-    ron::from_str(body).map_err(|error| malformed(error.code))
+    let record = match version {
+        1 => ron::from_str::<Version1>(body).map(Record::from),
+        _ => options().from_str(body),
+    };
+    record.map_err(|error| malformed(error.code))
+}
+
+/// RON counts fewer than eight levels for a machine, and as many for a value of any depth.
+fn options() -> Options {
+    Options::default().with_recursion_limit(8 * (MOST_MACHINES + 1))
 }
 
 fn checksum(body: &str) -> String {
