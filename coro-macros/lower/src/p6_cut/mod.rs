@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
 use syn::visit::Visit;
-use syn::{Block, Expr, Stmt};
+use syn::{Block, Expr, Ident, Stmt};
 
 use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint};
 use crate::p5_normalise::{Normalised, PointKind, Step};
@@ -46,6 +46,8 @@ pub struct Cut {
     /// Of any two locals that are alive at once, the one that drops last comes first.
     pub drop_order: Vec<LocalId>,
     pub ranges: BTreeMap<LocalId, LiveRange>,
+    /// The markers in the steps that follow a jump or a `return`.
+    pub dead_markers: BTreeSet<Ident>,
 }
 
 impl Cut {
@@ -162,6 +164,10 @@ impl Cutter<'_> {
 
     /// Dead code stays, since it still decides types.
     fn push(&mut self, stmt: Stmt) {
+        if !self.is_reachable {
+            let markers = self.cx.markers(|finder| finder.visit_stmt(&stmt), |_| true);
+            self.cut.dead_markers.extend(markers);
+        }
         self.is_reachable &= !ir::statement_diverges(&stmt, self.cx);
         if self.declares(&stmt) {
             self.note_stack_values();

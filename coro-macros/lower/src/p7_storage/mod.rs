@@ -61,6 +61,8 @@ pub struct Entry {
     pub live: BTreeSet<LocalId>,
     /// The locals that the machine holds here, oldest first.
     pub held: Vec<LocalId>,
+    /// The locals that are not held although dead code names them, so that the arm needs their types.
+    pub only_in_dead_code: Vec<LocalId>,
     /// For `debug` and the feature `inspect`.
     pub shown: Vec<Shown>,
 }
@@ -116,6 +118,9 @@ pub fn assign_storage(
         }
     } else {
         status::remove_needless_ends(cut, &entries, cx);
+        if cx.options.is_by_value() {
+            status::release_for_dead_code(cut, &mut entries, cx);
+        }
     }
     if cx.options.inspect || cx.options.debug {
         readable::choose_shown(cut, &mut entries, cx);

@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use syn::{Expr, Pat, Stmt};
+use syn::{Expr, Ident, Pat, Stmt};
 
 use super::Entry;
 use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Place, Target, Usage, Walk};
 use crate::p5_normalise::PointKind;
-use crate::p6_cut::Cut;
+use crate::p6_cut::{Arm, Cut};
 
 /// What may be so, on some path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,22 +65,41 @@ pub fn entries(cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Vec<Entry
         }
     }
     let mut at_entry = tracker.at_entry;
-    let entries = cut.arms.iter().zip(liveness(cut, cx)).map(|(arm, live)| {
+    let entries = cut.arms.iter().zip(liveness(cut, &BTreeSet::new(), cx)).map(|(arm, live)| {
         let status = at_entry.remove(&arm.target).flatten();
         let (is_reachable, status) = (status.is_some(), status.unwrap_or_default());
-        let is_held = |local: &LocalId| {
-            let may_be_needed = |status: &Status| match live.contains(local) {
-                true => status.has_value || status.is_moved,
-                false => status.has_value && !cx[*local].hint.is_copy(),
-            };
-            let is_argument = matches!(arm.kind, PointKind::Start);
-            cx[*local].origin != Origin::SharedSelf
-                && (is_argument || status.get(local).is_some_and(may_be_needed))
-        };
+        let is_held = |&local: &LocalId| is_held(local, arm, &status, &live, cx);
         let held = arm.in_scope.iter().copied().filter(is_held).collect();
-        Entry { is_reachable, status, live, held, shown: Vec::new() }
+        Entry { is_reachable, status, live, held, only_in_dead_code: Vec::new(), shown: Vec::new() }
     });
     entries.collect()
+}
+
+fn is_held(
+    local: LocalId,
+    arm: &Arm,
+    status: &BTreeMap<LocalId, Status>,
+    live: &BTreeSet<LocalId>,
+    cx: &Context,
+) -> bool {
+    let may_be_needed = |status: &Status| match live.contains(&local) {
+        true => status.has_value || status.is_moved,
+        false => status.has_value && !cx[local].hint.is_copy(),
+    };
+    let is_argument = matches!(arm.kind, PointKind::Start);
+    cx[local].origin != Origin::SharedSelf
+        && (is_argument || status.get(&local).is_some_and(may_be_needed))
+}
+
+/// Stops holding what only dead code names. That is for a machine that has to be by value: such a local
+/// may have been moved or be a borrow, and the snapshots of the function do not have it.
+pub fn release_for_dead_code(cut: &Cut, entries: &mut [Entry], cx: &Context) {
+    let lives = liveness(cut, &cut.dead_markers, cx);
+    for ((arm, entry), live) in cut.arms.iter().zip(entries).zip(lives) {
+        (entry.held, entry.only_in_dead_code) =
+            entry.held.iter().partition(|&&local| is_held(local, arm, &entry.status, &live, cx));
+        entry.live = live;
+    }
 }
 
 /// Takes the locals that have no value out of each list of locals to end. That is for a machine by
@@ -91,18 +110,21 @@ pub fn remove_needless_ends(cut: &mut Cut, entries: &[Entry], cx: &mut Context) 
     Tracker { removes_ends: true, ..Tracker::new(cut, at_entry, cx) }.arms(cut);
 }
 
-fn liveness(cut: &Cut, cx: &Context) -> Vec<BTreeSet<LocalId>> {
+fn liveness(cut: &Cut, ignored: &BTreeSet<Ident>, cx: &Context) -> Vec<BTreeSet<LocalId>> {
     let (mut live, mut successors) = (Vec::new(), Vec::new());
     for arm in &cut.arms {
         let (mut named, mut next) = (BTreeSet::new(), Vec::new());
-        cx.for_each_node(
+        let markers = cx.markers(
             |finder| arm.stmts.iter().for_each(|stmt| finder.visit_stmt(stmt)),
-            &mut |node| match node {
-                Node::Local(mention) => drop(named.insert(mention.local)),
-                Node::Goto { target, .. } => next.push(cut.index_of(*target)),
-                _ => {}
-            },
+            |node| matches!(node, Node::Local(_) | Node::Goto { .. }),
         );
+        for marker in markers.iter().filter(|marker| !ignored.contains(marker)) {
+            match cx.node(marker) {
+                Some(Node::Local(mention)) => drop(named.insert(mention.local)),
+                Some(Node::Goto { target, .. }) => next.push(cut.index_of(*target)),
+                _ => {}
+            }
+        }
         live.push(named);
         successors.push(next);
     }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quote::quote;
+use proc_macro2::Span;
+use quote::{format_ident, quote};
 use syn::{Block, Expr, Pat, Stmt, Type, parse_quote};
 
 use super::{Machine, Vocabulary, restore_block};
@@ -33,12 +34,22 @@ pub fn respell_by_value(
         let missing = machine.cut.drop_order.iter().filter(is_missing);
         let declarations =
             Vec::from_iter(missing.flat_map(|&local| speller.declare(local, &entry.held)));
-        block.stmts.splice(..0, declarations);
+        let for_dead_code = entry.only_in_dead_code.iter();
+        let for_dead_code = for_dead_code.flat_map(|&local| speller.declare_for_dead_code(local));
+        block.stmts.splice(..0, declarations.into_iter().chain(for_dead_code));
         machine.vocabulary.finish_arm(&mut block);
         restore_block(&mut block, &machine.storage.names, speller.cx);
         block
     });
     arms.collect()
+}
+
+impl Machine<'_> {
+    /// A variable of the whole step that never has a value. It takes the type of a local that is not
+    /// held to the dead code that names it.
+    pub fn type_carrier(&self, local: LocalId, cx: &Context) -> syn::Ident {
+        format_ident!("type_of_{}", self.storage.name(local, cx), span = Span::mixed_site())
+    }
 }
 
 struct Speller<'a> {
@@ -72,6 +83,12 @@ impl Speller<'_> {
             .filter(|other| self.cx[**other].origin != Origin::Child)
             .map(|other| self.rebind(*other));
         [parse_quote!(let #mutability #name #(: #ty)*;)].into_iter().chain(newer).collect()
+    }
+
+    /// rustc infers types from the code after `loop {}`, but does not ask that it has values to move.
+    fn declare_for_dead_code(&self, local: LocalId) -> Vec<Stmt> {
+        let (name, carrier) = (self.name(local), self.machine.type_carrier(local, self.cx));
+        parse_quote!(let mut #name; if false { loop {} #name = #carrier; })
     }
 
     /// Declares the assigned locals whose scopes lie within that of one of `older`, to follow it.
@@ -154,7 +171,11 @@ impl Speller<'_> {
             PointKind::Await { .. } if has_labels => vec![parse_quote!(continue #poll;)],
             _ => vocabulary.leave(kind, self.cx),
         };
-        spliced([change].into_iter().chain(leave).collect())
+        let types = storage.entries[index].only_in_dead_code.iter().map(|&local| {
+            let (name, carrier) = (self.name(local), self.machine.type_carrier(local, self.cx));
+            parse_quote!(if false { loop {} #carrier = #name; })
+        });
+        spliced(types.chain([change]).chain(leave).collect())
     }
 }
 

@@ -62,7 +62,7 @@ impl Emitter<'_> {
         } else {
             quote!(match #take(#state) { #cases })
         };
-        let step = self.watched(step);
+        let (carriers, step) = (self.type_carriers(), self.watched(step));
 
         let types = self.type_parameters();
         let ((generics, variants), repr) =
@@ -90,7 +90,7 @@ impl Emitter<'_> {
         let (savable, saved_by) =
             (self.savable(&generics), self.cx.options.serde.then(|| self.saved_by(&states)));
         let machine = self.returned(quote! {
-            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #step }) #cloned_by #shown_by #saved_by
+            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #carriers #step }) #cloned_by #shown_by #saved_by
         });
         quote! {
             #repr
@@ -102,6 +102,13 @@ impl Emitter<'_> {
             #allow
             #machine
         }
+    }
+
+    fn type_carriers(&self) -> TokenStream {
+        let entries = self.machine.storage.entries.iter();
+        let locals = BTreeSet::from_iter(entries.flat_map(|entry| &entry.only_in_dead_code));
+        let carriers = locals.into_iter().map(|&local| self.machine.type_carrier(local, self.cx));
+        quote!(#(let mut #carriers;)*)
     }
 
     /// The step's return type, or else the `let` that gives it one.
