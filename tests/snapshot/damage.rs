@@ -3,16 +3,18 @@
 use coro_core::snapshot::{self, Error};
 
 use crate::machines::report;
-use crate::stored::REPORT;
+use crate::released::describe;
+use crate::stored::{DESCRIBE_2, REPORT};
 
 fn error_of(text: &str) -> Error {
     snapshot::restore(report, text).err().unwrap_or_else(|| panic!("this was restored: {text}"))
 }
 
-/// The fixture after an edit, with a checksum to match.
-fn edited(from: &str, to: &str) -> String {
-    let body = Vec::from_iter(REPORT.lines().skip(1)).join("\n").replacen(from, to, 1);
-    format!("coro-snapshot 1 {:08x}\n{body}", crc32fast::hash(body.as_bytes()))
+/// A fixture after an edit, with a checksum to match.
+fn edited(fixture: &str, from: &str, to: &str) -> String {
+    let body = Vec::from_iter(fixture.lines().skip(1)).join("\n").replacen(from, to, 1);
+    let header = &fixture[.."coro-snapshot 1".len()];
+    format!("{header} {:08x}\n{body}", crc32fast::hash(body.as_bytes()))
 }
 
 #[test]
@@ -55,7 +57,7 @@ fn a_right_checksum_does_not_excuse_a_wrong_state() {
         ("\"sum\":6", "\"sum\":-6", "`sum` of `sum_to` does not fit"),
         ("state:", "stage:", "malformed"),
     ] {
-        let error = error_of(&edited(from, to)).to_string();
+        let error = error_of(&edited(REPORT, from, to)).to_string();
         assert!(error.contains(message), "{error}");
     }
 }
@@ -66,7 +68,31 @@ fn deep_nesting_does_not_overflow_the_stack() {
         [["[", "]"], ["(", ")"], ["Some(", ")"], ["(a:", ")"], ["{1:", "}"], ["A(", ")"]]
     {
         let deep = format!("{}4{}", open.repeat(100_000), close.repeat(100_000));
-        let error = error_of(&edited("[4]", &deep));
+        let error = error_of(&edited(REPORT, "[4]", &deep));
         assert_eq!(error, Error::Malformed { reason: "its values nest too deeply".into() });
+    }
+}
+
+#[test]
+fn a_right_checksum_does_not_excuse_wrong_calls() {
+    let deep_value = format!("Value([{}Unit])", "OptionSome, ".repeat(100_000));
+    let machine = "Machine((function: \"\", fingerprint: \"\", state: \"\", locals: {\"\": ";
+    // With the two of the fixture, these are as many machines as `save` lets nest.
+    let deepest_machine = format!("{}Value([Bytes([1])]){}", machine.repeat(30), "}))".repeat(30));
+    for (to, message) in [
+        ("Value([])", "lacks a part"),
+        ("Value([Seq, U32(1)])", "lacks a part"),
+        ("Value([OptionSome, End])", "lacks a part"),
+        ("Value([U32(1), End])", "follows the end"),
+        ("Value([F32(\"one\")])", "is not a float"),
+        ("Value([Field(\"a\"), U32(1)])", "is out of place"),
+        ("Value([U8(1)])", "`sum` of `sum_to` does not fit"),
+        (&deepest_machine, "it was saved as a machine"),
+        (&deep_value, "more than 512 levels"),
+        (&machine.repeat(100_000), "nest too deeply"),
+    ] {
+        let text = edited(DESCRIBE_2, "Value([U32(1)])", to);
+        let error = snapshot::restore(describe, &text).err().unwrap().to_string();
+        assert!(error.contains(message), "{error}");
     }
 }

@@ -2,7 +2,11 @@
 
 mod changes;
 mod damage;
+mod depth;
+mod edited_types;
 mod machines;
+mod released;
 mod resume;
+mod round_trip;
 mod stored;
 mod values;

@@ -6,15 +6,35 @@ use std::{env, fs};
 use coro_core::{block_on, snapshot};
 
 use crate::machines::{poll, products, report};
+use crate::released::{after_jumps, after_return, describe, order};
 
 /// Never write these again. If they stop opening, the format has changed and needs a new version.
 pub const REPORT: &str = include_str!("fixtures/report.v1.ron");
 const PRODUCTS: &str = include_str!("fixtures/products.v1.ron");
+const DESCRIBE_1: &str = include_str!("fixtures/describe.v1.ron");
+const AFTER_RETURN: &str = include_str!("fixtures/after_return.v1.ron");
+const AFTER_JUMPS: &str = include_str!("fixtures/after_jumps.v1.ron");
+pub const DESCRIBE_2: &str = include_str!("fixtures/describe.v2.ron");
 
 #[test]
 fn version_1_still_opens() {
     assert_eq!(block_on(snapshot::restore(report, REPORT).unwrap()), "Σ\r\n 3 6 10");
     assert!(snapshot::restore(products, PRODUCTS).unwrap().eq([108, 120, 100]));
+}
+
+#[test]
+fn every_kind_of_value_opens_in_both_versions() {
+    for text in [DESCRIBE_1, DESCRIBE_2] {
+        let machine = snapshot::restore(describe, text).unwrap();
+        assert_eq!(snapshot::save(&machine).unwrap(), DESCRIBE_2.replace("\r\n", "\n"));
+        assert_eq!(block_on(machine), format!("3 {:?}", order()));
+    }
+}
+
+#[test]
+fn a_snapshot_needs_no_local_that_only_dead_code_names() {
+    assert_eq!(block_on(snapshot::restore(after_return, AFTER_RETURN).unwrap()), 6);
+    assert!(snapshot::restore(after_jumps, AFTER_JUMPS).unwrap().take(4).eq([1, 10, 20, 40]));
 }
 
 #[test]

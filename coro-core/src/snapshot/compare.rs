@@ -50,7 +50,9 @@ impl Comparison {
         }
         sort(saved);
         sort(restored);
-        Self { is_sorted: true, ..self }.parts(saved, restored)
+        let sorted = Self { is_sorted: true, ..self }.parts(saved, restored);
+        // Sorting pairs the entries of a map by their keys, but may pair unrelated items of a `Vec`.
+        if saved.call == Call::Map { sorted } else { sorted.or(outcome) }
     }
 
     /// The reader has refused a name that the enum does not list, so a new name comes from an `alias`.

@@ -56,7 +56,7 @@ impl<'de, 'a> Reader<'de, 'a> {
     fn visit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         let content = self.at(self.value.content());
         match &self.value.call {
-            Call::Some => visitor.visit_some(content),
+            Call::OptionSome => visitor.visit_some(content),
             Call::NewtypeStruct(_) => visitor.visit_newtype_struct(content),
             Call::Seq | Call::Tuple | Call::TupleStruct(_) | Call::TupleVariant(_) => {
                 visitor.visit_seq(self.parts())
@@ -90,7 +90,7 @@ fn visit_leaf<'de, V: Visitor<'de>>(call: &'de Call, visitor: V) -> Result<V::Va
         Call::Char(value) => visitor.visit_char(*value),
         Call::Str(value) => visitor.visit_borrowed_str(value),
         Call::Bytes(value) => visitor.visit_borrowed_bytes(value),
-        Call::None => visitor.visit_none(),
+        Call::OptionNone => visitor.visit_none(),
         Call::Unit | Call::UnitStruct(_) => visitor.visit_unit(),
         call => Err(misplaced(call)),
     }

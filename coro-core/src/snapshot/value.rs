@@ -1,7 +1,7 @@
 //! What a local serialises to: a tree of the calls that it makes of a serde `Serializer`.
 //!
 //! ```text
-//! Order { coupon: Some(20) }  →  [Struct("Order"),Field("coupon"),Some,U32(20),End]
+//! Order { coupon: Some(20) }  →  [Struct("Order"), Field("coupon"), OptionSome, U32(20), End]
 //! ```
 //!
 //! The text lists the calls without nesting them, so that no value is too deep for RON.
@@ -41,8 +41,8 @@ pub(super) enum Call {
     Char(char),
     Str(Box<str>),
     Bytes(Box<[u8]>),
-    None,
-    Some,
+    OptionNone,
+    OptionSome,
     Unit,
     UnitStruct(Name),
     NewtypeStruct(Name),
@@ -73,7 +73,7 @@ impl Call {
             Self::Seq | Self::Tuple | Self::TupleStruct(_) | Self::Map | Self::Struct(_) => None,
             Self::TupleVariant(_) | Self::StructVariant(_) => None,
             Self::Entry => Some(2),
-            Self::Some | Self::NewtypeStruct(_) | Self::NewtypeVariant(_) => Some(1),
+            Self::OptionSome | Self::NewtypeStruct(_) | Self::NewtypeVariant(_) => Some(1),
             Self::Field(_) | Self::Enum(_) => Some(1),
             _ => Some(0),
         }

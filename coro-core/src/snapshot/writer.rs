@@ -125,13 +125,13 @@ impl<'a> Serializer for Writer<'a> {
         serialize_char(value: char) => Call::Char(value),
         serialize_str(value: &str) => Call::Str(value.into()),
         serialize_bytes(value: &[u8]) => Call::Bytes(value.into()),
-        serialize_none() => Call::None,
+        serialize_none() => Call::OptionNone,
         serialize_unit() => Call::Unit,
         serialize_unit_struct(name: &'static str) => Call::UnitStruct(name.into()),
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Written {
-        self.open(Call::Some)?.close_with(value)
+        self.open(Call::OptionSome)?.close_with(value)
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
