@@ -213,6 +213,13 @@ fn what_is_shared_is_not_saved() {
         balance: Rc<std::cell::Cell<u8>>,
     }
 
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Copied {
+        #[serde(serialize_with = "Rc::serialize")]
+        limit: Rc<u8>,
+    }
+
+    assert_kept!(Copied, Copied { limit: Rc::new(1) });
     assert_refused!(Rc<u8>, Rc::new(1), "`Rc`");
     assert_refused!(Vec<Arc<u8>>, vec![Arc::new(1)], "`Arc`");
     assert_refused!(Weak<u8>, Weak::new(), "`Rc`");
