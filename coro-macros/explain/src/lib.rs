@@ -29,5 +29,5 @@ pub use replay::Replay;
 pub use report::{Code, Format, Report};
 pub use rustc::layout::Sizes;
 #[cfg(not(target_family = "wasm"))]
-pub use rustc::measure::Build;
+pub use rustc::measure::{Build, run_as_rustc_wrapper};
 pub use source::Source;

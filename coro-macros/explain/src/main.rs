@@ -135,6 +135,9 @@ fn complain(level: &str, message: &str) {
 }
 
 fn main() -> io::Result<ExitCode> {
+    if let Some(status) = coro_explain::run_as_rustc_wrapper() {
+        return status;
+    }
     let arguments = Arguments::parse();
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || arguments.run())?;
     Ok(match worker.join() {

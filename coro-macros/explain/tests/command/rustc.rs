@@ -128,18 +128,53 @@ fn an_example_and_a_test_module_of_a_workspace_member_are_built() {
 }
 
 #[test]
-fn rustflags_are_kept_but_cannot_hide_the_layouts() {
-    let folder = Folder::with_crate();
-    let mut command = folder.command("sizes/src/lib.rs extra --rustc --target-dir built");
-    let flags =
-        "--cfg feature=\"extra\" -Cdebuginfo=0 -O -Cstrip=symbols --remap-path-prefix=/=/x/";
-    let output = command.env("RUSTFLAGS", flags).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+fn rustflags_from_any_source_are_kept_but_cannot_hide_the_layouts() {
+    let expected = Folder::with_crate().measured("sizes --features extra");
+    assert_has(&expected, "  extra (");
+    let flags = "--cfg feature=\"extra\" -Cdebuginfo=0 -O -C opt-level=3 -Cstrip=symbols \
+        -Csplit_debuginfo=unpacked --remap-path-prefix=/=/x/ --remap-path-prefix src=y";
+    let list = format!("{:?}", Vec::from_iter(flags.split(' ')));
+    let sources = [
+        (Some(("RUSTFLAGS", flags.to_owned())), String::new()),
+        (Some(("CARGO_ENCODED_RUSTFLAGS", flags.replace(' ', "\x1f"))), String::new()),
+        (Some(("CARGO_BUILD_RUSTFLAGS", flags.to_owned())), String::new()),
+        (None, format!("build.rustflags = '{flags}'")),
+        (None, format!("build.rustflags = {list}")),
+        (None, format!("target.'cfg(all())'.rustflags = {list}")),
+    ];
+    for (variable, configuration) in sources {
+        let folder = Folder::with_crate();
+        fs::create_dir(folder.path(".cargo")).unwrap();
+        folder.write(".cargo/config.toml", &configuration);
+        let mut command = folder.command("sizes --rustc --target-dir built");
+        command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+        let output = command.envs(variable.clone()).output().unwrap();
+        let (list, errors) = (str::from_utf8(&output.stdout), str::from_utf8(&output.stderr));
+        assert_eq!(list, Ok(&*expected), "{variable:?} {configuration}: {errors:?}");
+    }
+}
 
-    fs::create_dir(folder.path(".cargo")).unwrap();
-    folder.write(".cargo/config.toml", "build.rustflags = ['-Cdebuginfo=line-tables-only']");
-    let output = command.env_remove("RUSTFLAGS").output().unwrap();
-    assert_has(&String::from_utf8_lossy(&output.stderr), "no debug info on types");
+#[test]
+fn a_profile_of_the_package_cannot_hide_the_layouts() {
+    let expected = Folder::with_crate().measured("sizes");
+    for profile in [
+        "[profile.dev.package.'sizes@0.0.0']",
+        "[profile.dev.package.sizes]\nsplit-debuginfo = 'unpacked'",
+        "[profile.dev.package.sizes]\nsplit-debuginfo = 'packed'",
+    ] {
+        let folder = Folder::with_crate();
+        let manifest = folder.read("sizes/Cargo.toml").replace("debug = false", "debug = 1");
+        folder.write("sizes/Cargo.toml", manifest.replace("[profile.dev.package.sizes]", profile));
+        assert_eq!(folder.measured("sizes"), expected, "{profile}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_linker_that_strips_the_program_is_named_as_the_cause() {
+    let folder = Folder::with_crate();
+    folder.write("sizes/build.rs", r#"fn main() { println!("cargo::rustc-link-arg=-s") }"#);
+    folder.assert_cannot_measure("sizes", &["no debug info on types", "a flag for the linker"]);
 }
 
 #[test]

@@ -10,9 +10,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message};
 
 use super::targets::Selection;
-
-/// A linked program on macOS has DWARF of its own only in a `.dSYM` folder.
-const SPLIT_DEBUGINFO: &str = if cfg!(target_os = "macos") { "packed" } else { "off" };
+use super::wrapper::{self, SPLIT_DEBUGINFO};
 
 /// What to pass on to cargo.
 #[derive(Default, clap::Args)]
@@ -83,19 +81,13 @@ impl Build {
         command.args(self.all_features.then_some("--all-features"));
         command.args(self.no_default_features.then_some("--no-default-features"));
         command.args(self.all_targets.then_some("--all-targets"));
+        command.args(selection.packages.iter().map(|package| format!("--package={}", package.id)));
 
         // Dependencies need no debug info: each unit describes every type that it uses.
-        let mut profile = Vec::from(["debug=false", "lto=false"].map(String::from));
-        profile.push(format!("split-debuginfo='{SPLIT_DEBUGINFO}'"));
-        for package in &selection.packages {
-            command.arg(format!("--package={}", package.id));
-            let settings = ["debug=2", "opt-level=0", "strip=false", "incremental=false"];
-            profile.extend(settings.map(|setting| format!("package.'{}'.{setting}", package.name)));
-        }
-        command.args(profile.iter().map(|setting| format!("--config=profile.dev.{setting}")));
-        if let Some(flags) = rustflags(selection) {
-            command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-        }
+        let profile = ["debug=false", "lto=false", &format!("split-debuginfo='{SPLIT_DEBUGINFO}'")];
+        command.args(profile.map(|setting| format!("--config=profile.dev.{setting}")));
+        command.env("CARGO_INCREMENTAL", "0");
+        wrapper::install(&mut command)?;
         Ok(command)
     }
 
@@ -110,22 +102,6 @@ impl Build {
         let name = selection.workspace.file_name().unwrap_or_default().to_string_lossy();
         Ok(cache.join("coro-explain").join(format!("{name}-{:016x}", hasher.finish())))
     }
-}
-
-/// The user's flags, if the environment has any. They outrank a profile, so ours follow them.
-fn rustflags(selection: &Selection) -> Option<Vec<String>> {
-    let mut flags: Vec<String> = match env::var("CARGO_ENCODED_RUSTFLAGS") {
-        Ok(flags) => flags.split('\x1f').filter(|f| !f.is_empty()).map(String::from).collect(),
-        Err(_) => env::var("RUSTFLAGS").ok()?.split_whitespace().map(String::from).collect(),
-    };
-    if flags.iter().any(|flag| flag.starts_with("--remap-path-prefix")) {
-        flags.push(format!("--remap-path-prefix={0}={0}", selection.workspace.display()));
-    }
-    flags.extend(["-Cdebuginfo=2", "-Copt-level=0", "-Cstrip=none"].map(String::from));
-    if flags.iter().any(|flag| flag.contains("split-debuginfo")) {
-        flags.push(format!("-Csplit-debuginfo={SPLIT_DEBUGINFO}"));
-    }
-    Some(flags)
 }
 
 fn is_error(diagnostic: &cargo_metadata::diagnostic::Diagnostic) -> bool {

@@ -8,6 +8,7 @@ mod objects;
 mod states;
 mod targets;
 mod type_names;
+mod wrapper;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -19,11 +20,12 @@ pub use self::build::Build;
 use self::dwarf::DebugInfo;
 use self::functions::Functions;
 use self::targets::Selection;
+pub use self::wrapper::run_as_rustc_wrapper;
 use super::layout::Sizes;
 use crate::Source;
 
-const NO_TYPES: &str = "the build has no debug info on types. If `rustflags` in cargo's configuration \
-    turn it down, strip it or remap its paths, copy them to RUSTFLAGS, where they can be overridden";
+const NO_TYPES: &str =
+    "the build has no debug info on types; if a flag for the linker strips it, take that flag out";
 
 impl Sizes {
     /// Whether `path` stands for a whole crate: it is a folder or a `Cargo.toml`.
