@@ -3,15 +3,17 @@
 use core::future::poll_fn;
 use core::task::{Context, Poll};
 
-/// Asks for another poll at once. On a paused clock it asks for one a millisecond later, since that
-/// clock moves only when no task is ready.
+/// Asks for another poll at once. On a paused clock it asks for one at the next millisecond, since
+/// that clock moves only when no task is ready.
 #[inline]
 pub fn spin(cx: &Context<'_>) {
     #[cfg(feature = "std")]
-    if crate::driver::Driver::with_current(|driver| driver.wake_after_tick(cx.waker()))
-        == Some(true)
     {
-        return;
+        use crate::driver::Driver;
+        if Driver::with_current(|driver| driver.clock.is_paused()) == Some(true) {
+            Driver::with_current(|driver| driver.wake_at_next_tick(cx.waker()));
+            return;
+        }
     }
     cx.waker().wake_by_ref();
 }

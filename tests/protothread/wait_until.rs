@@ -4,11 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::{Context, Wake, Waker};
 
 use coro_core::protothread::{Protothread, Step};
 use coro_core::sync::Notify;
 use coro_core::time::{self, Duration, Instant};
-use coro_core::{Scheduler, async_fn, spawn, wait_until};
+use coro_core::{Scheduler, async_fn, join, spawn, wait_until};
 
 mod machine {
     use super::*;
@@ -63,6 +67,15 @@ fn bounded(condition: impl Fn() -> bool) -> impl Fn() -> bool {
     move || {
         assert!(looks.replace(looks.get() + 1) < 1000, "the condition never came to hold");
         condition()
+    }
+}
+
+#[derive(Default)]
+struct WakeCount(AtomicU8);
+
+impl Wake for WakeCount {
+    fn wake(self: Arc<Self>) {
+        self.0.fetch_add(1, Relaxed);
     }
 }
 
@@ -141,12 +154,45 @@ macro_rules! cases {
                 assert!((WAIT..=WAIT + Duration::from_millis(1)).contains(&took), "{took:?}");
             }
 
+            #[test]
+            fn on_a_paused_clock_another_wake_adds_only_one_look() {
+                let (is_done, looks) = (Cell::new(false), Cell::new(0));
+                let took = virtual_time_of(async |_| {
+                    let sleeper = async {
+                        for _ in 0..100 {
+                            time::sleep(Duration::from_micros(1001)).await;
+                        }
+                        is_done.set(true);
+                    };
+                    let condition = || {
+                        looks.update(|looks| looks + 1);
+                        is_done.get()
+                    };
+                    join!(spin(condition), sleeper);
+                });
+                // It looks at the start, at each millisecond, and at the end of each sleep.
+                assert_eq!((took.as_millis(), looks.get()), (101, 1 + 101 + 100));
+            }
+
+            #[test]
+            fn on_a_paused_clock_each_waker_is_kept_and_woken_once() {
+                let counts = [(); 2].map(|()| Arc::new(WakeCount::default()));
+                virtual_time_of(async |_| {
+                    let mut waiting = pin!(spin(|| false));
+                    for count in counts.iter().cycle().take(100) {
+                        let waker = Waker::from(count.clone());
+                        let poll = waiting.as_mut().poll(&mut Context::from_waker(&waker));
+                        assert!(poll.is_pending());
+                    }
+                    assert_eq!(counts.each_ref().map(Arc::strong_count), [2, 2]);
+                    time::sleep(WAIT).await;
+                });
+                assert_eq!(counts.map(|count| count.0.load(Relaxed)), [1, 1]);
+            }
+
             #[cfg(feature = "embedded")]
             #[test]
             fn the_embedded_scheduler_keeps_it_ready() {
-                use std::sync::atomic::AtomicU8;
-                use std::sync::atomic::Ordering::Relaxed;
-
                 use coro_core::embedded::{Pool, ReadyQueue};
 
                 static READY: ReadyQueue = ReadyQueue::new();

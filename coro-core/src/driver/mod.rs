@@ -13,11 +13,13 @@ mod readiness;
 mod ring;
 #[cfg(feature = "threads")]
 mod shared_timers;
+mod tick;
 mod timer_queue;
 mod timers;
 #[cfg(feature = "net")]
 mod waiters;
 
+use core::cell::RefCell;
 use core::time::Duration;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -28,6 +30,7 @@ pub(crate) use parker::*;
 pub(crate) use ring::Completions;
 #[cfg(feature = "threads")]
 pub(crate) use shared_timers::SharedTimers;
+use tick::Tick;
 pub(crate) use timers::Timer;
 use timers::Timers;
 #[cfg(feature = "net")]
@@ -51,6 +54,7 @@ pub(crate) struct Driver {
     parker: Parker,
     pub(crate) clock: Clock,
     timers: Timers,
+    tick: RefCell<Option<Tick>>,
     /// Made for the first socket, unless it is a pool's.
     #[cfg(feature = "net")]
     reactor: core::cell::OnceCell<std::sync::Arc<Reactor>>,

@@ -6,7 +6,6 @@
 use core::cell::Cell;
 use core::mem;
 use core::task::{Poll, Waker};
-use core::time::Duration;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -42,19 +41,6 @@ impl Timers {
     pub(super) fn fire_until(&self, now: Moment) {
         self.fired_until.set(Some(now));
         self.in_use.set(wake_due(&self.queue, now));
-    }
-}
-
-impl Driver {
-    /// If the clock is paused, wakes `waker` a millisecond from now and returns `true`.
-    pub(crate) fn wake_after_tick(&self, waker: &Waker) -> bool {
-        if self.clock.is_paused() {
-            let (deadline, waker) =
-                (self.clock.now().after(Duration::from_millis(1)), waker.clone());
-            lock(&self.timers.queue).insert(deadline, waker);
-            self.timers.in_use.set(true);
-        }
-        self.clock.is_paused()
     }
 }
 
