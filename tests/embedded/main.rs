@@ -4,6 +4,7 @@
 
 mod channel;
 mod select;
+mod stack;
 mod support;
 mod tasks;
 mod timers;

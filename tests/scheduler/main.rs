@@ -13,5 +13,6 @@ mod panics;
 mod priorities;
 mod random;
 mod shutdown;
+mod stack;
 mod support;
 mod threads;

@@ -8,6 +8,7 @@ mod fairness;
 mod shutdown;
 #[cfg(feature = "net")]
 mod sockets;
+mod stack;
 mod stress;
 #[expect(dead_code, reason = "the scheduler's tests use the rest")]
 #[path = "../scheduler/support.rs"]

@@ -99,8 +99,13 @@ where
                 return Ok(());
             }
         }
-        Err(Full(future))
+        refuse(future)
     }
+}
+
+/// This is a function of its own so that a debug build makes room for its copies only on a refusal.
+fn refuse<F>(future: F) -> Result<(), Full<F>> {
+    Err(Full(future))
 }
 
 /// `repr(C)`, so that a pointer to the header is one to the slot.

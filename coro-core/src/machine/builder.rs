@@ -1,4 +1,7 @@
 //! Puts a machine together, in the order in which rustc needs to learn its types.
+//!
+//! The methods that move the arguments are not `#[inline(always)]`. A debug build would obey that, and
+//! keep the copies of every method on the stack at once.
 
 use core::marker::PhantomData;
 use core::task::Poll;
@@ -32,7 +35,7 @@ impl<T, P: Protocol> Machine<T, P> {
     }
 
     /// Starts with the arguments.
-    #[inline(always)]
+    #[inline]
     pub fn in_place<Args>(args: Args) -> Machine<T, P, Args> {
         Machine { args, step: (), _output: PhantomData, _types: PhantomData }
     }
@@ -48,22 +51,18 @@ pub struct Wrapping<Step, P>(Step, PhantomData<fn() -> P>);
 pub struct Shown<Step, Shows>(Step, Shows);
 
 impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
-    #[inline(always)]
-    fn with<Step, State, L>(self, step: Step) -> Machine<T, P, Args, Step, State, L> {
-        Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
-    }
-
     /// Each poll calls `step` once.
-    #[inline(always)]
+    #[inline]
     pub fn step<Step, State, L>(self, step: Step) -> Machine<T, P, Args, Direct<Step, P>, State, L>
     where
         Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Stepped<T>,
     {
-        self.with(Direct(step, PhantomData))
+        let step = Direct(step, PhantomData);
+        Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
     }
 
     /// For a step in which `?` and `return Err(..)` work. See [`transpose`].
-    #[inline(always)]
+    #[inline]
     pub fn try_step<Step, State, L>(
         self,
         step: Step,
@@ -77,13 +76,14 @@ impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
             fn(Stepped<T>) -> T::Transposed,
         ) -> T::Transposed,
     {
-        self.with(Wrapping(step, PhantomData))
+        let step = Wrapping(step, PhantomData);
+        Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
     }
 }
 
 impl<T, P, Args, Step, State, L> Machine<T, P, Args, Step, State, L> {
     /// Gives it bytes for its drop flags, and a [`Layout`].
-    #[inline(always)]
+    #[inline]
     pub fn frame<const FLAGS: usize>(
         self,
         _flags: [u8; FLAGS],
@@ -97,7 +97,7 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     Machine<T, P, Args, Step, State, L, FLAGS>
 {
     /// Makes its `Debug` print the locals.
-    #[inline(always)]
+    #[inline]
     pub fn shown_by<Shows>(
         self,
         shows: Shows,
@@ -132,7 +132,7 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     }
 
     /// Gives rustc the lowered twin, which makes the step safe. It is never called.
-    #[inline(always)]
+    #[inline]
     pub fn checked_by<Twin: Future<Output = T>>(
         self,
         _twin: impl FnOnce(Args) -> Twin,
@@ -141,7 +141,7 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     }
 
     /// For an `impl Trait` result.
-    #[inline(always)]
+    #[inline]
     pub fn loosely_checked_by<Twin: Future<Output = Output>, Output>(
         self,
         _bounds: PhantomData<fn() -> Output>,

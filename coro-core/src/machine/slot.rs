@@ -50,6 +50,14 @@ pub trait WriteThisTypeAsAReference<Which> {}
 impl<T> WriteThisTypeAsAReference<()> for T {}
 impl<T: ?Sized> WriteThisTypeAsAReference<u8> for &mut T {}
 
+/// Writes a `T` to memory that holds none. A debug build copies the argument of each call to the stack,
+/// so this is a macro, and assigns where that drops nothing.
+macro_rules! store {
+    ($place:expr, $value:ident) => {
+        if const { mem::needs_drop::<T>() } { $place.write($value) } else { *$place = $value }
+    };
+}
+
 impl<T> Slot<T> {
     /// Where the value lies.
     #[inline(always)]
@@ -85,7 +93,7 @@ impl<T> Slot<T> {
     pub unsafe fn init(self, value: T) {
         // SAFETY: the local's scope starts here, so nothing else uses its memory.
         unsafe {
-            self.write(value);
+            store!(self.ptr, value);
             self.assume_init();
         }
     }
@@ -95,7 +103,7 @@ impl<T> Slot<T> {
     #[inline(always)]
     pub unsafe fn write(self, value: T) {
         // SAFETY: as in `init`.
-        unsafe { self.ptr.write(value) }
+        unsafe { store!(self.ptr, value) }
     }
 
     /// Makes the value that was written the slot's to drop.
@@ -166,12 +174,16 @@ fn moved_twice() -> ! {
 }
 
 impl<F> Slot<F> {
-    /// Stores the operand of an `await_task!`, converted as `.await` does.
-    #[inline(always)]
+    /// Stores the operand of an `await_task!`, converted as `.await` does. Inlining is not forced, so
+    /// that in a debug build its copies have left the stack when the child is polled.
+    #[inline]
     #[track_caller]
     pub unsafe fn start(self, operand: impl IntoFuture<IntoFuture = F>) {
         // SAFETY: as in `init`.
-        unsafe { self.init(operand.into_future()) }
+        unsafe {
+            self.ptr.write(operand.into_future());
+            self.assume_init();
+        }
     }
 
     /// Stores the iterator of a `for` loop.

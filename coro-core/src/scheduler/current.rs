@@ -4,7 +4,7 @@ use core::cell::RefCell;
 use std::rc::Rc;
 use std::thread_local;
 
-use super::{JoinHandle, Scheduler};
+use super::{JoinHandle, Options, Scheduler};
 
 scoped_tls::scoped_thread_local!(static RUNNING: Scheduler);
 
@@ -83,11 +83,13 @@ impl Scheduler {
 /// let answer = coro_core::spawn(async { 6 * 7 });
 /// assert_eq!(coro_core::block_on(answer).unwrap(), 42);
 /// ```
+#[inline]
 pub fn spawn<F>(future: F) -> JoinHandle<F::Output>
 where
     F: IntoFuture<IntoFuture: 'static, Output: 'static>,
 {
-    Scheduler::with_current(|scheduler| scheduler.spawn(future))
+    let future = &mut Some(future);
+    Scheduler::with_current(|scheduler| scheduler.spawn_with(Options::default(), future))
 }
 
 /// Runs the thread's default scheduler until `future` is ready. Unfinished tasks stay on it.
@@ -100,11 +102,13 @@ where
 /// # Panics
 ///
 /// If `future` does, or if a scheduler is already running on this thread.
+#[inline]
 #[track_caller]
 pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
+    let future = &mut Some(future);
     // Checked here too, so that the panic names the caller's line.
     assert_none_running();
-    Scheduler::with_current(|scheduler| scheduler.block_on(future))
+    Scheduler::with_current(|scheduler| scheduler.run_until(future))
 }
 
 /// Runs the thread's default scheduler until every task on it has ended.

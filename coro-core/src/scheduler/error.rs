@@ -3,9 +3,11 @@
 use core::any::Any;
 use core::fmt;
 use std::boxed::Box;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::string::String;
 use std::sync::{Mutex, PoisonError};
 
+use crate::contain::contain_panic;
 use crate::driver::lock;
 
 type Payload = Box<dyn Any + Send>;
@@ -20,17 +22,17 @@ type Payload = Box<dyn Any + Send>;
 /// assert_eq!(error.to_string(), "task panicked: no disk");
 /// ```
 pub struct JoinError {
-    /// The box keeps every task's result small, and the mutex makes the error `Sync`.
-    panic: Option<Box<Mutex<Payload>>>,
+    /// The box is never null, so a `Result<(), JoinError>` is one word. The mutex makes the error `Sync`.
+    panic: Box<Option<Mutex<Payload>>>,
 }
 
 impl JoinError {
     pub(crate) fn cancelled() -> Self {
-        Self { panic: None }
+        Self { panic: Box::new(None) }
     }
 
     pub(crate) fn panicked(payload: Payload) -> Self {
-        Self { panic: Some(Box::new(Mutex::new(payload))) }
+        Self { panic: Box::new(Some(Mutex::new(payload))) }
     }
 
     /// Whether the task was aborted, or dropped with its scheduler or pool.
@@ -54,17 +56,30 @@ impl JoinError {
     }
 
     /// What the task panicked with, or this error back if it was cancelled.
-    pub fn try_into_panic(self) -> Result<Box<dyn Any + Send>, Self> {
-        match self.panic {
+    pub fn try_into_panic(mut self) -> Result<Box<dyn Any + Send>, Self> {
+        match self.panic.take() {
             Some(payload) => Ok(payload.into_inner().unwrap_or_else(PoisonError::into_inner)),
             None => Err(self),
         }
     }
 }
 
+/// Runs the destructor of a task's future. A panic in it becomes the task's result, unless that is a
+/// panic already: the first one explains the failure.
+#[inline]
+pub(crate) fn drop_future<T>(result: &mut Result<T, JoinError>, destructor: impl FnOnce()) {
+    if let Err(payload) = catch_unwind(AssertUnwindSafe(destructor)) {
+        let mut discarded = Err(JoinError::panicked(payload));
+        if !result.as_ref().is_err_and(JoinError::is_panic) {
+            core::mem::swap(result, &mut discarded);
+        }
+        contain_panic(|| drop(discarded));
+    }
+}
+
 impl fmt::Display for JoinError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(payload) = &self.panic else {
+        let Some(payload) = &*self.panic else {
             return f.write_str("task was cancelled");
         };
         let payload = lock(payload);

@@ -1,7 +1,8 @@
 //! The scheduler that users see: the executor in `executor/`, with the extensions attached.
 
+mod allocate;
 pub(crate) mod current;
-mod error;
+pub(crate) mod error;
 mod executor;
 mod extensions;
 mod join;
@@ -23,6 +24,7 @@ pub use stats::{Measure, Stats, Timing};
 
 use crate::budget;
 use crate::driver::Driver;
+use allocate::allocate;
 use executor::Executor;
 use extensions::{Extensions, Task};
 
@@ -44,23 +46,30 @@ impl Scheduler {
     }
 
     /// Adds a task to the end of the ready list. It is first polled when its turn comes.
+    #[inline]
     pub fn spawn<F>(&self, future: F) -> JoinHandle<F::Output>
     where
         F: IntoFuture<IntoFuture: 'static, Output: 'static>,
     {
-        self.spawn_with(Options::default(), future.into_future())
+        let future = &mut Some(future);
+        self.spawn_with(Options::default(), future)
     }
 
+    /// Takes the future out of the `Option`, which is there for the reason in `allocate.rs`.
     #[inline]
-    pub(crate) fn spawn_with<F>(&self, options: Options, future: F) -> JoinHandle<F::Output>
+    pub(crate) fn spawn_with<F>(
+        &self,
+        options: Options,
+        future: &mut Option<F>,
+    ) -> JoinHandle<F::Output>
     where
-        F: Future<Output: 'static> + 'static,
+        F: IntoFuture<IntoFuture: 'static, Output: 'static>,
     {
+        let (storage, data) = (allocate(future), self.extensions().task_data(options));
         // SAFETY: they borrow nothing, and the output is the handle's type.
-        let handle =
-            unsafe { JoinHandle::new(self.0.spawn(future, self.extensions().task_data(options))) };
-        // SAFETY: it was just made from an `F`.
-        unsafe { self.extensions().after_spawn::<F>(&handle.task) };
+        let handle = unsafe { JoinHandle::new(self.0.spawn(storage, data)) };
+        // SAFETY: it was just made from that type.
+        unsafe { self.extensions().after_spawn::<F::IntoFuture>(&handle.task) };
         handle
     }
 
@@ -84,16 +93,21 @@ impl Scheduler {
     /// # Panics
     ///
     /// If `future` does, or if a scheduler is already running on this thread.
+    #[inline]
     #[track_caller]
     pub fn block_on<F: IntoFuture>(&self, future: F) -> F::Output {
+        self.run_until(&mut Some(future))
+    }
+
+    /// Takes the future as [`spawn_with`](Self::spawn_with) does.
+    #[track_caller]
+    pub(crate) fn run_until<F: IntoFuture>(&self, future: &mut Option<F>) -> F::Output {
         current::assert_none_running();
         let result = self.enter(|| {
-            let (future, options) =
-                (future.into_future(), Options { is_root: true, ..Options::default() });
+            let options = Options { is_root: true, ..Options::default() };
+            let (storage, data) = (allocate(future), self.extensions().task_data(options));
             // SAFETY: `RootTask` ends the task and drops its result, however this closure is left.
-            let handle = unsafe {
-                JoinHandle::new(self.0.spawn(future, self.extensions().task_data(options)))
-            };
+            let handle = unsafe { JoinHandle::new(self.0.spawn(storage, data)) };
             let mut root = RootTask { executor: &self.0, handle };
             // SAFETY: it was just made from that type.
             unsafe { self.extensions().after_spawn::<F::IntoFuture>(&root.handle.task) };

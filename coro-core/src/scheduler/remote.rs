@@ -17,7 +17,7 @@ impl Scheduler {
         F: Future<Output: 'static> + 'static,
     {
         let remote = Some(Arc::downgrade(&work));
-        self.spawn_with(Options { remote, ..Options::default() }, future)
+        self.spawn_with(Options { remote, ..Options::default() }, &mut Some(future))
     }
 }
 

@@ -42,18 +42,22 @@ impl Builder {
     }
 
     /// Adds the task to the [current](Scheduler::with_current) scheduler.
+    #[inline]
     pub fn spawn<F>(self, future: F) -> JoinHandle<F::Output>
     where
         F: IntoFuture<IntoFuture: 'static, Output: 'static>,
     {
-        Scheduler::with_current(|scheduler| self.spawn_on(future, scheduler))
+        let future = &mut Some(future);
+        Scheduler::with_current(|scheduler| scheduler.spawn_with(self.0, future))
     }
 
     /// Adds the task to `scheduler`.
+    #[inline]
     pub fn spawn_on<F>(self, future: F, scheduler: &Scheduler) -> JoinHandle<F::Output>
     where
         F: IntoFuture<IntoFuture: 'static, Output: 'static>,
     {
-        scheduler.spawn_with(self.0, future.into_future())
+        let future = &mut Some(future);
+        scheduler.spawn_with(self.0, future)
     }
 }

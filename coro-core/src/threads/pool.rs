@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::sync::atomic::Ordering::Relaxed;
+use std::boxed::Box;
 use std::sync::Arc;
 use std::vec::Vec;
 use std::{format, io, thread};
@@ -10,8 +11,25 @@ use super::JoinHandle;
 use super::io_parker::IoParker;
 use super::shared::Shared;
 use super::worker::{Queue, Worker};
+use crate::Scheduler;
 
 scoped_tls::scoped_thread_local!(static ENTERED: Handle);
+
+/// The most bytes of a future that lies in its task. A larger one gets a box of its own, as in tokio,
+/// since it would be copied on the stack several times on the way there.
+const MAX_UNBOXED: usize = 2048;
+
+/// Spawns a future of type `$F`. A function would cost a debug build one more copy of it.
+macro_rules! spawn_on {
+    ($handle:expr, $future:ident: $F:ident) => {
+        if const { size_of::<$F::IntoFuture>() > MAX_UNBOXED } {
+            let boxed = Box::pin($future.into_future());
+            $handle.0.spawn(boxed)
+        } else {
+            $handle.0.spawn($future.into_future())
+        }
+    };
+}
 
 /// Runs `Send` tasks on several threads. A worker that has none steals from the others.
 ///
@@ -70,11 +88,12 @@ impl Pool {
     }
 
     /// Starts a task on one of the workers.
+    #[inline]
     pub fn spawn<F>(&self, future: F) -> JoinHandle<F::Output>
     where
         F: IntoFuture<IntoFuture: Send + 'static, Output: Send + 'static>,
     {
-        self.handle.spawn(future)
+        spawn_on!(self.handle, future: F)
     }
 
     /// [`coro_core::block_on`](crate::block_on), with [`threads::spawn`](spawn) leading to this pool.
@@ -84,11 +103,13 @@ impl Pool {
     /// # Panics
     ///
     /// If `future` does, or inside a task or another `block_on`.
+    #[inline]
     #[track_caller]
     pub fn block_on<F: IntoFuture>(&self, future: F) -> F::Output {
+        let future = &mut Some(future);
         // Checked here too, so that the panic names the caller's line.
         crate::scheduler::current::assert_none_running();
-        self.handle.enter(|| crate::block_on(future))
+        self.handle.enter(|| Scheduler::with_current(|scheduler| scheduler.run_until(future)))
     }
 
     /// A way to spawn on this pool from anywhere.
@@ -127,11 +148,12 @@ impl Handle {
 
     /// Starts a task on one of the workers. If the pool has shut down, the future is dropped and
     /// the handle reports that it was cancelled.
+    #[inline]
     pub fn spawn<F>(&self, future: F) -> JoinHandle<F::Output>
     where
         F: IntoFuture<IntoFuture: Send + 'static, Output: Send + 'static>,
     {
-        self.0.spawn(future.into_future())
+        spawn_on!(self, future: F)
     }
 
     pub(super) fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
@@ -162,10 +184,9 @@ pub fn spawn<F>(future: F) -> JoinHandle<F::Output>
 where
     F: IntoFuture<IntoFuture: Send + 'static, Output: Send + 'static>,
 {
-    assert!(
-        ENTERED.is_set(),
+    let handle = Handle::current().expect(
         "`threads::spawn` works only in a pool's task or under `Pool::block_on`; elsewhere, call \
-         `spawn` on the `Pool` or on its `Handle`"
+         `spawn` on the `Pool` or on its `Handle`",
     );
-    ENTERED.with(|handle| handle.spawn(future))
+    spawn_on!(handle, future: F)
 }

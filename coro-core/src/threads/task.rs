@@ -21,6 +21,7 @@ use super::owned_tasks::TaskKey;
 use super::shared::Shared;
 use crate::JoinError;
 use crate::contain::contain_panic;
+use crate::scheduler::error::drop_future;
 use crate::scheduler::remote::Remote;
 
 /// It is in a queue, or goes into one after the poll under way.
@@ -81,14 +82,7 @@ impl<F: Future<Output: Send> + Send + 'static> Task<F> {
     }
 
     fn end(&self, body: &mut Body<F>, mut result: Result<F::Output, JoinError>) {
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| body.future = None)) {
-            // The first panic is the one that explains the failure.
-            let mut discarded = Err(JoinError::panicked(payload));
-            if !result.as_ref().is_err_and(JoinError::is_panic) {
-                core::mem::swap(&mut result, &mut discarded);
-            }
-            contain_panic(|| drop(discarded));
-        }
+        drop_future(&mut result, || body.future = None);
         if let Some(key) = body.key.take() {
             self.pool.owned.remove(key);
         }

@@ -9,16 +9,15 @@ mod waker;
 
 use core::cell::Cell;
 use core::sync::atomic::Ordering::AcqRel;
-use core::task::Context;
 use std::vec::Vec;
 
 pub(crate) use list::{List, Node};
-pub(crate) use task::State;
+pub(crate) use task::{State, Storage};
 pub(crate) use waker::{Hooks, Task};
 
 use crate::driver::{Driver, Turn};
 use crate::shim::{Arc, Mutex, lock};
-use waker::{Inbox, Shared, TaskContext};
+use waker::{Inbox, NewTask, Shared, TaskContext};
 
 /// Polls between two looks at timers, sockets and other threads, so that busy tasks cannot shut them out.
 const EVENT_INTERVAL: u32 = 64;
@@ -52,14 +51,13 @@ impl<H: Hooks> Executor<H> {
     ///
     /// # Safety
     ///
-    /// The task ends, and its result is taken, before anything that they borrow does.
+    /// As for [`Task::new`].
     #[inline]
-    pub(crate) unsafe fn spawn(&self, future: impl Future, data: H::TaskData) -> Task<H> {
+    pub(crate) unsafe fn spawn(&self, task: NewTask<impl Future, H>, data: H::TaskData) -> Task<H> {
         let context = TaskContext { shared: Arc::clone(&self.shared), data };
         // SAFETY: the caller's promise is the same.
-        let [task, handle] = unsafe { Task::new(future, context) };
+        let [task, handle] = unsafe { Task::new(task, context) };
         self.unfinished.update(|count| count + 1);
-        task.state.set(State::Queued);
         self.shared.ready.push_back(task);
         handle
     }
@@ -90,9 +88,8 @@ impl<H: Hooks> Executor<H> {
     #[inline(always)]
     fn poll(&self, task: Task<H>) {
         self.hooks().around_poll(task, |task| {
-            let waker = task.waker_ref();
             // SAFETY: the task has just left its list.
-            unsafe { task.poll(&mut Context::from_waker(&waker)) };
+            unsafe { task.poll() };
             let (state, list) = match task.state.get() {
                 State::Woken => (State::Queued, &self.shared.ready),
                 State::Running => (State::Parked, &self.shared.parked),

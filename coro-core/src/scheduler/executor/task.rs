@@ -17,13 +17,13 @@ use core::ops::Deref;
 use core::pin::Pin;
 use core::ptr::NonNull;
 use core::sync::atomic::Ordering::{AcqRel, Relaxed};
-use core::task::{Context, Poll, Waker};
+use core::task::{Context, Poll, RawWakerVTable, Waker};
 use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::list::{Links, Node};
 use crate::contain::contain_panic;
-use crate::scheduler::error::JoinError;
+use crate::scheduler::error::{JoinError, drop_future};
 use crate::shim::atomic::{AtomicBool, AtomicU32};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,16 @@ pub(crate) enum State {
     Rejected,
 }
 
-/// The part of a task that is the same for every type of future. `S` is what its executor adds.
+/// What an executor adds to its tasks. Since the vtable is a constant, a poll can inline its wakes.
+///
+/// # Safety
+///
+/// The functions of the vtable take a pointer to a task's header, and work on any thread.
+pub(crate) unsafe trait Schedule: 'static {
+    const WAKER_VTABLE: RawWakerVTable;
+}
+
+/// The part of a task that is the same for every type of future.
 #[repr(C)]
 pub(crate) struct Header<S: 'static> {
     /// First, so that a pointer to the links is a pointer to the task.
@@ -61,19 +70,19 @@ pub(crate) struct Header<S: 'static> {
 
 /// What depends on the type of the future. Written out, it lets a pointer to a task be one word.
 struct Vtable<S: 'static> {
-    poll: unsafe fn(NonNull<Header<S>>, &mut Context<'_>),
+    poll: unsafe fn(NonNull<Header<S>>),
     free: unsafe fn(NonNull<Header<S>>),
     stage_offset: usize,
 }
 
 #[repr(C)]
-struct Storage<F: Future, S: 'static> {
+pub(crate) struct Storage<F: Future, S: 'static> {
     header: Header<S>,
-    stage: Stage<F>,
+    pub(crate) stage: Stage<F>,
 }
 
 #[repr(C)]
-union Stage<F: Future> {
+pub(crate) union Stage<F: Future> {
     future: ManuallyDrop<F>,
     result: ManuallyDrop<Result<F::Output, JoinError>>,
 }
@@ -81,19 +90,20 @@ union Stage<F: Future> {
 /// A counted reference to a task, like an `Arc`.
 pub(crate) struct Task<S: 'static>(pub(super) NonNull<Header<S>>);
 
-impl<S> Task<S> {
-    /// Gives one reference for the executor, and one for the handle.
+impl<S: Schedule> Task<S> {
+    /// Gives one reference for the ready list, and one for the handle.
     ///
     /// # Safety
     ///
-    /// The task ends, and its result is taken, before anything that they borrow does.
+    /// `storage` is a leaked box with only its future in it. The task ends, and its result is taken,
+    /// before anything that they borrow does.
     #[inline]
-    pub(super) unsafe fn new<F: Future>(future: F, context: S) -> [Self; 2] {
+    pub(super) unsafe fn new<F: Future>(storage: NonNull<Storage<F, S>>, context: S) -> [Self; 2] {
         let header = Header {
             links: Links::new(),
             vtable: &Vtable {
                 poll: poll_future::<F, S>,
-                // SAFETY: it is the box below.
+                // SAFETY: it is the box that `storage` was.
                 free: |task| drop(unsafe { Box::from_raw(task.cast::<Storage<F, S>>().as_ptr()) }),
                 stage_offset: const { offset_of!(Storage<F, S>, stage) },
             },
@@ -101,13 +111,13 @@ impl<S> Task<S> {
             join_waker: Cell::new(None),
             references: AtomicU32::new(2),
             is_notified: AtomicBool::new(false),
-            state: Cell::new(State::Running),
+            state: Cell::new(State::Queued),
             is_aborted: Cell::new(false),
             has_handle: Cell::new(true),
         };
-        let stage = Stage { future: ManuallyDrop::new(future) };
-        let task = NonNull::from(Box::leak(Box::new(Storage { header, stage }))).cast();
-        [Self(task), Self(task)]
+        // SAFETY: the header is the first field.
+        unsafe { storage.cast().write(header) };
+        [Self(storage.cast()), Self(storage.cast())]
     }
 
     /// Where the future or its result lies.
@@ -122,19 +132,22 @@ impl<S> Task<S> {
     ///
     /// The caller has just taken the task from its list.
     #[inline]
-    pub(super) unsafe fn poll(&self, cx: &mut Context<'_>) {
+    pub(super) unsafe fn poll(&self) {
         self.state.set(State::Running);
         // SAFETY: only a task that has not ended is in a list, and the vtable is its own.
-        unsafe { (self.vtable.poll)(self.0, cx) }
+        unsafe { (self.vtable.poll)(self.0) }
     }
 }
 
-unsafe fn poll_future<F: Future, S>(task: NonNull<Header<S>>, cx: &mut Context<'_>) {
+unsafe fn poll_future<F: Future, S: Schedule>(task: NonNull<Header<S>>) {
     let storage = task.cast::<Storage<F, S>>().as_ptr();
     // SAFETY: state-names-stage.
     let (header, future) = unsafe { (task.as_ref(), (&raw mut (*storage).stage).cast::<F>()) };
+    // SAFETY: `Schedule` promises it. The waker borrows the caller's reference, so it is not dropped.
+    let waker = ManuallyDrop::new(unsafe { Waker::new(task.as_ptr().cast(), &S::WAKER_VTABLE) });
     // SAFETY: the future is never moved, and is dropped where it lies.
-    let poll = || unsafe { Pin::new_unchecked(&mut *future) }.poll(cx);
+    let poll =
+        || unsafe { Pin::new_unchecked(&mut *future) }.poll(&mut Context::from_waker(&waker));
     let result = match (!header.is_aborted.get()).then(|| catch_unwind(AssertUnwindSafe(poll))) {
         Some(Ok(Poll::Pending)) => return,
         Some(Ok(Poll::Ready(output))) => Ok(output),
@@ -153,14 +166,7 @@ unsafe fn complete<F: Future, S>(
     mut result: Result<F::Output, JoinError>,
 ) {
     // SAFETY: the caller is done with it.
-    if let Err(payload) = catch_unwind(AssertUnwindSafe(|| unsafe { future.drop_in_place() })) {
-        // The first panic is the one that explains the failure.
-        let mut loser = Err(JoinError::panicked(payload));
-        if !result.as_ref().is_err_and(JoinError::is_panic) {
-            core::mem::swap(&mut result, &mut loser);
-        }
-        contain_panic(|| drop(loser));
-    }
+    drop_future(&mut result, || unsafe { future.drop_in_place() });
     header.state.set(if result.is_ok() { State::Fulfilled } else { State::Rejected });
     // Read only now, since any of the code above may have dropped the handle.
     if header.has_handle.get() {

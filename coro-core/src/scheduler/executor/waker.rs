@@ -9,15 +9,16 @@
 use core::mem::ManuallyDrop;
 use core::ptr::NonNull;
 use core::sync::atomic::Ordering::AcqRel;
-use core::task::{RawWaker, RawWakerVTable, Waker};
+use core::task::{RawWaker, RawWakerVTable};
 use std::vec::Vec;
 
 use super::list::{self, List};
-use super::task::{self, State};
+use super::task::{self, Schedule, State};
 use crate::driver::Unparker;
 use crate::shim::{self, Arc, Mutex, lock};
 
 pub(crate) type Task<H> = task::Task<TaskContext<H>>;
+pub(super) type NewTask<F, H> = NonNull<task::Storage<F, TaskContext<H>>>;
 
 /// The one seam, where priorities, statistics and `inspect` attach. With none of them, the next task
 /// is `ready.pop_front()`, and `around_poll` is `poll(task)`.
@@ -76,7 +77,7 @@ impl<H: Hooks> Task<H> {
                 // SAFETY: state-names-list.
                 shared.ready.push_back(unsafe { list::unlink(self.0.cast()) });
             }
-            State::Queued | State::Woken | State::Fulfilled | State::Rejected => return,
+            _ => return,
         }
         shared.hooks.after_wake(self);
     }
@@ -92,26 +93,22 @@ impl<H: Hooks> Task<H> {
             }
         }
     }
+}
 
-    /// A waker that borrows this reference's count.
-    #[inline]
-    pub(super) fn waker_ref(&self) -> ManuallyDrop<Waker> {
-        // SAFETY: the functions of the vtable take a task, and work on any thread.
-        ManuallyDrop::new(unsafe { Waker::new(self.0.as_ptr().cast(), &Self::WAKER_VTABLE) })
-    }
-
+// SAFETY: `in_waker` gives each function the task, and `wake` checks which thread it is on.
+unsafe impl<H: Hooks> Schedule for TaskContext<H> {
     const WAKER_VTABLE: RawWakerVTable = RawWakerVTable::new(
         |data| {
-            core::mem::forget(Self::clone(&Self::in_waker(data)));
+            core::mem::forget(Task::clone(&in_waker::<H>(data)));
             RawWaker::new(data, &Self::WAKER_VTABLE)
         },
-        |data| ManuallyDrop::into_inner(Self::in_waker(data)).wake(),
-        |data| Self::in_waker(data).wake(),
-        |data| drop(ManuallyDrop::into_inner(Self::in_waker(data))),
+        |data| ManuallyDrop::into_inner(in_waker::<H>(data)).wake(),
+        |data| in_waker::<H>(data).wake(),
+        |data| drop(ManuallyDrop::into_inner(in_waker::<H>(data))),
     );
+}
 
-    fn in_waker(data: *const ()) -> ManuallyDrop<Self> {
-        // SAFETY: a waker with that vtable holds a pointer to a task.
-        ManuallyDrop::new(Self(unsafe { NonNull::new_unchecked(data.cast_mut().cast()) }))
-    }
+fn in_waker<H: Hooks>(data: *const ()) -> ManuallyDrop<Task<H>> {
+    // SAFETY: a waker with that vtable holds a pointer to a task.
+    ManuallyDrop::new(task::Task(unsafe { NonNull::new_unchecked(data.cast_mut().cast()) }))
 }
