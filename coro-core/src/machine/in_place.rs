@@ -79,7 +79,7 @@ as_native!(unsafe [Send] unsafe [Sync] [UnwindSafe] [RefUnwindSafe]);
 impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
     InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(args: Args, step: Step) -> Self {
         const { assert!(Args::COUNT + L::Locals::COUNT <= FLAGS * 8) };
         #[cfg(feature = "inspect")]
@@ -94,8 +94,7 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
             state: UnsafeCell::new(state),
             flags: UnsafeCell::new(flags),
             args: UnsafeCell::new(MaybeUninit::new(args)),
-            // Without `const`, a debug build would copy these bytes twice on the stack.
-            locals: const { UnsafeCell::new(MaybeUninit::uninit()) },
+            locals: UnsafeCell::new(MaybeUninit::uninit()),
             step,
             _pinned: PhantomPinned,
             _output: PhantomData,
