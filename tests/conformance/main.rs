@@ -154,6 +154,7 @@ cases! {
         wide_match
     }
     drop {
+        assigned_to_rest
         branch_value_is_a_temporary
         call_drops_what_closure_took
         cancel_assigned_tuple

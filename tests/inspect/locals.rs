@@ -192,3 +192,27 @@ fn what_compiles_without_the_feature_compiles_with_it() {
         locals(lent(Box::new(Box::leak(Box::new(1))), Box::leak(Box::new([2])), Rc::new(4)));
     assert_eq!(shown, ["boxed", "buffer", "counted = 4", "own", "local"]);
 }
+
+#[test]
+fn a_late_type_or_a_lasting_borrow_breaks_no_build() {
+    struct Parser<'a>(Option<&'a u8>, u8);
+
+    impl<'a> Parser<'a> {
+        fn parse(&'a mut self) {
+            self.0 = Some(&self.1);
+        }
+    }
+
+    #[async_fn]
+    fn keeps<'a>(parser: &'a mut Parser<'a>, mut words: Vec<&str>) {
+        let sum = std::num::Wrapping(1) + std::num::Wrapping(2);
+        let word = String::from("own");
+        parser.parse();
+        words.push(&word);
+        drop(word);
+        await_task!(hold(()));
+        println!("{sum}");
+    }
+    let shown = locals(keeps(Box::leak(Box::new(Parser(None, 0))), Vec::new()));
+    assert_eq!(shown, ["parser", "words", "sum = 3"]);
+}

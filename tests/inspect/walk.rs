@@ -172,3 +172,27 @@ fn recording_a_growing_local_formats_a_linear_number_of_items() {
     let (small, large) = (cost(300), cost(3000));
     assert!(0 < small && large < 15 * small, "{small} and {large}");
 }
+
+#[test]
+fn a_machine_that_two_tasks_poll_is_listed_once() {
+    let (scheduler, shared) =
+        (Scheduler::new(), Rc::new(std::cell::RefCell::new(Box::pin(count_to(99)))));
+    for shared in [Rc::clone(&shared), shared] {
+        scheduler.spawn(std::future::poll_fn(move |cx| shared.borrow_mut().as_mut().poll(cx)));
+    }
+    (0..9).for_each(|_| turn(&scheduler));
+    assert_eq!(scheduler.dump().to_string().matches("count_to in").count(), 1);
+}
+
+#[test]
+fn a_deep_tree_is_printed_only_so_far() {
+    #[async_fn]
+    fn descend(levels: u32) {
+        match levels {
+            0 => await_task!(pending()),
+            _ => await_task!(Box::pin(descend(levels - 1))),
+        }
+    }
+    let dump = dump_of(descend(150));
+    assert_eq!((dump.matches("descend in").count(), dump.matches("└─ …").count()), (100, 1));
+}

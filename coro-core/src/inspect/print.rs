@@ -10,6 +10,9 @@ use super::names::{short_type, task_name};
 use super::{Branch, BranchId, Branches, Frame, Joins};
 use crate::ResumePoint;
 
+/// Each frame is indented further, so a deep recursion would fill the screen with margins.
+const MAX_DEPTH: usize = 100;
+
 /// Writes what a task's own future waits for, with `margin` before each line.
 pub(super) fn write_tree(
     f: &mut fmt::Formatter<'_>,
@@ -18,7 +21,7 @@ pub(super) fn write_tree(
     branches: Option<&Branches>,
     margin: &str,
 ) -> fmt::Result {
-    write_items(f, &awaited_items(frames, None, joins, branches), margin)
+    write_items(f, &awaited_items(frames, None, joins, branches, 0), margin)
 }
 
 /// A line of the drawing, with what hangs from it.
@@ -51,19 +54,20 @@ fn awaited_items(
     awaits: Option<&str>,
     joins: &Joins,
     branches: Option<&Branches>,
+    depth: usize,
 ) -> Vec<Item> {
     let mut unplaced = Unplaced::new();
     frames.iter().for_each(|frame| unplaced.entry(frame.branch).or_default().push(frame));
-    let mut items = take_frames(&mut unplaced, None);
+    let mut items = take_frames(&mut unplaced, None, depth);
     if let Some(branches) = branches {
-        let mut below = branch_items(branches, &mut unplaced);
+        let mut below = branch_items(branches, &mut unplaced, depth);
         // These are in branches that are not listed.
-        below.extend(unplaced.into_values().flatten().map(frame_item));
+        below.extend(unplaced.into_values().flatten().map(|frame| frame_item(frame, depth)));
         let heading = branches.combinator.to_string() + &joined(joins);
         items.push(Item { heading, below, ..Item::default() });
         return items;
     }
-    items.extend(unplaced.into_values().flatten().map(frame_item));
+    items.extend(unplaced.into_values().flatten().map(|frame| frame_item(frame, depth)));
     let leaf = awaits.filter(|_| frames.is_empty());
     let leaf = leaf.or((!joins.tasks.is_empty()).then_some("JoinHandle"));
     items.extend(
@@ -72,11 +76,14 @@ fn awaited_items(
     items
 }
 
-fn take_frames(unplaced: &mut Unplaced<'_>, branch: Option<BranchId>) -> Vec<Item> {
-    unplaced.remove(&branch).into_iter().flatten().map(frame_item).collect()
+fn take_frames(unplaced: &mut Unplaced<'_>, branch: Option<BranchId>, depth: usize) -> Vec<Item> {
+    unplaced.remove(&branch).into_iter().flatten().map(|frame| frame_item(frame, depth)).collect()
 }
 
-fn frame_item(frame: &Frame) -> Item {
+fn frame_item(frame: &Frame, depth: usize) -> Item {
+    if depth == MAX_DEPTH {
+        return Item { heading: "…".into(), ..Item::default() };
+    }
     let locals = frame.locals.iter().map(|local| match &local.value {
         Some(value) => format!("{} = {value}", local.name),
         None => format!("{}: {}", local.name, short_type(local.type_name)),
@@ -84,15 +91,21 @@ fn frame_item(frame: &Frame) -> Item {
     Item {
         heading: DisplayPoint(&frame.point).to_string(),
         locals: locals.collect(),
-        below: awaited_items(&frame.children, frame.awaits, &frame.joins, frame.branches.as_ref()),
+        below: awaited_items(
+            &frame.children,
+            frame.awaits,
+            &frame.joins,
+            frame.branches.as_ref(),
+            depth + 1,
+        ),
     }
 }
 
-fn branch_items(branches: &Branches, unplaced: &mut Unplaced<'_>) -> Vec<Item> {
+fn branch_items(branches: &Branches, unplaced: &mut Unplaced<'_>, depth: usize) -> Vec<Item> {
     let mut items = Vec::new();
     for Branch { id, source, awaits, joins, branches } in &branches.listed {
-        let mut below = take_frames(unplaced, Some(*id));
-        below.extend(branches.iter().flat_map(|inner| branch_items(inner, unplaced)));
+        let mut below = take_frames(unplaced, Some(*id), depth);
+        below.extend(branches.iter().flat_map(|inner| branch_items(inner, unplaced, depth)));
         let name = branches.as_ref().map_or_else(|| task_name(awaits), |it| it.combinator.into());
         let heading = match source {
             Some(source) if below.is_empty() => format!("{source}: {name}"),

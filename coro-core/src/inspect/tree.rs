@@ -5,7 +5,7 @@
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::collections::{BTreeMap, BTreeSet};
 use std::string::String;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
 use super::visitor::Description;
@@ -20,60 +20,36 @@ pub(super) fn next_number() -> u64 {
     NEXT.fetch_add(1, Relaxed)
 }
 
-/// The address of a node, which tells it from the others that are alive.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct NodeId(usize);
+/// Sorts machines by their first poll.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct NodeId(u64);
 
 /// A machine, or the root of a task.
-#[derive(Default)]
 pub(super) struct Node {
-    state: Mutex<NodeState>,
+    pub(super) id: NodeId,
+    suspension: Mutex<Option<Description>>,
+    /// The machines that the current await has polled, be it in the last poll or an earlier one.
+    pub(super) children: Mutex<BTreeMap<NodeId, Child>>,
     pub(super) waits: Arc<Waits>,
 }
 
-#[derive(Default)]
-struct NodeState {
-    suspension: Option<Description>,
-    /// The machines that the current await has polled, be it in the last poll or an earlier one.
-    children: Vec<Weak<Node>>,
-    awaiting: AwaitId,
-    /// The await that last polled this machine, and through which branch.
-    polled_by: Option<AwaitId>,
-    branch: Option<BranchId>,
+#[derive(Clone)]
+pub(super) struct Child {
+    pub(super) node: Arc<Node>,
+    /// The branch that polled it.
+    pub(super) branch: Option<BranchId>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct AwaitId(u64);
-
-impl Default for AwaitId {
+impl Default for Node {
     fn default() -> Self {
-        Self(next_number())
+        let (suspension, children, waits) = Default::default();
+        Self { id: NodeId(next_number()), suspension, children, waits }
     }
 }
 
 impl Node {
-    pub(super) fn id(&self) -> NodeId {
-        NodeId(core::ptr::from_ref(self).addr())
-    }
-
-    /// Notes that the current await is polling `child`.
-    pub(super) fn adopt(&self, child: &Arc<Self>, branch: Option<BranchId>) {
-        let (mut state, mut child_state) = (lock(&self.state), lock(&child.state));
-        child_state.branch = branch;
-        if child_state.polled_by.replace(state.awaiting) == Some(state.awaiting) {
-            return;
-        }
-        if state.children.len() == state.children.capacity() {
-            state.children.retain(|sibling| sibling.strong_count() > 0);
-            let count = state.children.len();
-            state.children.reserve(count);
-        }
-        state.children.push(Arc::downgrade(child));
-    }
-
     pub(super) fn end_await(&self) {
-        let mut state = lock(&self.state);
-        (state.children, state.awaiting) = Default::default();
+        lock(&self.children).clear();
         lock(&self.waits.joins).clear();
         lock(&self.waits.branches).clear();
     }
@@ -82,41 +58,33 @@ impl Node {
         if description.awaits.is_none() {
             self.end_await();
         }
-        lock(&self.state).suspension = Some(description);
+        *lock(&self.suspension) = Some(description);
     }
 
     /// The machines below this node. One that is not among `values` shows what it copied.
     pub(super) fn frames(&self, values: &mut Values) -> Vec<Frame> {
-        self.children().iter().filter_map(|child| child.frame(values)).collect()
+        let children = Vec::from_iter(lock(&self.children).values().cloned());
+        children.iter().filter_map(|child| child.frame(values)).collect()
     }
 
     pub(super) fn first_point(&self) -> Option<ResumePoint> {
-        self.children().iter().find_map(|child| Some(lock(&child.state).suspension.as_ref()?.point))
+        let point = |child: &Child| Some(lock(&child.node.suspension).as_ref()?.point);
+        lock(&self.children).values().find_map(point)
     }
+}
 
-    fn children(&self) -> Vec<Arc<Self>> {
-        let state = lock(&self.state);
-        let (all, awaiting) = (state.children.clone(), state.awaiting);
-        drop(state);
-        let is_ours = |child: &Arc<Self>| lock(&child.state).polled_by == Some(awaiting);
-        all.iter().filter_map(Weak::upgrade).filter(is_ours).collect()
-    }
-
+impl Child {
     fn frame(&self, values: &mut Values) -> Option<Frame> {
-        let state = lock(&self.state);
-        let description = state.suspension.as_ref()?;
-        let locals = values.remove(&self.id()).unwrap_or_else(|| description.locals());
-        let (point, awaits, branch) = (description.point, description.awaits, state.branch);
-        drop(state);
-        let (joins, branches) = (self.waits.joins(), self.waits.branches());
+        let Self { node, branch } = self;
+        let Description { point, locals, awaits } = lock(&node.suspension).clone()?;
         Some(Frame {
             point,
-            locals,
+            locals: values.remove(&node.id).unwrap_or(locals),
             awaits,
-            children: self.frames(values),
-            joins,
-            branches,
-            branch,
+            children: node.frames(values),
+            joins: node.waits.joins(),
+            branches: node.waits.branches(),
+            branch: *branch,
         })
     }
 }

@@ -8,7 +8,7 @@ use std::vec::Vec;
 
 use super::TaskId;
 use super::branch::{CombinatorCall, WokenBranch};
-use super::tree::{BranchNode, Node, Waits};
+use super::tree::{BranchNode, Child, Node, Waits};
 use super::visitor::Visitor;
 use super::walk::Walk;
 use crate::driver::lock;
@@ -62,9 +62,7 @@ pub(crate) trait Described: Resumable + Sized {
         let from = self.resume_point();
         let scope = Scope::with(|parent| {
             parent.task.resumed.update(|first| first.or(Some(from)));
-            let node = self.watched().0.get_or_insert_default();
-            parent.node.adopt(node, parent.branch.as_ref().map(|branch| branch.id));
-            Scope::new(&parent.task, node)
+            Scope::new(&parent.task, self.watched().join(parent))
         });
         let Some(scope) = scope else {
             self.watched().0 = None;
@@ -84,16 +82,37 @@ pub(crate) trait Described: Resumable + Sized {
 
 /// A machine's hold on its node.
 #[derive(Default)]
-pub(crate) struct Watched(Option<Arc<Node>>);
+pub(crate) struct Watched(Option<Listed>);
+
+/// Keeps a machine among the children of the node that last polled it.
+struct Listed {
+    node: Arc<Node>,
+    parent: Weak<Node>,
+}
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        if let Some(parent) = self.parent.upgrade() {
+            lock(&parent.children).remove(&self.node.id);
+        }
+    }
+}
 
 impl Watched {
+    fn join(&mut self, parent: &Scope) -> &Arc<Node> {
+        let node = self.0.take().map(|old| Arc::clone(&old.node)).unwrap_or_default();
+        let branch = parent.branch.as_ref().map(|branch| branch.id);
+        lock(&parent.node.children).insert(node.id, Child { node: Arc::clone(&node), branch });
+        &self.0.insert(Listed { node, parent: Arc::downgrade(&parent.node) }).node
+    }
+
     /// Formats the locals of `machine`, whose field this is, and goes on into its child.
     pub(crate) fn walk(&self, machine: &impl Described, walk: &mut Walk<'_>) {
-        let Some(node) = &self.0 else { return };
+        let Some(Listed { node, .. }) = &self.0 else { return };
         let mut visitor = Visitor::new(machine.resume_point(), Some(walk));
         machine.describe(&mut visitor);
-        let locals = visitor.description.locals();
-        walk.values.insert(node.id(), locals);
+        let locals = visitor.description.locals;
+        walk.values.insert(node.id, locals);
     }
 }
 

@@ -103,7 +103,7 @@ pub use crate::generator::Generator;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{
     branch::{CombinatorCall, WrittenArgument},
-    visitor::{Plain as PlainValue, Visitor},
+    visitor::Visitor,
     walk::Walk,
     watch::next_child,
 };

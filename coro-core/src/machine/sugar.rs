@@ -52,6 +52,7 @@ impl<L: Scalar> Order<L> {
 pub trait Overloaded: Sized {
     /// An overloaded `+=` is a method call on its left side.
     #[inline(always)]
+    #[expect(clippy::wrong_self_convention, reason = "it has to compete with the inherent method")]
     fn is_place_first(self) -> bool {
         true
     }

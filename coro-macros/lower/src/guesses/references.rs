@@ -13,6 +13,9 @@ pub fn references_of_type(ty: &Type) -> References {
         Type::Group(syn::TypeGroup { elem, .. })
         | Type::Paren(syn::TypeParen { elem, .. })
         | Type::Array(syn::TypeArray { elem, .. }) => return references_of_type(elem),
+        Type::Reference(syn::TypeReference { lifetime: Some(_), mutability: Some(_), .. }) => {
+            return References::NamedMut;
+        }
         Type::ImplTrait(_) => return References::Shared,
         Type::Path(ty) if ty.qself.is_none() && !ty.path.is_ident("Self") => &ty.path,
         _ => return references_of_hint(hint_of_type(ty)),
@@ -47,6 +50,9 @@ pub fn references_of_value(value: &Expr, cx: &Context) -> References {
             }),
             _ => None,
         },
+        (None, Expr::Range(range)) => {
+            range.start.iter().chain(&range.end).map(|bound| references_of_value(bound, cx)).max()
+        }
         (None, Expr::Repeat(repeat)) => Some(references_of_value(&repeat.expr, cx)),
         _ => None,
     };

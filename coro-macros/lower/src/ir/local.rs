@@ -28,6 +28,8 @@ pub enum References {
     MutInField,
     /// It may itself be a `&mut`, or a `Box` of one.
     Mut,
+    /// It is a `&'a mut`, which a method that takes `&'a mut self` keeps borrowed for good.
+    NamedMut,
 }
 
 /// A type behind a `&` whose own methods are known.

@@ -66,7 +66,12 @@ pub fn destructures(left: &Expr) -> bool {
         Expr::Paren(paren) => destructures(&paren.expr),
         _ => matches!(
             left,
-            Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_) | Expr::Call(_) | Expr::Infer(_)
+            Expr::Tuple(_)
+                | Expr::Array(_)
+                | Expr::Struct(_)
+                | Expr::Call(_)
+                | Expr::Infer(_)
+                | Expr::Range(_)
         ),
     }
 }

@@ -110,6 +110,25 @@ impl Resolver<'_> {
         id
     }
 
+    /// A macro or a path on the left of `=` could be a pattern, such as `_` or a unit struct, which moves
+    /// nothing. The later passes take it for a place, and only a place has an address.
+    fn prove_place(&mut self, assign: &mut syn::ExprAssign) {
+        let mut left = &*assign.left;
+        while let Expr::Paren(paren) = left {
+            left = &paren.expr;
+        }
+        let is_in_doubt = match (self.cx.node(left), left) {
+            (Some(node), _) => matches!(node, Node::Unknown(_)),
+            (_, Expr::Path(path)) => path.path.get_ident().and_then(|it| self.lookup(it)).is_none(),
+            _ => false,
+        };
+        if is_in_doubt {
+            let [after, never] = ["after", "never"].map(|item| self.cx.runtime(item));
+            let proof = syn::parse_quote!(if false { #never(); let _ = &raw const #left; });
+            *assign.right = ir::call(after, [proof, ir::take(&mut assign.right)]);
+        }
+    }
+
     fn lookup(&self, name: &Ident) -> Option<LocalId> {
         let same_text = self.scope.get(&name.unraw().to_string())?;
         same_text.iter().rev().copied().find(|&id| guesses::is_same_name(&self.cx[id].name, name))
@@ -343,6 +362,9 @@ impl VisitMut for Resolver<'_> {
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if let Expr::Assign(assign) = expr {
+            self.prove_place(assign);
+        }
         match expr {
             Expr::Path(path) => {
                 if path.qself.is_some() || path.path.segments.len() > 1 {

@@ -5,7 +5,8 @@
 //!
 //! - It plainly has a value.
 //! - No `&mut` to it or through it can be alive.
-//! - What it borrows has to be there anyway: it is a parameter, is used later, or has no lifetime.
+//! - What it borrows has to be there anyway: it is a parameter without `mut`, is used later, or has no
+//!   lifetime.
 
 use std::collections::BTreeSet;
 
@@ -64,7 +65,8 @@ struct Facts<'a> {
 impl Facts<'_> {
     fn is_readable(&self, local: LocalId, entry: &Entry, point: &PointKind) -> bool {
         let is_awaited = matches!(point, PointKind::Await { child, .. } if self.awaited.contains(&(*child, local)));
-        let borrows_are_valid = self.cx[local].origin.is_parameter()
+        let borrows_are_valid = (self.cx[local].origin.is_parameter()
+            && !self.cx[local].is_mutable)
             || self.cx[local].references == References::None
             || is_awaited
             || (entry.live.contains(&local) && !self.loosely_live.contains(&local));
@@ -103,6 +105,7 @@ impl Facts<'_> {
         if let (Some(&ir::Node::Start(child)), Expr::Call(start)) = (self.cx.node(expr), &*expr) {
             start.args.iter().for_each(|future| self.note_awaited(child, future));
         }
+        let is_call = matches!(expr, Expr::MethodCall(_));
         let uses = ir::uses(self.cx, |finder| finder.expr(expr, access));
         let mut holders = self.cx.free_locals(expr);
         holders.retain(|&local| self.cx[local].references != References::None);
@@ -113,7 +116,11 @@ impl Facts<'_> {
                 true => self.may_lend_mutably(&used) || self.cx[local].is_mutable,
                 false => self.may_lend_mutably(&used) && !is_assigned,
             };
-            if is_lent && (keeps_value || holders.iter().any(|&other| other != local)) {
+            let may_be_kept = keeps_value
+                || holders.iter().any(|&other| other != local)
+                || (is_call && used.access == Access::BorrowMut)
+                || (is_call && self.cx[local].references == References::NamedMut);
+            if is_lent && may_be_kept {
                 self.lent.insert(local);
             }
             if is_assigned || used.lent_to == Some(Borrower::UnknownMacro) {

@@ -62,7 +62,7 @@ impl Emitter<'_> {
             let (name, address) =
                 (self.cx[shown.local].name.unraw().to_string(), address(shown.local));
             if shown.is_read {
-                quote!(#visitor.value(#name, &*#address, (0, 0));)
+                quote!(#visitor.value(#name, &*#address, 0);)
             } else {
                 quote!(#visitor.type_only(#name, #address);)
             }
