@@ -9,7 +9,7 @@ use futures_util::future::TryFuture;
 
 use super::coop::is_budget_spent;
 use super::fuse::{Fuse, fuse};
-use super::list::rotated;
+use super::pair::rotated;
 use super::watch::{Label, Walk, Walked, WatchedBranch, Written, walked};
 
 /// How many children every poll reaches. The rest are polled only when woken, which keeps the cost
@@ -139,7 +139,6 @@ impl<F: TryFuture> Walked for TryJoinAll<F, F::Ok> {
 
 #[derive(Debug)]
 struct Child<F> {
-    #[cfg_attr(not(target_has_atomic = "ptr"), expect(dead_code))]
     index: usize,
     future: Pin<Box<F>>,
     watched: WatchedBranch,
@@ -147,12 +146,12 @@ struct Child<F> {
 
 impl<F: TryFuture> Child<F> {
     fn new(index: usize, label: Label, future: F) -> Self {
-        let watched = WatchedBranch::new(label, index.cast_signed());
+        let watched = WatchedBranch::new(label);
         Self { index, future: Box::pin(future), watched }
     }
 
     fn poll(&mut self, cx: &mut Context<'_>) -> Poll<Result<F::Ok, F::Error>> {
-        self.watched.poll(cx, |cx| self.future.as_mut().try_poll(cx))
+        self.watched.poll(self.index, cx, |cx| self.future.as_mut().try_poll(cx))
     }
 }
 

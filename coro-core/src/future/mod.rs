@@ -18,7 +18,7 @@ mod fuse;
 mod join;
 #[cfg(feature = "alloc")]
 mod join_all;
-mod list;
+mod pair;
 mod select;
 pub(crate) mod watch;
 
@@ -27,11 +27,9 @@ pub use futures_util::FutureExt;
 pub use join_all::{join_all, try_join_all};
 pub use select::race;
 
-/// What `join!`, `try_join!` and `select!` expand to. It is not meant to be called by hand.
-pub mod parts {
-    pub use futures_util::future::Either::{Left, Right};
-
-    pub use super::join::{part, try_join};
-    pub use super::list::{Branches, End, branch};
-    pub use super::select::select;
+/// What `join!`, `try_join!` and `select!` expand to.
+pub(crate) mod parts {
+    pub use super::join::JoinOrder::{Biased, InTurn};
+    pub use super::join::{all_of, both, part, try_all_of, try_part};
+    pub use super::select::{biased_first_of, branch, either, first_of, matching_branch, only_if};
 }

@@ -77,13 +77,14 @@ mod empty {
 
     impl WatchedBranch {
         #[inline(always)]
-        pub(crate) fn new(_label: super::Label, _position: isize) -> Self {
+        pub(crate) fn new(_label: super::Label) -> Self {
             Self
         }
 
         #[inline(always)]
         pub(crate) fn poll<T>(
             &mut self,
+            _position: usize,
             cx: &mut Context<'_>,
             poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
         ) -> Poll<T> {

@@ -32,7 +32,6 @@ pub struct WrittenArgument {
 /// Kept beside a branch's future.
 pub(crate) struct WatchedBranch {
     label: Label,
-    position: isize,
     listed: Option<Listed>,
     waker: Option<Arc<BranchWaker>>,
 }
@@ -53,18 +52,18 @@ impl Drop for Listed {
 }
 
 impl WatchedBranch {
-    /// Branches are listed from the lowest `position`.
-    pub(crate) fn new(label: Label, position: isize) -> Self {
-        Self { label, position, listed: None, waker: None }
+    pub(crate) fn new(label: Label) -> Self {
+        Self { label, listed: None, waker: None }
     }
 
-    /// Runs one `poll` of the branch.
+    /// Runs one `poll` of the branch. Branches are listed from the lowest `position`.
     pub(crate) fn poll<T>(
         &mut self,
+        position: usize,
         cx: &mut Context<'_>,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<T>,
     ) -> Poll<T> {
-        let Some(scope) = Scope::with(|parent| self.join(parent)) else {
+        let Some(scope) = Scope::with(|parent| self.join(parent, position)) else {
             return poll(cx);
         };
         let poll = match self.waker(&scope, cx.waker()) {
@@ -78,7 +77,7 @@ impl WatchedBranch {
     }
 
     /// Lists the branch in `parent`, and gives the scope of its own poll.
-    fn join(&mut self, parent: &Scope) -> Scope {
+    fn join(&mut self, parent: &Scope, position: usize) -> Scope {
         let Label { combinator, written, awaits } = self.label;
         let call = parent.call.get().filter(|call| call.combinator == combinator);
         let argument = |index: usize| call.and_then(|call| call.arguments.get(index));
@@ -93,7 +92,7 @@ impl WatchedBranch {
             Arc::new(BranchNode { id, combinator, source, awaits, waits })
         });
         let list = parent.branch.as_ref().map_or(&parent.node.waits, |outer| &outer.waits);
-        let key = (self.position, node.id);
+        let key = (position, node.id);
         lock(&list.branches).insert(key, Arc::clone(&node));
         self.listed = Some(Listed { node: Arc::clone(&node), key, list: Arc::downgrade(list) });
 

@@ -97,7 +97,7 @@ pub(super) struct Waits {
 }
 
 /// Sorts branches as they are written.
-pub(super) type BranchKey = (isize, BranchId);
+pub(super) type BranchKey = (usize, BranchId);
 
 pub(super) struct BranchNode {
     pub(super) id: BranchId,

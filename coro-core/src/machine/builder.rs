@@ -7,8 +7,8 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::{
-    ByValue, Fallible, Fields, Frame, InPlace, Layout, Locals, Polled, Protocol, States,
-    StepOutput, Stepped, Steps, Yielding, transpose,
+    Arguments, ByValue, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout, Polled, Protocol,
+    States, StepOutput, Stepped, Steps, Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -36,7 +36,7 @@ impl<T, P: Protocol> Machine<T, P> {
 
     /// Starts with the arguments.
     #[inline]
-    pub fn in_place<Args>(args: Args) -> Machine<T, P, Args> {
+    pub fn new<Args>(args: Args) -> Machine<T, P, Args> {
         Machine { args, step: (), _output: PhantomData, _types: PhantomData }
     }
 }
@@ -50,12 +50,15 @@ pub struct Wrapping<Step, P>(Step, PhantomData<fn() -> P>);
 /// A step, and the closure that prints its locals.
 pub struct Shown<Step, Shows>(Step, Shows);
 
-impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
+impl<T, P: Protocol, Args: Arguments> Machine<T, P, Args> {
     /// Each poll calls `step` once.
     #[inline]
-    pub fn step<Step, State, L>(self, step: Step) -> Machine<T, P, Args, Direct<Step, P>, State, L>
+    pub fn poll_fn<Step, State, L>(
+        self,
+        step: Step,
+    ) -> Machine<T, P, Args, Direct<Step, P>, State, L>
     where
-        Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Stepped<T>,
+        Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
     {
         let step = Direct(step, PhantomData);
         Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
@@ -63,15 +66,16 @@ impl<T, P: Protocol, Args: Locals> Machine<T, P, Args> {
 
     /// For a step in which `?` and `return Err(..)` work. See [`transpose`].
     #[inline]
-    pub fn try_step<Step, State, L>(
+    pub fn try_poll_fn<Step, State, L>(
         self,
         step: Step,
     ) -> Machine<T, P, Args, Wrapping<Step, P>, State, L>
     where
         T: Fallible,
         Step: Fn(
-            Frame<State, Args, L>,
-            Args::Slots,
+            Frame<Args, L>,
+            Args::Places,
+            &mut State,
             &mut P::Context<'_>,
             fn(Stepped<T>) -> T::Transposed,
         ) -> T::Transposed,
@@ -93,7 +97,7 @@ impl<T, P, Args, Step, State, L> Machine<T, P, Args, Step, State, L> {
     }
 }
 
-impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
+impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: usize>
     Machine<T, P, Args, Step, State, L, FLAGS>
 {
     /// Makes its `Debug` print the locals.
@@ -103,7 +107,7 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
         shows: Shows,
     ) -> Machine<T, P, Args, Shown<Step, Shows>, State, L, FLAGS>
     where
-        Shows: Fn(Frame<State, Args, L>, Args::Slots, &mut Fields<'_, '_>),
+        Shows: Fn(Frame<Args, L>, Args::Places, &State, &mut Fields<'_, '_>),
     {
         self.map_step(|step| Shown(step, shows))
     }
@@ -163,29 +167,31 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     }
 }
 
-impl<Step, P: Protocol, State, Args: Locals, L, T> Steps<State, Args, L, T> for Direct<Step, P>
+impl<Step, P: Protocol, State, Args: Arguments, L, T> Steps<State, Args, L, T> for Direct<Step, P>
 where
-    Step: Fn(Frame<State, Args, L>, Args::Slots, &mut P::Context<'_>) -> Stepped<T>,
+    Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
 {
     type Protocol = P;
 
     #[inline(always)]
     fn step(
         &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &mut State,
         cx: &mut P::Context<'_>,
     ) -> Poll<T> {
-        self.0(frame, args, cx).into_poll()
+        self.0(frame, args, state, cx).into_poll()
     }
 }
 
-impl<Step, P: Protocol, State, Args: Locals, L, T: Fallible> Steps<State, Args, L, T>
+impl<Step, P: Protocol, State, Args: Arguments, L, T: Fallible> Steps<State, Args, L, T>
     for Wrapping<Step, P>
 where
     Step: Fn(
-        Frame<State, Args, L>,
-        Args::Slots,
+        Frame<Args, L>,
+        Args::Places,
+        &mut State,
         &mut P::Context<'_>,
         fn(Stepped<T>) -> T::Transposed,
     ) -> T::Transposed,
@@ -195,32 +201,40 @@ where
     #[inline(always)]
     fn step(
         &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &mut State,
         cx: &mut P::Context<'_>,
     ) -> Poll<T> {
-        self.0(frame, args, cx, |stepped| transpose(stepped.into_poll())).into_poll()
+        self.0(frame, args, state, cx, |stepped| transpose(stepped.into_poll())).into_poll()
     }
 }
 
-impl<Step, Shows, State, Args: Locals, L, T> Steps<State, Args, L, T> for Shown<Step, Shows>
+impl<Step, Shows, State, Args: Arguments, L, T> Steps<State, Args, L, T> for Shown<Step, Shows>
 where
     Step: Steps<State, Args, L, T>,
-    Shows: Fn(Frame<State, Args, L>, Args::Slots, &mut Fields<'_, '_>),
+    Shows: Fn(Frame<Args, L>, Args::Places, &State, &mut Fields<'_, '_>),
 {
     type Protocol = Step::Protocol;
 
     #[inline(always)]
     fn step(
         &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &mut State,
         cx: &mut <Step::Protocol as Protocol>::Context<'_>,
     ) -> Poll<T> {
-        self.0.step(frame, args, cx)
+        self.0.step(frame, args, state, cx)
     }
 
-    fn show(&self, frame: Frame<State, Args, L>, args: Args::Slots, fields: &mut Fields<'_, '_>) {
-        self.1(frame, args, fields);
+    fn show(
+        &self,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &State,
+        fields: &mut Fields<'_, '_>,
+    ) {
+        self.1(frame, args, state, fields);
     }
 }

@@ -2,11 +2,11 @@
 
 use core::fmt;
 use core::marker::PhantomData;
-use core::mem::{self, MaybeUninit};
+use core::mem;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::point::{End, Tag, resume_point};
+use super::point::{has_ended, is_in, resume_point};
 use super::{
     Fields, Pinning, Polled, Protocol, Resumable, ResumePoint, ShowsState, States, StepOutput,
     Steppable, debug,
@@ -151,7 +151,7 @@ impl<State: States, Step, T, P: Protocol, Fork, Shows, Saves> Resumable
 
     #[inline]
     fn has_ended(&self) -> bool {
-        Tag::of(&self.state).has_ended()
+        has_ended(&self.state)
     }
 }
 
@@ -175,7 +175,7 @@ where
             mem::forget(guard);
             if poll.is_ready() {
                 // The step took the locals, so what is overwritten is empty.
-                mem::forget(mem::replace(&mut this.state, ended(End::Finished)));
+                mem::forget(mem::replace(&mut this.state, State::FINISHED));
             }
             poll
         };
@@ -188,7 +188,7 @@ where
 
     #[inline(always)]
     fn is_finished(&self) -> bool {
-        Tag::of(&self.state).is_finished()
+        is_in(&self.state, State::FINISHED)
     }
 }
 
@@ -210,24 +210,14 @@ struct Poison<'a, State: States>(&'a mut State);
 
 impl<State: States> Drop for Poison<'_, State> {
     fn drop(&mut self) {
-        *self.0 = ended(End::Panicked);
-    }
-}
-
-#[inline(always)]
-fn ended<State: States>(end: End) -> State {
-    let mut state = MaybeUninit::uninit();
-    // SAFETY: by value these are variants, and they have no fields, so the tag is all there is.
-    unsafe {
-        Tag::of_end(end).write(state.as_mut_ptr());
-        state.assume_init()
+        *self.0 = State::PANICKED;
     }
 }
 
 /// Moves the locals out for one step. If the step panics, nothing is left to drop twice.
 #[inline(always)]
 pub fn take<State: States>(state: &mut State) -> State {
-    mem::replace(state, ended(End::Panicked))
+    mem::replace(state, State::PANICKED)
 }
 
 /// The end of a local's scope. Unlike the standard one, it draws no lint for any type.

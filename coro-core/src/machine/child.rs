@@ -60,9 +60,9 @@ impl<F, T> Child<F, T> {
 
     /// The value of the `await_task!`.
     #[inline(always)]
-    pub fn output(self) -> (T,) {
+    pub fn output(self) -> T {
         match self.0 {
-            Progress::Done(output) => (output,),
+            Progress::Done(output) => output,
             _ => unreachable!("a parent resumed before its child finished"),
         }
     }

@@ -1,12 +1,4 @@
 //! A machine whose locals stay where they are: a resume point and a context struct, as in C.
-//!
-//! Its slots hold references to each other. No signature can name their lifetime, and rustc
-//! requires every lifetime in an `impl Future` to have a name. So the machine's type mentions the
-//! locals only as the result of a closure that is never called, the [`Layout`], where lifetimes are
-//! free. Each poll then opens the frame with lifetimes of its own.
-//!
-//! [`Types::link`] joins the two views. It stands in code that cannot be reached, which type inference
-//! reads and the borrow checker does not.
 
 use core::cell::UnsafeCell;
 use core::fmt;
@@ -16,43 +8,38 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::point::{End, Tag};
+use super::point::{has_ended, is_in, resume_point};
 use super::{
-    DropFlag, EndOnDrop, Fields, Locals, Never, Polled, Protocol, Resumable, ResumePoint, Slot,
-    Slots, States, Steppable, after_end, debug,
+    Arguments, DropFlag, EndScope, Fields, Frame, Layout, Locals, Polled, Protocol, Resumable,
+    ResumePoint, States, Steppable, debug,
 };
 
-/// Names the types of a machine's locals.
-pub trait Layout {
-    /// Their memory.
-    type Locals: Locals;
-}
-
-impl<F: FnOnce() -> L, L: Locals> Layout for F {
-    type Locals = L;
-}
-
-/// Joins a layout with the locals of an opened frame.
-pub struct Types<L, Locals>(PhantomData<(L, Locals)>);
-
-impl<L, Locals> Types<L, Locals> {
-    /// Makes them the same, but for their lifetimes.
-    pub fn link(self, _: Never)
-    where
-        L: Layout<Locals = Locals>,
-    {
-    }
+/// The states of a machine in place.
+///
+/// # Safety
+///
+/// It is an enum without fields, and `START`, `FINISHED` and `PANICKED` are three of its variants.
+pub unsafe trait InPlaceStates: States {
+    /// The state before the first poll.
+    const START: Self;
 }
 
 /// The machine of a function that borrows its locals. It has `FLAGS` bytes of drop flags.
 ///
 /// `Twin` is the type of the lowered twin, which decides whether the machine is `Send`.
 #[must_use = "futures do nothing unless you await or poll them"]
-pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> {
+pub struct InPlace<
+    const FLAGS: usize,
+    State: InPlaceStates,
+    Args: Arguments,
+    L: Layout,
+    Step,
+    T,
+    Twin,
+> {
     #[cfg(feature = "inspect")]
     pub(super) watched: crate::inspect::watch::Watched,
-    /// After the end it holds a tag that is no variant.
-    state: UnsafeCell<MaybeUninit<State>>,
+    state: UnsafeCell<State>,
     flags: UnsafeCell<[u8; FLAGS]>,
     args: UnsafeCell<MaybeUninit<Args>>,
     locals: UnsafeCell<MaybeUninit<L::Locals>>,
@@ -65,18 +52,18 @@ pub struct InPlace<const FLAGS: usize, State: States, Args: Locals, L: Layout, S
 macro_rules! as_native {
     ($($($unsafe:ident)? [$auto:ident])*) => {$(
         // SAFETY: between polls the machine holds what the twin would, or else its arguments.
-        $($unsafe)? impl<const FLAGS: usize, State: States, Args, L: Layout, Step, T, Twin> $auto
+        $($unsafe)? impl<const FLAGS: usize, State: InPlaceStates, Args, L: Layout, Step, T, Twin> $auto
             for InPlace<FLAGS, State, Args, L, Step, T, Twin>
         where
             Twin: $auto,
-            Args: Locals + $auto,
+            Args: Arguments + $auto,
         {
         }
     )*};
 }
 as_native!(unsafe [Send] unsafe [Sync] [UnwindSafe] [RefUnwindSafe]);
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin>
     InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     #[inline(always)]
@@ -89,14 +76,12 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
         if Step::Protocol::IS_WATCHED {
             crate::inspect::walk::register::<Self>();
         }
-        let (mut state, mut flags) = (MaybeUninit::uninit(), [0; FLAGS]);
-        // SAFETY: it is a local of that type.
-        unsafe { Tag::<State>::START.write(state.as_mut_ptr()) };
+        let mut flags = [0; FLAGS];
         (0..Args::COUNT).for_each(|index| flags[index / 8] |= 1 << (index % 8));
         Self {
             #[cfg(feature = "inspect")]
             watched: Default::default(),
-            state: UnsafeCell::new(state),
+            state: UnsafeCell::new(State::START),
             flags: UnsafeCell::new(flags),
             args: UnsafeCell::new(MaybeUninit::new(args)),
             locals: UnsafeCell::new(MaybeUninit::uninit()),
@@ -108,26 +93,32 @@ impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
     }
 
     #[inline(always)]
-    fn tag(&self) -> Tag<State> {
-        // SAFETY: `new` wrote one.
-        unsafe { Tag::read(self.state.get().cast()) }
+    fn state(&self) -> &State {
+        // SAFETY: only a step changes it, and that has the machine to itself.
+        unsafe { &*self.state.get() }
     }
 
     /// All that changes is in cells and is reached from `&self`. So no pointer into the frame
     /// invalidates another, as a `&mut` to a field would.
     #[inline(always)]
-    fn frame(&self) -> Frame<State, Args, L> {
+    fn frame(&self) -> Frame<Args, L> {
         Frame {
-            state: self.state.get().cast(),
             first: DropFlag { flags: self.flags.get().cast(), index: 0 },
             args: self.args.get().cast(),
             locals: self.locals.get().cast(),
-            _layout: PhantomData,
+            layout: PhantomData,
         }
+    }
+
+    #[inline(always)]
+    fn arguments(&self) -> Args::Places {
+        let Frame { args, first, .. } = self.frame();
+        // SAFETY: the flags of the arguments come first.
+        unsafe { Args::places(args, first) }
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Future
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Future
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T, Protocol = Polled>,
@@ -140,7 +131,7 @@ where
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Steppable
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Steppable
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
@@ -161,193 +152,127 @@ where
 
     #[inline(always)]
     fn is_finished(&self) -> bool {
-        self.tag().is_finished()
+        is_in(self.state(), State::FINISHED)
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> fmt::Debug
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> fmt::Debug
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         debug::print(self, f, |fields| {
-            self.read(|step, frame, args| step.show(frame, args, fields))
+            self.read(|step, frame, args, state| step.show(frame, args, state, fields))
         })
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin>
     InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
 {
-    /// Lends the frame to a closure that only reads it. Does nothing after the end.
-    pub(super) fn read(&self, body: impl FnOnce(&Step, Frame<State, Args, L>, Args::Slots)) {
-        if self.has_ended() {
-            return;
-        }
-        // SAFETY: the enum has no fields. An opened frame borrows it mutably, so that gets a copy.
-        let mut state = unsafe { self.state.get().read() };
-        let frame = Frame { state: state.as_mut_ptr(), ..self.frame() };
-        // SAFETY: as in `resume`.
-        let args = unsafe { Args::Slots::at(frame.args, frame.first) };
-        body(&self.step, frame, args);
+    /// Lends the frame to a closure that only reads it.
+    pub(super) fn read(&self, body: impl FnOnce(&Step, Frame<Args, L>, Args::Places, &State)) {
+        body(&self.step, self.frame(), self.arguments(), self.state());
     }
 
     #[inline(always)]
     fn resume(&self, cx: &mut <Step::Protocol as Protocol>::Context<'_>) -> Poll<T> {
-        if self.tag().has_ended() {
-            after_end(self.frame().state);
-        }
-        let frame = self.frame();
-        let (state, finish) = (frame.state, Finish(self));
-        // SAFETY: the flags of the arguments come first.
-        let args = unsafe { Args::Slots::at(frame.args, frame.first) };
+        let finish = Finish(self);
+        // SAFETY: the caller has the machine to itself, and `finish` waits until the step has ended.
+        let state = unsafe { &mut *self.state.get() };
         // If a local's destructor panics, native async leaks the result, and so do we.
-        let poll = ManuallyDrop::new(self.step.step(frame, args, cx));
+        let poll = ManuallyDrop::new(self.step.step(self.frame(), self.arguments(), state, cx));
         if poll.is_pending() {
             mem::forget(finish);
         } else {
             drop(finish);
             // SAFETY: the step has returned, so nothing else uses the state.
-            unsafe { Tag::of_end(End::Finished).write(state) };
+            unsafe { self.state.get().write(State::FINISHED) };
         }
         ManuallyDrop::into_inner(poll)
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Drop
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Drop
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     fn drop(&mut self) {
-        if self.tag().0 == Tag::<State>::START.0 {
+        if is_in(self.state(), State::START) {
             // SAFETY: the body has not begun. Native async then drops its arguments first to last.
             unsafe { self.args.get_mut().assume_init_drop() }
-        } else if !self.tag().has_ended() {
+        } else if !has_ended(self.state()) {
             drop(Finish(self));
         }
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Resumable
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Resumable
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     fn resume_point(&self) -> ResumePoint {
-        self.tag().resume_point()
+        resume_point(self.state())
     }
 
     #[inline]
     fn has_ended(&self) -> bool {
-        self.tag().has_ended()
+        has_ended(self.state())
     }
 }
 
 /// A step closure, whichever of the types in `output.rs` it returns.
-pub trait Steps<State, Args: Locals, L, T> {
+pub trait Steps<State, Args: Arguments, L, T> {
     /// How the machine is resumed.
     type Protocol: Protocol;
 
     /// Runs the machine to its next suspension.
     fn step(
         &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &mut State,
         cx: &mut <Self::Protocol as Protocol>::Context<'_>,
     ) -> Poll<T>;
 
     /// Prints the locals, under `debug`.
-    fn show(&self, _frame: Frame<State, Args, L>, _args: Args::Slots, fields: &mut Fields<'_, '_>) {
+    fn show(&self, _: Frame<Args, L>, _: Args::Places, _: &State, fields: &mut Fields<'_, '_>) {
         fields.omit();
     }
 
     /// Shows a dump the locals and the child.
     #[cfg(feature = "inspect")]
-    fn describe(&self, _: Frame<State, Args, L>, _: Args::Slots, _: &mut super::Visitor<'_, '_>) {}
+    fn describe(
+        &self,
+        _: Frame<Args, L>,
+        _: Args::Places,
+        _: &State,
+        _: &mut super::Visitor<'_, '_>,
+    ) {
+    }
 }
 
 /// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.
 /// A child is always the newest.
-struct Finish<'a, const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin>(
-    &'a InPlace<FLAGS, State, Args, L, Step, T, Twin>,
-);
+struct Finish<
+    'a,
+    const FLAGS: usize,
+    State: InPlaceStates,
+    Args: Arguments,
+    L: Layout,
+    Step,
+    T,
+    Twin,
+>(&'a InPlace<FLAGS, State, Args, L, Step, T, Twin>);
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Drop
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Drop
     for Finish<'_, FLAGS, State, Args, L, Step, T, Twin>
 {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: it is a machine whose step is not running.
-        unsafe {
-            let Frame { state, first, args, locals, .. } = self.0.frame();
-            let _args = EndOnDrop { locals: args, first, oldest: 0 };
-            Tag::of_end(End::Panicked).write(state);
-            L::Locals::end(locals.cast(), first.offset(Args::COUNT), 0);
-        }
+        unsafe { self.0.state.get().write(State::PANICKED) };
+        drop(EndScope { frame: self.0.frame(), oldest: 0 });
     }
-}
-
-/// A machine's memory, for the length of one poll.
-pub struct Frame<State, Args, L> {
-    state: *mut State,
-    first: DropFlag,
-    args: *mut Args,
-    locals: *mut (),
-    _layout: PhantomData<L>,
-}
-
-impl<State, Args: Locals, L> Frame<State, Args, L> {
-    /// Gives the opened frame, the state, and the slots of the locals.
-    ///
-    /// # Safety
-    ///
-    /// `_link` calls [`Types::link`], and the step does to the slots what the twin does to its locals.
-    #[inline(always)]
-    pub unsafe fn open<'poll, S: Slots>(
-        self,
-        _link: impl FnOnce(Types<L, S::Locals>),
-    ) -> (Opened<Args, S::Locals>, &'poll mut State, S) {
-        let Self { state, first, args, locals, .. } = self;
-        let locals = locals.cast();
-        // SAFETY: the link has made `S::Locals` the type of the machine's memory, and the step has
-        // the state to itself.
-        unsafe {
-            (
-                Opened { args, locals, first, _owns: PhantomData },
-                &mut *state,
-                S::at(locals, first.offset(Args::COUNT)),
-            )
-        }
-    }
-}
-
-/// A frame whose locals have their types.
-pub struct Opened<Args, L> {
-    args: *mut Args,
-    locals: *mut L,
-    first: DropFlag,
-    _owns: PhantomData<L>,
-}
-
-impl<Args: Locals, L: Locals> Opened<Args, L> {
-    /// Ends `oldest` and every newer local when the result drops.
-    ///
-    /// # Safety
-    ///
-    /// Their scopes end there.
-    #[inline(always)]
-    pub unsafe fn scope<T>(&self, oldest: Slot<T>) -> (EndOnDrop<L>, EndOnDrop<Args>) {
-        let (first, oldest) = (self.first, oldest.flag.index);
-        (
-            EndOnDrop { locals: self.locals, first: first.offset(Args::COUNT), oldest },
-            EndOnDrop { locals: self.args, first, oldest },
-        )
-    }
-}
-
-/// With a destructor, the types of the slots have to outlive the step's stack. So rustc rejects a
-/// stored borrow of anything that has no slot.
-impl<Args, L> Drop for Opened<Args, L> {
-    #[inline(always)]
-    fn drop(&mut self) {}
 }

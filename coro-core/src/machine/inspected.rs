@@ -3,8 +3,8 @@
 use core::task::Poll;
 
 use super::{
-    ByValue, Fields, Frame, InPlace, Layout, Locals, Machine, Protocol, Resumable, ResumePoint,
-    ShowsState, States, Steps, Visitor, Walk,
+    Arguments, ByValue, Fields, Frame, InPlace, InPlaceStates, Layout, Machine, Protocol,
+    Resumable, ResumePoint, ShowsState, States, Steps, Visitor, Walk,
 };
 use crate::inspect::walk::Walked;
 use crate::inspect::watch::{Described, Watched};
@@ -65,11 +65,11 @@ impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves>
     }
 }
 
-impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
+impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: usize>
     Machine<T, P, Args, Step, State, L, FLAGS>
 {
     /// Lets a dump see its locals and its child.
-    pub fn described_by<F: Fn(Frame<State, Args, L>, Args::Slots, &mut Visitor<'_, '_>)>(
+    pub fn described_by<F: Fn(Frame<Args, L>, Args::Places, &State, &mut Visitor<'_, '_>)>(
         self,
         describes: F,
     ) -> Machine<T, P, Args, Describing<Step, F>, State, L, FLAGS> {
@@ -77,37 +77,45 @@ impl<T, P, Args: Locals, Step, State: States, L: Layout, const FLAGS: usize>
     }
 }
 
-impl<Step, F, State, Args: Locals, L, T> Steps<State, Args, L, T> for Describing<Step, F>
+impl<Step, F, State, Args: Arguments, L, T> Steps<State, Args, L, T> for Describing<Step, F>
 where
     Step: Steps<State, Args, L, T>,
-    F: Fn(Frame<State, Args, L>, Args::Slots, &mut Visitor<'_, '_>),
+    F: Fn(Frame<Args, L>, Args::Places, &State, &mut Visitor<'_, '_>),
 {
     type Protocol = Step::Protocol;
 
     fn step(
         &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &mut State,
         cx: &mut <Step::Protocol as Protocol>::Context<'_>,
     ) -> Poll<T> {
-        self.0.step(frame, args, cx)
+        self.0.step(frame, args, state, cx)
     }
 
-    fn show(&self, frame: Frame<State, Args, L>, args: Args::Slots, fields: &mut Fields<'_, '_>) {
-        self.0.show(frame, args, fields);
+    fn show(
+        &self,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &State,
+        fields: &mut Fields<'_, '_>,
+    ) {
+        self.0.show(frame, args, state, fields);
     }
 
     fn describe(
         &self,
-        frame: Frame<State, Args, L>,
-        args: Args::Slots,
+        frame: Frame<Args, L>,
+        args: Args::Places,
+        state: &State,
         visitor: &mut Visitor<'_, '_>,
     ) {
-        self.1(frame, args, visitor);
+        self.1(frame, args, state, visitor);
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Described
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Described
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,
@@ -117,11 +125,11 @@ where
     }
 
     fn describe(&self, visitor: &mut Visitor<'_, '_>) {
-        self.read(|step, frame, args| step.describe(frame, args, visitor));
+        self.read(|step, frame, args, state| step.describe(frame, args, state, visitor));
     }
 }
 
-impl<const FLAGS: usize, State: States, Args: Locals, L: Layout, Step, T, Twin> Walked
+impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Walked
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
     Step: Steps<State, Args, L, T>,

@@ -1,22 +1,24 @@
-//! How the slots of a frame lie. An expansion draws that as a pattern, and rustc infers the types:
+//! How the slots of a frame lie. An expansion draws that after its `loop`, and rustc infers the types:
 //!
 //! ```text
-//! And((buf, total), Or((read,), (n, write)))
+//! frame.has_layout(And((buf_slot, total_slot), Or((read,), (count_slot, write))))
 //! ```
 //!
+//! The slots are numbered from left to right, and `frame.local(1)` finds `total` by its number.
 //! The slots of a tuple and the two sides of an [`And`] lie beside each other, oldest first. The
 //! sides of an [`Or`] are never alive at once, and share their memory.
 
-use core::mem::ManuallyDrop;
+use core::mem::{ManuallyDrop, offset_of};
 
 use super::{DropFlag, Slot};
 
 /// The memory of some locals.
 pub trait Locals {
-    /// What stands for them in a step.
-    type Slots: Slots<Locals = Self>;
-    /// How many drop flags they take.
+    /// How many there are, which is how many drop flags they take.
     const COUNT: usize;
+
+    /// The distance in bytes to the one with this number.
+    fn offset(index: usize) -> usize;
 
     /// Drops those that are alive, newest first and all of them even if one panics. It leaves
     /// out the ones whose flag comes before `oldest`.
@@ -31,11 +33,17 @@ pub trait Locals {
 pub trait Slots {
     /// What they point into.
     type Locals: Locals;
+}
+
+/// The arguments of a function. They never overlap, and their types are known from the start.
+pub trait Arguments: Locals {
+    /// A pointer and a slot for each.
+    type Places;
 
     /// # Safety
     ///
     /// As for [`Locals::end`].
-    unsafe fn at(locals: *mut Self::Locals, first: DropFlag) -> Self;
+    unsafe fn places(this: *mut Self, first: DropFlag) -> Self::Places;
 }
 
 /// Calls [`Locals::end`] as it drops.
@@ -88,27 +96,41 @@ pub unsafe fn end(scope: impl Scope) {
 
 macro_rules! tuples {
     ($($count:literal: $($T:ident $index:tt)*;)*) => {$(
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
         impl<$($T),*> Slots for ($(Slot<$T>,)*) {
             type Locals = ($($T,)*);
+        }
+
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($T),*> Arguments for ($($T,)*) {
+            type Places = ($((*mut $T, Slot<$T>),)*);
 
             #[inline(always)]
-            unsafe fn at(locals: *mut Self::Locals, first: DropFlag) -> Self {
-                // SAFETY: `locals` points at a whole tuple.
-                unsafe { ($(Slot { ptr: &raw mut (*locals).$index, flag: first.offset($index) },)*) }
+            unsafe fn places(this: *mut Self, first: DropFlag) -> Self::Places {
+                ($({
+                    // SAFETY: `this` points at a whole tuple.
+                    let ptr = unsafe { &raw mut (*this).$index };
+                    (ptr, Slot { ptr, flag: first.offset($index) })
+                },)*)
             }
         }
 
         #[allow(unused_variables)]
         impl<$($T),*> Locals for ($($T,)*) {
-            type Slots = ($(Slot<$T>,)*);
             const COUNT: usize = $count;
+
+            #[inline]
+            fn offset(index: usize) -> usize {
+                match index {
+                    $($index => offset_of!(Self, $index),)*
+                    _ => unreachable!("the layout has no such slot"),
+                }
+            }
 
             #[inline(always)]
             unsafe fn end(this: *mut Self, first: DropFlag, oldest: usize) {
                 // SAFETY: the caller's promise is the same.
-                let slots = unsafe { <($(Slot<$T>,)*)>::at(this, first) };
-                $(let _end = EndSlot((slots.$index.flag.index >= oldest).then_some(slots.$index));)*
+                let places = unsafe { Self::places(this, first) };
+                $(let _end = EndSlot((first.index + $index >= oldest).then_some(places.$index.1));)*
             }
         }
 
@@ -142,22 +164,33 @@ pub struct And<Older, Newer>(pub Older, pub Newer);
 
 impl<A: Slots, B: Slots> Slots for And<A, B> {
     type Locals = And<A::Locals, B::Locals>;
+}
+
+impl<A: Arguments, B: Arguments> Arguments for And<A, B> {
+    type Places = (A::Places, B::Places);
 
     #[inline(always)]
-    unsafe fn at(locals: *mut Self::Locals, first: DropFlag) -> Self {
-        let second = first.offset(A::Locals::COUNT);
+    unsafe fn places(this: *mut Self, first: DropFlag) -> Self::Places {
+        let second = first.offset(A::COUNT);
         // SAFETY: the flags of `B` follow those of `A`.
-        unsafe { Self(A::at(&raw mut (*locals).0, first), B::at(&raw mut (*locals).1, second)) }
+        unsafe { (A::places(&raw mut (*this).0, first), B::places(&raw mut (*this).1, second)) }
     }
 }
 
 impl<A: Locals, B: Locals> Locals for And<A, B> {
-    type Slots = And<A::Slots, B::Slots>;
     const COUNT: usize = A::COUNT + B::COUNT;
+
+    #[inline]
+    fn offset(index: usize) -> usize {
+        match index.checked_sub(A::COUNT) {
+            None => offset_of!(Self, 0) + A::offset(index),
+            Some(index) => offset_of!(Self, 1) + B::offset(index),
+        }
+    }
 
     #[inline(always)]
     unsafe fn end(this: *mut Self, first: DropFlag, oldest: usize) {
-        // SAFETY: as in `at`.
+        // SAFETY: the flags of `B` follow those of `A`.
         unsafe {
             let _older = EndOnDrop { locals: &raw mut (*this).0, first, oldest };
             B::end(&raw mut (*this).1, first.offset(A::COUNT), oldest);
@@ -194,22 +227,20 @@ pub union Union<A, B> {
 
 impl<A: Slots, B: Slots> Slots for Or<A, B> {
     type Locals = Union<A::Locals, B::Locals>;
-
-    #[inline(always)]
-    unsafe fn at(locals: *mut Self::Locals, first: DropFlag) -> Self {
-        let second = first.offset(A::Locals::COUNT);
-        // SAFETY: both fields of a `repr(C)` union are at its start.
-        unsafe { Self(A::at(locals.cast(), first), B::at(locals.cast(), second)) }
-    }
 }
 
 impl<A: Locals, B: Locals> Locals for Union<A, B> {
-    type Slots = Or<A::Slots, B::Slots>;
     const COUNT: usize = A::COUNT + B::COUNT;
+
+    /// Both fields of a `repr(C)` union are at its start.
+    #[inline]
+    fn offset(index: usize) -> usize {
+        index.checked_sub(A::COUNT).map_or_else(|| A::offset(index), B::offset)
+    }
 
     #[inline(always)]
     unsafe fn end(this: *mut Self, first: DropFlag, oldest: usize) {
-        // SAFETY: as in `at`. At most one side has a flag set, so a panic skips nothing.
+        // SAFETY: both sides start at `this`. At most one side has a flag set, so a panic skips nothing.
         unsafe {
             B::end(this.cast(), first.offset(A::COUNT), oldest);
             A::end(this.cast(), first, oldest);

@@ -5,7 +5,7 @@
 //! values, so the borrow checker skips it.
 //!
 //! ```text
-//! x.call(|it| ask(|| (it.moved(), it.0.finish())), |it| (*it.lent().0).finish())
+//! x_slot.moved_or_borrowed(|it| if_moved(|| (it.moved(), it.0.finish())), |it| (*it.lent().0).finish())
 //! ```
 
 use core::cell::UnsafeCell;
@@ -112,21 +112,21 @@ impl<F: FnOnce(A) -> R, A, R> Call<(A,), R> for F {
     }
 }
 
-/// The result of a call by value, and what [`ask`] found out.
+/// The result of a call by value, and what [`if_moved`] found out.
 pub struct Verdict<R, Moves, Borrows>(R, PhantomData<(Moves, Borrows)>);
 
 /// Makes the call by value, and reads the verdict off the closure's type.
 #[inline(always)]
-pub fn ask<F, R, Moves, Borrows>(call: F) -> Verdict<R, Moves, Borrows>
+pub fn if_moved<F, R, Moves, Borrows>(call: F) -> Verdict<R, Moves, Borrows>
 where
     F: Call<(), (Moves, R)> + Captures<(), R, Moves, Borrows>,
 {
     Verdict(call.call(()).1, PhantomData)
 }
 
-/// As [`ask`], for arguments that cannot be written twice.
+/// As [`if_moved`], for arguments that cannot be written twice.
 #[inline(always)]
-pub fn ask_with<F, Args, R, Moves, Borrows>(args: Args, call: F) -> Verdict<R, Moves, Borrows>
+pub fn if_moved_with<F, Args, R, Moves, Borrows>(args: Args, call: F) -> Verdict<R, Moves, Borrows>
 where
     F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
 {
@@ -157,7 +157,7 @@ impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
         never()
     }
 
-    /// Settles the types as [`ask_with`] does. The result takes the arguments, for theirs.
+    /// Settles the types as [`if_moved_with`] does. The result takes the arguments, for theirs.
     pub fn by<F, Args, R>(self, _call: F) -> fn(Args)
     where
         F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
@@ -238,7 +238,7 @@ macro_rules! receivers {
             ///
             /// The lowered twin makes the same call.
             #[inline(always)]
-            pub unsafe fn call<R, Moves: Answer, Borrows: $($borrows)*>(
+            pub unsafe fn moved_or_borrowed<R, Moves: Answer, Borrows: $($borrows)*>(
                 self,
                 by_value: impl FnOnce(Moved<T, Moves>) -> Verdict<R, Moves, Borrows>,
                 in_place: impl FnOnce(Lent<T, Borrows>) -> R,
@@ -251,7 +251,7 @@ macro_rules! receivers {
             ///
             /// # Safety
             ///
-            /// As for `call`.
+            /// As for `moved_or_borrowed`.
             #[inline(always)]
             pub unsafe fn method<Args, R, Moves: Answer, Borrows: $($borrows)*, ByValue, InPlace>(
                 self,

@@ -45,6 +45,7 @@ mod codec;
 mod debug;
 mod deferred;
 mod fork;
+mod frame;
 mod if_serde;
 mod in_place;
 #[cfg(feature = "inspect")]
@@ -75,6 +76,7 @@ pub use codec::*;
 pub use debug::*;
 pub use deferred::*;
 pub use fork::*;
+pub use frame::*;
 pub use in_place::*;
 #[cfg(feature = "inspect")]
 pub use inspected::*;
@@ -99,6 +101,7 @@ pub use crate::__if_serde as if_serde;
 pub use crate::__lend as lend;
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
+pub use crate::future::parts::*;
 pub use crate::generator::Generator;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{

@@ -1,7 +1,7 @@
-//! Where a machine rests. It is read off the enum's tag, so it takes no room and no time.
+//! Where a machine rests. It is read off the enum's variant, so it takes no room and no time.
 
 use core::fmt;
-use core::marker::PhantomData;
+use core::mem::{ManuallyDrop, discriminant};
 
 /// The place from which a machine will go on: our `__LINE__`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,112 +54,38 @@ pub trait Resumable {
 }
 
 /// The enum of a function's resume points.
-///
-/// # Safety
-///
-/// Its variants are those of `LINES`. By value, `Finished` and `Panicked` follow, with no fields. It
-/// is `#[repr(u8)]`, or `#[repr(u16)]` if that has no room for those two.
-pub unsafe trait States: Sized {
+pub trait States: Sized {
     /// The function's name and file.
     const FUNCTION: (&str, &str);
-    /// The name and line of each variant, as in `"Start 4, AfterYield 9"`.
-    const LINES: &str;
+    /// The state after the function has returned.
+    const FINISHED: Self;
+    /// The state after it has panicked.
+    const PANICKED: Self;
+
+    /// The name of the variant, and the line that it stands for.
+    fn name_and_line(&self) -> (&'static str, u32);
 }
 
-/// The two states that follow those of a function's own.
-#[derive(Clone, Copy)]
-pub(super) enum End {
-    Finished,
-    Panicked,
+/// Whether `state` is the same variant as `other`.
+#[inline(always)]
+pub(super) fn is_in<State>(state: &State, other: State) -> bool {
+    let other = ManuallyDrop::new(other);
+    discriminant(state) == discriminant(&*other)
 }
 
-/// Which variant a state is, or else which [`End`]. An enum with a primitive `repr` starts with it.
-pub(super) struct Tag<State>(pub(super) usize, PhantomData<State>);
-
-impl<State: States> Tag<State> {
-    const COUNT: usize = {
-        let (mut count, mut rest) = (1, State::LINES.as_bytes());
-        while let [first, later @ ..] = rest {
-            count += (*first == b',') as usize;
-            rest = later;
-        }
-        count
-    };
-    const IS_WIDE: bool = Self::COUNT + 2 > 1 << u8::BITS;
-    pub(super) const START: Self = Self(0, PhantomData);
-
-    #[inline(always)]
-    pub(super) fn of_end(end: End) -> Self {
-        Self(Self::COUNT + end as usize, PhantomData)
-    }
-
-    #[inline(always)]
-    pub(super) fn of(state: &State) -> Self {
-        // SAFETY: it is a `State`.
-        unsafe { Self::read(state) }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_finished(&self) -> bool {
-        self.0 == Self::of_end(End::Finished).0
-    }
-
-    #[inline(always)]
-    pub(super) fn has_ended(&self) -> bool {
-        self.0 >= Self::COUNT
-    }
-
-    /// # Safety
-    ///
-    /// `state` holds a `State`, or a tag that was written.
-    #[inline(always)]
-    pub(super) unsafe fn read(state: *const State) -> Self {
-        // SAFETY: the caller's promise, and that of `States`.
-        Self(
-            unsafe {
-                if Self::IS_WIDE {
-                    state.cast::<u16>().read().into()
-                } else {
-                    state.cast::<u8>().read().into()
-                }
-            },
-            PhantomData,
-        )
-    }
-
-    /// # Safety
-    ///
-    /// `state` may be written to.
-    #[inline(always)]
-    pub(super) unsafe fn write(self, state: *mut State) {
-        // SAFETY: the caller's promise, and that of `States`.
-        unsafe {
-            if Self::IS_WIDE {
-                state.cast::<u16>().write(self.0 as u16)
-            } else {
-                state.cast::<u8>().write(self.0 as u8)
-            }
-        }
-    }
-
-    pub(super) fn resume_point(self) -> ResumePoint {
-        let (function, file) = State::FUNCTION;
-        let row = State::LINES.split(", ").nth(if self.has_ended() { 0 } else { self.0 });
-        let (name, line) = row.and_then(|row| row.split_once(' ')).unwrap_or_default();
-        let state =
-            self.0.checked_sub(Self::COUNT).map_or(name, |end| ["Finished", "Panicked"][end]);
-        ResumePoint { function, state, file, line: line.parse().unwrap_or_default() }
-    }
+#[inline(always)]
+pub(super) fn has_ended<State: States>(state: &State) -> bool {
+    is_in(state, State::FINISHED) || is_in(state, State::PANICKED)
 }
 
-/// Where a running machine is, for its snapshot.
-pub fn resume_point<State: States>(state: &State) -> ResumePoint {
-    Tag::of(state).resume_point()
+pub(super) fn resume_point<State: States>(state: &State) -> ResumePoint {
+    let ((function, file), (state, line)) = (State::FUNCTION, state.name_and_line());
+    ResumePoint { function, state, file, line }
 }
 
 /// What a poll does in `Finished` and `Panicked`.
 #[cold]
 #[track_caller]
-pub fn after_end<State: States>(_state: *mut State) -> ! {
+pub fn polled_after_end<State: States>(_state: &State) -> ! {
     panic!("`{}` was polled after it finished or panicked", State::FUNCTION.0)
 }

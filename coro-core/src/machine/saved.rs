@@ -2,7 +2,8 @@
 
 use core::mem;
 
-use super::{ByValue, Protocol, States, resume_point};
+use super::point::resume_point;
+use super::{ByValue, Protocol, States};
 use crate::snapshot::{Error, Record, Snapshot};
 
 /// The state of a function that has `serde`.

@@ -26,7 +26,7 @@ impl DropFlag {
     }
 }
 
-/// Stands for a local. The expansion spells the local itself `*slot.ptr()`.
+/// Starts and ends the life of a local. The local itself is `*pointer`, or `*slot.ptr()`.
 pub struct Slot<T> {
     pub(super) ptr: *mut T,
     pub(super) flag: DropFlag,
@@ -145,10 +145,10 @@ impl<T> Slot<T> {
         }
     }
 
-    /// Copies a value that is used again. Unlike `*slot.ptr()`, it leaves the error for a type that is not
+    /// Copies a value that is used again. Unlike `*pointer`, it leaves the error for a type that is not
     /// `Copy` to the twin. It takes no `&mut`, which Rust might reborrow as shared where this copy is unique.
     #[inline(always)]
-    pub unsafe fn get<Which>(self) -> T
+    pub unsafe fn copy<Which>(self) -> T
     where
         T: WriteThisTypeAsAReference<Which>,
     {
@@ -206,11 +206,9 @@ impl<F> Slot<F> {
     }
 
     /// Polls the child where it lies, and drops it there as soon as it is ready.
-    ///
-    /// The output is in a tuple, so that `output.0` can stand for the whole `await_task!` in an error.
     #[inline(always)]
     #[track_caller]
-    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Stepped<(T,)>
+    pub unsafe fn poll<T>(self, cx: &mut Context<'_>) -> Stepped<T>
     where
         F: Future<Output = T>,
     {
@@ -225,7 +223,7 @@ impl<F> Slot<F> {
             self.set_flag(false);
             self.ptr.drop_in_place();
         }
-        Stepped::Ready((ManuallyDrop::into_inner(output),))
+        Stepped::Ready(ManuallyDrop::into_inner(output))
     }
 }
 

@@ -44,8 +44,8 @@ pub fn timeout_at<F: IntoFuture>(
     future: F,
 ) -> Timeout<F::IntoFuture> {
     let (future, sleep) = (future.into_future(), sleep_until(deadline));
-    let watched_sleep = WatchedBranch::new(Label::of(&sleep, "timeout", Written::Argument(0)), 0);
-    let watched_future = WatchedBranch::new(Label::of(&future, "timeout", Written::Argument(1)), 1);
+    let watched_sleep = WatchedBranch::new(Label::of(&sleep, "timeout", Written::Argument(0)));
+    let watched_future = WatchedBranch::new(Label::of(&future, "timeout", Written::Argument(1)));
     walked(Timeout { future, sleep, watched_future, watched_sleep, has_yielded: false })
 }
 
@@ -84,12 +84,12 @@ impl<F: Future> Future for Timeout<F> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let this = self.project();
-        if let Poll::Ready(output) = this.watched_future.poll(cx, |cx| this.future.poll(cx)) {
+        if let Poll::Ready(output) = this.watched_future.poll(1, cx, |cx| this.future.poll(cx)) {
             return Poll::Ready(Ok(output));
         }
         ready!(budget::unconstrained(|| this
             .watched_sleep
-            .poll(cx, |cx| Pin::new(this.sleep).poll(cx))));
+            .poll(0, cx, |cx| Pin::new(this.sleep).poll(cx))));
         // A loop over expired timeouts must give up the thread. But only once for each, or a future
         // that spends the whole budget at every poll would never time out.
         if !mem::replace(this.has_yielded, true) {

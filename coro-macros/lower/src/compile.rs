@@ -1,6 +1,5 @@
 //! Runs the passes in order.
 
-use proc_macro2::TokenStream;
 use syn::{Block, Expr};
 
 use crate::ir::{Context, MARKER_PREFIX};
@@ -8,7 +7,7 @@ use crate::p5_normalise::Normalised;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
 use crate::p8_respell::{self, Machine, Vocabulary};
-use crate::p9_emit::{Respelled, Twins};
+use crate::p9_emit::{Body, Respelled, Twins};
 use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::{
@@ -30,11 +29,12 @@ pub struct Compiled {
     pub cut: Cut,
     pub storage: Storage,
     pub vocabulary: Vocabulary,
-    pub statements: TokenStream,
+    pub body: Body,
     pub unused_params: Vec<syn::Ident>,
 }
 
-/// `None` if there are errors. Those that rustc would not find are in `cx`. `show` sees the work of each pass.
+/// `None` if the edition has to be asked for, or if there are errors. Those that rustc would not find are
+/// in `cx`. `show` sees the work of each pass.
 pub fn compile(
     signature: &Signature,
     body: Block,
@@ -76,6 +76,7 @@ pub fn compile(
     #[cfg(coro_planted)]
     let normalised = crate::planted::after_normalise(normalised, cx);
     show(After::Normalise(&normalised), cx);
+    (!editions.will_ask()).then_some(())?;
     let mut cut = p6_cut::cut(&normalised, &resolved.params, signature, cx);
     show(After::Cut(&cut), cx);
     cx.errors.is_empty().then_some(())?;
@@ -103,8 +104,8 @@ pub fn compile(
     #[cfg(coro_planted)]
     let respelled = crate::planted::without_source_twin(respelled, cx);
     cx.errors.is_empty().then_some(())?;
-    let statements = p9_emit::emit(&machine, respelled, &desugared, &resolved, signature, cx);
-    Some(Compiled { cut, storage, vocabulary, statements, unused_params: resolved.unused_params })
+    let body = p9_emit::emit(&machine, respelled, &desugared, &resolved, signature, cx);
+    Some(Compiled { cut, storage, vocabulary, body, unused_params: resolved.unused_params })
 }
 
 /// Whether a `?` returns from the function itself.

@@ -4,12 +4,18 @@
 //! rewrite, so the two cannot differ.
 //!
 //! ```text
-//! select! {           →  let winner = {
-//!     x = a => f(x),         let (future, future_2) = (a, b);
-//!     _ = b => g(),          await_task!(select(branch(future, branch(future_2, End))))
-//! }                      };
-//!                        match winner { Left(x) => f(x), Right(Left(_)) => g() }
+//! select! {            →  let recv_branch = branch("rx.recv()", rx.recv(), Selected::Recv);
+//!     x = rx.recv() =>    let sleep_branch = branch("sleep(d)", sleep(d), Selected::Sleep);
+//!         f(x),           match await_task!(first_of(either(recv_branch, sleep_branch), || Selected::Else)) {
+//!     _ = sleep(d) =>         Selected::Recv(x) => f(x),
+//!         g(),                Selected::Sleep(_sleep) => g(),
+//! }                           Selected::Else => panic!(..),
+//!                         }
 //! ```
+//!
+//! Each operand has a statement of its own, so its temporaries, such as a lock's guard, drop before the wait.
+
+use std::collections::BTreeSet;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -17,10 +23,11 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Ident, Pat, Token};
 
-use crate::guesses::is_binding;
+use crate::guesses::{is_binding, is_constructor, subject};
+use crate::ir::Place;
 use crate::ir::pattern::blank_where;
 use crate::prepare::check_depth;
-use crate::syntax::names::Names;
+use crate::syntax::names::{Names, camel_case, respanned, snake_case};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::first_span;
 
@@ -66,72 +73,76 @@ impl Composition {
             return quote!(::coro_core::machine::Ours);
         }
         let mut names = Names::avoiding(input.clone());
-        self.rewrite(input, &mut names, &|future| quote!(#future.await))
-            .unwrap_or_else(syn::Error::into_compile_error)
+        match self.rewrite(input, &mut names, "__Selected", &|future| quote!(#future.await)) {
+            Ok(Rewritten { winners: None, expr }) => expr,
+            Ok(Rewritten { winners, expr }) => quote!({ #winners #expr }),
+            Err(error) => error.into_compile_error(),
+        }
     }
 
-    /// `wait` writes the one suspension.
+    /// `wait` writes the one suspension. The enum of a `select!` is named after `enum_hint`.
     pub(crate) fn rewrite(
         self,
         input: TokenStream,
         names: &mut Names,
+        enum_hint: &str,
         wait: &dyn Fn(TokenStream) -> TokenStream,
-    ) -> syn::Result<TokenStream> {
+    ) -> syn::Result<Rewritten> {
         if self == Self::Select {
             let select = syn::parse2::<Select>(input)?;
-            return Ok(select.split_on_cfg().unwrap_or_else(|| select.rewrite(names, wait)));
+            let split = select.split_on_cfg().map(|expr| Rewritten { winners: None, expr });
+            return Ok(split.unwrap_or_else(|| select.rewrite(names.fresh(enum_hint), names, wait)));
         }
         let arguments = |input: ParseStream<'_>| {
             Ok((parse_biased(input)?, Punctuated::<Expr, Token![,]>::parse_terminated(input)?))
         };
         let (is_biased, operands) = arguments.parse2(input)?;
-        let operands = Vec::from_iter(&operands);
-        let (evaluate, futures) = evaluate(&operands, names);
-        let outputs = wait(self.join(is_biased, &operands, &futures, names));
-        Ok(quote_spanned!(Span::mixed_site()=> { #evaluate #outputs }))
+        Ok(Rewritten { winners: None, expr: self.join(is_biased, &operands, names, wait) })
     }
 
-    /// The future of a `join!` or `try_join!`. It keeps the outputs in `(Option, (Option, ()))`.
     fn join(
         self,
         is_biased: bool,
-        operands: &[&Expr],
-        futures: &[Ident],
+        operands: &Punctuated<Expr, Token![,]>,
         names: &mut Names,
+        wait: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let [part, try_join] = ["part", "try_join"].map(parts);
-        let (result, option) = (quote!(::core::result::Result), quote!(::core::option::Option));
-        let [kept, output] = ["kept", "output"].map(|hint| names.fresh(hint));
-        let (mut arms, mut all) = (TokenStream::new(), TokenStream::new());
-        for index in 0..futures.len() {
-            let pattern = nth_output(index, &output);
-            let place = (0..index).fold(quote!(#kept), |place, _| quote!((#place.1)));
-            let value =
-                if self == Self::Join { quote!(#result::Ok(#output)) } else { quote!(#output) };
-            arms.extend(quote!(#pattern => #result::map(#value, |#output| #place.0 = #option::Some(#output)),));
-            all.extend(quote!(#option::unwrap(#place.0),));
-        }
-        let name = if self == Self::Join { "join!" } else { "try_join!" };
-        let list = operands.iter().zip(futures).rfold(parts("End"), |rest, (operand, future)| {
-            let text = text_of(operand);
-            quote!(#part(#name, #text, #future, #rest))
-        });
-        let kept_type = futures.iter().fold(quote!(()), |rest, _| quote!((#option<_>, #rest)));
-        let (error, flatten) = match self {
-            Self::Join => {
-                (quote!(::core::convert::Infallible), quote!(|#result::Ok(#kept)| (#all)))
-            }
-            _ => (quote!(_), quote!(|#output| #result::map(#output, |#kept| (#all)))),
+        let (part, all_of, nothing) = match self {
+            Self::Join => (item("part"), item("all_of"), quote!(())),
+            _ => (item("try_part"), item("try_all_of"), quote!(::core::result::Result::Ok(()))),
         };
-        let store = quote!(|#kept, #output| match #output { #arms });
-        quote!(#try_join::<#error, #kept_type, _, _>(#is_biased, #list, #store, #flatten))
+        let (mut statements, mut parts, mut outputs) = (TokenStream::new(), Vec::new(), Vec::new());
+        for operand in operands {
+            let (text, future) = (text_of(operand), evaluate(operand, &mut statements, names));
+            let name = name_for(operand, "part", names);
+            statements.extend(quote!(let #name = #part(#text, #future);));
+            parts.push(quote!(#name));
+            outputs.push(name_for(operand, "output", names).into_token_stream());
+        }
+        let (both, order) = (item("both"), item(if is_biased { "Biased" } else { "InTurn" }));
+        let pairs = nested(outputs.clone(), |first, rest| quote!((#first, #rest)));
+        let future = match nested(parts, |first, rest| quote!(#both(#first, #rest))) {
+            Some(parts) => quote!(#all_of(#order, #parts, |#pairs| (#(#outputs,)*))),
+            None => quote!(::core::future::ready(#nothing)),
+        };
+        let outputs = wait(future);
+        quote_spanned!(Span::mixed_site()=> { #statements #outputs })
     }
 }
 
-/// The pattern for an output of the list's future at `index`: `Right(Left(pattern))` for 1.
-fn nth_output(index: usize, pattern: &impl ToTokens) -> TokenStream {
-    let [left, right] = ["Left", "Right"].map(parts);
-    (0..index).fold(quote!(#left(#pattern)), |inner, _| quote!(#right(#inner)))
+/// What a macro's call becomes.
+pub(crate) struct Rewritten {
+    /// For a `select!`, the enum that says which branch has won.
+    pub(crate) winners: Option<TokenStream>,
+    pub(crate) expr: TokenStream,
+}
+
+/// `pair(a, pair(b, c))` for three items.
+fn nested(
+    items: Vec<TokenStream>,
+    pair: impl Fn(TokenStream, TokenStream) -> TokenStream,
+) -> Option<TokenStream> {
+    items.into_iter().rev().reduce(|rest, first| pair(first, rest))
 }
 
 /// What a dump calls the branch that waits for `operand`.
@@ -139,23 +150,63 @@ fn text_of(operand: &Expr) -> String {
     Source::new(first_span(operand), operand.to_token_stream()).text
 }
 
-fn parts(item: &str) -> TokenStream {
-    let item = Ident::new(item, Span::call_site());
-    quote!(::coro_core::future::parts::#item)
+/// A local such as `recv_branch`, for `rx.recv()`.
+fn name_for(operand: &Expr, role: &str, names: &mut Names) -> Ident {
+    let name = names.fresh(&format!("{}_{role}", snake_case(&subject(operand))));
+    respanned(&name, name.span().located_at(first_span(operand)))
 }
 
-/// A statement that evaluates the operands, and the names that it gives them.
-///
-/// Their temporaries, such as a lock's guard, end with it, and so before the wait. As in tokio it
-/// makes a tuple, which extends the life of the temporary in `&mut make()` or `pin!(..)`.
-fn evaluate(operands: &[&Expr], names: &mut Names) -> (TokenStream, Vec<Ident>) {
-    let futures = Vec::from_iter(operands.iter().map(|operand| {
-        // An operand that is no future gets the error.
-        let mut name = names.fresh("future");
-        name.set_span(name.span().located_at(first_span(operand)));
-        name
-    }));
-    (quote!(let (#(#futures,)*) = (#(#operands,)*);), futures)
+/// The items of `coro_core::machine` that the rewrites name.
+const ITEMS: [&str; 13] = [
+    "Biased",
+    "InTurn",
+    "all_of",
+    "biased_first_of",
+    "both",
+    "branch",
+    "either",
+    "first_of",
+    "matching_branch",
+    "only_if",
+    "part",
+    "try_all_of",
+    "try_part",
+];
+
+fn item(name: &str) -> TokenStream {
+    let name = Ident::new(name, Span::call_site());
+    quote!(::coro_core::machine::#name)
+}
+
+/// Which of those items `expr` is the full path of. A machine imports it, once that is known to be safe.
+pub(crate) fn item_in(expr: &Expr) -> Option<&'static str> {
+    let Expr::Path(syn::ExprPath { path, .. }) = expr else { return None };
+    let is_ours = path.leading_colon.is_some()
+        && path.segments.len() == 3
+        && path.segments[0].ident == "coro_core"
+        && path.segments[1].ident == "machine";
+    is_ours.then(|| ITEMS.into_iter().find(|item| path.segments[2].ident == item))?
+}
+
+/// The future of an operand. If that may extend a temporary, as `&mut make()` and `pin!(..)` do, it gets a
+/// `let` among the `statements`, so that the temporary lasts for the whole wait.
+fn evaluate(operand: &Expr, statements: &mut TokenStream, names: &mut Names) -> TokenStream {
+    if !may_extend_temporary(operand) {
+        return quote!(#operand);
+    }
+    let name = name_for(operand, "future", names);
+    statements.extend(quote!(let #name = #operand;));
+    quote!(#name)
+}
+
+fn may_extend_temporary(operand: &Expr) -> bool {
+    match operand {
+        Expr::Async(_) | Expr::Field(_) | Expr::MethodCall(_) | Expr::Path(_) => false,
+        Expr::Call(call) => is_constructor(&call.func),
+        Expr::Group(group) => may_extend_temporary(&group.expr),
+        Expr::Reference(borrow) => !matches!(Place::of(&borrow.expr).root, Expr::Path(_)),
+        _ => true,
+    }
 }
 
 syn::custom_keyword!(biased);
@@ -265,40 +316,89 @@ impl Select {
         )
     }
 
-    fn rewrite(&self, names: &mut Names, wait: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
-        let [branch, select] = ["branch", "select"].map(parts);
-        let (winner, output) = (names.fresh("winner"), names.fresh("output"));
+    fn rewrite(
+        &self,
+        selected: Ident,
+        names: &mut Names,
+        wait: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> Rewritten {
         // Every condition is evaluated before any future, which may borrow what it reads.
-        let (mut conditions, mut arms) = (TokenStream::new(), TokenStream::new());
-        let mut enabled = Vec::new();
-        for (index, Branch { pattern, condition, handler, .. }) in self.branches.iter().enumerate()
+        let (mut conditions, mut statements, mut arms) =
+            <(TokenStream, TokenStream, TokenStream)>::default();
+        let (mut branches, mut rest) = (Vec::new(), quote!(#selected::Else));
+        let variants = self.variants();
+        for (Branch { pattern, future, condition, handler, .. }, variant) in
+            self.branches.iter().zip(&variants)
         {
-            enabled.push(condition.as_ref().map_or(quote!(true), |condition| {
-                let name = names.fresh("enabled");
-                conditions.extend(quote!(let #name: bool = #condition;));
-                quote!(#name)
-            }));
-            let pattern = nth_output(index, pattern);
-            arms.extend(quote!(::core::option::Option::Some(#pattern) => #handler,));
-        }
-        let operands = Vec::from_iter(self.branches.iter().map(|branch| &branch.future));
-        let (evaluate, futures) = evaluate(&operands, names);
-        let branches = self.branches.iter().zip(enabled).zip(futures);
-        let list = branches.rfold(parts("End"), |rest, ((one, enabled), future)| {
-            let pattern = blank_where(&one.pattern, is_binding);
-            let accepts = match pattern {
-                Pat::Wild(_) => quote!(|_| true),
-                _ => quote!(|#output| ::core::matches!(*#output, #pattern)),
+            let (text, operand) = (text_of(future), evaluate(future, &mut statements, names));
+            let (arguments, tested) =
+                (quote!(#text, #operand, #selected::#variant), blank_where(pattern, is_binding));
+            let mut branch = if always_matches(&tested) {
+                let branch = item("branch");
+                quote!(#branch(#arguments))
+            } else {
+                let (branch, output) = (item("matching_branch"), names.shared("output"));
+                rest = quote!(_);
+                quote!(#branch(#arguments, |#output| ::core::matches!(*#output, #tested)))
             };
-            let text = text_of(&one.future);
-            quote!(#branch(#text, #enabled, #future, #accepts, #rest))
+            if let Some(condition) = condition {
+                let (enabled, only_if) = (name_for(future, "enabled", names), item("only_if"));
+                conditions.extend(quote!(let #enabled: bool = #condition;));
+                branch = quote!(#only_if(#enabled, #branch));
+            }
+            let name = name_for(future, "branch", names);
+            statements.extend(quote!(let #name = #branch;));
+            branches.push(quote!(#name));
+            // A binding drops where `_` would let the output drop, and leaves nothing in the enum to keep.
+            let pattern = match pattern {
+                Pat::Wild(_) => {
+                    names.fresh(&format!("_{}", snake_case(&subject(future)))).into_token_stream()
+                }
+                _ => quote!(#pattern),
+            };
+            arms.extend(quote!(#selected::#variant(#pattern) => #handler,));
+        }
+        let (either, first_of) =
+            (item("either"), item(if self.is_biased { "biased_first_of" } else { "first_of" }));
+        let winner = wait(match nested(branches, |first, rest| quote!(#either(#first, #rest))) {
+            Some(branches) => quote!(#first_of(#branches, || #selected::Else)),
+            None => quote!(::core::future::ready(#selected::Else)),
         });
-        let (is_biased, otherwise) = (self.is_biased, self.otherwise());
-        let selected = wait(quote!(#select(#is_biased, #list)));
-        quote_spanned! {Span::mixed_site()=> {
-            #conditions
-            let #winner = { #evaluate #selected };
-            match #winner { #arms _ => #otherwise }
-        }}
+        let otherwise = self.otherwise();
+        let arms = quote!({ #arms #rest => #otherwise });
+        // What an operand has extended has to drop before the handler runs.
+        let expr = if self.branches.iter().any(|branch| may_extend_temporary(&branch.future)) {
+            let name = names.fresh("winner");
+            quote_spanned!(Span::mixed_site()=> { #conditions let #name = { #statements #winner }; match #name #arms })
+        } else {
+            quote_spanned!(Span::mixed_site()=> { #conditions #statements match #winner #arms })
+        };
+        let winners = quote!(enum #selected<#(#variants),*> { #(#variants(#variants),)* Else });
+        Rewritten { winners: Some(winners), expr }
+    }
+
+    /// For each branch, a name for what it waits on: `Recv` for `rx.recv()`.
+    fn variants(&self) -> Vec<Ident> {
+        let mut taken = BTreeSet::from(["Else", "Self"].map(String::from));
+        let variants = self.branches.iter().map(|branch| {
+            let name = Some(camel_case(&subject(&branch.future)));
+            let name = name
+                .filter(|name| name.starts_with(char::is_alphabetic))
+                .unwrap_or("Branch".into());
+            let mut numbered =
+                [name.clone()].into_iter().chain((2..).map(|number| format!("{name}{number}")));
+            Ident::new(
+                &numbered.find(|name| taken.insert(name.clone())).unwrap_or_default(),
+                Span::call_site(),
+            )
+        });
+        variants.collect()
+    }
+}
+
+fn always_matches(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Tuple(tuple) => tuple.elems.iter().all(always_matches),
+        _ => matches!(pattern, Pat::Wild(_)),
     }
 }

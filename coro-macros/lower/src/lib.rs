@@ -53,9 +53,11 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
+use compile::Compiled;
 use instrument::Instrumented;
 use ir::Context;
 use options::Options;
+use p9_emit::Body;
 use prepare::{Editions, Function};
 use signature::Signature;
 use syntax::names::Names;
@@ -64,7 +66,7 @@ use syntax::names::Names;
 ///
 /// It takes the function to be of edition 2024. See [`expand_in_crate`].
 pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expand_with(Options::default(), None, arguments, item)
+    expand_with(Options::default(), Editions::default(), arguments, item)
 }
 
 /// As [`expand`], for the attribute itself: where the edition matters, the expansion asks rustc.
@@ -77,7 +79,7 @@ pub fn expand_in_crate(
     dependencies: Dependencies,
 ) -> TokenStream {
     let options = Options { inspect: is_inspected, dependencies, ..Options::default() };
-    expand_with(options, Some(Editions::default()), arguments, item)
+    expand_with(options, Editions::asking(), arguments, item)
 }
 
 /// Writes the body that [`expand_in_crate`] left open, given rustc's answer.
@@ -86,8 +88,10 @@ pub fn expand_in_edition(input: TokenStream, dependencies: Dependencies) -> Toke
     match parser.parse2(input) {
         Ok((editions, options, function)) => {
             let options = Options { dependencies, ..options };
-            let (_, body) = lower(&function, options, Some(editions), Vec::new());
-            body.unwrap_or_else(|stub| stub)
+            match lower(&function, options, editions, Vec::new()).1 {
+                Lowered::Machine(body) | Lowered::Refused(body) => body.returning(),
+                Lowered::Question(question) => question,
+            }
         }
         Err(error) => error.into_compile_error(),
     }
@@ -95,7 +99,7 @@ pub fn expand_in_edition(input: TokenStream, dependencies: Dependencies) -> Toke
 
 fn expand_with(
     mut options: Options,
-    editions: Option<Editions>,
+    editions: Editions,
     arguments: TokenStream,
     item: TokenStream,
 ) -> TokenStream {
@@ -125,7 +129,12 @@ fn expand_with(
     // Only `coro-core` knows its features, so it is handed both answers.
     let message = "`serde` needs the feature `serde` of `coro-core`; turn it on in Cargo.toml";
     let missing = vec![syn::Error::new(function.signature.ident.span(), message)];
-    let without = lower_item(&function, Options { serde: false, ..options.clone() }, None, missing);
+    let without = lower_item(
+        &function,
+        Options { serde: false, ..options.clone() },
+        Editions::default(),
+        missing,
+    );
     let with = lower_item(&function, options, editions, errors);
     quote!(::coro_core::machine::if_serde! { { #with } else { #without } })
 }
@@ -134,35 +143,44 @@ fn expand_with(
 fn lower_item(
     function: &Function,
     options: Options,
-    editions: Option<Editions>,
+    editions: Editions,
     errors: Vec<syn::Error>,
 ) -> TokenStream {
-    match lower(function, options, editions, errors) {
-        (signature, Ok(body)) => function.with(signature.returning_machine(false), body),
-        (signature, Err(errors)) if function.body.is_none() => {
+    let (signature, lowered) = lower(function, options, editions, errors);
+    match lowered {
+        Lowered::Machine(body) => function.with(signature.returning_machine(false), quote!(#body)),
+        Lowered::Question(question) => function.with(signature.returning_machine(false), question),
+        Lowered::Refused(errors) if function.body.is_none() => {
             let declaration = function.with(signature.returning_machine(false), TokenStream::new());
             quote!(#errors #declaration)
         }
-        (signature, Err(stub)) => function.with(signature.returning_machine(true), stub),
+        Lowered::Refused(stub) => function.with(signature.returning_machine(true), quote!(#stub)),
     }
 }
 
-/// The new body, or else the errors and a stub. With no `editions`, all code is taken to be of 2024.
+/// What takes the place of a function's body.
+enum Lowered {
+    Machine(Body),
+    /// Asks rustc for an edition, and has the function compiled again.
+    Question(TokenStream),
+    /// The errors, and a stub.
+    Refused(Body),
+}
+
 fn lower(
     function: &Function,
     options: Options,
-    editions: Option<Editions>,
+    editions: Editions,
     mut errors: Vec<syn::Error>,
-) -> (Signature, Result<TokenStream, TokenStream>) {
+) -> (Signature, Lowered) {
     let mut names = Names::avoiding(quote!(#options #function));
     let is_instrumented = instrument::is_applied(function);
     let options = Options { future: options.future || is_instrumented, is_instrumented, ..options };
     let mut signature = Signature::new(function, &options, &mut names);
     errors.extend(signature.mistake(&options).filter(|_| errors.is_empty()));
-    let mut body = TokenStream::new();
+    let mut lowered = function.body.is_none().then(|| Lowered::Machine(Body::default()));
     if let Some(mut block) = function.body.clone().filter(|_| errors.is_empty()) {
         let instrumented = is_instrumented.then(|| Instrumented::split(&mut block, &mut signature));
-        let (is_asked, editions) = (editions.is_some(), editions.unwrap_or_default());
         let mut cx = Context::new(names, options.clone());
         let instrumented =
             instrumented.and_then(|split| split.map_err(|error| cx.errors.push(error)).ok());
@@ -171,23 +189,22 @@ fn lower(
             .is_empty()
             .then(|| compile::compile(&signature, block, &editions, &mut cx, &mut |_, _| {}))
             .flatten();
-        let bare = Function { attrs: Vec::new(), ..function.clone() };
-        let question = editions.ask_again(&quote!(#options #bare)).filter(|_| is_asked);
-        body.extend(compiled.map(|compiled| match (question, instrumented) {
-            (Some(question), _) => question,
-            (None, Some(instrumented)) => {
-                instrumented.around(compiled.statements, &compiled.unused_params)
-            }
-            (None, None) => compiled.statements,
-        }));
-        errors = cx.errors;
+        if editions.will_ask() {
+            let bare = Function { attrs: Vec::new(), ..function.clone() };
+            lowered = editions.ask_again(&quote!(#options #bare)).map(Lowered::Question);
+        } else {
+            lowered = compiled.map(|Compiled { body, unused_params, .. }| {
+                let around = instrumented.map(|it| it.around(quote!(#body), &unused_params));
+                Lowered::Machine(around.map_or(body, |result| Body { result, ..Body::default() }))
+            });
+            errors = cx.errors;
+        }
     }
-    if errors.is_empty() && (function.body.is_none() || !body.is_empty()) {
-        return (signature, Ok(body));
+    if let Some(lowered) = lowered.filter(|_| errors.is_empty()) {
+        return (signature, lowered);
     }
-    let (errors, stub) = (
-        errors.iter().map(syn::Error::to_compile_error),
-        function.body.as_ref().map(|_| stub::stub(function, &signature, &options)),
-    );
-    (signature, Err(quote!(#(#errors)* #stub)))
+    let stub = function.body.as_ref().map(|_| stub::stub(function, &signature, &options));
+    let (Body { statements, result }, errors) =
+        (stub.unwrap_or_default(), errors.iter().map(syn::Error::to_compile_error));
+    (signature, Lowered::Refused(Body { statements: quote!(#(#errors)* #statements), result }))
 }

@@ -5,13 +5,13 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use crate::options::Options;
+use crate::p9_emit::Body;
 use crate::prepare::Function;
 use crate::protocol::{inferred, protocol_type};
 use crate::signature::Signature;
 use crate::syntax::tokens::regroup;
 
-/// The statements of its body.
-pub fn stub(function: &Function, signature: &Signature, options: &Options) -> TokenStream {
+pub fn stub(function: &Function, signature: &Signature, options: &Options) -> Body {
     let stmts = function.body.iter().flat_map(|body| &body.stmts);
     let input = options.resumes.clone().map_or(syn::parse_quote!(()), inferred);
     let body = without_suspensions(quote!(#(#stmts)*), &input);
@@ -38,7 +38,7 @@ pub fn stub(function: &Function, signature: &Signature, options: &Options) -> To
             },
         );
     let output = &signature.inferred_output;
-    quote! {
+    let statements = quote! {
         #[allow(warnings, unused)]
         if false {
             use ::coro_core::machine::Awaited as _;
@@ -49,8 +49,8 @@ pub fn stub(function: &Function, signature: &Signature, options: &Options) -> To
                 #body
             };
         }
-        #machine
-    }
+    };
+    Body { statements, result: machine }
 }
 
 /// Turns our macros and `.await` into plain calls.

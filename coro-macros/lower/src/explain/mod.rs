@@ -165,7 +165,10 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
     let mut outliner = Outliner::new(&compiled, &cx);
     let outline = outliner.dispatch();
     let arms = describe_arms(&compiled, &outliner, &signature, &cx);
-    let expansion = function.with(signature.returning_machine(false), compiled.statements);
+    let expansion = function.with(
+        signature.returning_machine(false),
+        quote::ToTokens::into_token_stream(compiled.body),
+    );
     stages.extend(has_stages.then(|| Stage::emitted(expansion.clone())));
     let in_place_because = match compiled.storage.form {
         Form::InPlace { reason, .. } => Some(reason),

@@ -8,7 +8,7 @@ use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
 use super::stages::{Lister, numbered_names};
 use crate::compile::Compiled;
-use crate::compose::Composition;
+use crate::compose::{self, Composition};
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, WaitKind, Walk};
 use crate::p1_desugar::ITEM_BLOCK;
 use crate::p5_normalise::PointKind;
@@ -127,7 +127,7 @@ impl<'a> Outliner<'a> {
         ir::spliced(stmts)
     }
 
-    /// `join!` and `select!` are shown as one call on their futures.
+    /// `join!` and `select!` are shown as one call on their branches.
     fn child(&self, child: LocalId, operand: Expr) -> Expr {
         let composed = self.compiled.cut.arms.iter().find_map(|arm| match &arm.kind {
             PointKind::Await { wait, child: awaited, .. } if *awaited == child => Some(wait),
@@ -186,6 +186,15 @@ impl Walk for Outliner<'_> {
         if matches!(node, Some(Node::Unknown(_))) {
             return;
         }
+        if let Expr::Call(call) = expr
+            && matches!(
+                compose::item_in(&call.func),
+                Some("branch" | "matching_branch" | "part" | "try_part")
+            )
+        {
+            *expr = ir::take_operands(expr).remove(1);
+            return self.expr(expr, Access::Value);
+        }
         if let Some(check) = self.callee_among(expr, &CHECKS) {
             let index = usize::from(check == "same_type");
             *expr = ir::take_operands(expr).remove(index);
@@ -228,19 +237,15 @@ impl Walk for Outliner<'_> {
             {
                 ir::take(&mut compared.fields[0].expr)
             }
-            (None, Expr::Field(field)) => {
-                let base = self.cx.mentioned(&*field.base).map(|mention| mention.local);
-                let is_packed = matches!(&field.member, syn::Member::Named(name) if name == "receiver")
-                    && !self.cx.names.is_written(|word| word == "receiver");
-                match &self.resumed {
-                    Some((output, value)) if base == Some(*output) => value.clone(),
-                    _ if is_packed
-                        || base.is_some_and(|base| self.cx[base].origin == Origin::Output) =>
-                    {
-                        ir::take(&mut field.base)
-                    }
-                    _ => return,
-                }
+            (Some(Node::Local(mention)), _) => match &self.resumed {
+                Some((output, value)) if mention.local == *output => value.clone(),
+                _ => return,
+            },
+            (None, Expr::Field(field))
+                if matches!(&field.member, syn::Member::Named(name) if name == "receiver")
+                    && !self.cx.names.is_written(|word| word == "receiver") =>
+            {
+                ir::take(&mut field.base)
             }
             _ => return,
         };
@@ -281,7 +286,7 @@ fn is_generated(path: &syn::Path) -> bool {
         return false;
     };
     root.span().source_text().is_none()
-        || root == "__rt"
+        || root == "__machine"
         || (root == "coro_core" && second == "machine")
 }
 

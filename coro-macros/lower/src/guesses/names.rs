@@ -115,3 +115,24 @@ pub fn may_diverge(last: &Expr, cx: &Context) -> bool {
         _ => false,
     }
 }
+
+/// The word that best says what a value is: `read` for `socket.read(&mut buf)`.
+///
+/// Check: it is only used to make up names.
+pub fn subject(value: &Expr) -> String {
+    match value {
+        Expr::Call(call) => subject(super::boxed_call(value).unwrap_or(&call.func)),
+        Expr::MethodCall(call) => call.method.unraw().to_string(),
+        Expr::Path(syn::ExprPath { path, .. })
+        | Expr::Macro(syn::ExprMacro { mac: syn::Macro { path, .. }, .. })
+        | Expr::Struct(syn::ExprStruct { path, .. }) => last_name(path),
+        Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
+            name.unraw().to_string()
+        }
+        Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Try(syn::ExprTry { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. }) => subject(expr),
+        _ => "future".to_owned(),
+    }
+}

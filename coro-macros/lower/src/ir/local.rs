@@ -43,8 +43,9 @@ pub enum Pointee {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Parameter,
-    /// `&self`. It never changes and has no destructor, so the step captures it under its own name.
-    SharedSelf,
+    /// `&self`, and in place any other parameter of a type `&T`. It never changes and has no destructor,
+    /// so the step captures it under its own name.
+    Captured,
     /// A binding in the body.
     Binding,
     /// That of a `for` loop.
@@ -64,11 +65,11 @@ pub enum Origin {
 impl Origin {
     /// Its type is written in full.
     pub fn is_parameter(self) -> bool {
-        matches!(self, Self::Parameter | Self::SharedSelf)
+        matches!(self, Self::Parameter | Self::Captured)
     }
 
     pub fn is_written(self) -> bool {
-        matches!(self, Self::Parameter | Self::SharedSelf | Self::Binding)
+        matches!(self, Self::Parameter | Self::Captured | Self::Binding)
     }
 }
 

@@ -50,6 +50,8 @@ pub struct Context {
     pub allowed_lints: Vec<syn::Path>,
     /// The text of each loop's head, by the position of its keyword.
     pub loop_heads: BTreeMap<LineColumn, Source>,
+    /// For each output, the closing parenthesis of its `await_task!(..)`.
+    pub output_ends: BTreeMap<LocalId, Span>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
 }
@@ -78,6 +80,7 @@ impl Context {
             allowed_lints: Vec::new(),
             assumed_macros: BTreeSet::new(),
             library_macros: Vec::new(),
+            output_ends: BTreeMap::new(),
             omitted_bindings: BTreeSet::new(),
             errors,
             standard_names,

@@ -129,6 +129,20 @@ pub struct Use {
     pub is_captured_by_move: bool,
 }
 
+impl Use {
+    /// Whether a borrow of the variable itself may be kept, as in `&name` or `|| name`.
+    pub fn borrows_variable(&self) -> bool {
+        let is_borrowed = match self.access {
+            Access::Receiver => false,
+            _ if self.is_captured && !self.is_captured_by_move => {
+                self.lent_to != Some(Borrower::UnknownMacro)
+            }
+            access => access == Access::Borrow && self.lent_to.is_none(),
+        };
+        self.is_whole && is_borrowed
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Borrower {
     /// An operator or a formatting macro, which keeps nothing of it.

@@ -179,7 +179,7 @@ fn name_of(item: &Item) -> Option<&Ident> {
 }
 
 /// How many macros are called that could name any item.
-fn unknown_calls(tokens: TokenStream) -> usize {
+pub fn unknown_calls(tokens: TokenStream) -> usize {
     let tokens = Vec::from_iter(tokens);
     let calls = tokens.windows(3).filter(|call| {
         matches!(call, [TokenTree::Ident(name), bang, TokenTree::Group(_)]

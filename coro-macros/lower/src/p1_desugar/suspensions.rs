@@ -2,17 +2,16 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::ext::IdentExt;
 use syn::{Expr, Ident, Macro};
 
 use super::sugar::{Written, arguments};
-use super::{Desugarer, Enclosure};
-use crate::compose::Composition;
+use super::{Desugarer, Enclosure, items};
+use crate::compose::{Composition, Rewritten};
 use crate::guesses;
 use crate::ir::{Node, Wait, WaitKind};
 use crate::signature::Signature;
 use crate::syntax::source::Source;
-use crate::syntax::tokens::{count_word, first_span, last_name, replace_words};
+use crate::syntax::tokens::{count_word, first_span, replace_words};
 
 impl Desugarer<'_> {
     pub(super) fn suspension(&mut self, call: &Macro, name: &str) -> Expr {
@@ -133,11 +132,15 @@ impl Desugarer<'_> {
             call: None,
         };
         let marker = self.cx.marker(Node::Wait(wait), span);
-        let rewritten = composition.rewrite(
-            call.tokens.clone(),
-            &mut self.cx.names,
-            &|future| quote!(#marker(#future)),
-        );
+        // A macro that we do not know could name an item of the user's that is called `Selected`.
+        let hint =
+            if items::unknown_calls(self.body.clone()) > 0 { "__Selected" } else { "Selected" };
+        let wait = |future| quote!(#marker(#future));
+        let rewritten = composition.rewrite(call.tokens.clone(), &mut self.cx.names, hint, &wait);
+        let rewritten = rewritten.map(|Rewritten { winners, expr }| {
+            self.items.extend(winners.map(syn::Item::Verbatim));
+            expr
+        });
         if !is_native {
             self.prove_ours(&call.path, composition.proof(&call.path));
         }
@@ -172,28 +175,9 @@ pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
         end: written.clone().into_iter().last().map_or(span, |last| last.span()),
         source: Source::new(span, written),
         awaited: Source::new(span, operand.to_token_stream()).text,
-        subject: operand.map(subject).unwrap_or_default(),
+        subject: operand.map(guesses::subject).unwrap_or_default(),
         span,
         resume: None,
         call: operand.and_then(guesses::combinator_call),
-    }
-}
-
-/// The word that best says what a value is: `read` for `socket.read(&mut buf)`.
-pub fn subject(value: &Expr) -> String {
-    match value {
-        Expr::Call(call) => subject(guesses::boxed_call(value).unwrap_or(&call.func)),
-        Expr::MethodCall(call) => call.method.unraw().to_string(),
-        Expr::Path(syn::ExprPath { path, .. })
-        | Expr::Macro(syn::ExprMacro { mac: Macro { path, .. }, .. })
-        | Expr::Struct(syn::ExprStruct { path, .. }) => last_name(path),
-        Expr::Field(syn::ExprField { member: syn::Member::Named(name), .. }) => {
-            name.unraw().to_string()
-        }
-        Expr::Group(syn::ExprGroup { expr, .. })
-        | Expr::Paren(syn::ExprParen { expr, .. })
-        | Expr::Try(syn::ExprTry { expr, .. })
-        | Expr::Reference(syn::ExprReference { expr, .. }) => subject(expr),
-        _ => "future".to_owned(),
     }
 }

@@ -37,7 +37,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         has_items: false,
     };
     let mut params = Vec::from_iter(signature.params.iter().map(|param| {
-        let origin = if param.is_shared_self { Origin::SharedSelf } else { Origin::Parameter };
+        let origin = if param.is_shared_self { Origin::Captured } else { Origin::Parameter };
         let (name, hint) = (param.name.clone(), guesses::hint_of_type(&param.ty));
         resolver.declare(Local {
             name,
@@ -63,14 +63,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     let uses = ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block));
     for used in &uses {
         let local = &mut resolver.cx[used.mention.local];
-        let is_borrowed = match used.access {
-            ir::Access::Receiver => false,
-            _ if used.is_captured && !used.is_captured_by_move => {
-                used.lent_to != Some(ir::Borrower::UnknownMacro)
-            }
-            access => access == ir::Access::Borrow && used.lent_to.is_none(),
-        };
-        if local.origin == Origin::SharedSelf && used.is_whole && is_borrowed {
+        if local.origin == Origin::Captured && used.borrows_variable() {
             local.origin = Origin::Parameter;
         }
     }

@@ -141,9 +141,8 @@ impl Normaliser<'_> {
             wait.resume = Some(target);
         }
         let Some(output) = output else { return ir::unit() };
-        // Two tokens, since no one token can span the whole macro call.
-        let value = ir::index(self.cx.mention_at(output, Usage::Last, span), 0, end);
-        self.cx.call(Node::Value, span, [value])
+        self.cx.output_ends.insert(output, end);
+        self.cx.moved(output, span)
     }
 
     fn operands(&mut self, expr: &mut Expr, is_root: bool) {

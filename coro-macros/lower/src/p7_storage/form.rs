@@ -115,7 +115,7 @@ fn of_kept(
 ) -> Option<&'static str> {
     let (origin, hint) = (cx[local].origin, cx[local].hint);
     match origin {
-        Origin::Child | Origin::Output | Origin::SharedSelf => return None,
+        Origin::Child | Origin::Output | Origin::Captured => return None,
         Origin::Temporary => return Some("is a temporary that outlives a suspension"),
         _ => {}
     }

@@ -27,6 +27,22 @@ impl Layout {
         }
     }
 
+    /// The slots from left to right, each with the fields that lead to it.
+    pub fn paths(&self) -> Vec<(LocalId, Vec<usize>)> {
+        match self {
+            Self::Tuple(locals) => {
+                locals.iter().enumerate().map(|(field, &local)| (local, vec![field])).collect()
+            }
+            Self::And(first, second) | Self::Or(first, second) => {
+                let sides = [first, second].into_iter().enumerate().flat_map(|(field, side)| {
+                    let paths = side.paths().into_iter();
+                    paths.map(move |(local, path)| (local, [vec![field], path].concat()))
+                });
+                sides.collect()
+            }
+        }
+    }
+
     /// All beside each other.
     pub fn flat(locals: &[LocalId]) -> Self {
         if locals.len() <= MOST_IN_TUPLE {

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::ext::IdentExt;
 use syn::{Ident, Pat};
 
-use crate::ir::{self, Access, Context, LocalId, Origin, Usage, Use, Walk, pattern};
+use crate::ir::{self, Access, Context, LocalId, Origin, TypeHint, Usage, Use, Walk, pattern};
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::Normalised;
 use crate::p6_cut::Cut;
@@ -33,6 +33,9 @@ pub struct Storage {
     pub entries: Vec<Entry>,
     /// The name of each local that the expansion does not spell as it was written.
     pub names: BTreeMap<LocalId, Ident>,
+    /// In place, `total` is a pointer to the user's local, and this has `total_slot`. A generated local
+    /// has only a slot, under its own name.
+    pub slot_names: BTreeMap<LocalId, Ident>,
     /// Likewise in the lowered twin.
     pub twin_names: BTreeMap<LocalId, Ident>,
     pub uses: Vec<Use>,
@@ -82,6 +85,10 @@ impl Storage {
         self.names.get(&local).unwrap_or(&cx[local].name).clone()
     }
 
+    pub fn slot_name(&self, local: LocalId, cx: &Context) -> Ident {
+        self.slot_names.get(&local).cloned().unwrap_or_else(|| self.name(local, cx))
+    }
+
     pub fn is_slot(&self, local: LocalId) -> bool {
         matches!(&self.form, Form::InPlace { slots, .. } if slots.contains(&local))
     }
@@ -108,7 +115,10 @@ pub fn assign_storage(
     let mut entries = status::entries(cut, &resolved.params, cx);
     let form = match form::obstacle(cut, &entries, &uses, normalised, signature, cx) {
         None => Form::ByValue { movable: form::needing_proof(cut, &uses, cx) },
-        Some(reason) => in_place(reason, cut, &resolved.params, cx),
+        Some(reason) => {
+            capture_shared_references(&uses, resolved, cx);
+            in_place(reason, cut, &resolved.params, cx)
+        }
     };
     if matches!(form, Form::InPlace { .. }) {
         for (entry, arm) in entries.iter_mut().zip(&cut.arms) {
@@ -129,7 +139,28 @@ pub fn assign_storage(
     // A panic names the user's line only if the expression starts with a token that counts as theirs.
     names.values_mut().for_each(|name| name.set_span(signature.name.span()));
     let twin_names = names::in_twin(&names, resolved, cx);
-    Storage { form, entries, names, twin_names, uses }
+    let mut slot_names = names::of_slots(&form, &names, cx);
+    slot_names.values_mut().for_each(|name| name.set_span(signature.name.span()));
+    Storage { form, entries, names, slot_names, twin_names, uses }
+}
+
+/// A parameter of a type `&T` needs no slot, unless it is borrowed itself or its name means other things
+/// too. Under `debug` it keeps one, since only slots are printed.
+fn capture_shared_references(uses: &[Use], resolved: &Resolved, cx: &mut Context) {
+    let ambiguous = names::ambiguous_names(resolved, cx);
+    for &param in resolved.params.iter().filter(|_| !cx.options.debug).collect::<Vec<_>>() {
+        let own = Vec::from_iter(uses.iter().filter(|used| used.mention.local == param));
+        let local = &mut cx[param];
+        if local.hint == TypeHint::SharedRef
+            && !local.is_mutable
+            && local.name != "self"
+            && !ambiguous.contains(&local.name.unraw().to_string())
+            && !own.is_empty()
+            && !own.iter().any(|used| used.borrows_variable())
+        {
+            local.origin = Origin::Captured;
+        }
+    }
 }
 
 fn in_place(reason: String, cut: &mut Cut, params: &[LocalId], cx: &mut Context) -> Form {
@@ -141,7 +172,7 @@ fn in_place(reason: String, cut: &mut Cut, params: &[LocalId], cx: &mut Context)
     });
     slots.retain(|local| cut.kept.contains(local) && cx[*local].origin != Origin::Output);
     slots.extend(params);
-    slots.retain(|local| cx[*local].origin != Origin::SharedSelf);
+    slots.retain(|local| cx[*local].origin != Origin::Captured);
 
     let mut finder = Splits { cx, found: Vec::new() };
     cut.arms.iter_mut().flat_map(|arm| &mut arm.stmts).for_each(|stmt| finder.stmt(stmt));

@@ -12,7 +12,7 @@ use crate::guesses::{self, MacroUse};
 use crate::ir::{Argument, Borrower, Context, LocalId, Node, Origin, Use};
 use crate::p2_resolve::Resolved;
 use crate::p6_cut::Cut;
-use crate::syntax::names::respanned;
+use crate::syntax::names::{respanned, snake_case};
 use crate::syntax::tokens::for_each_token;
 
 fn text(local: LocalId, cx: &Context) -> String {
@@ -20,7 +20,7 @@ fn text(local: LocalId, cx: &Context) -> String {
 }
 
 /// The names that the function uses for more than one thing.
-fn ambiguous_names(resolved: &Resolved, cx: &Context) -> BTreeSet<String> {
+pub fn ambiguous_names(resolved: &Resolved, cx: &Context) -> BTreeSet<String> {
     let mut seen = resolved.free_names.clone();
     let written = cx.local_ids().filter(|&local| cx[local].origin.is_written());
     written.map(|local| text(local, cx)).filter(|name| !seen.insert(name.clone())).collect()
@@ -78,13 +78,16 @@ pub fn choose(
             || short_lived.contains(&local)
             || resolved.params.contains(&local);
         let fresh = match () {
-            () if cx[local].origin == Origin::SharedSelf => continue,
+            () if cx[local].origin == Origin::Captured => continue,
             () if name == "self" && is_slot(&local) && in_macros.contains(&name) => {
                 // Macros know the local as `this`, so its slot needs another name.
                 cx.names.shared("this");
-                cx.names.fresh("this")
+                cx.names.fresh("this_ptr")
             }
             () if name == "self" => cx.names.shared("this"),
+            () if is_slot(&local) && in_macros.contains(&name) => {
+                cx.names.fresh(&format!("{name}_ptr"))
+            }
             () if is_slot(&local) => cx.names.fresh_among(&name, &hiding_slots),
             () if outlasts_scope && ambiguous.contains(&name) => {
                 cx.names.fresh_among(&name, &all_words)
@@ -93,9 +96,12 @@ pub fn choose(
         };
         names.insert(local, fresh);
     }
-    let mut outputs = BTreeMap::new();
+    let (mut outputs, hiding_children) = (BTreeMap::new(), &all_words | &in_macros);
     for local in generated {
-        let name = text(local, cx);
+        let awaited = cut.arms.iter().filter(|arm| arm.kind.child() == Some(local));
+        let subject = awaited.filter_map(|arm| arm.kind.wait()).find(|_| is_slot(&local));
+        let name = subject
+            .map_or_else(|| text(local, cx), |wait| child_name(&wait.subject, &hiding_children));
         // An output is used up before the next one is made, and a variant has one child.
         let is_shared = cx[local].origin == Origin::Output
             || (cx[local].origin == Origin::Child && matches!(form, Form::ByValue { .. }));
@@ -103,11 +109,33 @@ pub fn choose(
             .get(&name)
             .filter(|_| is_shared)
             .cloned()
-            .unwrap_or_else(|| cx.names.fresh_among(&name, &all_words));
+            .unwrap_or_else(|| cx.names.fresh_among(&name, &hiding_children));
         outputs.extend(is_shared.then(|| (name, fresh.clone())));
         names.insert(local, fresh);
     }
     names
+}
+
+/// `read` for `socket.read(..)`, and `sleep_future` for `sleep(..)`, whose function it must not hide.
+fn child_name(subject: &str, taken: &BTreeSet<String>) -> String {
+    let name = snake_case(subject);
+    let is_free = !taken.contains(&name) && syn::parse_str::<Ident>(&name).is_ok();
+    if is_free { name } else { format!("{name}_future") }
+}
+
+/// The name of the slot of each local that the user wrote.
+pub fn of_slots(
+    form: &Form,
+    names: &BTreeMap<LocalId, Ident>,
+    cx: &mut Context,
+) -> BTreeMap<LocalId, Ident> {
+    let Form::InPlace { slots, .. } = form else { return BTreeMap::new() };
+    let written = Vec::from_iter(slots.iter().filter(|local| cx[**local].origin.is_written()));
+    let named = written.into_iter().map(|&local| {
+        let pointer = names[&local].unraw().to_string();
+        (local, cx.names.fresh(&format!("{}_slot", pointer.trim_end_matches("_ptr"))))
+    });
+    named.collect()
 }
 
 /// The lowered twin has plain locals, so it keeps each of the user's names that means only one thing.
@@ -133,6 +161,10 @@ pub fn in_twin(
     let renamed = names.iter().filter_map(|(&local, name)| {
         if cx[local].name == "self" {
             return Some((local, respanned(&cx.names.shared("this"), name.span())));
+        }
+        if cx.output_ends.contains_key(&local) {
+            // They are all declared at the top of the twin.
+            return Some((local, respanned(&cx.names.fresh("output"), name.span())));
         }
         (!cx[local].origin.is_written() || ambiguous.contains(&text(local, cx)))
             .then(|| (local, name.clone()))

@@ -34,7 +34,7 @@ pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], form: &Form, cx: &Cont
     for (arm, entry) in cut.arms.iter().zip(entries) {
         let in_scope = &arm.in_scope;
         let is_held = |local: LocalId| match cx[local].origin {
-            Origin::SharedSelf => facts.named.contains(&local),
+            Origin::Captured => facts.named.contains(&local),
             origin => origin.is_written() && entry.held.contains(&local),
         };
         let is_certainly_held =

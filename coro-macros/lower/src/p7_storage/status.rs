@@ -87,7 +87,7 @@ fn is_held(
         false => status.has_value && !cx[local].hint.is_copy(),
     };
     let is_argument = matches!(arm.kind, PointKind::Start);
-    cx[local].origin != Origin::SharedSelf
+    cx[local].origin != Origin::Captured
         && (is_argument || status.get(&local).is_some_and(may_be_needed))
 }
 

@@ -16,6 +16,7 @@ pub use source_twin::respell_source_twin;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
 use crate::guesses;
@@ -83,7 +84,10 @@ impl Vocabulary {
                 || jumps_from_inner_loop(cut, cx))
             .then_some(resume),
 
-            wrapper: is_wrapped.then(|| Wrapper { local: cx.names.fresh("wrap"), is_fallible }),
+            wrapper: is_wrapped.then(|| Wrapper {
+                local: cx.names.fresh(if is_in_place { "transpose" } else { "wrap" }),
+                is_fallible,
+            }),
             state_type: cx.names.fresh_item("State"),
             label_type: cx.names.fresh_item("Label"),
             state: cx.names.fresh("state"),
@@ -125,6 +129,41 @@ impl Vocabulary {
     pub fn pending(&self, cx: &Context) -> TokenStream {
         let pending = self.wrapped(self.poll_variant("Pending", cx));
         quote!(return #pending)
+    }
+
+    /// In place the whole `loop` is the operand of `transpose`. So a `return transpose(poll)` is a `break poll`,
+    /// unless it is in a loop or a labelled block of the user's.
+    pub fn break_with_results(&self, arm: &mut syn::Block) {
+        struct Breaker<'a>(&'a Ident);
+
+        impl VisitMut for Breaker<'_> {
+            fn visit_expr_mut(&mut self, expr: &mut Expr) {
+                if ir::is_breakable(expr)
+                    || matches!(expr, Expr::Async(_) | Expr::Closure(_) | Expr::Const(_))
+                {
+                    return;
+                }
+                visit_mut::visit_expr_mut(self, expr);
+                if let Expr::Return(syn::ExprReturn { return_token, expr: Some(value), .. }) = expr
+                    && matches!(&**value, Expr::Call(call) if matches!(&*call.func, Expr::Path(callee) if callee.path.is_ident(self.0)))
+                {
+                    let (break_token, poll) =
+                        (syn::Token![break](return_token.span), ir::take_operands(value).pop());
+                    *expr = Expr::Break(syn::ExprBreak {
+                        attrs: Vec::new(),
+                        break_token,
+                        label: None,
+                        expr: poll.map(Box::new),
+                    });
+                }
+            }
+
+            fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+        }
+
+        if let Some(wrapper) = &self.wrapper {
+            Breaker(&wrapper.local).visit_block_mut(arm);
+        }
     }
 
     /// An arm's last `continue` goes without saying.

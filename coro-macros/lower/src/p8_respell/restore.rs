@@ -8,6 +8,7 @@ use syn::ext::IdentExt;
 use syn::{Block, Expr, Ident, Macro, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::macro_tokens::{map_log_fields, naming_self};
+use crate::compose;
 use crate::guesses::{self, is_same_name};
 use crate::ir::{
     self, Access, Argument, Context, LocalId, Node, StandardMacro, UnknownMacro, Walk, flatten,
@@ -187,7 +188,16 @@ impl Walk for Restorer<'_> {
         let node = cx.node(expr);
         if let (Some(Node::Local(mention)), Expr::Path(path)) = (node, &mut *expr) {
             path.path = self.name(mention.local, &path.path.segments[0].ident).into();
+            if let Some(&end) = cx.output_ends.get(&mention.local) {
+                // An error has to underline all of `await_task!(..)`, as in the source twin, or rustc would
+                // print it twice. No one token can, so this is `output::<>`, which prints as `output`.
+                path.path.segments[0].arguments =
+                    syn::PathArguments::AngleBracketed(parse_quote_spanned!(end=> ::<>));
+            }
             return;
+        }
+        if let Some(item) = compose::item_in(expr) {
+            return *expr = syn::parse2(cx.runtime(item)).expect("it is a path");
         }
         if let Some(Node::Temporary(_)) = node {
             *expr = ir::take_operands(expr).remove(0);

@@ -6,7 +6,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Block, Ident};
 
-use super::Emitter;
+use super::{Body, Emitter, STOP};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
@@ -20,12 +20,7 @@ fn with_fields(head: TokenStream, fields: impl Iterator<Item = TokenStream>) -> 
 }
 
 impl Emitter<'_> {
-    pub(super) fn by_value(
-        &mut self,
-        form: &Form,
-        arms: Vec<Block>,
-        proofs: TokenStream,
-    ) -> TokenStream {
+    pub(super) fn by_value(&mut self, form: &Form, arms: Vec<Block>, proofs: TokenStream) -> Body {
         let Machine { cut, vocabulary, .. } = self.machine;
         let Vocabulary { state_type, label_type, state, next, cx, poll, .. } = vocabulary;
         let (labels, states): (Vec<_>, Vec<_>) =
@@ -45,7 +40,7 @@ impl Emitter<'_> {
         }));
         let (ended, panic) = (
             as_next("Resume", quote!(#state_type::Finished | #state_type::Panicked)),
-            self.cx.runtime("after_end"),
+            self.cx.runtime("polled_after_end"),
         );
         let cases = quote!(#cases #ended => #panic(#state),);
         let poll_child = self.poll_any_child(&states);
@@ -65,9 +60,8 @@ impl Emitter<'_> {
         let carriers = self.type_carriers();
 
         let types = self.type_parameters();
-        let ((generics, variants), repr) =
-            (self.variants(&states, &types), Self::repr(states.len()));
-        let lines = self.lines(&generics, states.iter().copied());
+        let (generics, variants) = self.variants(&states, &types);
+        let states_impl = self.states_impl(&generics, states.iter().copied());
         let labels = (!labels.is_empty())
             .then(|| self.variants(&labels, &types))
             .map(|(generics, variants)| quote!(enum #label_type #generics { #variants }));
@@ -82,7 +76,7 @@ impl Emitter<'_> {
         let captures_self = self
             .cx
             .local_ids()
-            .any(|local| self.cx[local].origin == Origin::SharedSelf)
+            .any(|local| self.cx[local].origin == Origin::Captured)
             .then(|| quote!(move));
         let allow = self.allowed_lints();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
@@ -93,19 +87,22 @@ impl Emitter<'_> {
         });
         let (savable, saved_by) =
             (self.savable(&generics), self.cx.options.serde.then(|| self.saved_by(&states)));
-        let machine = self.returned(quote! {
-            #new(#start, #captures_self |#state, #cx| #returns { #proofs #wrapper #carriers #step }) #cloned_by #shown_by #saved_by #described_by
-        });
-        quote! {
-            #repr
+        let machine = self.cx.names.shared("machine");
+        let statements = quote! {
             enum #state_type #generics { #variants Finished, Panicked }
             #labels
-            #lines
-            #savable
             #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #allow
-            #machine
-        }
+            let #machine = #new(#start, #captures_self |#state, #cx| #returns {
+                #wrapper #carriers #step
+                #[doc = #STOP]
+                const _: () = ();
+                #proofs
+            }) #cloned_by #shown_by #saved_by #described_by;
+            #states_impl
+            #savable
+        };
+        Body { statements, result: self.returned(quote!(#machine)) }
     }
 
     fn type_carriers(&self) -> TokenStream {

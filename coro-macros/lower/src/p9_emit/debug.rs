@@ -50,7 +50,7 @@ impl Emitter<'_> {
             let held = entry.held.iter().copied().filter(|local| storage.is_slot(*local));
             let (read, hidden): (Vec<_>, Vec<_>) = held.partition(is_read);
             let calls = read.into_iter().map(|local| {
-                let slot = self.name(local);
+                let slot = storage.slot_name(local, self.cx);
                 self.show(&fields, local, quote!(&*#slot.ptr()))
             });
             let omit = (!hidden.is_empty()).then(|| quote!(#fields.omit();));

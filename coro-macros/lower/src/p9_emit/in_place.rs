@@ -1,106 +1,122 @@
 //! A machine in place: the enum and the `match`, and then what is only there for rustc.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
-use syn::Block;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::{Block, Expr, Pat, Stmt};
 
-use super::{Emitter, Twins};
-
+use super::{Body, Emitter, STOP, Twins};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Layout;
 use crate::p8_respell::{Machine, Vocabulary, Wrapper, spell_layout};
 use crate::syntax::source::locate;
 
-const MOST_IN_PATTERN: usize = 16;
-
 impl Emitter<'_> {
     pub(super) fn in_place(
         &mut self,
         params: &[LocalId],
         layout: &Layout,
-        slots: usize,
         arms: Vec<Block>,
         twins: Twins,
         proofs: TokenStream,
-    ) -> TokenStream {
+    ) -> Body {
         let Machine { storage, vocabulary, .. } = self.machine;
         let Vocabulary { state_type, variants, state, cx, .. } = vocabulary;
-        let [machine, frame, it] = ["step", "frame", "it"].map(|hint| self.cx.names.shared(hint));
-        let params = Vec::from_iter(
-            params.iter().copied().filter(|&param| self.cx[param].origin != Origin::SharedSelf),
-        );
-        let captures_self = self.has_shared_self().then(|| quote!(move));
-        let params = Layout::flat(&params);
+        let [machine, frame, args] =
+            ["machine", "frame", "args"].map(|hint| self.cx.names.shared(hint));
+        let (captured, params): (Vec<_>, Vec<_>) =
+            params.iter().partition(|&&param| self.cx[param].origin == Origin::Captured);
+        let (captures, params) =
+            ((!captured.is_empty()).then(|| quote!(move)), Layout::flat(&params));
         let arguments = spell_layout(&params, &|param| self.cx[param].name.clone(), self.cx);
-        let argument_slots = spell_layout(&params, &|local| storage.name(local, self.cx), self.cx);
-        let mut parts = TokenStream::new();
-        let local_slots = self.slot_pattern(layout, &mut parts);
 
-        let cases = TokenStream::from_iter(arms.into_iter().enumerate().map(|(index, arm)| {
-            let (variant, poll, stmts) = (&variants[index], self.poll_child(index), arm.stmts);
+        let docs = (0..variants.len())
+            .map(|index| self.variant_doc(index).map(|doc| quote!(#[doc = #doc])));
+        let states = quote!(enum #state_type { #(#docs #variants,)* Finished, Panicked });
+        let (open, step) = (self.open(&params, layout), self.step(arms));
+        let hidden = captures.as_ref().and_then(|_| self.hide_arguments());
+        let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
+        let has_layout = quote!(#frame.has_layout(#slots););
+
+        let (method, transpose) = match &vocabulary.wrapper {
+            None => (quote!(poll_fn), None),
+            Some(Wrapper { local, .. }) => (quote!(try_poll_fn), Some(quote!(, #local))),
+        };
+        let method = locate(method, self.signature.name.span());
+        let never = self.cx.runtime("never");
+        // These closures run, so their layout has to stand in code that cannot be reached too.
+        let reader = |(last, cases): (syn::Ident, TokenStream)| quote!(|#frame, #args, #state, #last| unsafe { #open #cases return; #has_layout });
+        let shown = self.cx.options.debug.then(|| reader(self.shown_in_place())).into_iter();
+        let described = self.cx.options.inspect.then(|| reader(self.description())).into_iter();
+
+        let (builder, allow) = (self.builder(), self.allowed_lints());
+        let flag_bytes = Literal::usize_unsuffixed((params.count() + layout.count()).div_ceil(8));
+        let states_impl = self.states_impl(&TokenStream::new(), 0..variants.len());
+        let in_place_states = self.cx.runtime("InPlaceStates");
+        let Body { statements: twins, result } = self.twins(&machine, &params, twins);
+        let statements = quote! {
+            #states
+            #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
+            #allow
+            let #machine = #builder::new(#arguments)
+                .#method(#captures |#frame, #args, #state, #cx #transpose| unsafe {
+                    #open
+                    #hidden
+                    #step
+                    #[doc = #STOP]
+                    #has_layout
+                    #proofs
+                })
+                .frame([0; #flag_bytes], || #never())
+                #(.shown_by(#shown))*
+                #(.described_by(#captures #described))*;
+            #states_impl
+            unsafe impl #in_place_states for #state_type {
+                const START: Self = Self::Start;
+            }
+            #twins
+        };
+        Body { statements, result }
+    }
+
+    /// The statements that name each slot, and each pointer to a local of the user's.
+    fn open(&mut self, params: &Layout, layout: &Layout) -> TokenStream {
+        let [frame, args] = ["frame", "args"].map(|hint| self.cx.names.shared(hint));
+        let storage = self.machine.storage;
+        let names = |local| (storage.name(local, self.cx), storage.slot_name(local, self.cx));
+        let arguments = params.paths().into_iter().map(|(param, path)| {
+            let ((pointer, slot), path) = (names(param), path.into_iter().map(syn::Index::from));
+            quote!(let (#pointer, #slot) = #args #(.#path)*;)
+        });
+        let locals = layout.paths().into_iter().enumerate().map(|(index, (local, _))| {
+            let ((pointer, slot), index) = (names(local), Literal::usize_unsuffixed(index));
+            match self.cx[local].origin.is_written() {
+                true => quote!(let (#pointer, #slot) = #frame.local(#index);),
+                false => quote!(let #slot = #frame.slot(#index);),
+            }
+        });
+        quote!(let #frame = &#frame.open(); #(#arguments)* #(#locals)*)
+    }
+
+    /// The `loop` around the `match`.
+    fn step(&mut self, arms: Vec<Block>) -> TokenStream {
+        let Vocabulary { state_type, variants, state, wrapper, .. } = self.machine.vocabulary;
+        let cases = arms.into_iter().enumerate().map(|(index, Block { mut stmts, .. })| {
+            let (variant, poll) = (&variants[index], self.poll_child(index, &mut stmts));
             // Otherwise LLVM may take the start for the hot arm, and copy the locals for each item.
             let cold = (index == 0 && self.cx.options.is_generator)
                 .then(|| self.cx.runtime("cold_path"))
                 .into_iter();
             quote!(#state_type::#variant => { #(#cold();)* #poll #(#stmts)* })
-        }));
-        let dispatch = quote!(match *#state { #cases });
+        });
+        let ended = self.cx.runtime("polled_after_end");
+        let dispatch = quote!(match *#state { #(#cases)* _ => #ended(#state) });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
-
-        let docs = Vec::from_iter((0..variants.len()).map(|index| {
-            self.variant_doc(index)
-                .into_iter()
-                .map(|doc| quote!(#[doc = #doc]))
-                .collect::<TokenStream>()
-        }));
-        let (repr, lines) =
-            (Self::repr(variants.len()), self.lines(&TokenStream::new(), 0..variants.len()));
-        let (builder, never) = (self.builder(), self.cx.runtime("never"));
-        let flag_bytes = Literal::usize_unsuffixed(slots.div_ceil(8));
-        let (method, wrap) = match &vocabulary.wrapper {
-            None => (quote!(step), None),
-            Some(Wrapper { local, .. }) => (quote!(try_step), Some(quote!(, #local))),
-        };
-        let method = locate(method, self.signature.name.span());
-        let allow = self.allowed_lints();
-        let hidden = captures_self.as_ref().and_then(|_| self.hide_arguments());
-        let open = quote! {
-            let (#frame, #state, #local_slots) = #frame.open(|#it| #it.link(#never()));
-            #parts
-        };
-        let shown_by = self.cx.options.debug.then(|| {
-            let (fields, cases) = self.shown_in_place();
-            quote!(.shown_by(|#frame, #argument_slots, #fields| unsafe { #open #cases }))
-        });
-        let described_by = self.cx.options.inspect.then(|| {
-            let (visitor, cases) = self.description();
-            quote!(.described_by(#captures_self |#frame, #argument_slots, #visitor| unsafe { #open #cases }))
-        });
-        let twins = self.twins(&machine, &params, twins);
-        quote! {
-            #repr
-            enum #state_type { #(#docs #variants,)* }
-            #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
-            #allow
-            let #machine = #builder::in_place(#arguments)
-                .#method(#captures_self |#frame, #argument_slots, #cx #wrap| unsafe {
-                    #proofs
-                    #open
-                    #hidden
-                    #step
-                })
-                .frame([0; #flag_bytes], || #never()) #shown_by #described_by;
-            /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
-            #lines
-            #twins
+        match wrapper {
+            Some(Wrapper { local, .. }) => quote!(return #local(#step);),
+            None => step,
         }
-    }
-
-    /// Whether the step captures `&self`, which then has no slot.
-    fn has_shared_self(&self) -> bool {
-        self.cx.local_ids().any(|local| self.cx[local].origin == Origin::SharedSelf)
     }
 
     /// A `move` step would copy an argument whose slot has another name, if a macro's tokens named it.
@@ -114,25 +130,6 @@ impl Emitter<'_> {
         (!renamed.is_empty()).then(|| quote!(#(let #renamed: ();)*))
     }
 
-    /// rustc's time grows with the square of a pattern's size, so a large one is matched in `parts`.
-    fn slot_pattern(&mut self, layout: &Layout, parts: &mut TokenStream) -> TokenStream {
-        let (Layout::And(first, second) | Layout::Or(first, second), true) =
-            (layout, layout.count() > MOST_IN_PATTERN)
-        else {
-            return spell_layout(
-                layout,
-                &|local| self.machine.storage.name(local, self.cx),
-                self.cx,
-            );
-        };
-        let (whole, mut inner) = (self.cx.names.fresh("part"), TokenStream::new());
-        let kind = self.cx.runtime(if matches!(layout, Layout::And(..)) { "And" } else { "Or" });
-        let (first, second) =
-            (self.slot_pattern(first, &mut inner), self.slot_pattern(second, &mut inner));
-        parts.extend(quote!(let #kind(#first, #second) = #whole; #inner));
-        quote!(#whole)
-    }
-
     /// A variant has no fields to say which locals are alive, so its comment does.
     fn variant_doc(&self, index: usize) -> Option<String> {
         let Machine { cut, storage, .. } = self.machine;
@@ -141,8 +138,15 @@ impl Emitter<'_> {
             .held
             .iter()
             .filter(|local| self.cx[**local].origin != Origin::Child);
-        let names =
-            Vec::from_iter(held.map(|local| storage.name(*local, self.cx).unraw().to_string()));
+        let names = Vec::from_iter(held.map(|local| {
+            self.cx[*local]
+                .origin
+                .is_written()
+                .then(|| self.cx[*local].name.clone())
+                .unwrap_or_else(|| storage.name(*local, self.cx))
+                .unraw()
+                .to_string()
+        }));
         let is_listed = !names.is_empty() && !cut.arms[index].kind.is_label();
         Some(if is_listed {
             format!("{description}, holding {}", names.join(", "))
@@ -151,19 +155,35 @@ impl Emitter<'_> {
         })
     }
 
-    fn poll_child(&self, index: usize) -> TokenStream {
+    /// The start of an arm that awaits. `stmts` are the rest of it.
+    fn poll_child(&self, index: usize, stmts: &mut Vec<Stmt>) -> TokenStream {
         let Machine { cut, storage, vocabulary, .. } = self.machine;
         let PointKind::Await { wait, child, output } = &cut.arms[index].kind else {
             return self.take_input(index).unwrap_or_default();
         };
         let (child, cx) = (storage.name(*child, self.cx), &vocabulary.cx);
         let output = output.map_or(quote!(_), |output| {
-            quote::ToTokens::into_token_stream(storage.name(output, self.cx))
+            let name = storage.name(output, self.cx);
+            take_binding_of(&name, stmts).map_or_else(|| quote!(#name), Pat::into_token_stream)
         });
         // With the user's span, a backtrace names their line.
         let polled = quote_spanned!(wait.span=> #child.poll(#cx));
-        let (poll, pending, forget) =
-            (self.cx.runtime("Ready"), vocabulary.pending(self.cx), self.next_child(wait));
-        quote!(#forget let #poll(#output) = #polled else { #pending };)
+        let (ready, next_child) = (self.cx.runtime("Ready"), self.next_child(wait));
+        let leave = if vocabulary.wrapper.is_some() { quote!(break) } else { quote!(return) };
+        let pending = self.cx.runtime("Pending");
+        quote!(#next_child let #ready(#output) = #polled else { #leave #pending };)
     }
+}
+
+/// Takes out a first statement `let count = output;`, so that the poll can bind `count` itself.
+fn take_binding_of(output: &syn::Ident, stmts: &mut Vec<Stmt>) -> Option<Pat> {
+    let Stmt::Local(syn::Local { attrs, pat, init: Some(init), .. }) = stmts.first()? else {
+        return None;
+    };
+    let is_output = matches!(&*init.expr, Expr::Path(value) if value.path.segments.len() == 1 && value.path.segments[0].ident == *output);
+    let is_name = matches!(pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none());
+    let pat = (is_output && is_name && attrs.is_empty() && init.diverge.is_none())
+        .then(|| pat.clone())?;
+    stmts.remove(0);
+    Some(pat)
 }

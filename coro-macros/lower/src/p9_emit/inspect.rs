@@ -48,11 +48,12 @@ impl Emitter<'_> {
         let mut fields = Vec::new();
         let mut address = |local: LocalId| {
             let name = storage.name(local, self.cx);
-            if self.cx[local].origin == Origin::SharedSelf {
+            if self.cx[local].origin == Origin::Captured {
                 return quote!(&#name);
             }
             if storage.is_slot(local) {
-                return quote!(#name.ptr());
+                let slot = storage.slot_name(local, self.cx);
+                return quote!(#slot.ptr());
             }
             let binding = format_ident!("local{}", fields.len(), span = Span::mixed_site());
             fields.push(quote!(#name: #binding));

@@ -9,8 +9,8 @@ mod proofs;
 mod saved;
 mod twins;
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
@@ -44,7 +44,30 @@ struct Emitter<'a> {
     cx: &'a mut Context,
 }
 
-/// The statements of the function's new body.
+/// The function's new body.
+#[derive(Default)]
+pub struct Body {
+    pub statements: TokenStream,
+    pub result: TokenStream,
+}
+
+impl Body {
+    /// As statements that items may follow.
+    pub fn returning(&self) -> TokenStream {
+        let Self { statements, result } = self;
+        quote!(#statements return #result;)
+    }
+}
+
+impl ToTokens for Body {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend([self.statements.clone(), self.result.clone()]);
+    }
+}
+
+/// What a reader needs comes first, and what only rustc needs comes after this comment.
+const STOP: &str = " You may stop here: the rest is for rustc to check, and for `resume_point`.";
+
 pub fn emit(
     machine: &Machine<'_>,
     respelled: Respelled,
@@ -52,18 +75,18 @@ pub fn emit(
     resolved: &Resolved,
     signature: &Signature,
     cx: &mut Context,
-) -> TokenStream {
+) -> Body {
     let mut emitter = Emitter { machine, signature, cx };
     let proofs = emitter.proofs(desugared, resolved);
-    let rest = match (&machine.storage.form, respelled.twins) {
-        (Form::InPlace { layout, slots, .. }, Some(twins)) => {
-            emitter.in_place(&resolved.params, layout, slots.len(), respelled.arms, twins, proofs)
+    let Body { statements, result } = match (&machine.storage.form, respelled.twins) {
+        (Form::InPlace { layout, .. }, Some(twins)) => {
+            emitter.in_place(&resolved.params, layout, respelled.arms, twins, proofs)
         }
         (form, _) => emitter.by_value(form, respelled.arms, proofs),
     };
-    let rest = emitter.prove_in_blocks(rest, &desugared.item_blocks);
+    let statements = emitter.prove_in_blocks(statements, &desugared.item_blocks);
     let (imports, items) = (cx.names.imports(), &desugared.items);
-    quote!(#imports #(#items)* #rest)
+    Body { statements: quote!(#(#items)* #statements #imports), result }
 }
 
 impl Emitter<'_> {
@@ -73,9 +96,7 @@ impl Emitter<'_> {
         let PointKind::Yield { output, .. } = &cut.arms[index].kind else { return None };
         let cx = self.cx.options.resumes.as_ref().map(|_| &vocabulary.cx)?;
         let output = output.map(|output| storage.name(output, self.cx));
-        Some(
-            output.map_or(quote!(_ = #cx.input();), |output| quote!(let #output = (#cx.input(),);)),
-        )
+        Some(output.map_or(quote!(_ = #cx.input();), |output| quote!(let #output = #cx.input();)))
     }
 
     /// `Machine::<T, P>`.
@@ -123,29 +144,38 @@ impl Emitter<'_> {
         (!lints.is_empty()).then(|| quote!(#[allow(#(#lints),*)]))
     }
 
-    /// `variants` counts all but `Finished` and `Panicked`.
-    fn repr(variants: usize) -> TokenStream {
-        if variants + 2 > 1 << u8::BITS { quote!(#[repr(u16)]) } else { quote!(#[repr(u8)]) }
-    }
-
-    /// The table behind `resume_point`, for the arms that are variants of the state.
-    fn lines(&self, generics: &TokenStream, arms: impl Iterator<Item = usize>) -> TokenStream {
+    /// What `resume_point` knows of the arms that are variants of the state.
+    fn states_impl(
+        &self,
+        generics: &TokenStream,
+        arms: impl Iterator<Item = usize>,
+    ) -> TokenStream {
         let Machine { cut, vocabulary, .. } = self.machine;
         let (states, state) = (self.cx.runtime("States"), &vocabulary.state_type);
-        let function = self.signature.name.unraw().to_string();
+        let (function, head) =
+            (self.signature.name.unraw().to_string(), self.signature.source.line);
         let rows = arms.map(|index| {
             let line = match &cut.arms[index].kind {
                 PointKind::Yield { wait, .. } | PointKind::Await { wait, .. } => wait.source.line,
                 PointKind::LoopHead(source) | PointKind::AfterLoop(source) => source.line,
-                PointKind::Start | PointKind::Join => self.signature.source.line,
+                PointKind::Start | PointKind::Join => head,
             };
-            format!("{} {line}", vocabulary.variants[index])
+            (vocabulary.variants[index].clone(), line)
         });
-        let lines = Vec::from_iter(rows).join(", ");
+        let ends = ["Finished", "Panicked"].map(|end| (Ident::new(end, Span::call_site()), head));
+        let cases = rows.chain(ends).map(|(variant, line)| {
+            let (name, line) = (variant.to_string(), Literal::usize_unsuffixed(line));
+            quote!(Self::#variant { .. } => (#name, #line),)
+        });
         quote! {
-            unsafe impl #generics #states for #state #generics {
+            impl #generics #states for #state #generics {
                 const FUNCTION: (&str, &str) = (#function, ::core::file!());
-                const LINES: &str = #lines;
+                const FINISHED: Self = Self::Finished;
+                const PANICKED: Self = Self::Panicked;
+
+                fn name_and_line(&self) -> (&'static str, ::core::primitive::u32) {
+                    match self { #(#cases)* }
+                }
             }
         }
     }

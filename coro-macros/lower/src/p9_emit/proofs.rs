@@ -95,7 +95,7 @@ impl Emitter<'_> {
         let named = meanings.iter().map(|name| quote_spanned!(name.span()=> #name as _));
         let proof = import(standard.into_iter().chain(named).collect());
         let uses = import(constants.chain(imported).collect());
-        quote!(#uses { #proof })
+        quote!(#uses { #proof };)
     }
 
     /// Beside a glob import of its crate, the name of a macro is ambiguous if it means another. Between
@@ -112,7 +112,7 @@ impl Emitter<'_> {
                 quote!({ #[allow(unused_imports)] use #path; #proof })
             })
         });
-        proofs.filter(|proof| seen.insert(proof.to_string())).collect()
+        proofs.filter(|proof| seen.insert(proof.to_string())).map(|proof| quote!(#proof;)).collect()
     }
 
     /// A constant of such a name would not fit as the parameter of a closure.

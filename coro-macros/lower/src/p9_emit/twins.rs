@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Ident, Pat, parse_quote};
 
-use super::{Emitter, Twins, bounds};
+use super::{Body, Emitter, Twins, bounds};
 use crate::guesses;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::Layout;
@@ -12,7 +12,7 @@ use crate::syntax::tokens::{for_each_token, is_punct};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
-    pub(super) fn twins(&self, machine: &Ident, params: &Layout, twins: Twins) -> TokenStream {
+    pub(super) fn twins(&self, machine: &Ident, params: &Layout, twins: Twins) -> Body {
         let (Twins { mut source, mut lowered }, signature) = (twins, self.signature);
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
         // Only its first `return` tells an async closure what to coerce the others to.
@@ -50,17 +50,15 @@ impl Emitter<'_> {
         lowered.stmts.insert(0, typed);
         lowered.stmts.push(parse_quote!(#never();));
         let allow = self.allowed_lints();
-        let checked = self.returned(quote! {
-            #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered)
-        });
-        quote! {
+        let statements = quote! {
             #port
             #holds
             #machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source);
             #[allow(warnings, unused, clippy::all)]
             #allow
-            #checked
-        }
+            let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);
+        };
+        Body { statements, result: self.returned(quote!(#machine)) }
     }
 
     /// Whether the body may have a closure, an `async` block or an item, whose type is another in each twin.

@@ -26,9 +26,21 @@ pub struct Editions {
     known: Vec<(String, Edition)>,
     /// The first question that had no answer.
     unknown: Cell<Option<Span>>,
+    /// Otherwise all code is taken to be of 2024.
+    can_ask: bool,
 }
 
 impl Editions {
+    /// For an expansion that rustc will read, and so can answer.
+    pub fn asking() -> Self {
+        Self { can_ask: true, ..Self::default() }
+    }
+
+    /// Whether a question was left open, so that the function will be compiled again.
+    pub fn will_ask(&self) -> bool {
+        self.can_ask && self.unknown.get().is_some()
+    }
+
     /// 2024 if it is not known yet.
     pub fn at(&self, span: Span) -> Edition {
         let origin = origin(span);
@@ -48,24 +60,30 @@ impl Editions {
 
     /// If a question was left open, statements that call `lower_in_edition!` with one more answer.
     pub fn ask_again(&self, rest: &TokenStream) -> Option<TokenStream> {
-        let span = self.unknown.get()?;
+        let span = self.unknown.get().filter(|_| self.can_ask)?;
         let known = self.known.iter().map(|(file, edition)| {
             let year = [2018, 2021, 2024][*edition as usize];
             quote!(#year #file)
         });
         let (file, lower) = (origin(span), quote!(::coro_core::machine::lower_in_edition));
+        let (name, alias) = (
+            quote::format_ident!("__edition{}", self.known.len(), span = span),
+            quote::format_ident!("__ask_edition{}", self.known.len()),
+        );
         let question = quote_spanned! {span=>
-            macro_rules! __edition {
+            macro_rules! #name {
                 ($new:expr, $old:pat, $($rest:tt)*) => { #lower! { 2024 $($rest)* } };
                 (_, $newer:pat, $($rest:tt)*) => { #lower! { 2021 $($rest)* } };
                 (_, _ | _, $($rest:tt)*) => { #lower! { 2018 $($rest)* } };
             }
         };
-        // `cargo fix --edition` would otherwise edit the user's code at that span.
+        // The `use` lets the call come first, so that a reader meets the machine before the question.
+        // Without the `allow`, `cargo fix --edition` would edit the user's code at that span.
         Some(quote! {
+            #alias! { _, _ | _, #file #(#known)* #rest }
             #[allow(edition_2024_expr_fragment_specifier, rust_2021_incompatible_or_patterns, unused_macro_rules)]
             #question
-            __edition! { _, _ | _, #file #(#known)* #rest }
+            use #name as #alias;
         })
     }
 }
@@ -77,7 +95,7 @@ fn origin(span: Span) -> String {
 
 impl Parse for Editions {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let mut editions = Self::default();
+        let mut editions = Self::asking();
         while let Some(year) = input.parse::<Option<syn::LitInt>>()? {
             let edition = match year.base10_parse()? {
                 2018 => Edition::E2018,

@@ -99,7 +99,7 @@ impl Names {
     pub fn runtime(&self, item: &'static str) -> TokenStream {
         let ident = Ident::new(item, Span::call_site());
         if self.has_unknown_macro {
-            return quote!(__rt::#ident);
+            return quote!(__machine::#ident);
         }
         if self.written.contains(item) || self.generated.contains(item) {
             return quote!(::coro_core::machine::#ident);
@@ -129,7 +129,7 @@ impl Names {
             let is_taken = self.has_unknown_macro || self.written.contains(item);
             if is_taken { quote!(#ident as _) } else { quote!(#ident) }
         });
-        let module = self.has_unknown_macro.then(|| quote!(self as __rt,));
+        let module = self.has_unknown_macro.then(|| quote!(self as __machine,));
         quote!(use ::coro_core::machine::{#module #(#items),*};)
     }
 }
@@ -144,6 +144,17 @@ pub fn camel_case(name: &str) -> String {
         camel.extend(letters);
     }
     camel
+}
+
+/// `ReadLine` as `read_line`. A constant or a type of the user's cannot have such a name without a warning.
+pub fn snake_case(name: &str) -> String {
+    let (mut snake, mut previous) = (String::new(), '_');
+    for letter in name.chars() {
+        snake.extend((letter.is_uppercase() && previous.is_lowercase()).then_some('_'));
+        snake.extend(letter.to_lowercase());
+        previous = letter;
+    }
+    snake
 }
 
 /// `name`, as if it were written at `span`.

@@ -205,7 +205,8 @@ fn in_place(field: Field) -> Field {
     let role = match field.name.as_str() {
         "state" => Role::Discriminant,
         "flags" => Role::DropFlag,
-        "args" => Role::Upvar,
+        // The step captures the parameters that are shared references.
+        "args" | "step" => Role::Upvar,
         _ => Role::Local,
     };
     Field { ty: ty.to_owned(), role, ..field }

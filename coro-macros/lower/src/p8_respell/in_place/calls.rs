@@ -59,10 +59,13 @@ impl Speller<'_> {
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
         let can_repeat = args.iter().all(|arg| self.can_repeat(arg));
+        let was_in_probe = self.is_in_probe;
+        self.is_in_probe |= can_repeat;
         args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
+        self.is_in_probe = was_in_probe;
         let at = method.map_or_else(|| first_span(&slot), |method| method.span());
         if can_repeat && self.probes == probes {
-            *call = ir::method_call(slot, "call", at, self.both_ways(call, None));
+            *call = ir::method_call(slot, "moved_or_borrowed", at, self.both_ways(call, None));
             return;
         }
         if is_computed {
@@ -152,9 +155,11 @@ impl Speller<'_> {
         let (by_value, in_place) = (on(parse_quote!(#it.0)), on(parse_quote!(*#it.lent().0)));
         let all = args.as_ref().map(|_| self.cx.names.shared("args"));
         let asked = match &args {
-            None => ir::call(self.cx.runtime("ask"), [parse_quote!(|| (#it.moved(), #by_value))]),
+            None => {
+                ir::call(self.cx.runtime("if_moved"), [parse_quote!(|| (#it.moved(), #by_value))])
+            }
             Some(args) => ir::call(
-                self.cx.runtime("ask_with"),
+                self.cx.runtime("if_moved_with"),
                 [parse_quote!(#all), parse_quote!(|#args| (#it.moved(), #by_value))],
             ),
         };

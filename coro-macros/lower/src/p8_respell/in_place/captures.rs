@@ -142,8 +142,7 @@ impl Speller<'_> {
     fn capture_as_in_edition(&mut self, closure: &mut Expr, mut captured: Vec<LocalId>) {
         let at = first_span(closure);
         let has_self =
-            captured.extract_if(.., |local| self.cx[*local].origin == Origin::SharedSelf).count()
-                > 0;
+            captured.extract_if(.., |local| self.cx[*local].origin == Origin::Captured).count() > 0;
         let is_affected = has_self || captured.iter().any(|local| self.lent.contains(local));
         if !is_affected || (!captured.is_empty() && self.machine.editions.at(at) != Edition::E2018)
         {

@@ -4,13 +4,13 @@
 //!
 //! | Written | Machine | Lowered twin |
 //! | --- | --- | --- |
-//! | `let x = value;` | `x.init(value)` | `x = value` |
-//! | `x = value` | `x.assign(value)` | `x = value` |
-//! | `x`, as a place | `*x.ptr()` | `x` |
-//! | `x`, as a copy or where it may move | `x.get()` or `x.take()` | `Own(x).take()` |
+//! | `let x = value;` | `x_slot.init(value)` | `x = value` |
+//! | `x = value` | `x_slot.assign(value)` | `x = value` |
+//! | `x`, as a place | `*x` | `x` |
+//! | `x`, as a copy or where it may move | `x_slot.copy()` or `x_slot.take()` | `Own(x).take()` |
 //! | A temporary | `*x.put(value)` | `*after(x = value, &mut x)` |
 //! | `await_task!(f)` | `x.start(f)`, and then `x.poll(cx)` | `x = f.into_future(); x.await` |
-//! | The end of its scope | `x.end()` | The end of its block |
+//! | The end of its scope | `x_slot.end()` | The end of its block |
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -58,17 +58,17 @@ impl Speller<'_> {
             self.cx.fault(format!("`{}` has no slot", self.cx[local].name));
         }
         let x = self.slot(local, at);
-        if self.is_twin() { self.in_twin(x, leaf, at) } else { self.in_machine(x, leaf, at) }
+        if self.is_twin() { self.in_twin(x, leaf, at) } else { self.in_machine(local, x, leaf, at) }
     }
 
-    fn in_machine(&self, x: Expr, leaf: Leaf<'_>, at: Span) -> Expr {
+    fn in_machine(&self, local: LocalId, x: Expr, leaf: Leaf<'_>, at: Span) -> Expr {
         let call = |method, args: Vec<Expr>| ir::method_call(x.clone(), method, at, args);
         let rt = |item| self.cx.runtime(item);
         match leaf {
-            Leaf::Place(access) => place(call("ptr", vec![]), access, at),
+            Leaf::Place(access) => place(self.pointer(local, at), access, at),
             Leaf::Lent => ir::index(ir::index(x, 0, at), 0, at),
             Leaf::Take(_) => call("take", vec![]),
-            Leaf::Get => call("get", vec![]),
+            Leaf::Get => call("copy", vec![]),
             Leaf::Init(value, None) => call("init", vec![value]),
             Leaf::Init(value, Some(ty)) => {
                 let slot = rt("Slot");

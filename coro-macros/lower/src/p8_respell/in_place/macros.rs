@@ -4,7 +4,7 @@
 //! just outside:
 //!
 //! ```text
-//! log!(name.len())  →  view!(*name_2.ptr(), name => log!(name.len()))
+//! log!(name.len())  →  view!(*name_ptr, name => log!(name.len()))
 //! ```
 
 use proc_macro2::Span;
@@ -109,8 +109,7 @@ impl Speller<'_> {
             return;
         }
         // A binding with the name of a slot would turn that slot's methods into the user's.
-        let mut slots = self.names.iter().filter(|(slot, _)| self.machine.storage.is_slot(**slot));
-        if !self.is_twin() && slots.any(|(_, slot)| *slot == name) {
+        if !self.is_twin() && self.slot_names().any(|slot| *slot == name) {
             self.cx.fault(format!("`{name}` hides a slot"));
         }
         let spelled = if usage == MacroUse::Exclusive {

@@ -46,6 +46,7 @@ pub fn respell_in_place(
         block.stmts.insert(0, ir::statement(speller.end(&arm.ends)));
         machine.vocabulary.finish_arm(&mut block);
         restore_block(&mut block, speller.names, speller.cx);
+        machine.vocabulary.break_with_results(&mut block);
         block
     });
     let mut arms = Vec::from_iter(arms);
@@ -132,6 +133,8 @@ struct Speller<'a> {
     unused_remainders: BTreeSet<LocalId>,
     /// How many calls have been written both ways.
     probes: usize,
+    /// The code is an argument of such a call.
+    is_in_probe: bool,
 }
 
 impl<'a> Speller<'a> {
@@ -165,6 +168,7 @@ impl<'a> Speller<'a> {
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             probes: 0,
+            is_in_probe: false,
         }
     }
 
@@ -177,7 +181,7 @@ impl<'a> Speller<'a> {
         let whole = ir::block_expr(std::mem::replace(arm, ir::block(Vec::new())));
         for local in self.cx.free_locals(&whole) {
             if !self.is_slot(local)
-                && self.cx[local].origin != Origin::SharedSelf
+                && self.cx[local].origin != Origin::Captured
                 && Some(local) != output
             {
                 self.cx.fault(format!("`{}` is not kept across a suspension", self.cx[local].name));
@@ -196,8 +200,26 @@ impl<'a> Speller<'a> {
 
     /// The name of a local's slot, or in the twin that of the local itself.
     fn slot(&self, local: LocalId, at: Span) -> Expr {
-        let name = self.names.get(&local).unwrap_or(&self.cx[local].name);
+        let own = self.machine.storage.slot_names.get(&local).filter(|_| !self.is_twin());
+        let name = own.or(self.names.get(&local)).unwrap_or(&self.cx[local].name);
         ir::path(respanned(name, name.span().located_at(at)))
+    }
+
+    /// The address of a local in the machine. A probe's closures must capture the slot instead, since the
+    /// auto traits of a pointer would change its answer.
+    fn pointer(&self, local: LocalId, at: Span) -> Expr {
+        if self.is_in_probe || !self.machine.storage.slot_names.contains_key(&local) {
+            return ir::method_call(self.slot(local, at), "ptr", at, []);
+        }
+        let name = &self.names[&local];
+        ir::path(respanned(name, name.span().located_at(at)))
+    }
+
+    /// The names of the machine's slots and pointers, which nothing may hide.
+    fn slot_names(&self) -> impl Iterator<Item = &Ident> {
+        let storage = self.machine.storage;
+        let pointers = storage.names.iter().filter(|(local, _)| storage.is_slot(**local));
+        pointers.map(|(_, name)| name).chain(storage.slot_names.values())
     }
 
     fn may_move(&self, mention: Mention) -> bool {
@@ -314,12 +336,6 @@ impl<'a> Speller<'a> {
             )
     }
 
-    fn is_output(&self, expr: &Expr) -> bool {
-        self.cx
-            .mentioned(expr)
-            .is_some_and(|mention| self.cx[mention.local].origin == Origin::Output)
-    }
-
     fn assignment(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
         let place = Place::of(&assign.left);
         let local = self
@@ -401,15 +417,6 @@ impl Walk for Speller<'_> {
             Expr::Block(syn::ExprBlock { block, .. })
             | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
                 self.statements(block, false);
-            }
-            Expr::Field(field) if self.is_twin() && self.is_output(&field.base) => {
-                // To move only `.0` would leave the rest of the tuple alive, and so make the twin less `Send`.
-                *expr = ir::method_call(
-                    ir::take(&mut field.base),
-                    "take",
-                    first_span(&field.member),
-                    [],
-                );
             }
             Expr::While(looping) => self.condition(&mut looping.cond, &mut looping.body),
             Expr::Binary(lazy) if matches!(lazy.op, syn::BinOp::And(_) | syn::BinOp::Or(_)) => {

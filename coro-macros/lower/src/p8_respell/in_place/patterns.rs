@@ -160,7 +160,16 @@ impl Speller<'_> {
                 .map(|binding| binding.local)
                 .filter(|local| self.is_slot(*local)),
         );
-        let hint = |local| format!("new_{}", self.machine.storage.name(local, self.cx));
+        let hint = |local| {
+            format!(
+                "new_{}",
+                self.machine
+                    .storage
+                    .slot_name(local, self.cx)
+                    .to_string()
+                    .trim_end_matches("_slot")
+            )
+        };
         let hints = Vec::from_iter(kept.into_iter().map(|local| (local, hint(local))));
         hints.into_iter().map(|(local, hint)| (local, self.cx.names.shared(&hint))).collect()
     }

@@ -23,7 +23,7 @@ impl Speller<'_> {
 
     /// Several slots as one `Scope` of `coro-core`.
     pub(super) fn slots(&self, slots: &[LocalId]) -> Expr {
-        let name = |local| self.machine.storage.name(local, self.cx);
+        let name = |local| self.machine.storage.slot_name(local, self.cx);
         let slots = spell_layout(&Layout::flat(slots), &name, self.cx);
         parse_quote!(#slots)
     }
@@ -45,7 +45,7 @@ impl Speller<'_> {
         }
         let (frame, oldest) =
             (self.cx.names.shared("frame"), self.slot(oldest, Span::mixed_site()));
-        ir::call(self.cx.runtime("within"), [parse_quote!(&(&#frame).scope(#oldest)), value])
+        ir::call(self.cx.runtime("within"), [parse_quote!(&#frame.scope(#oldest)), value])
     }
 
     pub(super) fn goto(&mut self, target: Target, ends: &[LocalId]) -> Expr {
@@ -79,11 +79,11 @@ impl Speller<'_> {
         );
         let [guard, frame] = ["_scope", "frame"].map(|hint| self.cx.names.shared(hint));
         if jumps.is_empty() {
-            stmts[0] = parse_quote!(let #guard = (&#frame).scope(#oldest););
+            stmts[0] = parse_quote!(let #guard = #frame.scope(#oldest););
         } else {
             // A suspension leaves the block too, and must end nothing.
             stmts[0] = parse_quote!(let #guard;);
-            stmts.insert(stmts.len() - 1, parse_quote!(#guard = (&#frame).scope(#oldest);));
+            stmts.insert(stmts.len() - 1, parse_quote!(#guard = #frame.scope(#oldest);));
         }
         Some(())
     }

@@ -68,7 +68,7 @@ impl Speller<'_> {
         let (frame, follow) = (self.cx.names.shared("frame"), self.cx.runtime("follow"));
         vec![
             parse_quote!(#shadow = #parts.shadow(#slot);),
-            parse_quote!(#follower = #follow(#slot, &raw mut #shadow, (&#frame).scope(#slot));),
+            parse_quote!(#follower = #follow(#slot, &raw mut #shadow, #frame.scope(#slot));),
         ]
     }
 

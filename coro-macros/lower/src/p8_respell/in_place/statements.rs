@@ -49,8 +49,7 @@ impl Speller<'_> {
     fn prove_slots_visible(&mut self, stmts: &[Stmt]) -> Option<Stmt> {
         items_of(stmts).next().filter(|_| !self.is_twin())?;
         let (frame, tokens) = (self.cx.names.shared("frame"), quote!(#(#stmts)*));
-        let slots = self.names.iter().filter(|(local, _)| self.machine.storage.is_slot(**local));
-        let mut names = Vec::from_iter(slots.map(|(_, name)| name.clone()).chain([frame]));
+        let mut names = Vec::from_iter(self.slot_names().cloned().chain([frame]));
         names.retain(|name| count_word(tokens.clone(), &name.to_string()) > 0);
         prove_not_hidden(items_of(stmts), names)
     }
