@@ -162,10 +162,6 @@ pub fn in_twin(
         if cx[local].name == "self" {
             return Some((local, respanned(&cx.names.shared("this"), name.span())));
         }
-        if cx.output_ends.contains_key(&local) {
-            // They are all declared at the top of the twin.
-            return Some((local, respanned(&cx.names.fresh("output"), name.span())));
-        }
         (!cx[local].origin.is_written() || ambiguous.contains(&text(local, cx)))
             .then(|| (local, name.clone()))
     });

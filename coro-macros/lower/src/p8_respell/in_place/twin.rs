@@ -19,10 +19,6 @@ use crate::syntax::source::locate;
 pub fn nest(normalised: &Normalised, storage: &Storage, cx: &mut Context) -> Block {
     let mut nester =
         Nester { points: &normalised.points, storage, cx, stmts: Vec::new(), open: Vec::new() };
-    // An output that nothing moved would stay on the machine's stack to the end of its arm. In the twin
-    // it stays to the end of the function, so rustc sees at least that.
-    let outputs = normalised.points.iter().filter_map(PointKind::output).collect();
-    nester.push_node(Node::Declare(outputs));
     nester.steps(normalised.steps.clone());
     unbraced(nester.stmts)
 }
@@ -189,9 +185,7 @@ impl Nester<'_> {
     fn suspend(&mut self, target: Target) {
         let resumed = self.cx.call(Node::Resume(target), Span::mixed_site(), []);
         let stmt = match self.points[target.0].output() {
-            Some(output) => {
-                ir::statement(ir::assign(self.cx.mention(output, ir::Usage::Again), resumed))
-            }
+            Some(output) => self.cx.bind(output, resumed),
             None => ir::statement(ir::call(self.cx.runtime("drop"), [resumed])),
         };
         self.stmts.push(stmt);
