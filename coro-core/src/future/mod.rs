@@ -15,21 +15,14 @@
 
 pub(crate) mod coop;
 mod fuse;
-mod join;
+pub(crate) mod join;
 #[cfg(feature = "alloc")]
 mod join_all;
 mod pair;
-mod select;
+pub(crate) mod select;
 pub(crate) mod watch;
 
 pub use futures_util::FutureExt;
 #[cfg(feature = "alloc")]
 pub use join_all::{join_all, try_join_all};
 pub use select::race;
-
-/// What `join!`, `try_join!` and `select!` expand to.
-pub(crate) mod parts {
-    pub use super::join::JoinOrder::{Biased, InTurn};
-    pub use super::join::{all_of, both, part, try_all_of, try_part};
-    pub use super::select::{biased_first_of, branch, either, first_of, matching_branch, only_if};
-}

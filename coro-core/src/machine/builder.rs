@@ -50,39 +50,39 @@ pub struct Wrapping<Step, P>(Step, PhantomData<fn() -> P>);
 /// A step, and the closure that prints its locals.
 pub struct Shown<Step, Shows>(Step, Shows);
 
-impl<T, P: Protocol, Args: Arguments> Machine<T, P, Args> {
-    /// Each poll calls `step` once.
-    #[inline]
-    pub fn poll_fn<Step, State, L>(
-        self,
-        step: Step,
-    ) -> Machine<T, P, Args, Direct<Step, P>, State, L>
-    where
-        Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
-    {
-        let step = Direct(step, PhantomData);
-        Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
-    }
+/// A machine in place, each of whose polls calls `step` once.
+///
+/// A reader meets `step` first. rustc checks a closure after a call's other arguments, so it knows the
+/// types in `machine` by then.
+#[inline]
+pub fn poll_fn<T, P: Protocol, Args: Arguments, Step, State, L>(
+    step: Step,
+    machine: Machine<T, P, Args>,
+) -> Machine<T, P, Args, Direct<Step, P>, State, L>
+where
+    Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
+{
+    let step = Direct(step, PhantomData);
+    Machine { args: machine.args, step, _output: PhantomData, _types: PhantomData }
+}
 
-    /// For a step in which `?` and `return Err(..)` work. See [`transpose`].
-    #[inline]
-    pub fn try_poll_fn<Step, State, L>(
-        self,
-        step: Step,
-    ) -> Machine<T, P, Args, Wrapping<Step, P>, State, L>
-    where
-        T: Fallible,
-        Step: Fn(
-            Frame<Args, L>,
-            Args::Places,
-            &mut State,
-            &mut P::Context<'_>,
-            fn(Stepped<T>) -> T::Transposed,
-        ) -> T::Transposed,
-    {
-        let step = Wrapping(step, PhantomData);
-        Machine { args: self.args, step, _output: PhantomData, _types: PhantomData }
-    }
+/// As [`poll_fn`], for a step in which `?` and `return Err(..)` work. See [`transpose`].
+#[inline]
+pub fn try_poll_fn<T: Fallible, P: Protocol, Args: Arguments, Step, State, L>(
+    step: Step,
+    machine: Machine<T, P, Args>,
+) -> Machine<T, P, Args, Wrapping<Step, P>, State, L>
+where
+    Step: Fn(
+        Frame<Args, L>,
+        Args::Places,
+        &mut State,
+        &mut P::Context<'_>,
+        fn(Stepped<T>) -> T::Transposed,
+    ) -> T::Transposed,
+{
+    let step = Wrapping(step, PhantomData);
+    Machine { args: machine.args, step, _output: PhantomData, _types: PhantomData }
 }
 
 impl<T, P, Args, Step, State, L> Machine<T, P, Args, Step, State, L> {
@@ -119,7 +119,7 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         Machine { args: self.args, step: map(self.step), _output: PhantomData, _types: PhantomData }
     }
 
-    /// What the twin yields to.
+    /// Stands for `cx` in the twins of a generator or a stream.
     #[inline(always)]
     pub fn port(&self) -> P::Port
     where

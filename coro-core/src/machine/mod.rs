@@ -1,107 +1,111 @@
 //! What the code that `#[async_fn]` generates calls.
 //!
-//! Read it beside an expansion. It is public because expansions live in your crate, and it is
-//! not meant to be called by hand.
+//! Read it beside an expansion. It is public because expansions live in your crate, and it is not
+//! meant to be called by hand. `docs/expansion.md` has a line for each name that a reader meets,
+//! and `docs/inference.md` explains the tricks that ask rustc about types.
 //!
-//! A method that safety rests on takes `self`, or is called as `(&value).method()`. Otherwise method lookup
-//! would prefer a trait of the user's that has a method of that name for every type.
+//! A method that safety rests on takes `self`, or is called as `(&value).method()`. Otherwise
+//! method lookup would prefer a trait of the user's that has a method of that name for every type.
 //!
-//! | File | Job |
+//! | Module | Job |
 //! | --- | --- |
-//! | `point.rs` | [`States`] and [`ResumePoint`]: which state a machine is in |
-//! | `protocol.rs` | [`Protocol`]: whether it is a future, a generator or a stream |
-//! | `by_value.rs` | [`ByValue`]: a machine whose variants hold its locals |
-//! | `child.rs` | [`Child`]: a future that such a machine awaits |
-//! | `fork.rs` | Cloning its state, field by field |
-//! | `saved.rs` | Saving and restoring it, under the feature `serde` |
-//! | `codec.rs` | How each of its fields is saved |
-//! | `if_serde.rs` | Tells an expansion whether that feature is on |
-//! | `debug.rs` | Printing a state with its locals |
-//! | `inspected.rs` | Showing it to dumps and recordings, under the feature `inspect` |
-//! | `in_place.rs` | [`InPlace`]: a machine whose locals stay where they are |
-//! | `builder.rs` | [`Machine`]: puts one together |
-//! | `slot.rs` | [`Slot`]: a local's address and drop flag |
-//! | `layout.rs` | How slots lie beside and over each other |
-//! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
-//! | `part.rs` | Moving a part out of a slot |
-//! | `remainder.rs` | Dropping what is left of it then |
-//! | `lend.rs` | Lets a closure borrow from a slot |
-//! | `capture.rs` | What a `move` closure takes of one |
-//! | `twin.rs` | What the lowered twin calls, where the machine uses a slot |
-//! | `output.rs` | What a step returns, so that `?` works in it |
-//! | `deferred.rs` | What goes around a machine under `#[tracing::instrument]` |
-//! | `route.rs` | [`Route`]: proves that reaching a place runs no code of the user's |
-//! | `checks.rs` | Turns a wrong guess of the macro into a compile error |
-//! | `refused.rs` | Stands in for a function that the macro has refused |
-//! | `sugar.rs` | `+=` and `assert_eq!`, taken apart |
+//! | `by_value` | [`ByValue`]: a machine whose variants hold its locals |
+//! | `in_place` | [`InPlace`]: a machine whose locals stay where they are |
+//! | `proofs` | Calls that do nothing, and turn a wrong guess of the macro into a compile error |
+//! | `builder` | [`Machine`]: puts a machine together |
+//! | `point` | [`States`] and [`ResumePoint`]: which state a machine is in |
+//! | `protocol` | [`Protocol`]: whether it is a future, a generator or a stream |
+//! | `output` | What a step returns, so that `?` works in it |
+//! | `sugar` | `+=` and `assert_eq!`, taken apart |
+//! | `debug` | Printing a state with its locals |
+//! | `inspected` | Showing a state to dumps and recordings, under the feature `inspect` |
+//! | `deferred` | What goes around a machine under `#[tracing::instrument]` |
+//! | `refused` | Stands in for a function that the macro has refused |
 
 mod builder;
 mod by_value;
-mod capture;
-mod checks;
-mod child;
-#[cfg(feature = "serde")]
-mod codec;
 mod debug;
 mod deferred;
-mod fork;
-mod frame;
-mod if_serde;
 mod in_place;
 #[cfg(feature = "inspect")]
 mod inspected;
-mod layout;
-mod lend;
-mod method;
 mod output;
-mod part;
 mod point;
+mod proofs;
 mod protocol;
 mod refused;
-mod remainder;
-mod route;
-#[cfg(feature = "serde")]
-mod saved;
-mod slot;
 mod sugar;
-mod twin;
 
-pub use builder::*;
-pub use by_value::*;
-pub use capture::*;
-pub use checks::*;
-pub use child::*;
+pub use builder::{Direct, Machine, Shown, Wrapping, poll_fn, try_poll_fn};
+pub use by_value::child::Child;
 #[cfg(feature = "serde")]
-pub use codec::*;
-pub use debug::*;
-pub use deferred::*;
-pub use fork::*;
-pub use frame::*;
-pub use in_place::*;
+pub use by_value::codec::{
+    Codec, IsOwned, NotBorrowed, SavableChild, SavableLocal, child_codec, local_codec,
+};
+pub use by_value::fork::{ClonableChild, ClonableLocal, clone_child, clone_local};
+#[cfg(feature = "serde")]
+pub use by_value::saved::{SavableStates, SavedBy};
+pub use by_value::{ByValue, Next, drop, take};
+pub use debug::{Fields, Show, ShowsState, beside, readable, readable_child};
+pub use deferred::deferred;
+pub use in_place::boxed::Boxed;
+pub use in_place::capture::{
+    Behind, CapturedWhole, CapturesFields, CopiedField, FieldList, Observable, OwnFields, Pointer,
+    StartThisClosureWithALetThatNamesTheWholeLocal, and_field, captured_whole,
+};
+pub use in_place::frame::{EndScope, Frame, Layout, Opened};
+pub use in_place::layout::{
+    And, Arguments, EndOnDrop, Locals, Or, Scope, Slots, Union, end, within,
+};
+pub use in_place::lend::{Anchor, Exclusive, Gives, Lend, Own, exclusive};
+pub use in_place::method::{
+    Answer, Call, Captures, FieldProbe, Lent, Method, Moved, No, Temporary, Verdict, Yes, if_moved,
+    if_moved_with,
+};
+pub use in_place::part::{Alias, Leftover, MayBeMade, Part, read_binding, slot_of, take_part};
+pub use in_place::slot::{DropFlag, Slot, WriteThisTypeAsAReference};
+pub use in_place::stack_copy::{
+    AddMoveToThisClosureThatTakesAField, ByValueUse, CopyGuard, MaybeStackCopy, MovesParts,
+    NoStackCopy, Parts, Refill, StackCopy, keep_in_sync, moved_parts, read_part, synced, value_of,
+};
+pub use in_place::{InPlace, InPlaceStates, Steps};
 #[cfg(feature = "inspect")]
-pub use inspected::*;
-pub use layout::*;
-pub use lend::*;
-pub use method::*;
-pub use output::*;
-pub use part::*;
-pub use point::*;
-pub use protocol::*;
-pub use refused::*;
-pub use remainder::*;
-pub use route::*;
-#[cfg(feature = "serde")]
-pub use saved::*;
-pub use slot::*;
-pub use sugar::*;
-pub use twin::*;
+pub use inspected::Describing;
+pub use output::{Fallible, Never, Returns, Sealed, StepOutput, Stepped, seal, transpose};
+pub use point::{Resumable, ResumePoint, States, polled_after_end};
+pub use proofs::deref_chain::{
+    CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
+    StandardPointer, reached_alike, reached_freely,
+};
+pub use proofs::names::{Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
+pub use proofs::twin::{
+    Applies, Capture, Once, OwnsFields, Skipped, after, capture, into_future, into_iter, next,
+    once, own, pinned,
+};
+pub use proofs::types::{DropsSilently, Movable, PlainData, drops_silently, movable, overridden};
+pub use proofs::{
+    BindThisBoxWithLetAndCallTheMethodAsAFunction, Consumed, Receiver,
+    ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Unchanged, any, assigned_constant,
+    constructed, consumed, destructured, hold, infer_from, never, no_destructor, promoted,
+    same_type, temporary, unchanged, yielded,
+};
+pub use protocol::{
+    Exchange, Pinning, Polled, Port, Protocol, Sends, Steppable, StreamContext, Streams, Yielding,
+    Yields,
+};
+pub use refused::{Awaited, Refused, awaited, resumed};
+pub use sugar::{Compared, Order, Overloaded, Scalar, scalar, scalar_place};
 
 pub use crate::__give as give;
 pub use crate::__if_serde as if_serde;
 pub use crate::__lend as lend;
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
-pub use crate::future::parts::*;
+pub use crate::future::join::JoinOrder::{Biased, InTurn};
+pub use crate::future::join::{all_of, both, part, try_all_of, try_part};
+pub use crate::future::select::{
+    biased_first_of, branch, either, first_of, matching_branch, only_if,
+};
 pub use crate::generator::Generator;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{

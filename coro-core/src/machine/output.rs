@@ -1,12 +1,21 @@
 //! What a step returns.
 //!
-//! A macro may hide a `return`, which must not be able to give `Pending`: the state would not have changed.
+//! The body's `?` returns an `Err`, and a step has to return a `Poll`. So a step that may fail
+//! returns its result turned inside out, and the machine turns it back:
+//!
+//! ```text
+//! Ready(Ok(x))  ↔  Ok(Ready(x))      Ready(Err(e))  ↔  Err(e)      Pending  ↔  Ok(Pending)
+//! ```
+//!
+//! A macro of the user's may hide a `return`. That must not be able to return `Pending`, since the
+//! state would not have changed. So such a step returns a type that only the machine's own code
+//! makes.
 //!
 //! | Step | Returns |
 //! | --- | --- |
-//! | In place | [`Stepped`], which no code of the user's makes |
+//! | In place | [`Stepped`] |
 //! | By value | A `Poll<T>`, or [`Sealed`] if it calls a macro that we do not know |
-//! | With `?` or `bail!` | The result turned inside out, so that `return Err(..)` means what it says |
+//! | With `?` or `bail!` | [`Fallible::Transposed`] |
 
 use core::ops::ControlFlow;
 use core::task::Poll;

@@ -27,7 +27,7 @@ pub trait Pinning {}
 impl Pinning for PhantomPinned {}
 impl Pinning for () {}
 
-/// That of a future.
+/// The protocol of a future.
 pub struct Polled<K = PhantomPinned>(PhantomData<K>);
 
 impl<K: Pinning> Protocol for Polled<K> {
@@ -35,7 +35,7 @@ impl<K: Pinning> Protocol for Polled<K> {
     type Pinned<State> = (K, State);
 }
 
-/// That of a generator, which yields a `Y` and is resumed with an `R`.
+/// The protocol of a generator, which yields a `Y` and is resumed with an `R`.
 pub struct Yields<Y, R = ()>(Port<Y, R>);
 
 impl<Y, R> Protocol for Yields<Y, R> {
@@ -45,7 +45,7 @@ impl<Y, R> Protocol for Yields<Y, R> {
     const IS_WATCHED: bool = false;
 }
 
-/// That of a stream, which awaits as a future does and yields a `Y`.
+/// The protocol of a stream, which awaits as a future does and yields a `Y`.
 pub struct Streams<Y, K = PhantomPinned>(Port<Y, ()>, PhantomData<K>);
 
 impl<Y, K: Pinning> Protocol for Streams<Y, K> {

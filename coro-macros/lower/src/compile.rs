@@ -2,11 +2,11 @@
 
 use syn::{Block, Expr};
 
-use crate::ir::{Context, MARKER_PREFIX};
+use crate::ir::{self, Context, MARKER_PREFIX, Search};
 use crate::p5_normalise::Normalised;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
-use crate::p8_respell::{self, Machine, Vocabulary};
+use crate::p8_respell::{self, GeneratedNames, Plan};
 use crate::p9_emit::{Body, Respelled, Twins};
 use crate::prepare::Editions;
 use crate::signature::Signature;
@@ -28,7 +28,7 @@ pub enum After<'a> {
 pub struct Compiled {
     pub cut: Cut,
     pub storage: Storage,
-    pub vocabulary: Vocabulary,
+    pub generated: GeneratedNames,
     pub body: Body,
     pub unused_params: Vec<syn::Ident>,
 }
@@ -59,7 +59,7 @@ pub fn compile(
     (cx.errors.is_empty() && !(has_question_mark && signature.returns_unit)).then_some(())?;
     p3_moves::rebind_errors(&mut resolved.block, cx);
     p3_moves::mark_last_uses(&mut resolved.block, cx);
-    p3_moves::mark_shadows(&mut resolved.block, &resolved.params, cx);
+    p3_moves::mark_stack_copies(&mut resolved.block, &resolved.params, cx);
     show(After::Moves(&resolved.block), cx);
     p4_temporaries::mark_temporaries(&mut resolved.block, cx);
     show(After::Temporaries(&resolved.block), cx);
@@ -87,43 +87,35 @@ pub fn compile(
     cx.errors.is_empty().then_some(())?;
 
     p8_respell::prove_known_macros(&cut, &storage, cx);
-    let vocabulary = Vocabulary::new(&cut, &storage, signature, has_question_mark, cx);
-    let machine = Machine { cut: &cut, storage: &storage, vocabulary: &vocabulary, editions };
+    let generated = GeneratedNames::new(&cut, &storage, signature, has_question_mark, cx);
+    let plan = Plan { cut: &cut, storage: &storage, generated: &generated, editions };
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
-            Respelled { arms: p8_respell::respell_by_value(&machine, movable, cx), twins: None }
+            Respelled { arms: p8_respell::respell_by_value(&plan, movable, cx), twins: None }
         }
         Form::InPlace { remainders, .. } => Respelled {
-            arms: p8_respell::respell_in_place(&machine, remainders, cx),
+            arms: p8_respell::respell_in_place(&plan, remainders, cx),
             twins: Some(Twins {
-                source: p8_respell::respell_source_twin(resolved.block.clone(), &machine, cx),
-                lowered: p8_respell::respell_lowered_twin(&normalised, &machine, remainders, cx),
+                source: p8_respell::respell_source_twin(resolved.block.clone(), &plan, cx),
+                lowered: p8_respell::respell_lowered_twin(&normalised, &plan, remainders, cx),
             }),
         },
     };
     #[cfg(coro_planted)]
     let respelled = crate::planted::without_source_twin(respelled, cx);
     cx.errors.is_empty().then_some(())?;
-    let body = p9_emit::emit(&machine, respelled, &desugared, &resolved, signature, cx);
-    Some(Compiled { cut, storage, vocabulary, body, unused_params: resolved.unused_params })
+    let body = p9_emit::emit(&plan, respelled, &desugared, &resolved, signature, cx);
+    Some(Compiled { cut, storage, generated, body, unused_params: resolved.unused_params })
 }
 
 /// Whether a `?` returns from the function itself.
 fn has_question_mark(body: &Block) -> bool {
-    struct Finder(bool);
-
-    impl syn::visit::Visit<'_> for Finder {
-        fn visit_expr(&mut self, expr: &Expr) {
-            self.0 |= matches!(expr, Expr::Try(_));
-            if !matches!(expr, Expr::Async(_) | Expr::Closure(_)) {
-                syn::visit::visit_expr(self, expr);
-            }
-        }
-
-        fn visit_item(&mut self, _: &syn::Item) {}
-    }
-
-    let mut finder = Finder(false);
-    syn::visit::Visit::visit_block(&mut finder, body);
-    finder.0
+    ir::search(
+        |finder| finder.visit_block(body),
+        |expr| match expr {
+            Expr::Try(_) => Search::Found,
+            Expr::Async(_) | Expr::Closure(_) => Search::Skip,
+            _ => Search::Descend,
+        },
+    )
 }

@@ -337,7 +337,7 @@ impl Select {
                 let branch = item("branch");
                 quote!(#branch(#arguments))
             } else {
-                let (branch, output) = (item("matching_branch"), names.shared("output"));
+                let (branch, output) = (item("matching_branch"), names.shared("it"));
                 rest = quote!(_);
                 quote!(#branch(#arguments, |#output| ::core::matches!(*#output, #tested)))
             };

@@ -8,7 +8,7 @@ use syn::{Block, Stmt, parse_quote};
 
 use crate::ir::{Context, LocalId, Mention, Node, Origin, TypeHint, Usage};
 use crate::p5_normalise::{Normalised, Scope, Step};
-use crate::p7_storage::{Form, Layout, Storage};
+use crate::p7_storage::{Form, SlotTree, Storage};
 use crate::p9_emit::Respelled;
 
 fn mistake() -> String {
@@ -116,19 +116,19 @@ fn spoil_scope(scope: &mut Scope, mistake: &str) {
 
 /// No twin checks the layout, so this mistake has to show as a memory error.
 pub fn after_storage(mut storage: Storage) -> Storage {
-    fn overlap(layout: Layout) -> Layout {
+    fn overlap(layout: SlotTree) -> SlotTree {
         match layout {
-            Layout::And(first, second) | Layout::Or(first, second) => {
-                Layout::Or(overlap(*first).into(), overlap(*second).into())
+            SlotTree::And(first, second) | SlotTree::Or(first, second) => {
+                SlotTree::Or(overlap(*first).into(), overlap(*second).into())
             }
-            tuple @ Layout::Tuple(_) => tuple,
+            tuple @ SlotTree::Tuple(_) => tuple,
         }
     }
 
     if let Form::InPlace { layout, .. } = &mut storage.form
         && mistake() == "live-slots-overlap"
     {
-        *layout = overlap(std::mem::replace(layout, Layout::Tuple(Vec::new())));
+        *layout = overlap(std::mem::replace(layout, SlotTree::Tuple(Vec::new())));
     }
     storage
 }

@@ -193,7 +193,7 @@ fn describe_arms(
     signature: &Signature,
     cx: &Context,
 ) -> Vec<ArmInfo> {
-    let Compiled { cut, storage, vocabulary, .. } = compiled;
+    let Compiled { cut, storage, generated, .. } = compiled;
     let mut described: Vec<ArmInfo> = Vec::new();
     for (index, arm) in cut.arms.iter().enumerate() {
         let mut finder = Finder {
@@ -249,7 +249,7 @@ fn describe_arms(
             Vec::from_iter(finder.targets.into_iter().map(|target| cut.index_of(target)));
         next.sort_unstable();
         next.dedup();
-        let (name, kept) = (vocabulary.variants[index].to_string(), kept.collect());
+        let (name, kept) = (generated.variants[index].to_string(), kept.collect());
         described.push(ArmInfo { name, kind, line, text, kept, next, returns: finder.returns });
     }
     described

@@ -49,7 +49,7 @@ impl<'a> Outliner<'a> {
             |local: &LocalId| !matches!(cx[*local].origin, Origin::Child | Origin::Output);
         let names = numbered_names(compiled.storage.names.keys().copied().filter(is_numbered), cx);
         let targets = compiled.cut.arms.iter().map(|arm| arm.target);
-        let targets = targets.zip(compiled.vocabulary.variants.iter().cloned()).collect();
+        let targets = targets.zip(compiled.generated.variants.iter().cloned()).collect();
         let (hidden, held) = Default::default();
         let lister = Lister::new(cx, names, targets);
         Self { compiled, cx, lister, hidden, held, resumed: None, closure_depth: 0 }

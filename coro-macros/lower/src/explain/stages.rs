@@ -246,7 +246,9 @@ impl Walk for Lister<'_> {
                 let (name, value) = (self.name(*local), ir::take_operands(expr).remove(0));
                 return *expr = parse_quote!(#name = #value);
             }
-            Some(Node::Shadow(local)) => return *expr = ir::call(quote!(shadow), [named(local)]),
+            Some(Node::StackCopy(local)) => {
+                return *expr = ir::call(quote!(stack_copy), [named(local)]);
+            }
             Some(Node::AssumeInit(_) | Node::Reserve(_)) => return *expr = ir::unit(),
             Some(Node::Start(child)) => (quote!(start), Some(named(child))),
             Some(Node::Iterate(iter)) => (quote!(iterate), Some(named(iter))),

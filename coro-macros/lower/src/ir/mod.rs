@@ -9,12 +9,14 @@ mod local;
 mod node;
 mod operands;
 pub mod pattern;
+mod search;
 mod walk;
 
 pub use build::*;
 pub use local::*;
 pub use node::*;
 pub use operands::*;
+pub use search::*;
 pub use walk::*;
 
 use std::collections::{BTreeMap, BTreeSet};

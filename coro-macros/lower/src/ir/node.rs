@@ -24,8 +24,8 @@ pub enum Node {
     Local(Mention),
 
     // Made by `moves`.
-    /// The local gets a shadow on the stack, unless the values in its operand are all `Copy`.
-    Shadow(LocalId),
+    /// The local gets a stack copy on the stack, unless the values in its operand are all `Copy`.
+    StackCopy(LocalId),
 
     // Made by `temporaries`.
     /// A value that is used as a place.
@@ -58,8 +58,8 @@ pub enum Node {
     View,
     /// Cannot be reached.
     Never,
-    /// Evaluates its operand, drops that one's temporaries, and then drops these locals, even on `?` or
-    /// a panic.
+    /// Evaluates the operand, drops its temporaries, and then drops these locals, even on `?` or a
+    /// panic.
     EndWithStatement(Vec<LocalId>),
     /// The scopes of these locals end. They are listed oldest first.
     End(Vec<LocalId>),
@@ -70,7 +70,7 @@ pub enum Node {
         target: Target,
         ends: Vec<LocalId>,
     },
-    /// Where the local's shadow is declared, if it gets one.
+    /// Where the local's stack copy is declared, if it gets one.
     Reserve(LocalId),
     /// As the first statement of a block: the scopes of these locals end with it, however it is left.
     EndWithBlock(Vec<LocalId>),
@@ -185,9 +185,9 @@ pub struct Temporary {
 }
 
 impl Node {
-    /// The local that it gives a shadow to.
-    pub fn shadowed(&self) -> Option<LocalId> {
-        if let Self::Shadow(local) = self { Some(*local) } else { None }
+    /// The local that it gives a stack copy to.
+    pub fn stack_copy_of(&self) -> Option<LocalId> {
+        if let Self::StackCopy(local) = self { Some(*local) } else { None }
     }
 
     /// The local that it names or gives a value to.

@@ -3,7 +3,7 @@
 use syn::punctuated::Punctuated;
 use syn::{BinOp, Expr, Ident, Member, Token, UnOp};
 
-use super::{Argument, Context, Node};
+use super::{Argument, Context, Node, Search, search};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -253,23 +253,18 @@ pub fn borrowed_local(operand: &Expr, cx: &Context) -> Option<super::LocalId> {
 
 /// Whether it has a `break` or a `continue` without a label, for a loop around it.
 pub fn jumps_out(expr: &Expr) -> bool {
-    struct Finder(bool);
+    search(|finder| finder.visit_expr(expr), unlabelled_jump)
+}
 
-    impl syn::visit::Visit<'_> for Finder {
-        fn visit_expr(&mut self, expr: &Expr) {
-            match expr {
-                Expr::Break(syn::ExprBreak { label: None, .. })
-                | Expr::Continue(syn::ExprContinue { label: None, .. }) => self.0 = true,
-                Expr::ForLoop(looping) => self.visit_expr(&looping.expr),
-                Expr::Loop(_) | Expr::While(_) => {}
-                _ => syn::visit::visit_expr(self, expr),
-            }
-        }
+/// The test of [`jumps_out`].
+pub fn unlabelled_jump(expr: &Expr) -> Search {
+    match expr {
+        Expr::Break(syn::ExprBreak { label: None, .. })
+        | Expr::Continue(syn::ExprContinue { label: None, .. }) => Search::Found,
+        Expr::ForLoop(looping) => Search::found_if(jumps_out(&looping.expr)),
+        Expr::Loop(_) | Expr::While(_) => Search::Skip,
+        _ => Search::Descend,
     }
-
-    let mut finder = Finder(false);
-    syn::visit::Visit::visit_expr(&mut finder, expr);
-    finder.0
 }
 
 /// Whether a `let` extends the life of a temporary that stays on the stack.

@@ -1,14 +1,23 @@
-//! Pass 3: finds the last use of each local, and of each of its fields. Only that can be a move.
+//! Pass 3: finds the last use of each local, and of each of its fields. Only a last use can be a
+//! move.
 //!
-//! It walks the body backwards, with the set of places that are still to be used. A place that looks dead
-//! only gets code that is ready for a move. The exception is a pattern that takes a local apart, which
-//! relies on no field being assigned afterwards.
+//! ```text
+//! log(&name); send(name); count  →  log(&name); send(last_use(name)); last_use(count)
+//! ```
+//!
+//! The pass walks the body backwards, with the set of places that are *live*: still to be used. It
+//! does so twice. The first walk assumes that a call or a macro which ends a block never returns,
+//! and finds the uses that may be the last. The second assumes nothing, and finds those that
+//! certainly are.
+//!
+//! To take a use for the last one is harmless, since the code for a move also copies. The exception
+//! is a pattern that takes a local apart, which relies on no field being assigned afterwards.
 
 mod errors;
-mod shadows;
+mod stack_copies;
 
 pub use errors::rebind_errors;
-pub use shadows::{mark_shadows, taken_by_closure};
+pub use stack_copies::{mark_stack_copies, taken_by_closure};
 
 use std::collections::BTreeSet;
 
@@ -32,7 +41,8 @@ pub fn mark_last_uses(block: &mut Block, cx: &mut Context) {
             hidden_exits: Vec::new(),
             is_final: false,
         };
-        // What a loop's next round needs is known only from the walk before.
+        // A place may be live because the next round of a loop uses it. Each walk learns that from
+        // the walk before, until nothing changes.
         loop {
             let before = walker.heads.clone();
             walker.body(block);
@@ -45,7 +55,8 @@ pub fn mark_last_uses(block: &mut Block, cx: &mut Context) {
     }
 }
 
-/// Even a standard macro's name may be the user's own.
+/// Whether the code calls any macro. A standard one counts too, since its name may be the user's
+/// own.
 fn calls_macro<'ast>(walk: impl FnOnce(&mut dyn Visit<'ast>), cx: &Context) -> bool {
     !cx.markers(walk, |node| matches!(node, Node::Standard(_) | Node::Unknown(_))).is_empty()
 }
@@ -64,14 +75,14 @@ struct Exit {
 
 struct Walker<'a> {
     cx: &'a mut Context,
-    /// What a use is called if the place is not live after it.
+    /// How this walk marks a use after which the place is not live.
     verdict: Usage,
     live: Live,
     /// What is live at the head of each loop.
     heads: Vec<Live>,
     loops: usize,
     exits: Vec<Exit>,
-    /// The indices of those that a macro may take.
+    /// The indices of the `exits` that a `break` or a `continue` inside a macro could take.
     hidden_exits: Vec<usize>,
     is_final: bool,
 }
@@ -94,7 +105,8 @@ impl Walker<'_> {
         same_local.any(|(_, other)| other.starts_with(fields) || fields.starts_with(other))
     }
 
-    /// If only some of its fields are live, a pattern may still move the others.
+    /// Whether a pattern has to leave its scrutinee whole. If only some fields are live, the
+    /// pattern may still move the others.
     fn is_needed_after_match(&self, scrutinee: &Expr) -> bool {
         self.path_of(scrutinee).is_some_and(|path| match self.verdict {
             Usage::MaybeLast => {
@@ -156,14 +168,15 @@ impl Walker<'_> {
         });
     }
 
-    /// Adds what another branch needs, after which `after` is live.
+    /// Walks another branch, at whose end `after` is live, and adds what it needs to what the first
+    /// needs.
     fn either(&mut self, after: Live, walk: impl FnOnce(&mut Self)) {
         let first = std::mem::replace(&mut self.live, after);
         walk(self);
         self.live.extend(first);
     }
 
-    /// `otherwise` is live if a link fails.
+    /// Walks `a && let p = b`. Each link may fail, and then `otherwise` is live.
     fn condition(&mut self, condition: &mut Expr, otherwise: &Live) {
         for link in ir::links(condition).into_iter().rev() {
             if let Expr::Let(link) = link {
@@ -177,7 +190,8 @@ impl Walker<'_> {
         }
     }
 
-    /// `round` goes from the end of the body back to the head, and is given what follows the loop.
+    /// Walks a loop. `round` walks its body from the end back to the head, and is given what is
+    /// live after the loop.
     fn looping(&mut self, label: &Option<syn::Label>, round: impl FnOnce(&mut Self, &Live)) {
         let index = self.loops;
         self.loops += 1;
@@ -244,7 +258,8 @@ impl Walker<'_> {
             self.live.insert((local, fields));
             return;
         }
-        // What contains the field is then live but for that field, which a path cannot say.
+        // Before `a.b = ..`, a live `a` is live but for `a.b`, which a path cannot express. So the
+        // first walk takes all of `a` for dead, and the second takes it for live.
         let is_dead = |part: &Vec<String>| {
             part.starts_with(&fields)
                 || (self.verdict == Usage::MaybeLast && fields.starts_with(part))

@@ -123,7 +123,7 @@ impl VisitMut for Marker<'_> {
         match expr {
             // Their temporaries are no part of the function's frame.
             Expr::Async(_) | Expr::Closure(_) | Expr::Const(_) => return,
-            _ if matches!(self.cx.node(expr), Some(Node::Shadow(_))) => return,
+            _ if matches!(self.cx.node(expr), Some(Node::StackCopy(_))) => return,
             _ => visit_mut::visit_expr_mut(self, expr),
         }
         match expr {

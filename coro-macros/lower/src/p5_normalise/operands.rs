@@ -362,7 +362,7 @@ impl Normaliser<'_> {
                 *packed.base = self.cx.moved(local, at);
                 return Some(Receiver::Evaluated);
             }
-            ReceiverUse::Unknown => self.check_route(receiver, false),
+            ReceiverUse::Unknown => self.check_deref_chain(receiver, false),
         }
         let mut outline = call.clone();
         ir::call_parts(&mut outline)?.2.iter_mut().for_each(|arg| *arg = ir::unit());
@@ -389,7 +389,7 @@ impl Normaliser<'_> {
             }
             Expr::Index(index) => {
                 self.evaluate_place(&mut index.expr, false);
-                self.check_route(&index.expr, true);
+                self.check_deref_chain(&index.expr, true);
                 self.spill(&mut index.index);
                 // Cloned, since the bounds are checked now and the element is found later.
                 if let Some(stored) =
@@ -410,7 +410,7 @@ impl Normaliser<'_> {
             },
         }
         if is_dereferenced {
-            self.check_route(place, false);
+            self.check_deref_chain(place, false);
         }
     }
 
@@ -423,14 +423,15 @@ impl Normaliser<'_> {
         }
     }
 
-    fn check_route(&mut self, place: &Expr, is_indexed: bool) {
+    fn check_deref_chain(&mut self, place: &Expr, is_indexed: bool) {
         if guesses::hint_of_value(place, self.cx) == TypeHint::Scalar {
             return;
         }
-        self.cx.names.import_trait("Plain");
-        let [route, reached_freely] = ["Route", "reached_freely"].map(|item| self.cx.runtime(item));
+        self.cx.names.import_trait("NoPointer");
+        let [chain, reached_freely] =
+            ["DerefChain", "reached_freely"].map(|item| self.cx.runtime(item));
         let at = first_span(place);
-        let followed = quote!(#route::to(&#place).follow().follow().follow());
+        let followed = quote!(#chain::to(&#place).follow().follow().follow());
         let check = if is_indexed {
             quote!(#followed.indexed())
         } else {

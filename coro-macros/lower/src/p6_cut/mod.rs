@@ -23,6 +23,7 @@ use syn::{Block, Expr, Ident, Stmt};
 use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint};
 use crate::p5_normalise::{Normalised, PointKind, Step};
 use crate::signature::Signature;
+use crate::syntax::source::ours_at;
 use scopes::{Frame, FrameKind};
 
 pub struct Arm {
@@ -51,6 +52,11 @@ pub struct Cut {
 }
 
 impl Cut {
+    /// The statements of all the arms.
+    pub fn statements(&self) -> impl Iterator<Item = &Stmt> {
+        self.arms.iter().flat_map(|arm| &arm.stmts)
+    }
+
     pub fn index_of(&self, target: Target) -> usize {
         self.arms.iter().position(|arm| arm.target == target).expect("each jump has its arm")
     }
@@ -66,7 +72,7 @@ pub fn cut(
         |&local: &LocalId| !cx[local].origin.is_written() && cx[local].origin != Origin::Output;
     let kept = cx.local_ids().filter(is_generated).collect();
     let mut cutter = Cutter {
-        shadowed: cx.all_nodes().filter_map(Node::shadowed).collect(),
+        stack_copies: cx.all_nodes().filter_map(Node::stack_copy_of).collect(),
         cx,
         points: normalised.points.clone(),
         cut: Cut { kept, ..Cut::default() },
@@ -80,6 +86,7 @@ pub fn cut(
         named: BTreeSet::new(),
         ends: BTreeMap::new(),
         clock: 0,
+        location: signature.name.span(),
     };
     cutter.start_arm(Target(0));
     cutter.cut.arms[0].in_scope = params.to_vec();
@@ -117,8 +124,8 @@ struct Cutter<'a> {
     cx: &'a mut Context,
     points: Vec<PointKind>,
     cut: Cut,
-    /// The locals that may get a shadow on the stack.
-    shadowed: BTreeSet<LocalId>,
+    /// The locals that may get a stack copy on the stack.
+    stack_copies: BTreeSet<LocalId>,
     /// Lists of statements: the arms, and the blocks of the branches in them.
     segments: Vec<Vec<Stmt>>,
     arm_segments: Vec<usize>,
@@ -136,6 +143,8 @@ struct Cutter<'a> {
     ends: BTreeMap<Target, BTreeSet<LocalId>>,
     /// Advances at each step, to measure live ranges.
     clock: usize,
+    /// The last suspension or closing brace, where a debugger shows the end of a scope.
+    location: Span,
 }
 
 impl Cutter<'_> {
@@ -177,7 +186,7 @@ impl Cutter<'_> {
 
     fn push_node(&mut self, node: Node) {
         if self.is_reachable {
-            let marker = self.cx.call(node, Span::mixed_site(), []);
+            let marker = self.cx.call(node, ours_at(self.location), []);
             self.push(ir::statement(marker));
         }
     }
@@ -199,7 +208,7 @@ impl Cutter<'_> {
     /// checks it as it runs, and would refuse a borrow that crosses one.
     fn needs_own_arm(&self, step: &Step) -> bool {
         let has_local = |node: &Node| match node {
-            Node::Shadow(_) | Node::Unknown(_) => true,
+            Node::StackCopy(_) | Node::Unknown(_) => true,
             Node::Temporary(temporary) if temporary.is_extended => true,
             Node::Start(_) => false,
             _ => node.local().is_some_and(|local| !self.cx[local].origin.is_parameter()),
@@ -293,6 +302,7 @@ impl Cutter<'_> {
 
     fn suspend(&mut self, target: Target) {
         self.refuse_after_tail();
+        self.location = self.points[target.0].wait().map_or(self.location, |wait| wait.span);
         self.continue_in(target);
         // The poll that finishes a child drops it.
         if let PointKind::Await { child, .. } = &self.points[target.0] {

@@ -63,14 +63,14 @@ impl Cutter<'_> {
         part
     }
 
-    /// Begins a frame's part of an arm. A shadow has to be older than the locals that follow its own.
+    /// Begins a frame's part of an arm. A stack copy has to be older than the locals that follow its own.
     pub(super) fn enter(&mut self, index: usize) {
         let (segment, start) = (self.current, self.segments[self.current].len());
         let frame = &mut self.frames[index];
         frame.part = Part { segment, start, has_stack_values: false };
         let FrameKind::Scope { locals, imports, .. } = &frame.kind else { return };
         self.segments[segment].extend(imports.iter().cloned());
-        for &local in locals.iter().filter(|local| self.shadowed.contains(local)) {
+        for &local in locals.iter().filter(|local| self.stack_copies.contains(local)) {
             let marker = self.cx.call(Node::Reserve(local), Span::mixed_site(), []);
             self.segments[segment].push(ir::statement(marker));
             frame.part.has_stack_values = true;
@@ -107,7 +107,7 @@ impl Cutter<'_> {
         self.cut.ranges.insert(local, LiveRange { start, end: usize::MAX });
     }
 
-    pub(super) fn scope(&mut self, Scope { kind, locals, mut steps, .. }: Scope) {
+    pub(super) fn scope(&mut self, Scope { kind, locals, mut steps, braces }: Scope) {
         let imports =
             steps.extract_if(.., |step| matches!(step, Step::Run(Stmt::Item(syn::Item::Use(_)))));
         let imports = imports
@@ -125,6 +125,11 @@ impl Cutter<'_> {
         let part = self.inside(frame, |this| this.steps(steps));
         if kind != ScopeKind::Temporary {
             self.enclose(part);
+            // Braces that a pass has made lie at the attribute, above the function.
+            let close = braces.span.close();
+            if close.start() > self.location.start() {
+                self.location = close;
+            }
         } else if part.has_stack_values {
             self.note_stack_values();
         }

@@ -13,13 +13,13 @@ const FINE_DEPTH: usize = 8;
 const MOST_DEPTH: usize = 24;
 
 /// Read from left to right, slots that are alive at once come oldest first.
-pub enum Layout {
+pub enum SlotTree {
     Tuple(Vec<LocalId>),
-    And(Box<Layout>, Box<Layout>),
-    Or(Box<Layout>, Box<Layout>),
+    And(Box<SlotTree>, Box<SlotTree>),
+    Or(Box<SlotTree>, Box<SlotTree>),
 }
 
-impl Layout {
+impl SlotTree {
     pub fn count(&self) -> usize {
         match self {
             Self::Tuple(locals) => locals.len(),
@@ -65,7 +65,7 @@ pub fn arrange(
     remainders: &Remainders,
     cut: &Cut,
     cx: &Context,
-) -> Layout {
+) -> SlotTree {
     let mut ordered = Vec::new();
     for &local in cut.drop_order.iter().filter(|local| slots.contains(local)) {
         let range = cut.ranges[&local];
@@ -79,10 +79,10 @@ pub fn arrange(
     build(&ordered, 0)
 }
 
-fn build(slots: &[Slot], depth: usize) -> Layout {
+fn build(slots: &[Slot], depth: usize) -> SlotTree {
     let locals = |slots: &[Slot]| Vec::from_iter(slots.iter().map(|slot| slot.local));
     if depth > MOST_DEPTH || slots.is_empty() {
-        return Layout::flat(&locals(slots));
+        return SlotTree::flat(&locals(slots));
     }
     let groups = overlapping(slots);
     if groups.len() > 1 {
@@ -97,20 +97,20 @@ fn build(slots: &[Slot], depth: usize) -> Layout {
         let end = slots.iter().map(|slot| slot.range.end).max();
         slots.iter().partition(|slot| Some(slot.range.end) == end)
     };
-    let older = Layout::flat(&locals(&older));
+    let older = SlotTree::flat(&locals(&older));
     if newer.is_empty() {
         older
     } else {
-        Layout::And(older.into(), build(&newer, depth + 1).into())
+        SlotTree::And(older.into(), build(&newer, depth + 1).into())
     }
 }
 
-fn either(groups: &[Vec<Slot>], depth: usize) -> Layout {
+fn either(groups: &[Vec<Slot>], depth: usize) -> SlotTree {
     if let [only] = groups {
         return build(only, depth);
     }
     let (earlier, later) = groups.split_at(groups.len() / 2);
-    Layout::Or(either(earlier, depth + 1).into(), either(later, depth + 1).into())
+    SlotTree::Or(either(earlier, depth + 1).into(), either(later, depth + 1).into())
 }
 
 /// Splits the slots wherever none is alive. Each group keeps their order.

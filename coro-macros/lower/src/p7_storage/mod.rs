@@ -12,7 +12,7 @@ mod readable;
 mod short_lived;
 mod status;
 
-pub use layout::Layout;
+pub use layout::SlotTree;
 pub use readable::Shown;
 pub use status::{Status, remove_needless_ends};
 
@@ -51,7 +51,7 @@ pub enum Form {
         reason: String,
         /// With the parameters.
         slots: BTreeSet<LocalId>,
-        layout: Layout,
+        layout: SlotTree,
         remainders: Remainders,
     },
 }

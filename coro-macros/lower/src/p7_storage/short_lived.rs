@@ -65,7 +65,7 @@ impl Finder<'_> {
                     needs_slot(mention.local) && self.cx[mention.local].origin != Origin::Output
                 }
                 Node::Temporary(temporary) => temporary.local.is_some(),
-                Node::Shadow(_) | Node::Write(_) => true,
+                Node::StackCopy(_) | Node::Write(_) => true,
                 _ => false,
             };
             if self.cx.contains(value, fills_slot) {

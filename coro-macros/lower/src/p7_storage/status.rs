@@ -245,7 +245,7 @@ impl<'a> Tracker<'a> {
             | Node::Temporary(ir::Temporary { local: Some(local), .. }) => {
                 self.set(*local, Status::VALUE)
             }
-            Node::Shadow(local) => self.set(*local, self.get(*local).or(Status::MOVED)),
+            Node::StackCopy(local) => self.set(*local, self.get(*local).or(Status::MOVED)),
             Node::End(locals) => self.end(locals),
             Node::Goto { target, ends } => {
                 self.end(ends);

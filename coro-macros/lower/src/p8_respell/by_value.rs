@@ -1,4 +1,8 @@
 //! The arms of a machine by value. A local stays a local, and moves into the next variant.
+//!
+//! ```text
+//! yield_now!();  →  *state = State::AfterYield { total }; cx.waker().wake_by_ref(); return Pending;
+//! ```
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,55 +10,56 @@ use proc_macro2::Span;
 use quote::{format_ident, quote};
 use syn::{Block, Expr, Pat, Stmt, Type, parse_quote};
 
-use super::{Machine, Vocabulary, restore_block};
+use super::{GeneratedNames, Plan, restore_block};
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, Walk, pattern, spliced};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
-use crate::syntax::source::as_written;
+use crate::syntax::source::{as_written, locate};
 use crate::syntax::tokens::first_span;
 
 pub fn respell_by_value(
-    machine: &Machine<'_>,
+    plan: &Plan<'_>,
     movable: &BTreeSet<LocalId>,
     cx: &mut Context,
 ) -> Vec<Block> {
     let mut speller = Speller {
-        machine,
+        plan,
         movable,
         cx,
         types: BTreeMap::new(),
         assigned: BTreeSet::new(),
         closure_depth: 0,
     };
-    let arms = machine.cut.arms.iter().zip(&machine.storage.entries).map(|(arm, entry)| {
+    let arms = plan.cut.arms.iter().zip(&plan.storage.entries).map(|(arm, entry)| {
         let mut block = ir::block(arm.stmts.clone());
         speller.block(&mut block);
-        // What has no value here is not in the variant, and has to be declared again.
+        // A local that has no value yet is not in the variant. If this arm assigns to it, the arm
+        // has to declare it again.
         let assigned = std::mem::take(&mut speller.assigned);
         let is_missing = |local: &&LocalId| assigned.contains(local) && !entry.held.contains(local);
-        let missing = machine.cut.drop_order.iter().filter(is_missing);
+        let missing = plan.cut.drop_order.iter().filter(is_missing);
         let declarations =
             Vec::from_iter(missing.flat_map(|&local| speller.declare(local, &entry.held)));
         let for_dead_code = entry.only_in_dead_code.iter();
         let for_dead_code = for_dead_code.flat_map(|&local| speller.declare_for_dead_code(local));
         block.stmts.splice(..0, declarations.into_iter().chain(for_dead_code));
-        machine.vocabulary.finish_arm(&mut block);
-        restore_block(&mut block, &machine.storage.names, speller.cx);
+        plan.generated.finish_arm(&mut block);
+        restore_block(&mut block, &plan.storage.names, speller.cx);
         block
     });
     arms.collect()
 }
 
-impl Machine<'_> {
-    /// A variable of the whole step that never has a value. It takes the type of a local that is not
-    /// held to the dead code that names it.
+impl Plan<'_> {
+    /// Dead code may name a local that the state does not hold. This variable never has a value,
+    /// and only carries that local's type from one arm to the other.
     pub fn type_carrier(&self, local: LocalId, cx: &Context) -> syn::Ident {
         format_ident!("type_of_{}", self.storage.name(local, cx), span = Span::mixed_site())
     }
 }
 
 struct Speller<'a> {
-    machine: &'a Machine<'a>,
+    plan: &'a Plan<'a>,
     movable: &'a BTreeSet<LocalId>,
     cx: &'a mut Context,
     /// The types of the locals that are declared without a value.
@@ -66,15 +71,16 @@ struct Speller<'a> {
 
 impl Speller<'_> {
     fn name(&self, local: LocalId) -> syn::Ident {
-        self.machine.storage.name(local, self.cx)
+        self.plan.storage.name(local, self.cx)
     }
 
-    /// Newer locals are bound again after it, so that they still drop first.
+    /// `let local;`, followed by `let newer = newer;` for each newer local, so that those still
+    /// drop first.
     fn declare(&self, local: LocalId, held: &[LocalId]) -> Vec<Stmt> {
         let (name, ty) = (self.name(local), self.types.get(&local).into_iter());
         let mutability = self.cx[local].is_mutable.then(|| quote!(mut));
         let newer = self
-            .machine
+            .plan
             .cut
             .drop_order
             .iter()
@@ -88,14 +94,15 @@ impl Speller<'_> {
 
     /// rustc infers types from the code after `loop {}`, but does not ask that it has values to move.
     fn declare_for_dead_code(&self, local: LocalId) -> Vec<Stmt> {
-        let (name, carrier) = (self.name(local), self.machine.type_carrier(local, self.cx));
+        let (name, carrier) = (self.name(local), self.plan.type_carrier(local, self.cx));
         parse_quote!(let mut #name; if false { loop {} #name = #carrier; })
     }
 
-    /// Declares the assigned locals whose scopes lie within that of one of `older`, to follow it.
-    /// At the top of the arm they would drop after it in a panic.
+    /// The declarations of the assigned locals that are newer than one of `older`. They go right
+    /// after that one's binding. At the top of the arm they would be older, and would drop in the
+    /// wrong order in a panic.
     fn declare_within(&mut self, older: &[LocalId]) -> Vec<Stmt> {
-        let Cut { ranges, drop_order, .. } = self.machine.cut;
+        let Cut { ranges, drop_order, .. } = self.plan.cut;
         let position = |local: &LocalId| drop_order.iter().position(|other| other == local);
         // A range starts at the first use, so within one scope only the declarations tell the order.
         let is_newer =
@@ -158,29 +165,29 @@ impl Speller<'_> {
     }
 
     fn goto(&self, target: Target) -> Expr {
-        let Machine { cut, storage, vocabulary, .. } = self.machine;
+        let Plan { cut, storage, generated, .. } = self.plan;
         let index = cut.index_of(target);
-        let (kind, variant) = (self.machine.kind(target), &vocabulary.variants[index]);
+        let (kind, variant) = (self.plan.kind(target), &generated.variants[index]);
         let fields = storage.entries[index].held.iter().rev().map(|local| self.name(*local));
         let fields = (fields.len() > 0).then(|| quote!({ #(#fields),* }));
-        let Vocabulary { state, next, state_type, label_type, .. } = vocabulary;
+        let GeneratedNames { state, next, state_type, label_type, .. } = generated;
         let change = if kind.is_label() {
             let goto = self.cx.runtime("Goto");
-            parse_quote!(#next = #goto(#label_type::#variant #fields);)
+            quote!(#next = #goto(#label_type::#variant #fields);)
         } else {
-            parse_quote!(*#state = #state_type::#variant #fields;)
+            quote!(*#state = #state_type::#variant #fields;)
         };
         let has_labels = cut.arms.iter().any(|arm| arm.kind.is_label());
-        let poll = &vocabulary.poll;
+        let poll = &generated.poll;
         let leave = match kind {
-            PointKind::Await { .. } if has_labels => vec![parse_quote!(continue #poll;)],
-            _ => vocabulary.leave(kind, self.cx),
+            PointKind::Await { .. } if has_labels => quote!(continue #poll;),
+            _ => generated.leave(kind, self.cx),
         };
         let types = storage.entries[index].only_in_dead_code.iter().map(|&local| {
-            let (name, carrier) = (self.name(local), self.machine.type_carrier(local, self.cx));
+            let (name, carrier) = (self.name(local), self.plan.type_carrier(local, self.cx));
             parse_quote!(if false { loop {} #carrier = #name; })
         });
-        spliced(types.chain([change]).chain(leave).collect())
+        spliced(types.chain(generated.jump(kind, quote!(#change #leave))).collect())
     }
 }
 
@@ -203,14 +210,14 @@ impl Walk for Speller<'_> {
                 return;
             }
             Some(node @ (Node::Send | Node::Input)) => {
-                Vocabulary::exchange(&self.machine.vocabulary.cx, &node, expr)
+                GeneratedNames::exchange(&self.plan.generated.cx, &node, expr)
             }
             Some(Node::Write(local)) => self.assign(local, expr),
             Some(Node::Temporary(ir::Temporary { local: Some(local), .. })) => {
                 let (assignment, name) = (self.assign(local, expr), self.name(local));
                 parse_quote!((*{ #assignment; &mut #name }))
             }
-            Some(Node::AssumeInit(_) | Node::Reserve(_) | Node::Shadow(_)) => ir::unit(),
+            Some(Node::AssumeInit(_) | Node::Reserve(_) | Node::StackCopy(_)) => ir::unit(),
             Some(Node::EndWithStatement(_)) => ir::take_operands(expr).remove(0),
             Some(Node::Next) => {
                 let iterator = self.cx.runtime("Iterator");
@@ -226,7 +233,8 @@ impl Walk for Speller<'_> {
                     .rev()
                     .filter(|local| !self.cx[**local].hint.is_copy())
                     .map(|local| self.name(*local));
-                spliced(dropped.map(|name| parse_quote!(#drop(#name);)).collect())
+                let drops = locate(quote!(#(#drop(#dropped);)*), first_span(expr));
+                spliced(parse_quote!(#drops))
             }
             Some(Node::EndWithBlock(locals)) => {
                 spliced(locals.iter().map(|local| self.rebind(*local)).collect())
@@ -234,7 +242,7 @@ impl Walk for Speller<'_> {
             Some(Node::Goto { target, .. }) => self.goto(target),
             _ => {
                 if let (Expr::Return(exit), 0) = (expr, self.closure_depth) {
-                    exit.expr = Some(self.machine.vocabulary.ready(exit.expr.take(), self.cx));
+                    exit.expr = Some(self.plan.generated.ready(exit.expr.take(), self.cx));
                 }
                 return;
             }
@@ -286,7 +294,7 @@ impl Walk for Speller<'_> {
                 };
                 match init {
                     Some(init) => *init.expr = self.proved(local, ir::take(&mut init.expr)),
-                    None if self.machine.cut.kept.contains(&local) => {
+                    None if self.plan.cut.kept.contains(&local) => {
                         self.types.insert(
                             local,
                             if let Pat::Type(typed) = pat {

@@ -1,7 +1,12 @@
-//! Pass 8: turns the markers back into Rust, each local as its storage spells it.
+//! Pass 8: turns the markers back into Rust, and spells each local as its storage needs.
 //!
-//! The machine's arms and its two twins come from one tree. Each is first rewritten for what is
-//! particular to it, and `restore` then does the rest for all.
+//! | Written | By value | In place | In both twins |
+//! | --- | --- | --- | --- |
+//! | `total += 1` | `total += 1` | `*total += 1` | `total += 1` |
+//! | `goto(Loop)` | `next = Goto(Label::Loop { total })` | `*state = State::Loop` | `continue` |
+//!
+//! The machine's arms and its two twins come from one tree. A speller first rewrites what is
+//! particular to each, and `restore` then prints the other markers as the user wrote them.
 
 mod by_value;
 mod in_place;
@@ -15,12 +20,12 @@ pub use restore::restore_block;
 pub use source_twin::respell_source_twin;
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
 use crate::guesses;
-use crate::ir::{self, Context, Node, Target, WaitKind};
+use crate::ir::{self, Context, Node, Search, Target, WaitKind};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
 use crate::p7_storage::{Form, Storage};
@@ -28,10 +33,11 @@ use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::syntax::names::{camel_case, respanned};
 
+use crate::syntax::source::{locate, ours_at};
 use crate::syntax::tokens::first_span;
 
 /// The names that the arms share with the code around them.
-pub struct Vocabulary {
+pub struct GeneratedNames {
     pub state_type: Ident,
     pub label_type: Ident,
     /// One for each arm.
@@ -47,6 +53,9 @@ pub struct Vocabulary {
     pub poll: Lifetime,
     /// The `match` is in a labelled block, where a `break` or a `continue` that a macro hides is an error.
     pub stops_hidden_jumps: bool,
+    /// Where a debugger shows the `match` and the jumps to it: at the function's name, as it shows the
+    /// resume of a native `async fn`.
+    pub head: Span,
     is_in_place: bool,
 }
 
@@ -56,7 +65,7 @@ pub struct Wrapper {
     pub is_fallible: bool,
 }
 
-impl Vocabulary {
+impl GeneratedNames {
     pub fn new(
         cut: &Cut,
         storage: &Storage,
@@ -69,13 +78,14 @@ impl Vocabulary {
         let is_wrapped =
             has_question_mark || (cx.names.has_unknown_macro && (is_fallible || !is_in_place));
         let has_loop = cut.arms.iter().any(|arm| matches!(arm.kind, PointKind::LoopHead(_)));
-        // In place, the lowered twin does this.
+        // In place, the lowered twin stops such jumps.
         let stops_hidden_jumps = has_loop && !is_in_place && cx.may_hide_jumps();
         let mut label =
             |hint: &str| Lifetime::new(&format!("'{}", cx.names.fresh(hint)), Span::mixed_site());
         let (resume, poll) = (label("resume"), label("poll"));
         Self {
             variants: variant_names(cut),
+            head: ours_at(signature.name.span()),
             poll,
             is_in_place,
             stops_hidden_jumps,
@@ -97,14 +107,15 @@ impl Vocabulary {
     }
 
     /// What the step returns for `poll`.
-    pub fn wrapped(&self, poll: Expr) -> Expr {
+    fn wrapped(&self, poll: Expr, at: Span) -> Expr {
         match &self.wrapper {
-            Some(Wrapper { local, .. }) => ir::call(quote!(#local), [poll]),
+            Some(Wrapper { local, .. }) => ir::call(locate(quote!(#local), at), [poll]),
             None => poll,
         }
     }
 
-    /// In place, where lines are longer, it goes without `Poll::`.
+    /// `Poll::Ready` or `Poll::Pending`. A step in place returns a `Stepped`, whose variants are
+    /// imported.
     pub fn poll_variant(&self, variant: &'static str, cx: &Context) -> Expr {
         if self.is_in_place {
             return syn::parse2(cx.runtime(variant)).expect("it is a path");
@@ -114,7 +125,8 @@ impl Vocabulary {
     }
 
     pub fn ready(&self, value: Option<Box<Expr>>, cx: &Context) -> Box<Expr> {
-        let ready = self.poll_variant("Ready", cx);
+        let at = value.as_ref().map_or(self.head, |value| ours_at(first_span(value)));
+        let ready = locate(self.poll_variant("Ready", cx).into_token_stream(), at);
         // In braces, a wrong type is reported as it is in the twins, and so only once.
         let value = match value.map_or_else(ir::unit, |value| *value) {
             value if is_plain(&value, cx) && self.is_in_place => {
@@ -122,12 +134,12 @@ impl Vocabulary {
             }
             value => value,
         };
-        Box::new(self.wrapped(ir::call(quote!(#ready), [value])))
+        Box::new(self.wrapped(ir::call(ready, [value]), at))
     }
 
     /// Ends the poll with `Pending`.
     pub fn pending(&self, cx: &Context) -> TokenStream {
-        let pending = self.wrapped(self.poll_variant("Pending", cx));
+        let pending = self.wrapped(self.poll_variant("Pending", cx), self.head);
         quote!(return #pending)
     }
 
@@ -166,7 +178,7 @@ impl Vocabulary {
         }
     }
 
-    /// An arm's last `continue` goes without saying.
+    /// Removes a `continue` that ends an arm, since the `loop` goes round anyway.
     fn finish_arm(&self, arm: &mut syn::Block) {
         ir::flatten(&mut arm.stmts);
         arm.stmts.pop_if(
@@ -174,21 +186,31 @@ impl Vocabulary {
         );
     }
 
+    /// Where a debugger shows a jump to an arm of this kind.
+    fn location(&self, kind: &PointKind) -> Span {
+        kind.wait().map_or(self.head, |wait| ours_at(wait.span))
+    }
+
     /// What follows the change of state, on the way to an arm of this kind.
-    fn leave(&self, kind: &PointKind, cx: &Context) -> Vec<Stmt> {
+    fn leave(&self, kind: &PointKind, cx: &Context) -> TokenStream {
         let (context, label) = (&self.cx, &self.resume);
-        let PointKind::Yield { wait, .. } = kind else {
-            return vec![parse_quote!(continue #label;)];
-        };
+        let PointKind::Yield { wait, .. } = kind else { return quote!(continue #label;) };
         let wake = match wait.kind {
-            WaitKind::Turn => Some(parse_quote!(#context.waker().wake_by_ref();)),
+            WaitKind::Turn => Some(quote!(#context.waker().wake_by_ref();)),
             WaitKind::Spin => {
-                Some(ir::statement(ir::call(cx.runtime("spin"), [ir::path(context.clone())])))
+                let spin = cx.runtime("spin");
+                Some(quote!(#spin(#context);))
             }
             WaitKind::Value | WaitKind::Await => None,
         };
         let pending = self.pending(cx);
-        wake.into_iter().chain([parse_quote!(#pending;)]).collect()
+        quote!(#wake #pending;)
+    }
+
+    /// The statements of a jump to an arm of this kind.
+    fn jump(&self, kind: &PointKind, statements: TokenStream) -> Vec<Stmt> {
+        let statements = locate(statements, self.location(kind));
+        parse_quote!(#statements)
     }
 
     /// `Send` or `Input`, as a call on `receiver`.
@@ -236,75 +258,58 @@ fn variant_name(kind: &PointKind) -> String {
 
 /// Whether a jump stands in a loop or a labelled block of the user's, or in a `view!`.
 fn jumps_from_inner_loop(cut: &Cut, cx: &Context) -> bool {
-    struct Finder<'a>(&'a Context, bool);
-
-    impl syn::visit::Visit<'_> for Finder<'_> {
-        fn visit_expr(&mut self, expr: &Expr) {
-            if ir::is_breakable(expr) {
-                self.1 |= self.0.contains(expr, |node| matches!(node, Node::Goto { .. }));
-            } else {
-                syn::visit::visit_expr(self, expr);
-            }
-        }
-
-        fn visit_pat_guard(&mut self, guarded: &syn::PatGuard) {
-            self.1 |= self.0.contains(&guarded.guard, |node| matches!(node, Node::Goto { .. }));
-        }
-    }
-
-    let mut finder = Finder(cx, false);
-    cut.arms
-        .iter()
-        .flat_map(|arm| &arm.stmts)
-        .for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
-    finder.1
+    let jumps = |expr: &Expr| cx.contains(expr, |node| matches!(node, Node::Goto { .. }));
+    let guard_jumps =
+        |arm: &syn::Arm| matches!(&arm.pat, syn::Pat::Guard(guarded) if jumps(&guarded.guard));
+    ir::search(
+        |finder| cut.statements().for_each(|stmt| finder.visit_stmt(stmt)),
+        |expr| match expr {
+            _ if ir::is_breakable(expr) => Search::found_if(jumps(expr)),
+            Expr::Match(branch) if branch.arms.iter().any(guard_jumps) => Search::Found,
+            _ => Search::Descend,
+        },
+    )
 }
 
-/// What both forms respell their arms with.
-pub struct Machine<'a> {
+/// What the earlier passes have decided. The spellers and `emit` all read it.
+pub struct Plan<'a> {
     pub cut: &'a Cut,
     pub storage: &'a Storage,
-    pub vocabulary: &'a Vocabulary,
+    pub generated: &'a GeneratedNames,
     pub editions: &'a Editions,
 }
 
-impl Machine<'_> {
+impl Plan<'_> {
     fn kind(&self, target: Target) -> &PointKind {
         &self.cut.arms[self.cut.index_of(target)].kind
     }
 }
 
-/// Has each macro proved whose meaning decided how a local in its arguments is spelled.
+/// In `println!("{x}")` we add the argument `x = *x`, which is right only for the standard macro.
+/// So this notes each macro that gets a respelled local, for `emit` to prove.
 pub fn prove_known_macros(cut: &Cut, storage: &Storage, cx: &mut Context) {
-    struct Finder<'a>(&'a Context, &'a Storage, &'a Cut, Vec<syn::Macro>);
-
-    impl syn::visit::Visit<'_> for Finder<'_> {
-        fn visit_expr(&mut self, expr: &Expr) {
-            let Self(cx, storage, cut, found) = self;
-            let is_respelled = |code: &Expr| {
-                cx.locals_in(code)
-                    .iter()
-                    .any(|local| cut.kept.contains(local) || storage.is_slot(*local))
-            };
+    let is_respelled = |code: &Expr| {
+        cx.locals_in(code).iter().any(|local| cut.kept.contains(local) || storage.is_slot(*local))
+    };
+    let mut calls = Vec::new();
+    ir::search(
+        |finder| cut.statements().for_each(|stmt| finder.visit_stmt(stmt)),
+        |expr| {
             match (cx.node(expr), expr) {
                 (Some(Node::Standard(standard)), _) if is_respelled(expr) => {
-                    found.push(standard.call.clone())
+                    calls.push(standard.call.clone())
                 }
                 (Some(Node::Unknown(unknown)), Expr::Call(call))
                     if unknown.has_error && call.args.last().is_some_and(is_respelled) =>
                 {
-                    found.push(unknown.call.clone());
+                    calls.push(unknown.call.clone())
                 }
                 _ => {}
             }
-            syn::visit::visit_expr(self, expr);
-        }
-    }
-
-    let mut finder = Finder(cx, storage, cut, Vec::new());
-    let stmts = cut.arms.iter().flat_map(|arm| &arm.stmts);
-    stmts.for_each(|stmt| syn::visit::Visit::visit_stmt(&mut finder, stmt));
-    for call in finder.3 {
+            Search::Descend
+        },
+    );
+    for call in calls {
         match guesses::library_of(&call, cx) {
             Some(library) => cx.library_macros.push((call.path, library.into())),
             None => cx.standard_calls.extend(
@@ -314,7 +319,8 @@ pub fn prove_known_macros(cut: &Cut, storage: &Storage, cx: &mut Context) {
     }
 }
 
-/// Whether it is a value that has no temporaries, and that no constructor gives its type.
+/// Whether braces around the value change nothing. They would if it had temporaries, or if it were
+/// `Ok(..)`, which takes its type from outside.
 fn is_plain(value: &Expr, cx: &Context) -> bool {
     let is_constructed = matches!(value, Expr::Call(call) if cx.node(value).is_none() && guesses::is_constructor(&call.func));
     matches!(

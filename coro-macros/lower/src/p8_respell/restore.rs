@@ -106,7 +106,8 @@ impl Restorer<'_> {
         })
     }
 
-    /// The tokens are left alone, unless a local has to go by another name.
+    /// Prints an unknown macro. Its tokens are left alone, unless a local in them has to go by
+    /// another name.
     fn unknown(&mut self, unknown: &UnknownMacro, mut operands: Vec<Expr>) -> Expr {
         let error = operands.pop_if(|_| unknown.has_error);
         let places = unknown.names.iter().zip(operands.into_iter().map(borrowed_place));
@@ -139,8 +140,9 @@ impl Restorer<'_> {
         Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call })
     }
 
-    /// Restores a temporary scope. If a macro in it gets another name for a local, it must not quote that.
-    /// It may still quote a key such as `peer.port`, as `tracing` does.
+    /// Restores an expression that is a temporary scope. If a macro in it gets a local under
+    /// another name, `stringify!` would print that name. So we hide `stringify!` behind a macro
+    /// that refuses. It still takes a key such as `peer.port`, which `tracing` quotes.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
         let outer = (std::mem::take(&mut self.respelled), std::mem::take(&mut self.definitions));
         self.expr(expr, access);
@@ -196,8 +198,9 @@ impl Walk for Restorer<'_> {
             }
             return;
         }
-        if let Some(item) = compose::item_in(expr) {
-            return *expr = syn::parse2(cx.runtime(item)).expect("it is a path");
+        let path = if let Expr::Call(call) = expr { &mut *call.func } else { &mut *expr };
+        if let Some(item) = compose::item_in(path) {
+            *path = syn::parse2(cx.runtime(item)).expect("it is a path");
         }
         if let Some(Node::Temporary(_)) = node {
             *expr = ir::take_operands(expr).remove(0);

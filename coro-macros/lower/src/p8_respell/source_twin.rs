@@ -7,30 +7,29 @@ use std::collections::BTreeMap;
 
 use syn::{Block, Expr, Stmt, parse_quote};
 
-use super::{Machine, Vocabulary, restore_block};
+use super::{GeneratedNames, Plan, restore_block};
 use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
 use crate::p4_temporaries::extending_leaves;
 
-pub fn respell_source_twin(mut body: Block, machine: &Machine<'_>, cx: &mut Context) -> Block {
+pub fn respell_source_twin(mut body: Block, plan: &Plan<'_>, cx: &mut Context) -> Block {
     let is_self = |local: &LocalId| cx[*local].name == "self";
     let names = BTreeMap::from_iter(
-        machine
-            .storage
+        plan.storage
             .twin_names
             .iter()
             .filter(|(local, _)| is_self(local))
             .map(|(local, name)| (*local, name.clone())),
     );
 
-    Speller { machine, cx, closure_depth: 0 }.block(&mut body);
+    Speller { plan, cx, closure_depth: 0 }.block(&mut body);
     restore_block(&mut body, &names, cx);
     keep_return_reachable(&mut body, cx);
     body
 }
 
-/// After its patterns, a body becomes `return { .. };`. rustc would warn of that `return` if the body
-/// has no end.
+/// If parameters are patterns, `resolve` turns the body into `return { .. };`. rustc would call
+/// that `return` unreachable if the body never ends, so this gives it a second branch.
 fn keep_return_reachable(body: &mut Block, cx: &Context) {
     if let Some(Stmt::Expr(Expr::Return(exit), _)) = body.stmts.last_mut()
         && let Some(value) = exit.expr.as_deref_mut()
@@ -42,7 +41,7 @@ fn keep_return_reachable(body: &mut Block, cx: &Context) {
 }
 
 struct Speller<'a> {
-    machine: &'a Machine<'a>,
+    plan: &'a Plan<'a>,
     cx: &'a mut Context,
 
     closure_depth: usize,
@@ -58,7 +57,7 @@ impl Speller<'_> {
         let future = match wait.kind {
             WaitKind::Await => ir::take_operands(marker).remove(0),
             WaitKind::Value => {
-                Vocabulary::exchange(&self.machine.vocabulary.cx, &Node::Send, marker)
+                GeneratedNames::exchange(&self.plan.generated.cx, &Node::Send, marker)
             }
             WaitKind::Turn | WaitKind::Spin => ir::call(self.cx.runtime("yielded"), []),
         };
@@ -68,7 +67,9 @@ impl Speller<'_> {
         Expr::Await(syn::ExprAwait { attrs, base: Box::new(future), dot_token, await_token })
     }
 
-    /// The machine reads a place only after the operands that follow it.
+    /// In `x.method(await_task!(f(&mut x)))`, the machine reads `x` after the argument, and Rust
+    /// reads it before. So this holds a borrow of `x` while the argument is evaluated, and rustc
+    /// refuses a change.
     fn guard_places(&mut self, expr: &mut Expr) {
         if matches!(expr, Expr::Binary(binary) if ir::is_compound(&binary.op)) {
             return;
@@ -105,8 +106,9 @@ impl Speller<'_> {
         }
     }
 
-    /// A call that was not taken for a constructor extends no temporary in the machine. If it is one
-    /// after all, its value holds the borrow, and the statement that this gives cannot use it.
+    /// In `let v = wrap(&temp());` the machine drops the temporary with the statement, since `wrap`
+    /// is not spelled like a constructor. If it is one, Rust would keep the temporary. So this
+    /// stops the extension, and gives a statement that uses `v`, which then fails to compile.
     fn end_extension(&mut self, stmt: &mut Stmt) -> Option<Stmt> {
         let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt else { return None };
         let is_kept = |node: &Node| {
@@ -146,16 +148,16 @@ impl Walk for Speller<'_> {
         let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
 
         let is_consumed = self.closure_depth == 0
-            && matches!(expr, Expr::MethodCall(call) if guesses::consumes_place(call, self.cx).is_some_and(|local| self.machine.storage.is_slot(local)));
+            && matches!(expr, Expr::MethodCall(call) if guesses::consumes_place(call, self.cx).is_some_and(|local| self.plan.storage.is_slot(local)));
         self.closure_depth += usize::from(is_closure);
         ir::walk_expr(self, expr);
         self.closure_depth -= usize::from(is_closure);
         match (node, &mut *expr) {
             (Some(Node::Wait(wait)), _) => *expr = self.wait(&wait, expr),
             (Some(Node::Input), _) => {
-                *expr = Vocabulary::exchange(&self.machine.vocabulary.cx, &Node::Input, expr)
+                *expr = GeneratedNames::exchange(&self.plan.generated.cx, &Node::Input, expr)
             }
-            (Some(Node::Shadow(_)), _) => *expr = ir::unit(),
+            (Some(Node::StackCopy(_)), _) => *expr = ir::unit(),
 
             (None, Expr::MethodCall(call)) if is_consumed => {
                 // A receiver that cannot be borrowed mutably proves that the method changes no copy of it.

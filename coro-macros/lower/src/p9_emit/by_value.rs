@@ -10,9 +10,9 @@ use super::{Body, Emitter, STOP};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
-use crate::p8_respell::{Machine, Vocabulary, Wrapper};
+use crate::p8_respell::{GeneratedNames, Plan, Wrapper};
 use crate::syntax::names::{camel_case, respanned};
-use crate::syntax::source::{as_written, locate};
+use crate::syntax::source::{as_written, locate, ours_at};
 
 fn with_fields(head: TokenStream, fields: impl Iterator<Item = TokenStream>) -> TokenStream {
     let fields = Vec::from_iter(fields);
@@ -21,8 +21,9 @@ fn with_fields(head: TokenStream, fields: impl Iterator<Item = TokenStream>) -> 
 
 impl Emitter<'_> {
     pub(super) fn by_value(&mut self, form: &Form, arms: Vec<Block>, proofs: TokenStream) -> Body {
-        let Machine { cut, vocabulary, .. } = self.machine;
-        let Vocabulary { state_type, label_type, state, next, cx, poll, .. } = vocabulary;
+        let Plan { cut, generated, .. } = self.plan;
+        let GeneratedNames { state_type, label_type, state, next, cx, poll, head, .. } = generated;
+        let at_head = |tokens| locate(tokens, *head);
         let (labels, states): (Vec<_>, Vec<_>) =
             (0..arms.len()).partition(|&index| cut.arms[index].kind.is_label());
         let as_next = |kind: &'static str, pattern: TokenStream| {
@@ -36,26 +37,32 @@ impl Emitter<'_> {
             );
             let (output, stmts) =
                 (self.take_output(index).or_else(|| self.take_input(index)), arm.stmts);
-            quote!(#pattern => { #output #(#stmts)* })
+            let pattern = at_head(pattern);
+            quote_spanned!(*head=> #pattern => { #output #(#stmts)* })
         }));
         let (ended, panic) = (
             as_next("Resume", quote!(#state_type::Finished | #state_type::Panicked)),
             self.cx.runtime("polled_after_end"),
         );
-        let cases = quote!(#cases #ended => #panic(#state),);
+        let ended = at_head(quote!(#ended => #panic(#state),));
+        let dispatch = |scrutinee| {
+            let scrutinee = at_head(scrutinee);
+            quote_spanned!(*head=> match #scrutinee { #cases #ended })
+        };
         let poll_child = self.poll_any_child(&states);
         let take = self.cx.runtime("take");
         let step = if !labels.is_empty() {
-            let (resume, inner) = (
-                self.cx.runtime("Resume"),
-                self.dispatch_loop(TokenStream::new(), quote!(match #next { #cases })),
-            );
-            let step = quote!(let mut #next = #resume(#take(#state)); #inner);
-            poll_child.map_or(step.clone(), |poll_child| quote!(#poll: loop { #poll_child #step }))
+            let resume = self.cx.runtime("Resume");
+            let mut step = at_head(quote!(let mut #next = #resume(#take(#state));));
+            step.extend(self.dispatch_loop(TokenStream::new(), dispatch(quote!(#next))));
+            match poll_child {
+                Some(poll_child) => quote_spanned!(*head=> #poll: loop { #poll_child #step }),
+                None => step,
+            }
         } else if let Some(poll_child) = poll_child {
-            self.dispatch_loop(poll_child, quote!(match #take(#state) { #cases }))
+            self.dispatch_loop(poll_child, dispatch(quote!(#take(#state))))
         } else {
-            quote!(match #take(#state) { #cases })
+            dispatch(quote!(#take(#state)))
         };
         let carriers = self.type_carriers();
 
@@ -72,12 +79,13 @@ impl Emitter<'_> {
             let by_value = self.cx.runtime("ByValue");
             quote!(#by_value::new)
         };
-        let (start, (returns, wrapper)) = (self.start(form), self.output());
+        let (start, (returns, wrapper)) = (self.start(), self.output());
+        let arguments_are_movable = self.prove_arguments_movable(form);
         let captures_self = self
             .cx
             .local_ids()
             .any(|local| self.cx[local].origin == Origin::Captured)
-            .then(|| quote!(move));
+            .then(|| syn::Token![move](*head));
         let allow = self.allowed_lints();
         let cloned_by = self.cx.options.clone.then(|| self.cloned_by(&states));
         let shown_by = self.cx.options.debug.then(|| self.shown_by_value(&states));
@@ -88,17 +96,23 @@ impl Emitter<'_> {
         let (savable, saved_by) =
             (self.savable(&generics), self.cx.options.serde.then(|| self.saved_by(&states)));
         let machine = self.cx.names.shared("machine");
+        let closure = quote_spanned! {*head=>
+            #captures_self |#state, #cx| #returns {
+                #wrapper
+                #carriers
+                #step
+                #[doc = #STOP]
+                const _: () = ();
+                #proofs
+            }
+        };
         let statements = quote! {
             enum #state_type #generics { #variants Finished, Panicked }
             #labels
             #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
             #allow
-            let #machine = #new(#start, #captures_self |#state, #cx| #returns {
-                #wrapper #carriers #step
-                #[doc = #STOP]
-                const _: () = ();
-                #proofs
-            }) #cloned_by #shown_by #saved_by #described_by;
+            let #machine = #new(#start, #closure) #cloned_by #shown_by #saved_by #described_by;
+            #arguments_are_movable
             #states_impl
             #savable
         };
@@ -106,16 +120,16 @@ impl Emitter<'_> {
     }
 
     fn type_carriers(&self) -> TokenStream {
-        let entries = self.machine.storage.entries.iter();
+        let entries = self.plan.storage.entries.iter();
         let locals = BTreeSet::from_iter(entries.flat_map(|entry| &entry.only_in_dead_code));
-        let carriers = locals.into_iter().map(|&local| self.machine.type_carrier(local, self.cx));
+        let carriers = locals.into_iter().map(|&local| self.plan.type_carrier(local, self.cx));
         quote!(#(let mut #carriers;)*)
     }
 
     /// The step's return type, or else the `let` that gives it one.
     fn output(&self) -> (TokenStream, TokenStream) {
         let output = &self.signature.inferred_output;
-        match &self.machine.vocabulary.wrapper {
+        match &self.plan.generated.wrapper {
             Some(Wrapper { local, is_fallible }) => {
                 let function = locate(
                     self.cx.runtime(if *is_fallible { "transpose" } else { "seal" }),
@@ -131,22 +145,22 @@ impl Emitter<'_> {
     }
 
     pub(super) fn path(&self, index: usize) -> TokenStream {
-        let Machine { cut, vocabulary, .. } = self.machine;
+        let Plan { cut, generated, .. } = self.plan;
         let owner = if cut.arms[index].kind.is_label() {
-            &vocabulary.label_type
+            &generated.label_type
         } else {
-            &vocabulary.state_type
+            &generated.state_type
         };
-        let variant = &vocabulary.variants[index];
+        let variant = &generated.variants[index];
         quote!(#owner::#variant)
     }
 
     pub(super) fn name(&self, local: LocalId) -> Ident {
-        self.machine.storage.name(local, self.cx)
+        self.plan.storage.name(local, self.cx)
     }
 
     pub(super) fn held(&self, index: usize) -> impl DoubleEndedIterator<Item = LocalId> {
-        self.machine.storage.entries[index].held.iter().copied()
+        self.plan.storage.entries[index].held.iter().copied()
     }
 
     /// Bindings drop from last to first, so the oldest local comes first.
@@ -159,25 +173,30 @@ impl Emitter<'_> {
         with_fields(self.path(index), self.held(index).map(binding))
     }
 
-    fn start(&self, form: &Form) -> TokenStream {
+    fn start(&self) -> TokenStream {
         let field = |param| {
             let (name, written) = (self.name(param), &self.cx[param].name);
-            match form {
-                Form::ByValue { movable } if movable.contains(&param) => {
-                    let movable = locate(self.cx.runtime("movable"), written.span());
-                    quote!(#name: #movable(#written))
-                }
-                _ if name == *written => quote!(#name),
-                _ => quote!(#name: #written),
-            }
+            if name == *written { quote!(#name) } else { quote!(#name: #written) }
         };
         with_fields(self.path(0), self.held(0).map(field))
     }
 
+    /// The arguments have moved into the state by then, which the borrow checker ignores in dead code.
+    fn prove_arguments_movable(&self, form: &Form) -> Option<TokenStream> {
+        let Form::ByValue { movable } = form else { return None };
+        let proofs = Vec::from_iter(self.held(0).filter(|it| movable.contains(it)).map(|param| {
+            let name = &self.cx[param].name;
+            let movable = locate(self.cx.runtime("movable"), name.span());
+            quote!(_ = #movable(#name);)
+        }));
+        let never = (!proofs.is_empty()).then(|| self.cx.runtime("never"))?;
+        Some(quote!(#[allow(unreachable_code)] if false { #never(); #(#proofs)* }))
+    }
+
     /// The macro knows no types, so each field has a type parameter.
     fn type_parameters(&self) -> BTreeMap<LocalId, Ident> {
-        let Machine { cut, vocabulary, .. } = self.machine;
-        let reserved = [&vocabulary.state_type, &vocabulary.label_type].map(Ident::to_string);
+        let Plan { cut, generated, .. } = self.plan;
+        let reserved = [&generated.state_type, &generated.label_type].map(Ident::to_string);
         let mut taken = BTreeSet::from_iter(
             reserved.into_iter().chain(["States", "Self", "str"].map(String::from)),
         );
@@ -235,7 +254,7 @@ impl Emitter<'_> {
                 quote!(#name: #ty)
             });
             let (doc, name) =
-                (self.describe(index).into_iter(), &self.machine.vocabulary.variants[index]);
+                (self.describe(index).into_iter(), &self.plan.generated.variants[index]);
             let variant = with_fields(quote!(#name), fields);
             quote!(#(#[doc = #doc])* #variant,)
         });
@@ -247,8 +266,9 @@ impl Emitter<'_> {
 
     /// A child must not move, so it is polled before the state is taken apart.
     fn poll_any_child(&self, states: &[usize]) -> Option<TokenStream> {
-        let Machine { cut, vocabulary, .. } = self.machine;
-        let Vocabulary { state, cx, .. } = vocabulary;
+        let Plan { cut, generated, .. } = self.plan;
+        let GeneratedNames { state, cx, head, .. } = generated;
+        let state = locate(quote!(#state), *head);
         let waits = Vec::from_iter(states.iter().filter_map(|&index| {
             let PointKind::Await { wait, child, .. } = &cut.arms[index].kind else {
                 return None;
@@ -257,38 +277,42 @@ impl Emitter<'_> {
                 (self.path(index), self.name(*child), self.cx.runtime("Child"));
             // With the user's span, a backtrace names their line.
             let is_pending = as_written(quote!(#child_type::is_pending), wait.span);
-            let call = quote_spanned!(wait.span=> #is_pending(#child, #cx));
+            let arguments = locate(quote!(#child, #cx), wait.span);
+            let call = quote_spanned!(wait.span=> #is_pending(#arguments));
             let next_child = self.next_child(wait);
-            Some((quote!(#path { #child, .. }), quote!(#next_child #call)))
+            Some((locate(quote!(#path { #child, .. }), *head), quote!(#next_child #call)))
         }));
         let is_pending = match &waits[..] {
             [] => return None,
-            [(pattern, call)] => quote!(let #pattern = #state && unsafe { #call }),
+            [(pattern, call)] => quote_spanned!(*head=> let #pattern = #state && unsafe { #call }),
             _ => {
-                let cases =
-                    waits.iter().map(|(pattern, call)| quote!(#pattern => unsafe { #call },));
-                quote!(match #state { #(#cases)* _ => false })
+                let cases = waits
+                    .iter()
+                    .map(|(pattern, call)| quote_spanned!(*head=> #pattern => unsafe { #call },));
+                quote_spanned!(*head=> match #state { #(#cases)* _ => false })
             }
         };
-        let pending = vocabulary.pending(self.cx);
-        Some(quote!(if #is_pending { #pending; }))
+        let pending = locate(generated.pending(self.cx), *head);
+        Some(quote_spanned!(*head=> if #is_pending { #pending; }))
     }
 
     fn take_output(&self, index: usize) -> Option<TokenStream> {
-        let PointKind::Await { wait, child, output } = &self.machine.cut.arms[index].kind else {
+        let PointKind::Await { wait, child, output } = &self.plan.cut.arms[index].kind else {
             return None;
         };
         let (child, child_type) = (self.name(*child), self.cx.runtime("Child"));
         let function = as_written(quote!(#child_type::output), wait.span);
         let output = output.map(|output| self.name(output)).into_iter();
+        let child = locate(quote!(#child), wait.span);
         let value = quote_spanned!(wait.span=> #function(#child));
-        Some(quote!(#(let #output =)* #value;))
+        let binding = locate(quote!(#(let #output =)*), wait.span);
+        Some(quote_spanned!(ours_at(wait.span)=> #binding #value;))
     }
 
     /// Clones each field by a call of its own, so that an error points at the local or the child.
     fn cloned_by(&self, states: &[usize]) -> TokenStream {
-        let Machine { cut, vocabulary, .. } = self.machine;
-        let Vocabulary { state, state_type, .. } = vocabulary;
+        let Plan { cut, generated, .. } = self.plan;
+        let GeneratedNames { state, state_type, .. } = generated;
         let cases = states.iter().map(|&index| {
             let (path, names) =
                 (self.path(index), Vec::from_iter(self.held(index).map(|local| self.name(local))));

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 
 use super::Emitter;
 use crate::ir::{LocalId, Origin};
-use crate::p8_respell::{Machine, Vocabulary};
+use crate::p8_respell::{GeneratedNames, Plan};
 
 impl Emitter<'_> {
     fn show(&self, fields: &Ident, local: LocalId, reference: TokenStream) -> TokenStream {
@@ -17,7 +17,7 @@ impl Emitter<'_> {
 
     /// Every field of a variant can be read.
     pub(super) fn shown_by_value(&mut self, states: &[usize]) -> TokenStream {
-        let (fields, state) = (self.cx.names.shared("fields"), &self.machine.vocabulary.state);
+        let (fields, state) = (self.cx.names.shared("fields"), &self.plan.generated.state);
         let cases = states.iter().map(|&index| {
             let (bindings, calls): (Vec<_>, Vec<_>) =
                 Iterator::unzip(self.held(index).enumerate().map(|(position, local)| {
@@ -38,8 +38,8 @@ impl Emitter<'_> {
     /// The closure's last parameter, and a `match` that reads only the slots which the lowered twin reads too.
     pub(super) fn shown_in_place(&mut self) -> (Ident, TokenStream) {
         let fields = self.cx.names.shared("fields");
-        let Machine { cut, storage, vocabulary, .. } = self.machine;
-        let Vocabulary { state, state_type, variants, .. } = vocabulary;
+        let Plan { cut, storage, generated, .. } = self.plan;
+        let GeneratedNames { state, state_type, variants, .. } = generated;
         let states = (0..cut.arms.len()).filter(|&index| !cut.arms[index].kind.is_label());
         let cases = states.map(|index| {
             let (entry, variant) = (&storage.entries[index], &variants[index]);

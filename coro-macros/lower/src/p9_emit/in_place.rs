@@ -8,27 +8,28 @@ use syn::{Block, Expr, Pat, Stmt};
 use super::{Body, Emitter, STOP, Twins};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::Layout;
-use crate::p8_respell::{Machine, Vocabulary, Wrapper, spell_layout};
-use crate::syntax::source::locate;
+use crate::p7_storage::SlotTree;
+use crate::p8_respell::{GeneratedNames, Plan, Wrapper, spell_layout};
+use crate::syntax::names::respanned;
+use crate::syntax::source::{locate, ours_at};
 
 impl Emitter<'_> {
     pub(super) fn in_place(
         &mut self,
         params: &[LocalId],
-        layout: &Layout,
+        layout: &SlotTree,
         arms: Vec<Block>,
         twins: Twins,
         proofs: TokenStream,
     ) -> Body {
-        let Machine { storage, vocabulary, .. } = self.machine;
-        let Vocabulary { state_type, variants, state, cx, .. } = vocabulary;
+        let Plan { storage, generated, .. } = self.plan;
+        let GeneratedNames { state_type, variants, state, cx, .. } = generated;
         let [machine, frame, args] =
             ["machine", "frame", "args"].map(|hint| self.cx.names.shared(hint));
         let (captured, params): (Vec<_>, Vec<_>) =
             params.iter().partition(|&&param| self.cx[param].origin == Origin::Captured);
-        let (captures, params) =
-            ((!captured.is_empty()).then(|| quote!(move)), Layout::flat(&params));
+        let captures = (!captured.is_empty()).then(|| syn::Token![move](self.plan.generated.head));
+        let params = SlotTree::flat(&params);
         let arguments = spell_layout(&params, &|param| self.cx[param].name.clone(), self.cx);
 
         let docs = (0..variants.len())
@@ -39,11 +40,22 @@ impl Emitter<'_> {
         let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
         let has_layout = quote!(#frame.has_layout(#slots););
 
-        let (method, transpose) = match &vocabulary.wrapper {
-            None => (quote!(poll_fn), None),
-            Some(Wrapper { local, .. }) => (quote!(try_poll_fn), Some(quote!(, #local))),
+        let (poll_fn, transpose) = match &generated.wrapper {
+            None => ("poll_fn", None),
+            Some(Wrapper { local, .. }) => ("try_poll_fn", Some(quote!(, #local))),
         };
-        let method = locate(method, self.signature.name.span());
+        let (poll_fn, head) = (self.cx.runtime(poll_fn), self.plan.generated.head);
+        let poll_fn = locate(poll_fn, head);
+        let closure = quote_spanned! {head=>
+            #captures |#frame, #args, #state, #cx #transpose| unsafe {
+                #open
+                #hidden
+                #step
+                #[doc = #STOP]
+                #has_layout
+                #proofs
+            }
+        };
         let never = self.cx.runtime("never");
         // These closures run, so their layout has to stand in code that cannot be reached too.
         let reader = |(last, cases): (syn::Ident, TokenStream)| quote!(|#frame, #args, #state, #last| unsafe { #open #cases return; #has_layout });
@@ -59,15 +71,7 @@ impl Emitter<'_> {
             #states
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
             #allow
-            let #machine = #builder::new(#arguments)
-                .#method(#captures |#frame, #args, #state, #cx #transpose| unsafe {
-                    #open
-                    #hidden
-                    #step
-                    #[doc = #STOP]
-                    #has_layout
-                    #proofs
-                })
+            let #machine = #poll_fn(#closure, #builder::new(#arguments))
                 .frame([0; #flag_bytes], || #never())
                 #(.shown_by(#shown))*
                 #(.described_by(#captures #described))*;
@@ -81,9 +85,9 @@ impl Emitter<'_> {
     }
 
     /// The statements that name each slot, and each pointer to a local of the user's.
-    fn open(&mut self, params: &Layout, layout: &Layout) -> TokenStream {
+    fn open(&mut self, params: &SlotTree, layout: &SlotTree) -> TokenStream {
         let [frame, args] = ["frame", "args"].map(|hint| self.cx.names.shared(hint));
-        let storage = self.machine.storage;
+        let storage = self.plan.storage;
         let names = |local| (storage.name(local, self.cx), storage.slot_name(local, self.cx));
         let arguments = params.paths().into_iter().map(|(param, path)| {
             let ((pointer, slot), path) = (names(param), path.into_iter().map(syn::Index::from));
@@ -96,32 +100,39 @@ impl Emitter<'_> {
                 false => quote!(let #slot = #frame.slot(#index);),
             }
         });
-        quote!(let #frame = &#frame.open(); #(#arguments)* #(#locals)*)
+        let open = quote!(let #frame = &#frame.open(); #(#arguments)* #(#locals)*);
+        locate(open, self.plan.generated.head)
     }
 
     /// The `loop` around the `match`.
     fn step(&mut self, arms: Vec<Block>) -> TokenStream {
-        let Vocabulary { state_type, variants, state, wrapper, .. } = self.machine.vocabulary;
+        let GeneratedNames { state_type, variants, state, wrapper, head, .. } = self.plan.generated;
         let cases = arms.into_iter().enumerate().map(|(index, Block { mut stmts, .. })| {
             let (variant, poll) = (&variants[index], self.poll_child(index, &mut stmts));
             // Otherwise LLVM may take the start for the hot arm, and copy the locals for each item.
             let cold = (index == 0 && self.cx.options.is_generator)
                 .then(|| self.cx.runtime("cold_path"))
                 .into_iter();
-            quote!(#state_type::#variant => { #(#cold();)* #poll #(#stmts)* })
+            let start = locate(quote!(#state_type::#variant), *head);
+            quote_spanned!(*head=> #start => { #(#cold();)* #poll #(#stmts)* })
         });
         let ended = self.cx.runtime("polled_after_end");
-        let dispatch = quote!(match *#state { #(#cases)* _ => #ended(#state) });
+        let (state, ended) =
+            (locate(quote!(*#state), *head), locate(quote!(#ended(#state)), *head));
+        let dispatch = quote_spanned!(*head=> match #state { #(#cases)* _ => #ended });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
         match wrapper {
-            Some(Wrapper { local, .. }) => quote!(return #local(#step);),
+            Some(Wrapper { local, .. }) => {
+                let transpose = locate(quote!(#local), *head);
+                quote_spanned!(*head=> return #transpose(#step);)
+            }
             None => step,
         }
     }
 
     /// A `move` step would copy an argument whose slot has another name, if a macro's tokens named it.
     fn hide_arguments(&self) -> Option<TokenStream> {
-        let renamed = self.machine.storage.names.iter().filter_map(|(&local, name)| {
+        let renamed = self.plan.storage.names.iter().filter_map(|(&local, name)| {
             let local = &self.cx[local];
             (local.origin == Origin::Parameter && local.name != "self" && local.name != *name)
                 .then_some(&local.name)
@@ -132,7 +143,7 @@ impl Emitter<'_> {
 
     /// A variant has no fields to say which locals are alive, so its comment does.
     fn variant_doc(&self, index: usize) -> Option<String> {
-        let Machine { cut, storage, .. } = self.machine;
+        let Plan { cut, storage, .. } = self.plan;
         let description = self.describe(index)?;
         let held = storage.entries[index]
             .held
@@ -157,21 +168,24 @@ impl Emitter<'_> {
 
     /// The start of an arm that awaits. `stmts` are the rest of it.
     fn poll_child(&self, index: usize, stmts: &mut Vec<Stmt>) -> TokenStream {
-        let Machine { cut, storage, vocabulary, .. } = self.machine;
+        let Plan { cut, storage, generated, .. } = self.plan;
         let PointKind::Await { wait, child, output } = &cut.arms[index].kind else {
             return self.take_input(index).unwrap_or_default();
         };
-        let (child, cx) = (storage.name(*child, self.cx), &vocabulary.cx);
+        let (child, cx) = (storage.name(*child, self.cx), &generated.cx);
         let output = output.map_or(quote!(_), |output| {
             let name = storage.name(output, self.cx);
+            let name = respanned(&name, name.span().located_at(wait.span));
             take_binding_of(&name, stmts).map_or_else(|| quote!(#name), Pat::into_token_stream)
         });
         // With the user's span, a backtrace names their line.
+        let [child, cx] = [&child, cx].map(|name| locate(quote!(#name), wait.span));
         let polled = quote_spanned!(wait.span=> #child.poll(#cx));
         let (ready, next_child) = (self.cx.runtime("Ready"), self.next_child(wait));
-        let leave = if vocabulary.wrapper.is_some() { quote!(break) } else { quote!(return) };
+        let leave = if generated.wrapper.is_some() { quote!(break) } else { quote!(return) };
         let pending = self.cx.runtime("Pending");
-        quote!(#next_child let #ready(#output) = #polled else { #leave #pending };)
+        let [ready, leave] = [ready, quote!(#leave #pending)].map(|it| locate(it, wait.span));
+        quote_spanned!(ours_at(wait.span)=> #next_child let #ready(#output) = #polled else { #leave };)
     }
 }
 

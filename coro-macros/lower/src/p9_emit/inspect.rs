@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use super::Emitter;
 use crate::ir::{CombinatorCall, LocalId, Origin, Wait, WrittenArgument};
 use crate::p5_normalise::PointKind;
-use crate::p8_respell::Machine;
+use crate::p8_respell::Plan;
 
 impl Emitter<'_> {
     /// Comes before a child is polled.
@@ -36,15 +36,15 @@ impl Emitter<'_> {
     /// The closure's last parameter, and a `match` that tells it of the locals and the child.
     pub(super) fn description(&mut self) -> (Ident, TokenStream) {
         let visitor = self.cx.names.shared("visitor");
-        let Machine { cut, vocabulary, .. } = self.machine;
+        let Plan { cut, generated, .. } = self.plan;
         let waits = (0..cut.arms.len()).filter(|&index| cut.arms[index].kind.wait().is_some());
-        let (state, cases) = (&vocabulary.state, waits.map(|index| self.case(index, &visitor)));
+        let (state, cases) = (&generated.state, waits.map(|index| self.case(index, &visitor)));
         let cases = quote!(match &*#state { #(#cases)* _ => {} });
         (visitor, cases)
     }
 
     fn case(&self, index: usize, visitor: &Ident) -> TokenStream {
-        let Machine { cut, storage, vocabulary, .. } = self.machine;
+        let Plan { cut, storage, generated, .. } = self.plan;
         let mut fields = Vec::new();
         let mut address = |local: LocalId| {
             let name = storage.name(local, self.cx);
@@ -73,7 +73,7 @@ impl Emitter<'_> {
                 (address(child), (!storage.is_slot(child)).then(|| quote!(.running())));
             calls.extend(quote!(#visitor.awaits(&*#address #future);));
         }
-        let (owner, variant) = (&vocabulary.state_type, &vocabulary.variants[index]);
+        let (owner, variant) = (&generated.state_type, &generated.variants[index]);
         quote!(#owner::#variant { #(#fields,)* .. } => { #calls })
     }
 }

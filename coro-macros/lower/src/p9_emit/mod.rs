@@ -10,7 +10,7 @@ mod saved;
 mod twins;
 
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
@@ -19,9 +19,10 @@ use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
-use crate::p8_respell::Machine;
+use crate::p8_respell::Plan;
 use crate::protocol::protocol_type;
 use crate::signature::Signature;
+use crate::syntax::source::locate;
 
 /// What `respell` made.
 pub struct Respelled {
@@ -39,7 +40,7 @@ pub struct Twins {
 }
 
 struct Emitter<'a> {
-    machine: &'a Machine<'a>,
+    plan: &'a Plan<'a>,
     signature: &'a Signature,
     cx: &'a mut Context,
 }
@@ -69,16 +70,16 @@ impl ToTokens for Body {
 const STOP: &str = " You may stop here: the rest is for rustc to check, and for `resume_point`.";
 
 pub fn emit(
-    machine: &Machine<'_>,
+    plan: &Plan<'_>,
     respelled: Respelled,
     desugared: &Desugared,
     resolved: &Resolved,
     signature: &Signature,
     cx: &mut Context,
 ) -> Body {
-    let mut emitter = Emitter { machine, signature, cx };
+    let mut emitter = Emitter { plan, signature, cx };
     let proofs = emitter.proofs(desugared, resolved);
-    let Body { statements, result } = match (&machine.storage.form, respelled.twins) {
+    let Body { statements, result } = match (&plan.storage.form, respelled.twins) {
         (Form::InPlace { layout, .. }, Some(twins)) => {
             emitter.in_place(&resolved.params, layout, respelled.arms, twins, proofs)
         }
@@ -92,9 +93,9 @@ pub fn emit(
 impl Emitter<'_> {
     /// What a resume brings has to be taken, and dropped if it is not wanted.
     fn take_input(&self, index: usize) -> Option<TokenStream> {
-        let Machine { cut, storage, vocabulary, .. } = self.machine;
+        let Plan { cut, storage, generated, .. } = self.plan;
         let PointKind::Yield { output, .. } = &cut.arms[index].kind else { return None };
-        let cx = self.cx.options.resumes.as_ref().map(|_| &vocabulary.cx)?;
+        let cx = self.cx.options.resumes.as_ref().map(|_| &generated.cx)?;
         let output = output.map(|output| storage.name(output, self.cx));
         Some(output.map_or(quote!(_ = #cx.input();), |output| quote!(let #output = #cx.input();)))
     }
@@ -113,7 +114,7 @@ impl Emitter<'_> {
     }
 
     fn describe(&self, index: usize) -> Option<String> {
-        match &self.machine.cut.arms[index].kind {
+        match &self.plan.cut.arms[index].kind {
             PointKind::Yield { wait, .. } | PointKind::Await { wait, .. } => {
                 Some(format!(" line {}: `{}`", wait.source.line, wait.source.text))
             }
@@ -130,13 +131,12 @@ impl Emitter<'_> {
     /// What the user allows, and a use of a local that they only meant to keep alive.
     fn allowed_lints(&self) -> Option<TokenStream> {
         let has_underscore = |name: &Ident| name.to_string().starts_with('_');
-        let is_used =
-            self.machine.cut.kept.iter().any(|local| has_underscore(&self.cx[*local].name))
-                || self.signature.params.iter().any(|param| has_underscore(&param.name));
+        let is_used = self.plan.cut.kept.iter().any(|local| has_underscore(&self.cx[*local].name))
+            || self.signature.params.iter().any(|param| has_underscore(&param.name));
         // Such a body is a block inside the step.
         let Signature { params, inputs, .. } = self.signature;
         let is_nested = !inputs.is_empty() || params.iter().any(|param| param.pattern.is_some());
-        let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
+        let is_by_value = matches!(self.plan.storage.form, Form::ByValue { .. });
         let braces = (is_nested && is_by_value).then(|| quote!(unused_braces));
         let lints = self.cx.allowed_lints.iter().map(|lint| quote!(#lint)).chain(braces);
         let lints =
@@ -150,8 +150,8 @@ impl Emitter<'_> {
         generics: &TokenStream,
         arms: impl Iterator<Item = usize>,
     ) -> TokenStream {
-        let Machine { cut, vocabulary, .. } = self.machine;
-        let (states, state) = (self.cx.runtime("States"), &vocabulary.state_type);
+        let Plan { cut, generated, .. } = self.plan;
+        let (states, state) = (self.cx.runtime("States"), &generated.state_type);
         let (function, head) =
             (self.signature.name.unraw().to_string(), self.signature.source.line);
         let rows = arms.map(|index| {
@@ -160,7 +160,7 @@ impl Emitter<'_> {
                 PointKind::LoopHead(source) | PointKind::AfterLoop(source) => source.line,
                 PointKind::Start | PointKind::Join => head,
             };
-            (vocabulary.variants[index].clone(), line)
+            (generated.variants[index].clone(), line)
         });
         let ends = ["Finished", "Panicked"].map(|end| (Ident::new(end, Span::call_site()), head));
         let cases = rows.chain(ends).map(|(variant, line)| {
@@ -182,12 +182,13 @@ impl Emitter<'_> {
 
     /// `loop { dispatch }`
     fn dispatch_loop(&mut self, before: TokenStream, dispatch: TokenStream) -> TokenStream {
-        let label = self.machine.vocabulary.resume.iter();
-        if self.machine.vocabulary.stops_hidden_jumps {
+        let (label, head) = (self.plan.generated.resume.iter(), self.plan.generated.head);
+        let label = label.map(|label| locate(quote!(#label), head));
+        if self.plan.generated.stops_hidden_jumps {
             let arm =
                 syn::Lifetime::new(&format!("'{}", self.cx.names.fresh("arm")), Span::mixed_site());
-            return quote!(#(#label:)* loop { #before #arm: { #dispatch } });
+            return quote_spanned!(head=> #(#label:)* loop { #before #arm: { #dispatch } });
         }
-        quote!(#(#label:)* loop { #before #dispatch })
+        quote_spanned!(head=> #(#label:)* loop { #before #dispatch })
     }
 }

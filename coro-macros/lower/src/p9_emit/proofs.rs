@@ -66,7 +66,7 @@ impl Emitter<'_> {
                 }
             });
         // Beside the glob, a name does not count as a use of the user's own import.
-        let is_by_value = matches!(self.machine.storage.form, Form::ByValue { .. });
+        let is_by_value = matches!(self.plan.storage.form, Form::ByValue { .. });
         let needs_import = |name: &&Ident| match name.to_string().as_str() {
             "addr_of" | "addr_of_mut" | "offset_of" => true,
             "pin" | "vec" | "format" => is_by_value,
@@ -117,7 +117,7 @@ impl Emitter<'_> {
 
     /// A constant of such a name would not fit as the parameter of a closure.
     fn prove_bindings(&self) -> TokenStream {
-        let names = &self.machine.storage.names;
+        let names = &self.plan.storage.names;
         let renamed = names
             .keys()
             .filter(|local| self.cx[**local].origin == Origin::Binding)

@@ -8,15 +8,14 @@ use syn::ext::IdentExt;
 
 use super::Emitter;
 use crate::ir::{LocalId, Origin};
-use crate::p8_respell::Vocabulary;
+use crate::p8_respell::GeneratedNames;
 use crate::syntax::source::locate;
 
 impl Emitter<'_> {
     /// The promise holds because only `&self` makes a closure capture, and `serde` refuses that.
     pub(super) fn savable(&self, generics: &TokenStream) -> Option<TokenStream> {
         let fingerprint = self.signature.fingerprint.clone()?.ok()?;
-        let (savable, state) =
-            (self.cx.runtime("SavableStates"), &self.machine.vocabulary.state_type);
+        let (savable, state) = (self.cx.runtime("SavableStates"), &self.plan.generated.state_type);
         Some(quote! {
             unsafe impl #generics #savable for #state #generics {
                 const FINGERPRINT: u64 = #fingerprint;
@@ -26,7 +25,7 @@ impl Emitter<'_> {
 
     pub(super) fn saved_by(&mut self, states: &[usize]) -> TokenStream {
         let record = self.cx.names.shared("record");
-        let Vocabulary { state, state_type, variants, .. } = self.machine.vocabulary;
+        let GeneratedNames { state, state_type, variants, .. } = self.plan.generated;
         let (mut saves, mut restores) = (Vec::new(), Vec::new());
         for &index in states {
             let (path, variant, keys) =
@@ -66,7 +65,7 @@ impl Emitter<'_> {
         } else {
             "local_codec"
         });
-        let wait = self.machine.cut.arms[index].kind.wait().filter(|_| !local.origin.is_written());
+        let wait = self.plan.cut.arms[index].kind.wait().filter(|_| !local.origin.is_written());
         locate(
             quote_spanned!(Span::mixed_site()=> #function(0)),
             wait.map_or(local.name.span(), |wait| wait.span),

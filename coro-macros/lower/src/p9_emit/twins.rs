@@ -7,16 +7,16 @@ use syn::{Ident, Pat, parse_quote};
 use super::{Body, Emitter, Twins, bounds};
 use crate::guesses;
 use crate::ir::{self, LocalId};
-use crate::p7_storage::Layout;
+use crate::p7_storage::SlotTree;
 use crate::syntax::tokens::{for_each_token, is_punct};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
-    pub(super) fn twins(&self, machine: &Ident, params: &Layout, twins: Twins) -> Body {
+    pub(super) fn twins(&self, machine: &Ident, params: &SlotTree, twins: Twins) -> Body {
         let (Twins { mut source, mut lowered }, signature) = (twins, self.signature);
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
         // Only its first `return` tells an async closure what to coerce the others to.
-        let (output, cx) = (&signature.inferred_output, &self.machine.vocabulary.cx);
+        let (output, cx) = (&signature.inferred_output, &self.plan.generated.cx);
         let typed: syn::Stmt = parse_quote!(let true = true else { return #any::<#output>() };);
         if !signature.returns_unit && guesses::may_coerce(signature.returns_result, &source) {
             source.stmts.insert(0, typed.clone());
@@ -72,16 +72,16 @@ impl Emitter<'_> {
     }
 
     fn twin_name(&self, local: LocalId) -> &Ident {
-        self.machine.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name)
+        self.plan.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name)
     }
 
-    fn parameters(&self, params: &Layout, pattern: &dyn Fn(LocalId) -> Pat) -> TokenStream {
+    fn parameters(&self, params: &SlotTree, pattern: &dyn Fn(LocalId) -> Pat) -> TokenStream {
         match params {
-            Layout::Tuple(params) => {
+            SlotTree::Tuple(params) => {
                 let patterns = params.iter().map(|&param| pattern(param));
                 quote!((#(#patterns,)*))
             }
-            Layout::And(first, second) | Layout::Or(first, second) => {
+            SlotTree::And(first, second) | SlotTree::Or(first, second) => {
                 let (first, second) =
                     (self.parameters(first, pattern), self.parameters(second, pattern));
                 let and = self.cx.runtime("And");
@@ -92,7 +92,7 @@ impl Emitter<'_> {
 
     /// With the user's `mut`. rustc does not warn of an unused `self`.
     fn source_parameter(&self, param: LocalId) -> Pat {
-        let (local, uses) = (&self.cx[param], &self.machine.storage.uses);
+        let (local, uses) = (&self.cx[param], &self.plan.storage.uses);
         let name = match local.name == "self" {
             true if uses.iter().all(|used| used.mention.local != param) => return parse_quote!(_),
             true => self.twin_name(param),

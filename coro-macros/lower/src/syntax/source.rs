@@ -34,6 +34,11 @@ pub fn locate(tokens: TokenStream, at: Span) -> TokenStream {
     tokens.into_iter().map(relocate).collect()
 }
 
+/// A span with our hygiene and edition, for code that a debugger should show at the line of `at`.
+pub fn ours_at(at: Span) -> Span {
+    Span::call_site().located_at(at)
+}
+
 /// Makes a path count as the user's own, so that a panic or a lint in its call names their line.
 pub fn as_written(path: TokenStream, at: Span) -> TokenStream {
     let respan = |mut token: TokenTree| {

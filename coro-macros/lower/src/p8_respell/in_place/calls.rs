@@ -1,13 +1,18 @@
-//! Calls that may consume a receiver in a slot. See `machine/method.rs` in `coro-core`.
+//! Calls that may consume a receiver in a slot. See `machine/in_place/method.rs` in `coro-core`.
+//!
+//! | The method's name says | `x.method()` becomes |
+//! | --- | --- |
+//! | That it borrows, or `x` is used again | `(*x).method()` |
+//! | That it consumes | `consumed(x_slot.take(), 0).receiver.method()` |
+//! | Nothing | `x_slot.moved_or_borrowed(..)`, with the call written both ways |
 
 use proc_macro2::Span;
 use quote::quote;
-use syn::visit::{self, Visit};
 use syn::{Expr, Ident, parse_quote};
 
 use super::Speller;
 use crate::guesses::{self, ReceiverUse};
-use crate::ir::{self, Access, Context, LocalId, Marked, Node, Walk};
+use crate::ir::{self, Access, Context, LocalId, Marked, Node, Search, Walk};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
@@ -51,7 +56,8 @@ impl Speller<'_> {
         if self.is_twin() {
             let stored = self.store_root(receiver);
             ir::walk_expr(self, call);
-            // The machine calls it in a closure, which no expected type reaches. So none may reach it here.
+            // The machine makes this call in a closure, which hides the expected type from it.
+            // `Own(..).take()` hides it here too, so that both infer the same types.
             let at = Span::mixed_site().located_at(first_span(call));
             let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [ir::take(call)]);
             return *call = self.after(stored, ir::method_call(unexpected, "take", at, []));
@@ -69,10 +75,10 @@ impl Speller<'_> {
             return;
         }
         if is_computed {
-            self.cx.names.import_trait("Plain");
+            self.cx.names.import_trait("NoPointer");
             let it = &self.it;
-            let route = locate(quote!(|#it| #it.follow().follow().follow().end()), at);
-            slot = ir::method_call(slot, "direct", at, [parse_quote!(#route)]);
+            let chain = locate(quote!(|#it| #it.follow().follow().follow().end()), at);
+            slot = ir::method_call(slot, "without_custom_deref", at, [parse_quote!(#chain)]);
         }
         let args = ir::tuple(args.iter().cloned());
         *call = ir::method_call(self.method(slot, call), "call", at, [args]);
@@ -81,7 +87,7 @@ impl Speller<'_> {
     /// Whether the function has `*local = ..`. Rust lets that refill a `Box` whose contents a call has
     /// consumed, but the machine has freed the box by then. So the twin has to move all of it too.
     fn is_refilled(&self, local: LocalId) -> bool {
-        self.machine.storage.uses.iter().any(|used| {
+        self.plan.storage.uses.iter().any(|used| {
             used.mention.local == local
                 && used.access == Access::Assign
                 && !used.is_whole
@@ -120,7 +126,7 @@ impl Speller<'_> {
         ir::method_call(self.slot(owner, at), "hold", at, ir::take_operands(root))
     }
 
-    /// The arguments come later, as a tuple.
+    /// `slot.method(..)`: the call written both ways, whose arguments are passed later as a tuple.
     fn method(&mut self, slot: Expr, call: &mut Expr) -> Expr {
         let names = self.name_arguments(call);
         ir::method_call(slot, "method", Span::mixed_site(), self.both_ways(call, Some(names)))
@@ -169,32 +175,23 @@ impl Speller<'_> {
 
     /// Whether an argument means the same in each of two closures.
     fn can_repeat(&self, arg: &Expr) -> bool {
-        struct Finder(bool);
-
-        impl Visit<'_> for Finder {
-            fn visit_expr(&mut self, expr: &Expr) {
-                self.0 |= matches!(
-                    expr,
-                    Expr::Async(_)
-                        | Expr::Break(_)
-                        | Expr::Closure(_)
-                        | Expr::Continue(_)
-                        | Expr::Return(_)
-                        | Expr::Try(_)
-                );
-                visit::visit_expr(self, expr);
-            }
-        }
-
-        let mut finder = Finder(false);
-        finder.visit_expr(arg);
+        let has_closure_or_jump = ir::search(
+            |finder| finder.visit_expr(arg),
+            |expr| match expr {
+                Expr::Async(_) | Expr::Closure(_) => Search::Found,
+                Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) | Expr::Try(_) => {
+                    Search::Found
+                }
+                _ => Search::Descend,
+            },
+        );
         let mentions =
             self.cx.markers(|finder| finder.visit_expr(arg), |node| matches!(node, Node::Local(_)));
-        !finder.0
+        !has_closure_or_jump
             && !mentions.iter().any(|mention| self.asked.contains(mention))
             && !self.cx.contains(arg, |node| match node {
                 Node::Local(mention) => {
-                    !self.is_slot(mention.local) || self.shadowed.contains_key(&mention.local)
+                    !self.is_slot(mention.local) || self.stack_copies.contains_key(&mention.local)
                 }
                 Node::Temporary(temporary) => temporary.local.is_none(),
                 Node::Standard(standard) => {

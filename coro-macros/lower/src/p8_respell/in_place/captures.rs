@@ -7,7 +7,7 @@
 //! |id| stats.seen.insert(*id)  →  { lend!(stats); |id| stats.0.0.seen.insert(*id) }
 //! ```
 //!
-//! See `machine/lend.rs` in `coro-core`.
+//! See `machine/in_place/lend.rs` in `coro-core`.
 
 use proc_macro2::Span;
 use quote::quote;
@@ -43,7 +43,7 @@ impl Speller<'_> {
                 lent.remove(&local);
                 continue;
             }
-            if is_move && self.machine.editions.at(at) == Edition::E2018 {
+            if is_move && self.plan.editions.at(at) == Edition::E2018 {
                 let message = "in edition 2018 `let _ = x;` moves `x` into this closure; write `let _ = &x;`, which does so in every edition";
                 self.cx.error(at, message);
             }
@@ -83,9 +83,8 @@ impl Speller<'_> {
         };
     }
 
-    /// Whether the closure uses the local by value, for the last time.
-    ///
-    /// If not, the local is only lent, and rustc refuses to move it. If so, the twin moves it too.
+    /// Whether the closure uses the local by value, for the last time. Then the machine gives it
+    /// away, and the twin moves it. Otherwise the local is only lent, and rustc refuses to move it.
     fn is_given(&self, local: LocalId, uses: &[Use], closure: &Expr) -> bool {
         let is_by_value = |used: &Use| {
             let is_consumed = used.method.as_ref().is_some_and(guesses::consumes_receiver);
@@ -96,7 +95,7 @@ impl Speller<'_> {
             TypeHint::MutRef => used.mention.usage == Usage::Last,
             _ => self.may_move(used.mention),
         };
-        !self.shadowed.contains_key(&local)
+        !self.stack_copies.contains_key(&local)
             && uses.iter().any(is_by_value)
             && uses.iter().all(is_last)
     }
@@ -107,11 +106,11 @@ impl Speller<'_> {
             return Vec::new();
         }
         let (at, mut stmts) = (first_span(closure), Vec::new());
-        let taken = self.taken_from_shadow(local, uses, closure);
+        let taken = self.taken_from_stack_copy(local, uses, closure);
         if !taken.is_empty() {
-            let [_, follower] = self.shadow_names(local);
-            self.from_shadow.extend(taken.iter().map(|used| used.marker.clone()));
-            stmts.push(parse_quote!((&#follower).sync_own_fields();));
+            let [_, copy_guard] = self.stack_copy_names(local);
+            self.from_stack_copy.extend(taken.iter().map(|used| used.marker.clone()));
+            stmts.push(parse_quote!((&#copy_guard).sync_own_fields();));
         }
         let (name, slot) =
             (self.cx.runtime(if is_given { "give" } else { "lend" }), self.slot(local, at));
@@ -144,8 +143,7 @@ impl Speller<'_> {
         let has_self =
             captured.extract_if(.., |local| self.cx[*local].origin == Origin::Captured).count() > 0;
         let is_affected = has_self || captured.iter().any(|local| self.lent.contains(local));
-        if !is_affected || (!captured.is_empty() && self.machine.editions.at(at) != Edition::E2018)
-        {
+        if !is_affected || (!captured.is_empty() && self.plan.editions.at(at) != Edition::E2018) {
             return;
         }
         let wholes = captured.into_iter().map(|local| self.cx.mention_at(local, Usage::Again, at));

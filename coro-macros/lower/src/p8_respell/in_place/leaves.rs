@@ -54,7 +54,7 @@ pub enum Leaf<'a> {
 impl Speller<'_> {
     pub(super) fn leaf(&mut self, local: LocalId, leaf: Leaf<'_>, at: Span) -> Expr {
         // On anything but a slot, the machine's call would reach a method of the user's.
-        if !self.machine.storage.is_slot(local) {
+        if !self.plan.storage.is_slot(local) {
             self.cx.fault(format!("`{}` has no slot", self.cx[local].name));
         }
         let x = self.slot(local, at);

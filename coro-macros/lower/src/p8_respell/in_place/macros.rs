@@ -27,10 +27,10 @@ pub struct Binding {
 }
 
 impl Speller<'_> {
-    /// The name by which untouched tokens find a local. Nothing else can be called `self`, so that gets a
-    /// name which the twin gives the local itself, and which no slot has.
+    /// The name that a macro's tokens use for a local. That is the name which the user wrote,
+    /// except for `self`, which cannot be bound again and becomes `this`.
     pub(super) fn visible_name(&self, local: LocalId) -> Ident {
-        self.machine
+        self.plan
             .storage
             .twin_names
             .get(&local)
@@ -61,8 +61,8 @@ impl Speller<'_> {
             .for_each(|error| self.expr(error, Access::Value));
     }
 
-    /// A binding would borrow all of the local, while another field may be borrowed mutably. So where that
-    /// matters, a log macro that names only fields gets the place itself in its tokens.
+    /// Whether a log macro gets `(*x).field` in its tokens, and no binding of `x`. A binding would
+    /// borrow all of `x`, which fails while another field is borrowed mutably.
     fn is_given_fields(&self, unknown: &UnknownMacro, written: &Ident, local: LocalId) -> bool {
         let matters =
             self.lent.contains(&local) || (self.is_slot(local) && self.cx[local].is_mutable);
@@ -73,8 +73,8 @@ impl Speller<'_> {
             && fields().is_some()
     }
 
-    /// A macro could pick another rule for other tokens. So both programs give it the same ones, a call of
-    /// a macro that stands for the place.
+    /// A macro could match another rule if its tokens differed between the machine and the twin. So
+    /// both pass it `place_of_x!()`, and each defines that macro as its own spelling of `x`.
     fn in_place_macro(&mut self, place: Expr, written: &Ident) -> Expr {
         let name = self.cx.names.shared(&format!("place_of_{}", written.unraw()));
         self.add_binding(Binding { name: name.clone(), place, usage: None });
@@ -170,7 +170,7 @@ impl Speller<'_> {
         let first_local = block.stmts[..tail].iter().position(|stmt| self.may_declare(stmt));
         let is_affected = first_local.is_some() || !is_temporary_scope;
         let is_old =
-            is_affected && self.machine.editions.at(block.brace_token.span.open()) < Edition::E2024;
+            is_affected && self.plan.editions.at(block.brace_token.span.open()) < Edition::E2024;
         if is_old && !is_temporary_scope {
             return bindings.into_iter().for_each(|binding| self.add_binding(binding));
         }
@@ -192,7 +192,8 @@ impl Speller<'_> {
         }
     }
 
-    /// `scope` is a whole temporary scope, so that the macro's temporaries live as long as in Rust.
+    /// Binds one name around `scope`. That is a whole statement or the like, so that the macro's
+    /// temporaries live as long as they do in Rust.
     fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
         let Some(usage) = usage else {
             let definition = parse_quote!(macro_rules! #name { () => { #place } });
@@ -226,7 +227,8 @@ impl Speller<'_> {
         }
     }
 
-    /// Markers cannot be found again once they are inside a macro's tokens, so this restores them.
+    /// `view!(place, pat => value)`. Markers cannot be found again inside a macro's tokens, so they
+    /// are restored first.
     pub(super) fn view_of(&self, mut place: Expr, pat: Pat, mut value: Expr) -> Expr {
         let mut pat = if let Pat::Type(typed) = pat { *typed.pat } else { pat };
         restore::restore_expr(&mut place, self.names, self.cx);

@@ -1,6 +1,14 @@
-//! The arms of a machine in place, and its lowered twin. One speller prints both, so that rustc checks
-//! the program that runs. They differ only in the leaves of `leaves.rs`, and where a part moves out of a
-//! slot: `calls.rs`, `parts.rs`, `patterns.rs` and `shadows.rs` leave that to rustc in the twin.
+//! The arms of a machine in place, and its lowered twin.
+//!
+//! ```text
+//! written   let text = read();       await_task!(send(&text));
+//! machine   text_slot.init(read());  child.start(send(&*text)); ..; child.poll(cx)
+//! twin      text = read();           child = into_future(send(&text)); child.await
+//! ```
+//!
+//! One speller prints both, so that rustc checks the program that runs. They differ in the leaves
+//! of `leaves.rs`. They also differ where a part moves out of a slot: the machine needs `calls.rs`,
+//! `parts.rs`, `patterns.rs` and `stack_copies.rs` for that, and the twin leaves it to rustc.
 
 mod arm_order;
 mod calls;
@@ -11,7 +19,7 @@ mod move_captures;
 mod parts;
 mod patterns;
 mod scopes;
-mod shadows;
+mod stack_copies;
 mod statements;
 mod twin;
 
@@ -21,32 +29,28 @@ use proc_macro2::Span;
 use quote::quote;
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
-use super::{Machine, Vocabulary, restore_block};
+use super::{GeneratedNames, Plan, restore_block};
 use crate::guesses;
 use crate::ir::{
     self, Access, Context, LocalId, Mention, Node, Origin, Place, Usage, Walk, spliced,
 };
 use crate::p5_normalise::{Normalised, PointKind};
-use crate::p7_storage::{Layout, Remainders};
+use crate::p7_storage::{Remainders, SlotTree};
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::first_span;
 use leaves::Leaf;
 use macros::Binding;
 
-pub fn respell_in_place(
-    machine: &Machine<'_>,
-    remainders: &Remainders,
-    cx: &mut Context,
-) -> Vec<Block> {
-    let mut speller = Speller::new(Program::Machine, machine, remainders, cx);
-    let arms = machine.cut.arms.iter().map(|arm| {
+pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Context) -> Vec<Block> {
+    let mut speller = Speller::new(Program::Machine, plan, remainders, cx);
+    let arms = plan.cut.arms.iter().map(|arm| {
         let mut block = ir::block(arm.stmts.clone());
         speller.refuse_unbound_locals(&mut block, arm.kind.output());
         speller.block(&mut block);
-        block.stmts.insert(0, ir::statement(speller.end(&arm.ends)));
-        machine.vocabulary.finish_arm(&mut block);
+        block.stmts.insert(0, ir::statement(speller.end(&arm.ends, plan.generated.head)));
+        plan.generated.finish_arm(&mut block);
         restore_block(&mut block, speller.names, speller.cx);
-        machine.vocabulary.break_with_results(&mut block);
+        plan.generated.break_with_results(&mut block);
         block
     });
     let mut arms = Vec::from_iter(arms);
@@ -61,15 +65,15 @@ pub fn respell_in_place(
 
 pub fn respell_lowered_twin(
     normalised: &Normalised,
-    machine: &Machine<'_>,
+    plan: &Plan<'_>,
     remainders: &Remainders,
     cx: &mut Context,
 ) -> Block {
     let normalised = arm_order::in_order_of_arms(normalised, cx);
-    let mut block = twin::nest(&normalised, machine.storage, cx);
+    let mut block = twin::nest(&normalised, plan.storage, cx);
     // The twin has the same code as the arms, so it would repeat their errors.
     let errors = std::mem::take(&mut cx.errors);
-    let mut speller = Speller::new(Program::Twin(&normalised.points), machine, remainders, cx);
+    let mut speller = Speller::new(Program::Twin(&normalised.points), plan, remainders, cx);
     speller.block(&mut block);
     restore_block(&mut block, speller.names, speller.cx);
     if !errors.is_empty() {
@@ -80,17 +84,17 @@ pub fn respell_lowered_twin(
 
 /// The slots as a pattern or an expression.
 pub fn spell_layout(
-    layout: &Layout,
+    layout: &SlotTree,
     name: &dyn Fn(LocalId) -> Ident,
     cx: &Context,
 ) -> proc_macro2::TokenStream {
     match layout {
-        Layout::Tuple(locals) => {
+        SlotTree::Tuple(locals) => {
             let tuple = ir::tuple(locals.iter().map(|local| ir::path(name(*local))));
             quote!(#tuple)
         }
-        Layout::And(first, second) | Layout::Or(first, second) => {
-            let kind = cx.runtime(if matches!(layout, Layout::And(..)) { "And" } else { "Or" });
+        SlotTree::And(first, second) | SlotTree::Or(first, second) => {
+            let kind = cx.runtime(if matches!(layout, SlotTree::And(..)) { "And" } else { "Or" });
             let (first, second) = (spell_layout(first, name, cx), spell_layout(second, name, cx));
             quote!(#kind(#first, #second))
         }
@@ -107,23 +111,25 @@ enum Program<'a> {
 
 struct Speller<'a> {
     program: Program<'a>,
-    machine: &'a Machine<'a>,
+    plan: &'a Plan<'a>,
     remainders: &'a Remainders,
     names: &'a BTreeMap<LocalId, Ident>,
     cx: &'a mut Context,
     /// The parameter of a generated closure.
     it: Ident,
-    /// Kept locals that are ordinary ones here, under these names: in a guard or a `move` closure.
+    /// The kept locals that are bound on the stack here, as in a guard or a `move` closure, and
+    /// their names.
     on_stack: BTreeMap<LocalId, Ident>,
     /// Kept locals that are lent to the closure around this code.
     lent: BTreeSet<LocalId>,
-    /// The locals that have a shadow here, and the fields that may move out of it. `None` is any.
-    shadowed: BTreeMap<LocalId, Vec<Option<syn::Member>>>,
-    /// The mentions in closures that are spelled as the shadow.
-    from_shadow: Vec<Ident>,
-    /// The mentions whose field a method may consume.
+    /// The locals that have a stack copy here, and the fields that may move out of it. `None` is any.
+    stack_copies: BTreeMap<LocalId, Vec<Option<syn::Member>>>,
+    /// The mentions in closures that are spelled as the stack copy.
+    from_stack_copy: Vec<Ident>,
+    /// Each `x` of an `x.field.method()` that may consume the field.
     asked: Vec<Ident>,
-    /// In a closure nothing leaves a slot, since that would have to happen when the closure is made.
+    /// How many closures are around this code. Inside one nothing moves out of a slot, since a
+    /// closure takes its captures when it is made.
     closure_depth: usize,
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
@@ -140,28 +146,28 @@ struct Speller<'a> {
 impl<'a> Speller<'a> {
     fn new(
         program: Program<'a>,
-        machine: &'a Machine<'a>,
+        plan: &'a Plan<'a>,
         remainders: &'a Remainders,
         cx: &'a mut Context,
     ) -> Self {
         let names = match program {
-            Program::Machine => &machine.storage.names,
-            Program::Twin(_) => &machine.storage.twin_names,
+            Program::Machine => &plan.storage.names,
+            Program::Twin(_) => &plan.storage.twin_names,
         };
-        let (on_stack, lent, shadowed, from_shadow, asked, bindings, declarations) =
+        let (on_stack, lent, stack_copies, from_stack_copy, asked, bindings, declarations) =
             Default::default();
         let it = cx.names.shared("it");
         Self {
             program,
-            machine,
+            plan,
             remainders,
             names,
             cx,
             it,
             on_stack,
             lent,
-            shadowed,
-            from_shadow,
+            stack_copies,
+            from_stack_copy,
             asked,
             closure_depth: 0,
             bindings,
@@ -193,14 +199,14 @@ impl<'a> Speller<'a> {
     }
 
     fn is_slot(&self, local: LocalId) -> bool {
-        self.machine.storage.is_slot(local)
+        self.plan.storage.is_slot(local)
             && !self.on_stack.contains_key(&local)
             && !self.lent.contains(&local)
     }
 
     /// The name of a local's slot, or in the twin that of the local itself.
     fn slot(&self, local: LocalId, at: Span) -> Expr {
-        let own = self.machine.storage.slot_names.get(&local).filter(|_| !self.is_twin());
+        let own = self.plan.storage.slot_names.get(&local).filter(|_| !self.is_twin());
         let name = own.or(self.names.get(&local)).unwrap_or(&self.cx[local].name);
         ir::path(respanned(name, name.span().located_at(at)))
     }
@@ -208,7 +214,7 @@ impl<'a> Speller<'a> {
     /// The address of a local in the machine. A probe's closures must capture the slot instead, since the
     /// auto traits of a pointer would change its answer.
     fn pointer(&self, local: LocalId, at: Span) -> Expr {
-        if self.is_in_probe || !self.machine.storage.slot_names.contains_key(&local) {
+        if self.is_in_probe || !self.plan.storage.slot_names.contains_key(&local) {
             return ir::method_call(self.slot(local, at), "ptr", at, []);
         }
         let name = &self.names[&local];
@@ -217,7 +223,7 @@ impl<'a> Speller<'a> {
 
     /// The names of the machine's slots and pointers, which nothing may hide.
     fn slot_names(&self) -> impl Iterator<Item = &Ident> {
-        let storage = self.machine.storage;
+        let storage = self.plan.storage;
         let pointers = storage.names.iter().filter(|(local, _)| storage.is_slot(**local));
         pointers.map(|(_, name)| name).chain(storage.slot_names.values())
     }
@@ -234,11 +240,11 @@ impl<'a> Speller<'a> {
             && !self.may_move(mention)
             && self.cx[mention.local].is_owned
             && self.closure_depth == 0
-            && !self.shadowed.contains_key(&mention.local)
+            && !self.stack_copies.contains_key(&mention.local)
     }
 
-    /// An argument is a value without `Own`. So a use after a move there gets the same error in both twins,
-    /// which rustc prints once.
+    /// In the twin, prints `f(x)` and not `f(Own(x).take())`. An argument is moved either way, and
+    /// a use after a move then gets the same error in both twins, which rustc prints once.
     fn leave_arguments_bare(&self, expr: &mut Expr) {
         let (Expr::Call(syn::ExprCall { args, .. })
         | Expr::MethodCall(syn::ExprMethodCall { args, .. })) = expr
@@ -278,8 +284,8 @@ impl<'a> Speller<'a> {
             }
             Node::Unknown(unknown) => return self.unknown_macro(expr, unknown),
             Node::Receiver => return *expr = self.receiver(ir::take_operands(expr).remove(0)),
-            Node::Shadow(_) if self.is_twin() => return *expr = ir::unit(),
-            Node::Shadow(local) => return *expr = self.shadow(*local, expr),
+            Node::StackCopy(_) if self.is_twin() => return *expr = ir::unit(),
+            Node::StackCopy(local) => return *expr = self.stack_copy(*local, expr),
             Node::Next => {
                 let iter =
                     ir::operand_of(expr).and_then(|borrow| ir::borrowed_local(borrow, self.cx));
@@ -303,13 +309,13 @@ impl<'a> Speller<'a> {
                 self.leaf(local, Leaf::Put(operand(), access), at)
             }
             Node::Send | Node::Input => {
-                Vocabulary::exchange(&self.machine.vocabulary.cx, &node, expr)
+                GeneratedNames::exchange(&self.plan.generated.cx, &node, expr)
             }
             Node::Write(local) => self.leaf(local, Leaf::Write(operand()), at),
             Node::AssumeInit(local) => self.leaf(local, Leaf::AssumeInit, at),
             Node::Start(child) => {
                 let mut awaits =
-                    self.machine.cut.arms.iter().filter(|arm| arm.kind.child() == Some(child));
+                    self.plan.cut.arms.iter().filter(|arm| arm.kind.child() == Some(child));
                 let parentheses =
                     awaits.find_map(|arm| arm.kind.wait()).map_or(at, |wait| wait.end);
                 self.leaf(child, Leaf::Start { future: operand(), is_boxed, parentheses }, at)
@@ -318,7 +324,7 @@ impl<'a> Speller<'a> {
             Node::NeverRun if self.is_twin() => self.unreached(ir::take(expr)),
             Node::Alias => self.alias(ir::take_operands(expr)),
             Node::Resume(target) => self.resume(target),
-            Node::End(locals) => self.end(&locals),
+            Node::End(locals) => self.end(&locals, at),
             Node::Goto { target, ends } => self.goto(target, &ends),
             Node::EndWithStatement(locals) => self.end_with_statement(locals[0], operand()),
             Node::EndWithBlock(_) => spliced(Vec::new()),
@@ -355,7 +361,7 @@ impl Walk for Speller<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
-        if self.use_shadow(expr, access).is_some() {
+        if self.use_stack_copy(expr, access).is_some() {
             return;
         }
         if access == Access::Value && self.is_movable_field(expr) {
@@ -363,8 +369,8 @@ impl Walk for Speller<'_> {
         }
         if access == Access::Value && self.is_twin() && self.may_leave_box(expr) {
             ir::walk_expr(self, expr);
-            let at = first_span(expr);
-            return *expr = self.moved_or_reborrowed(ir::take(expr), at);
+            let (at, proof) = (first_span(expr), self.prove_deref_chain(expr, expr));
+            return *expr = self.after(Some(proof), self.moved_or_reborrowed(ir::take(expr), at));
         }
         if let Some(node) = self.cx.node(expr).cloned() {
             return self.node(expr, node, access);
@@ -426,7 +432,7 @@ impl Walk for Speller<'_> {
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.expr(value, Access::Value));
                 if self.closure_depth == 0 && !self.is_twin() {
-                    exit.expr = Some(self.machine.vocabulary.ready(exit.expr.take(), self.cx));
+                    exit.expr = Some(self.plan.generated.ready(exit.expr.take(), self.cx));
                 }
             }
             _ => ir::walk_expr(self, expr),

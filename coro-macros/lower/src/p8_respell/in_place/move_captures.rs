@@ -40,15 +40,15 @@ impl Speller<'_> {
         let is_whole = hint.is_reference()
             || hint.is_copy()
             || uses.iter().any(|used| guesses::captures_all(used, closure, self.cx))
-            || self.machine.editions.at(at) == Edition::E2018;
+            || self.plan.editions.at(at) == Edition::E2018;
         let fields = (!is_whole && self.closure_depth == 0)
             .then(|| self.captured_fields(local, uses, closure));
         let mut value = match fields.flatten() {
             Some(fields) if self.is_twin() => self.move_fields(local, &fields, at),
             Some(fields) => {
-                let from_shadow = self.taken_from_shadow(local, uses, closure);
+                let from_stack_copy = self.taken_from_stack_copy(local, uses, closure);
                 let is_needed = !uses.iter().all(may_be_ignored);
-                self.take_fields(local, &fields, &from_shadow, is_needed, at)
+                self.take_fields(local, &fields, &from_stack_copy, is_needed, at)
             }
             None => {
                 // A pattern may capture any part, so then the whole has to be `Copy`, which a bare place proves.
@@ -66,8 +66,10 @@ impl Speller<'_> {
         parse_quote!(#lint let #mutability #name = #value;)
     }
 
-    /// The binding drops at once unless the closure captures all of it. Where only a macro or a pattern
-    /// says so, a lint proves that the closure captures it, and `captured_whole` that it captures no less.
+    /// The `let` before the closure moves the local, which is wrong unless the closure captures all
+    /// of it. If only a macro or a pattern names it, we cannot see that. So
+    /// `deny(unused_variables)` proves that the closure captures it, and `captured_whole` that its
+    /// type cannot be captured in part.
     fn prove_captured(
         &mut self,
         local: LocalId,
@@ -159,19 +161,20 @@ impl Speller<'_> {
         &mut self,
         local: LocalId,
         fields: &[Field],
-        from_shadow: &[&Use],
+        from_stack_copy: &[&Use],
         is_needed: bool,
         at: Span,
     ) -> Expr {
         self.cx.names.import_trait("CapturesFields");
-        let [shadow, follower] = self.shadow_names(local);
+        let [stack_copy, copy_guard] = self.stack_copy_names(local);
         let (slot, it) = (self.slot(local, at), &self.it);
         let address = |member: &Member| quote!(&raw const (*#slot.ptr()).#member);
         let value = with_fields(fields, |Field { member, is_doubtful }| {
             let address = address(member);
-            let value = match from_shadow.iter().any(|used| used.field.as_ref() == Some(member)) {
+            let value = match from_stack_copy.iter().any(|used| used.field.as_ref() == Some(member))
+            {
                 _ if *is_doubtful => quote!(#it.copy(#address)),
-                true => quote!(#shadow.0.#member),
+                true => quote!(#stack_copy.0.#member),
                 false => quote!(#it.take(#address, 0)),
             };
             locate(value, first_span(member))
@@ -187,17 +190,21 @@ impl Speller<'_> {
         });
         let owned = (!is_needed)
             .then(|| locate(quote!(#it.start_this_closure_with_a_let_that_borrows();), at));
-        let is_shadowed = self.shadowed.contains_key(&local);
+        let has_stack_copy = self.stack_copies.contains_key(&local);
         let proofs = Vec::from_iter(
             proof
                 .into_iter()
                 .chain(owned)
-                .chain(is_shadowed.then(|| quote!(#it.beside(&#follower);))),
+                .chain(has_stack_copy.then(|| quote!(#it.beside(&#copy_guard);))),
         );
         let value = if proofs.is_empty() { value } else { quote!({ #(#proofs)* #value }) };
         let fields = ir::method_call(slot.clone(), "fields", at, [parse_quote!(|#it| #value)]);
-        // That closure takes its fields from the shadow as soon as it is made.
-        if from_shadow.is_empty() { fields } else { parse_quote!({ (&#follower).sync(); #fields }) }
+        // That closure takes its fields from the stack copy as soon as it is made.
+        if from_stack_copy.is_empty() {
+            fields
+        } else {
+            parse_quote!({ (&#copy_guard).sync(); #fields })
+        }
     }
 
     /// The twin of [`Self::take_fields`]. The borrow checker skips the branch that does not apply.

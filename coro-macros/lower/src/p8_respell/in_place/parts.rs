@@ -1,4 +1,4 @@
-//! A field that moves out of a slot, and the `..base` of a struct. See `machine/part.rs` in `coro-core`.
+//! A field that moves out of a slot, and the `..base` of a struct. See `machine/in_place/part.rs` in `coro-core`.
 
 use quote::quote;
 use syn::{Expr, parse_quote};
@@ -35,7 +35,7 @@ impl Speller<'_> {
                 ir::call(take_part, [ir::raw_const(ir::take(field)), parse_quote!(#choice)])
             }
             Program::Twin(_) => {
-                let proof = self.prove_route(field, field);
+                let proof = self.prove_deref_chain(field, field);
                 let value = self.after(Some(proof), self.moved_or_reborrowed(ir::take(field), at));
                 self.after(stored, value)
             }
@@ -43,22 +43,23 @@ impl Speller<'_> {
     }
 
     /// Dead code that rejects a `&mut` in `part` if a custom `Deref` lies on the way to `place`.
-    pub(super) fn prove_route(&self, part: &Expr, place: &Expr) -> Expr {
-        self.cx.names.import_trait("Plain");
-        let [reached_alike, route] = ["reached_alike", "Route"].map(|item| self.cx.runtime(item));
+    pub(super) fn prove_deref_chain(&self, part: &Expr, place: &Expr) -> Expr {
+        self.cx.names.import_trait("NoPointer");
+        let [reached_alike, chain] =
+            ["reached_alike", "DerefChain"].map(|item| self.cx.runtime(item));
         let reached_alike = locate(reached_alike, first_span(place));
         let bases = std::iter::successors(ir::base_of(place), |base| ir::base_of(base));
         let bases = bases.filter(|base| !matches!(base, Expr::Paren(_) | Expr::MethodCall(_)));
         let never = self.cx.runtime("never");
         parse_quote!(if false {
             #never();
-            #(#reached_alike(&raw const #part, #route::at(&raw const #bases).follow().follow().follow().end());)*
+            #(#reached_alike(&raw const #part, #chain::at(&raw const #bases).follow().follow().follow().end());)*
         })
     }
 
     pub(super) fn struct_base(&mut self, literal: &mut syn::ExprStruct) {
         literal.fields.iter_mut().for_each(|field| self.expr(&mut field.expr, Access::Value));
-        if self.shadow_base(literal).is_some() {
+        if self.stack_copy_base(literal).is_some() {
             return;
         }
         let Some(base) = &mut literal.rest else { return };
@@ -84,8 +85,8 @@ impl Speller<'_> {
                 Some(Node::Temporary(temporary)) => temporary.is_kept_base,
                 Some(&Node::Local(Mention { local, usage })) => {
                     usage != Usage::Again
-                        && self.machine.storage.is_slot(local)
-                        && !self.has_shadow(local)
+                        && self.plan.storage.is_slot(local)
+                        && !self.has_stack_copy(local)
                 }
                 _ => false,
             }

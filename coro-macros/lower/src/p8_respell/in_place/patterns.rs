@@ -1,11 +1,17 @@
 //! Patterns that bind a local in a slot, or are matched with one.
 //!
-//! A binding cannot be a slot, so it is an ordinary local that is moved there at once. And nothing
-//! can be moved out of `*x.ptr()`. So an arm that may move is first chosen with no bindings, and then
-//! takes what it binds:
+//! A pattern cannot bind into a slot. So it binds an ordinary local, which is moved there at once:
 //!
 //! ```text
-//! Data(data) => ..  →  Data(_) => { let Data(new_data) = x.take() else { never() }; data.init(new_data); .. }
+//! Some(job) => ..  →  Some(new_job) => { job_slot.init(new_job); .. }
+//! ```
+//!
+//! A pattern cannot move out of `*x` either. If every arm takes all of `x`, the scrutinee is
+//! `x_slot.take()`. Otherwise the arm is first chosen with no bindings, and then takes what it
+//! binds:
+//!
+//! ```text
+//! Data(data) => ..  →  Data(_) => { let Data(data) = x_slot.take() else { never() }; .. }
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +23,8 @@ use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 use super::{Leaf, Speller};
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
-use crate::syntax::source::locate;
+use crate::syntax::names::respanned;
+use crate::syntax::source::{locate, ours_at};
 use crate::syntax::tokens::first_span;
 
 /// A slot that a pattern may move out of.
@@ -26,8 +33,8 @@ struct Owner {
     slot: Expr,
     /// `None` for a field.
     local: Option<LocalId>,
-    /// If the local has a shadow: that local, and the same place in it.
-    shadow: Option<(LocalId, Expr)>,
+    /// If the local has a stack copy: that local, and the same place in it.
+    stack_copy: Option<(LocalId, Expr)>,
     /// It is a temporary that drops with the arm anyway.
     ends_with_match: bool,
     /// The place, if it is a field.
@@ -55,9 +62,9 @@ impl Speller<'_> {
         }
         let moves = |pat: &&Pat| pattern::may_move(pat) && self.usage(pat) != Usage::Again;
         let is_changed = patterns.iter().any(|pat| pattern::borrows_mutably(pat));
-        if let Some(root) = self.shadow_of(expr).filter(|_| patterns.iter().any(moves)) {
-            let (mut in_shadow, is_whole) = (expr.clone(), ir::Place::of(expr).is_whole());
-            self.move_to_shadow(root.local, &mut in_shadow);
+        if let Some(root) = self.stack_copy_of(expr).filter(|_| patterns.iter().any(moves)) {
+            let (mut in_stack_copy, is_whole) = (expr.clone(), ir::Place::of(expr).is_whole());
+            self.move_to_stack_copy(root.local, &mut in_stack_copy);
             self.expr(expr, Access::Parts);
             let field = (!is_whole).then(|| Box::new(expr.clone()));
             let slot = match is_whole {
@@ -68,7 +75,7 @@ impl Speller<'_> {
             return Some(Owner {
                 slot,
                 local: None,
-                shadow: Some((root.local, in_shadow)),
+                stack_copy: Some((root.local, in_stack_copy)),
                 field,
                 ends_with_match: false,
             });
@@ -95,7 +102,13 @@ impl Speller<'_> {
             self.expr(expr, Access::Parts);
             let field = Some(Box::new(expr.clone()));
             let slot = (is_named && !is_changed).then(|| self.field_slot(expr))?;
-            return Some(Owner { slot, local: None, shadow: None, ends_with_match: false, field });
+            return Some(Owner {
+                slot,
+                local: None,
+                stack_copy: None,
+                ends_with_match: false,
+                field,
+            });
         };
         let takes_all = |pat: &&Pat| {
             guesses::leaves_nothing(pat)
@@ -115,7 +128,7 @@ impl Speller<'_> {
         Some(Owner {
             slot: self.slot(local, Span::mixed_site()),
             local: Some(local),
-            shadow: None,
+            stack_copy: None,
             ends_with_match: ends_with_match
                 && !patterns.iter().any(|pat| self.may_keep_borrow(pat)),
             field: None,
@@ -129,7 +142,8 @@ impl Speller<'_> {
         self.cx.bindings(&guarded.pat).iter().any(|binding| named.contains(&binding.local))
     }
 
-    /// The place is found once, since that may run a `Deref`.
+    /// Turns the scrutinee `x.field` into a slot of its own. The place is evaluated only once,
+    /// since that may run a `Deref`.
     fn field_slot(&mut self, place: &mut Expr) -> Expr {
         let (slot, slot_of) = (self.cx.names.fresh("field"), self.cx.runtime("slot_of"));
         self.declarations.push(parse_quote!(let mut #slot;));
@@ -163,11 +177,7 @@ impl Speller<'_> {
         let hint = |local| {
             format!(
                 "new_{}",
-                self.machine
-                    .storage
-                    .slot_name(local, self.cx)
-                    .to_string()
-                    .trim_end_matches("_slot")
+                self.plan.storage.slot_name(local, self.cx).to_string().trim_end_matches("_slot")
             )
         };
         let hints = Vec::from_iter(kept.into_iter().map(|local| (local, hint(local))));
@@ -185,12 +195,10 @@ impl Speller<'_> {
         self.on_stack = outer;
         let renamed = self.renamed(&written, &names);
         let inits = Vec::from_iter(self.cx.bindings(&written).into_iter().filter_map(|binding| {
-            let value = ir::path(names.get(&binding.local)?.clone());
-            Some(ir::statement(self.leaf(
-                binding.local,
-                Leaf::Init(value, None),
-                Span::mixed_site(),
-            )))
+            let (name, at) =
+                (names.get(&binding.local)?, ours_at(self.cx[binding.local].name.span()));
+            let value = ir::path(respanned(name, name.span().located_at(at)));
+            Some(ir::statement(self.leaf(binding.local, Leaf::Init(value, None), at)))
         }));
         let Some(owner) =
             owner.filter(|_| pattern::may_move(&written) && self.usage(&written) != Usage::Again)
@@ -239,7 +247,7 @@ impl Speller<'_> {
         self.view_of(place, pat.clone(), value)
     }
 
-    /// `pat` is known to match what is in the slot.
+    /// The statements that move the bindings of `pat` out of the slot, which it is known to match.
     fn take_bindings(
         &mut self,
         pat: &Pat,
@@ -254,14 +262,14 @@ impl Speller<'_> {
             let (whole, value) = (self.cx.names.shared("matched"), owner.call("take", at, []));
             return vec![parse_quote!(let mut #whole = #value;), bind(ir::path(whole))];
         }
-        if let Some((local, in_shadow)) = &owner.shadow {
+        if let Some((local, in_stack_copy)) = &owner.stack_copy {
             let (targets, values) = self.read_bindings(pat, names, &owner, true);
             let bound = self.cx.bindings(pat).into_iter().map(|binding| binding.local);
             let bound = Vec::from_iter(bound).into_iter().map(|local| match names.get(&local) {
                 Some(name) => ir::path(name.clone()),
                 None => self.cx.mention(local, Usage::Last),
             });
-            let (bound, moved) = (ir::tuple(bound), bind(in_shadow.clone()));
+            let (bound, moved) = (ir::tuple(bound), bind(in_stack_copy.clone()));
             let (taken, forget) = (self.view(&owner, &renamed, values), self.cx.runtime("forget"));
             return vec![ir::let_statement(
                 targets,
@@ -310,7 +318,7 @@ impl Speller<'_> {
             let (name, at) =
                 (names.get(&mention.local).unwrap_or(&binding.ident).clone(), binding.ident.span());
             let (shown, choice) = (ir::path(name.clone()), locate(quote!(0), at));
-            let proof = owner.field.as_ref().map(|field| self.prove_route(&shown, field));
+            let proof = owner.field.as_ref().map(|field| self.prove_deref_chain(&shown, field));
             let value = match is_split {
                 true => ir::call(self.cx.runtime("read_binding"), [ir::reference(shown, false)]),
                 false => {
@@ -344,7 +352,8 @@ impl Speller<'_> {
         }
     }
 
-    /// If a type in the pattern had a destructor, to bind its fields would not account for it.
+    /// Proves that no type inside the pattern implements `Drop`. If one did, binding its fields
+    /// would skip its destructor.
     fn prove_inner_constructors(&mut self, pat: &Pat, owner: &Owner) -> Vec<Stmt> {
         guesses::prove_nothing_is_left(&[pat], self.cx);
         let part = self.cx.names.shared("part");
@@ -405,7 +414,7 @@ impl Speller<'_> {
         Expr::Match(syn::ExprMatch { arms, expr, ..branch.clone() })
     }
 
-    /// That of an `if`, a `while` or a guard. `body` follows if it holds.
+    /// Respells the condition of an `if`, a `while` or a guard. `body` runs if it holds.
     pub(super) fn condition(&mut self, condition: &mut Expr, body: &mut Block) {
         let mut links = ir::links(condition);
         let (count, mut first) = (links.len(), Vec::new());

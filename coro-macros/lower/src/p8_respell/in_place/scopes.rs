@@ -1,12 +1,20 @@
-//! Ending the scopes of slots: in a statement, at a jump, or by a guard.
+//! Ending the scopes of slots.
+//!
+//! | Where | Machine |
+//! | --- | --- |
+//! | At the end of a block, or at a jump | `text_slot.end()`, or `end((a_slot, b_slot))` |
+//! | After a statement's temporaries | `within(&frame.scope(oldest), value)` |
+//! | Before the temporaries of a block's tail | `let _scope = frame.scope(oldest);` |
 
 use proc_macro2::Span;
+use quote::quote;
 use syn::{Expr, Stmt, parse_quote};
 
-use super::{Leaf, Machine, Program, Speller, spell_layout, twin};
+use super::{Leaf, Plan, Program, Speller, spell_layout, twin};
 use crate::ir::{self, LocalId, Node, Target, spliced};
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::Layout;
+use crate::p7_storage::SlotTree;
+use crate::syntax::source::locate;
 
 impl Speller<'_> {
     /// The slots among `locals`. In the machine, each is followed by those for what patterns leave of it.
@@ -17,28 +25,30 @@ impl Speller<'_> {
                 .filter(move |remainder| remainder.owner == owner)
                 .map(|remainder| remainder.slot)
         };
-        let slots = locals.iter().copied().filter(|&local| self.machine.storage.is_slot(local));
+        let slots = locals.iter().copied().filter(|&local| self.plan.storage.is_slot(local));
         slots.flat_map(|local| [local].into_iter().chain(left_of(local))).collect()
     }
 
     /// Several slots as one `Scope` of `coro-core`.
     pub(super) fn slots(&self, slots: &[LocalId]) -> Expr {
-        let name = |local| self.machine.storage.slot_name(local, self.cx);
-        let slots = spell_layout(&Layout::flat(slots), &name, self.cx);
+        let name = |local| self.plan.storage.slot_name(local, self.cx);
+        let slots = spell_layout(&SlotTree::flat(slots), &name, self.cx);
         parse_quote!(#slots)
     }
 
-    pub(super) fn end(&mut self, locals: &[LocalId]) -> Expr {
+    pub(super) fn end(&mut self, locals: &[LocalId], at: Span) -> Expr {
         let slots = self.with_remainders(locals);
         if slots.len() > 1 && !self.is_twin() {
-            return ir::call(self.cx.runtime("end"), [self.slots(&slots)]);
+            let (end, slots) = (self.cx.runtime("end"), self.slots(&slots));
+            let call = locate(quote!(#end(#slots)), at);
+            return parse_quote!(#call);
         }
-        let ends =
-            slots.into_iter().rev().map(|slot| self.leaf(slot, Leaf::End, Span::mixed_site()));
+        let ends = slots.into_iter().rev().map(|slot| self.leaf(slot, Leaf::End, at));
         spliced(ends.map(ir::statement).collect())
     }
 
-    /// The twin ends the same slots in the statement that follows.
+    /// Evaluates `value`, drops its temporaries, and then ends the slots from `oldest` on. The twin
+    /// ends them in its next statement.
     pub(super) fn end_with_statement(&mut self, oldest: LocalId, value: Expr) -> Expr {
         if self.is_twin() {
             return ir::call(self.cx.runtime("temporary"), [value]);
@@ -56,16 +66,14 @@ impl Speller<'_> {
                 _ => parse_quote!(break #label),
             };
         }
-        let Machine { cut, vocabulary, .. } = self.machine;
+        let Plan { cut, generated, .. } = self.plan;
         let (state, owner, variant) =
-            (&vocabulary.state, &vocabulary.state_type, &vocabulary.variants[cut.index_of(target)]);
-        let change = [ir::statement(self.end(ends)), parse_quote!(*#state = #owner::#variant;)];
-        spliced(
-            change
-                .into_iter()
-                .chain(vocabulary.leave(self.machine.kind(target), self.cx))
-                .collect(),
-        )
+            (&generated.state, &generated.state_type, &generated.variants[cut.index_of(target)]);
+        let kind = self.plan.kind(target);
+        let leave = generated.leave(kind, self.cx);
+        let mut stmts = generated.jump(kind, quote!(*#state = #owner::#variant; #leave));
+        stmts.insert(0, ir::statement(self.end(ends, generated.location(kind))));
+        spliced(stmts)
     }
 
     /// Gives a block that starts with `EndWithBlock` its guard, which is older than its other locals.

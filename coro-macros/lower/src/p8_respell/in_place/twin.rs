@@ -10,7 +10,7 @@ use proc_macro2::Span;
 
 use syn::{Block, Expr, Lifetime, Stmt, parse_quote};
 
-use super::{Machine, Program, Speller};
+use super::{Plan, Program, Speller};
 use crate::ir::{self, Context, LocalId, Node, Origin, Target};
 use crate::p5_normalise::{Normalised, PointKind, Scope, ScopeKind, Sink, Step};
 use crate::p7_storage::Storage;
@@ -103,7 +103,7 @@ impl Nester<'_> {
         self.stmts.push(ir::statement(self.cx.call(node, Span::mixed_site(), [])));
     }
 
-    /// The parameters of the twin declare those of the function.
+    /// The slots among `locals` that need a `let`. The twin's own parameters declare the rest.
     fn slots(&self, locals: &[LocalId]) -> Vec<LocalId> {
         let is_declared = |local: &LocalId| {
             self.storage.is_slot(*local) && self.cx[*local].origin != Origin::Parameter
@@ -221,8 +221,8 @@ fn unbraced(stmts: Vec<Stmt>) -> Block {
 impl Speller<'_> {
     /// The `.await` for a suspension. It also reads what `debug` and `inspect` read while the machine rests there.
     pub(super) fn resume(&mut self, target: Target) -> Expr {
-        let (Program::Twin(points), Machine { cut, storage, vocabulary, .. }) =
-            (self.program, self.machine)
+        let (Program::Twin(points), Plan { cut, storage, generated, .. }) =
+            (self.program, self.plan)
         else {
             unreachable!("only the twin has this marker")
         };
@@ -256,7 +256,7 @@ impl Speller<'_> {
         if !matches!(kind, PointKind::Yield { output: Some(_), .. }) {
             return awaited;
         }
-        let port = &vocabulary.cx;
+        let port = &generated.cx;
         self.after(Some(awaited), parse_quote!(#port.input()))
     }
 }

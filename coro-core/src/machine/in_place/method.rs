@@ -1,18 +1,24 @@
 //! Lets rustc decide whether `x.finish()` borrows `x` or consumes it.
 //!
-//! A macro sees no types, so it writes the call both ways. What the closure of the first way
-//! captures tells which one applies. The other starts with a call that returns [`No`], which has no
-//! values, so the borrow checker skips it.
-//!
 //! ```text
-//! x_slot.moved_or_borrowed(|it| if_moved(|| (it.moved(), it.0.finish())), |it| (*it.lent().0).finish())
+//! x.finish()  →  x_slot.moved_or_borrowed(
+//!                    |it| if_moved(|| (it.moved(), it.0.finish())),
+//!                    |it| (*it.lent().0).finish(),
+//!                )
 //! ```
+//!
+//! A macro sees no types, so it writes the call both ways. The innermost closure is the probe. If
+//! `finish` consumes its receiver, the probe captures `it` by value, and otherwise by reference.
+//! The probe's traits show which happened, and so decide which of the two ways runs.
+//!
+//! In the way that does not run, `moved` or `lent` returns [`No`], which has no values. The borrow
+//! checker skips the code after such a call, so it never sees a move out of `*pointer`.
 
 use core::cell::UnsafeCell;
 use core::marker::PhantomData;
 use core::panic::UnwindSafe;
 
-use super::{Route, RunsNoUserCode, Slot, never};
+use crate::machine::{DerefChain, RunsNoUserCode, Slot, never};
 
 /// This way of calling applies.
 pub struct Yes;
@@ -61,7 +67,8 @@ impl Answer for No {
     }
 }
 
-/// A receiver, by value. It is `UnwindSafe`, and no reference to it is.
+/// The receiver, for the way that consumes it. A `Moved` is `UnwindSafe` and a reference to one is
+/// not, so a probe is `UnwindSafe` only if it has captured this by value.
 pub struct Moved<T, Moves>(pub T, PhantomData<(UnsafeCell<()>, Moves)>);
 
 impl<T, Moves> UnwindSafe for Moved<T, Moves> {}
@@ -74,7 +81,7 @@ impl<T, Moves: Answer> Moved<T, Moves> {
     }
 }
 
-/// A receiver, where it lies.
+/// The address of the receiver, for the way that borrows it.
 pub struct Lent<T, Borrows>(*mut T, Borrows);
 
 impl<T, Borrows> Lent<T, Borrows> {
@@ -85,14 +92,16 @@ impl<T, Borrows> Lent<T, Borrows> {
     }
 }
 
-/// Exactly one impl fits a closure: it owns its [`Moved`], or can be called twice.
+/// Reads the verdict off a probe. Exactly one impl fits: a probe that owns its [`Moved`] is
+/// `UnwindSafe`, and one that borrows it is `FnMut`.
 pub trait Captures<Args, R, Moves, Borrows> {}
 
 impl<F: UnwindSafe, Args, R> Captures<Args, R, Yes, No> for F {}
 impl<F: FnMut() -> (No, R), R> Captures<(), R, No, Yes> for F {}
 impl<F: FnMut(A) -> (No, R), A, R> Captures<(A,), R, No, Yes> for F {}
 
-/// `FnOnce`. As a bound, that itself would stop the closure from being `FnMut`.
+/// The same as `FnOnce`. A closure that is passed for an `FnOnce` bound is never `FnMut`, which
+/// would spoil the verdict of [`Captures`].
 pub trait Call<Args, R> {
     /// Calls it.
     fn call(self, args: Args) -> R;
@@ -133,19 +142,20 @@ where
     Verdict(call.call((args,)).1, PhantomData)
 }
 
-/// The verdict on a call whose receiver is a field. It is asked for in code that never runs.
-pub struct Asked<Moves, Borrows>(PhantomData<fn() -> (Moves, Borrows)>);
+/// The verdict on `x.field.finish()`. A field cannot be handed to a closure by value as a whole
+/// local can, so the probe stands in code that never runs, and an `if` picks the way.
+pub struct FieldProbe<Moves, Borrows>(PhantomData<fn() -> (Moves, Borrows)>);
 
-impl<Moves, Borrows> Copy for Asked<Moves, Borrows> {}
+impl<Moves, Borrows> Copy for FieldProbe<Moves, Borrows> {}
 
-impl<Moves, Borrows> Clone for Asked<Moves, Borrows> {
+impl<Moves, Borrows> Clone for FieldProbe<Moves, Borrows> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
-    /// Its types are still open.
+impl<Moves: Answer, Borrows: Answer> FieldProbe<Moves, Borrows> {
+    /// A verdict whose types [`Self::by`] will settle.
     #[inline(always)]
     #[expect(clippy::new_without_default, reason = "only expansions call it")]
     pub fn new() -> Self {
@@ -157,7 +167,8 @@ impl<Moves: Answer, Borrows: Answer> Asked<Moves, Borrows> {
         never()
     }
 
-    /// Settles the types as [`if_moved_with`] does. The result takes the arguments, for theirs.
+    /// Settles the verdict as [`if_moved_with`] does. The result is called with the arguments,
+    /// which gives the probe their types.
     pub fn by<F, Args, R>(self, _call: F) -> fn(Args)
     where
         F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
@@ -226,9 +237,10 @@ impl<Kept> Slot<Kept> {
 macro_rules! receivers {
     ($(impl<$($param:ident),*> $receiver:ty, [$($borrows:tt)*], |$this:ident| $split:expr;)*) => {$(
         impl<$($param),*> $receiver {
-            /// Proves that the receiver runs none of the user's code on its way to the method.
+            /// Proves that no `Deref` of the user's lies between the receiver and its method. The
+            /// machine would run it after the arguments, and Rust runs it before them.
             #[inline(always)]
-            pub fn direct<End: RunsNoUserCode>(self, _: impl FnOnce(Route<T>) -> End) -> Self {
+            pub fn without_custom_deref<End: RunsNoUserCode>(self, _: impl FnOnce(DerefChain<T>) -> End) -> Self {
                 self
             }
 

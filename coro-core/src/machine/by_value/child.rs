@@ -54,7 +54,7 @@ impl<F, T> Child<F, T> {
         future
     }
 
-    pub(super) fn of(future: F) -> Self {
+    pub(crate) fn of(future: F) -> Self {
         Self(Progress::Running(future))
     }
 

@@ -3,33 +3,32 @@
 //! rustc cannot follow a borrow through a slot. So what makes each call here safe is that rustc has
 //! accepted the lowered twin, where the same thing is done to a plain local.
 
-use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::Stepped;
+use crate::machine::Stepped;
 
 /// One bit of a frame's drop flags.
 #[derive(Clone, Copy)]
 pub struct DropFlag {
-    pub(super) flags: *mut u8,
+    pub(crate) flags: *mut u8,
     /// Among the slots that are alive at once, a newer one has a higher index.
-    pub(super) index: usize,
+    pub(crate) index: usize,
 }
 
 impl DropFlag {
     #[inline(always)]
-    pub(super) fn offset(self, count: usize) -> Self {
+    pub(crate) fn offset(self, count: usize) -> Self {
         Self { index: self.index + count, ..self }
     }
 }
 
 /// Starts and ends the life of a local. The local itself is `*pointer`, or `*slot.ptr()`.
 pub struct Slot<T> {
-    pub(super) ptr: *mut T,
-    pub(super) flag: DropFlag,
+    pub(crate) ptr: *mut T,
+    pub(crate) flag: DropFlag,
 }
 
 impl<T> Copy for Slot<T> {}
@@ -44,7 +43,8 @@ impl<T> Clone for Slot<T> {
 impl<T> UnwindSafe for Slot<T> {}
 impl<T> RefUnwindSafe for Slot<T> {}
 
-/// Ambiguous for a `&mut`.
+/// Rejects a `&mut`: two impls match, so inference fails, and the error prints this trait's name as
+/// advice.
 pub trait WriteThisTypeAsAReference<Which> {}
 
 impl<T> WriteThisTypeAsAReference<()> for T {}
@@ -65,9 +65,10 @@ impl<T> Slot<T> {
         self.ptr
     }
 
-    /// Returns whether it was set. A type with no destructor needs no flag.
+    /// Sets or clears the drop flag, and returns whether it was set before. A type with no
+    /// destructor needs no flag.
     #[inline(always)]
-    pub(super) unsafe fn set_flag(self, is_set: bool) -> bool {
+    pub(crate) unsafe fn set_flag(self, is_set: bool) -> bool {
         if !mem::needs_drop::<T>() {
             return false;
         }
@@ -81,7 +82,7 @@ impl<T> Slot<T> {
     /// Clears the flag of a value that moves out. No twin checks the code that moves parts, so a mistake
     /// there panics here, and does not drop a value twice.
     #[inline(always)]
-    pub(super) unsafe fn give_up(self) {
+    pub(crate) unsafe fn give_up(self) {
         // SAFETY: the frame outlives its slots.
         if !unsafe { self.set_flag(false) } && mem::needs_drop::<T>() {
             moved_twice()
@@ -121,7 +122,8 @@ impl<T> Slot<T> {
         self.ptr
     }
 
-    /// `&value`, in a form that passes an expected type on to the elements of an array.
+    /// Stores a temporary and borrows it. Unlike `&*slot.put(value)`, this passes the expected type
+    /// on, so the elements of `&[&a, &b]` can coerce to `&dyn Trait`.
     #[inline(always)]
     pub unsafe fn put_ref<'any>(self, value: T) -> &'any T {
         // SAFETY: the twin borrows its temporary for as long.
@@ -145,8 +147,11 @@ impl<T> Slot<T> {
         }
     }
 
-    /// Copies a value that is used again. Unlike `*pointer`, it leaves the error for a type that is not
-    /// `Copy` to the twin. It takes no `&mut`, which Rust might reborrow as shared where this copy is unique.
+    /// Copies a value that is used again later.
+    ///
+    /// If the type is not `Copy`, `*pointer` would give a second error beside the twin's "use of
+    /// moved value". A `&mut` is refused, since this copy of it is unique where Rust might reborrow
+    /// it as shared.
     #[inline(always)]
     pub unsafe fn copy<Which>(self) -> T
     where
@@ -224,72 +229,5 @@ impl<F> Slot<F> {
             self.ptr.drop_in_place();
         }
         Stepped::Ready(ManuallyDrop::into_inner(output))
-    }
-}
-
-/// A boxed child whose type is hidden, since a frame cannot name its own type or its caller's.
-///
-/// It keeps the child's lifetime, so that rustc still rejects a child that borrows from the stack.
-pub struct Boxed<'a, T> {
-    /// The bytes of a `Pin<Box<_>>`.
-    pointer: *mut (),
-    poll: unsafe fn(*mut *mut (), &mut Context<'_>) -> Poll<T>,
-    drop: unsafe fn(*mut *mut ()),
-    #[cfg(feature = "inspect")]
-    walk: unsafe fn(*const *mut (), &mut super::Walk<'_>),
-    _borrows: PhantomData<&'a ()>,
-}
-
-impl<'a, T> Boxed<'a, T> {
-    /// # Safety
-    ///
-    /// The result is awaited at once, as `child` is in the twin.
-    pub unsafe fn new<P: core::ops::Deref + 'a>(child: Pin<P>) -> Self
-    where
-        Pin<P>: Future<Output = T> + Unpin,
-    {
-        const {
-            assert!(
-                size_of::<P>() == size_of::<*mut ()>() && align_of::<P>() == align_of::<*mut ()>()
-            )
-        };
-        #[cfg(feature = "inspect")]
-        crate::inspect::walk::register::<Self>();
-        Self {
-            // SAFETY: the two have one layout.
-            pointer: unsafe { mem::transmute_copy(&ManuallyDrop::new(child)) },
-            // SAFETY: `at` is the address of `pointer`.
-            poll: |at, cx| Pin::new(unsafe { &mut *at.cast::<Pin<P>>() }).poll(cx),
-            #[cfg(feature = "inspect")]
-            // SAFETY: as for `poll`.
-            walk: |at, walk| walk.child(unsafe { &*at.cast::<Pin<P>>() }),
-            // SAFETY: as for `poll`.
-            drop: |at| unsafe { at.cast::<Pin<P>>().drop_in_place() },
-            _borrows: PhantomData,
-        }
-    }
-}
-
-impl<T> Future for Boxed<'_, T> {
-    type Output = T;
-
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
-        // SAFETY: `new` made the function for this pointer.
-        unsafe { (self.poll)(&raw mut self.pointer, cx) }
-    }
-}
-
-#[cfg(feature = "inspect")]
-impl<T> crate::inspect::walk::Walked for Boxed<'_, T> {
-    fn walk(&self, walk: &mut super::Walk<'_>) {
-        // SAFETY: as in `poll`.
-        unsafe { (self.walk)(&raw const self.pointer, walk) }
-    }
-}
-
-impl<T> Drop for Boxed<'_, T> {
-    fn drop(&mut self) {
-        // SAFETY: as in `poll`.
-        unsafe { (self.drop)(&raw mut self.pointer) }
     }
 }

@@ -4,7 +4,7 @@
 use core::marker::PhantomData;
 use core::pin::Pin;
 
-use super::{Alias, No, Own, Pointer, never};
+use crate::machine::{Alias, No, Own, Pointer, never};
 
 impl<T> Own<T> {
     /// `Own(x).take()` moves `x` wherever it stands. A bare `x` might be a place, or be reborrowed.
@@ -14,7 +14,7 @@ impl<T> Own<T> {
 }
 
 impl<'a, T> Own<&'a mut Option<T>> {
-    /// The twin of [`Slot::put_ref`](super::Slot::put_ref).
+    /// The twin of [`Slot::put_ref`](crate::machine::Slot::put_ref).
     pub fn put_ref(self, value: T) -> &'a T {
         self.0.insert(value)
     }
@@ -30,17 +30,17 @@ pub fn after<T>((): (), value: T) -> T {
     value
 }
 
-/// The twin of [`Slot::start`](super::Slot::start). It has the same bound, so an error has the same words.
+/// The twin of [`Slot::start`](crate::machine::Slot::start). It has the same bound, so an error has the same words.
 pub fn into_future<F>(operand: impl IntoFuture<IntoFuture = F>) -> F {
     operand.into_future()
 }
 
-/// The twin of [`Slot::iterate`](super::Slot::iterate).
+/// The twin of [`Slot::iterate`](crate::machine::Slot::iterate).
 pub fn into_iter<I>(iterable: impl IntoIterator<IntoIter = I>) -> I {
     iterable.into_iter()
 }
 
-/// The twin of [`Slot::next`](super::Slot::next).
+/// The twin of [`Slot::next`](crate::machine::Slot::next).
 pub fn next<T>(iterator: &mut impl Iterator<Item = T>) -> Option<T> {
     iterator.next()
 }
@@ -50,7 +50,7 @@ pub fn pinned<T>(_temporary: &mut T) -> Pin<&mut T> {
     never()
 }
 
-/// The twin of [`Method`](super::Method): a call that holds its receiver, and waits for its arguments.
+/// The twin of [`Method`](crate::machine::Method): a call that holds its receiver, and waits for its arguments.
 pub struct Once<F>(F);
 
 /// Makes a [`Once`].

@@ -17,7 +17,7 @@
 
 use core::marker::PhantomData;
 
-use super::{DropFlag, EndOnDrop, Locals, Slot, Slots};
+use crate::machine::{DropFlag, EndOnDrop, Locals, Slot, Slots};
 
 /// Names the types of a machine's locals.
 pub trait Layout {
@@ -32,10 +32,10 @@ impl<F: FnOnce() -> L, L: Locals> Layout for F {
 /// The memory of a machine's arguments and locals, and their drop flags.
 pub struct Frame<Args, L> {
     /// The flags of the arguments come first.
-    pub(super) first: DropFlag,
-    pub(super) args: *mut Args,
-    pub(super) locals: *mut u8,
-    pub(super) layout: PhantomData<L>,
+    pub(crate) first: DropFlag,
+    pub(crate) args: *mut Args,
+    pub(crate) locals: *mut u8,
+    pub(crate) layout: PhantomData<L>,
 }
 
 impl<Args, L> Frame<Args, L> {
@@ -104,10 +104,11 @@ impl<'poll, Args: Locals, L: Layout> Opened<'poll, Args, L> {
     }
 }
 
-/// As it drops, it ends the locals from some number on, newest first, and then such arguments.
+/// A guard that ends each slot whose number is `oldest` or higher: the locals, newest first, and
+/// then the arguments.
 pub struct EndScope<Args: Locals, L: Layout> {
-    pub(super) frame: Frame<Args, L>,
-    pub(super) oldest: usize,
+    pub(crate) frame: Frame<Args, L>,
+    pub(crate) oldest: usize,
 }
 
 impl<Args: Locals, L: Layout> Drop for EndScope<Args, L> {

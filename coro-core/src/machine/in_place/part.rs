@@ -1,20 +1,27 @@
 //! Moving a part out of a slot, while the rest stays where it is.
 //!
+//! ```text
+//! send(job.name); yield_now!();  →  send(take_part(&raw const (*job).name, 0)); ..
+//! ```
+//!
 //! To drop the rest of a half-moved value takes the list of its fields, which a macro does not
-//! have. So an empty value takes the part's place, or a pattern lists what is left over. See
-//! `remainder.rs` for a third way, which serves when no suspension follows.
+//! have. So an empty value takes the part's place, as with `mem::take`, or a pattern lists what is
+//! left over. `stack_copy.rs` has a third way, which serves when no suspension follows.
 
 use core::mem;
 
-use super::{DropFlag, Scope, Slot};
+use crate::machine::{DropFlag, Scope, Slot};
 
-/// Gives a name to a place, and neither moves nor borrows it: a binding that is seen from a guard
-/// is the matched place itself. The guard never ends, so the binding never takes effect.
+/// `view!(place, pattern => value)` evaluates `value` where the bindings of `pattern` name parts of
+/// `place`, which is neither moved nor borrowed.
+///
+/// Inside a match guard, a binding is the matched place itself. So `value` is evaluated in a guard
+/// that is then left with `break`, and the binding never takes effect.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __view {
-    // For code with a `break` of its own, which no label may come between. The first branch only passes
-    // the expected type on to the value.
+    // This form is for a `value` that has a `break` or a `continue` without a label, which may not
+    // stand in a labelled block. The first branch only passes the expected type on to `value`.
     (unlabelled $place:expr, $pattern:pat => $value:expr) => {{
         let mut value = $crate::machine::None;
         if false {
@@ -126,7 +133,8 @@ pub unsafe fn take_part<T: Part<Choice>, Choice>(place: *const T, _choice: Choic
     }
 }
 
-/// Stands for a field, so that a pattern can take parts of it. `_is_aligned` borrows the field.
+/// Makes a slot of a field, so that a pattern can take parts of it. `_is_aligned` borrows the
+/// field, which rustc refuses in a packed struct.
 ///
 /// # Safety
 ///
@@ -146,7 +154,7 @@ impl<T> Drop for Leftover<T> {
     }
 }
 
-/// A binding, for the length of a guard that suspends.
+/// Keeps a pattern's binding while its guard suspends, as in `Some(x) if await_task!(test(x))`.
 pub enum Alias<'a, T> {
     /// A reference that the pattern made, which is no part of the scrutinee.
     Made(mem::ManuallyDrop<T>),
@@ -169,7 +177,7 @@ impl<T> MayBeMade<u8> for T {
 impl<'a, T> Alias<'a, T> {
     /// # Safety
     ///
-    /// [`view!`](super::view) shows `binding`, of the pattern that it has matched with `scrutinee`.
+    /// [`view!`](crate::machine::view) shows `binding`, of the pattern that it has matched with `scrutinee`.
     pub unsafe fn new<S: ?Sized, Choice>(scrutinee: &'a S, binding: &T, _choice: Choice) -> Self
     where
         T: MayBeMade<Choice>,
@@ -194,7 +202,7 @@ impl<'a, T> Alias<'a, T> {
     }
 }
 
-/// A bitwise copy of a binding that [`view!`](super::view) shows.
+/// A bitwise copy of a binding that [`view!`](crate::machine::view) shows.
 ///
 /// # Safety
 ///
@@ -206,8 +214,8 @@ pub unsafe fn read_binding<T>(binding: &T) -> T {
 }
 
 impl<T> Slot<T> {
-    /// The same address, with the slot's right to write. A binding that is no part of the value is
-    /// a reference or is `Copy`, and is never written to.
+    /// Derives the address of `binding` from the slot's pointer, so that it may be written to. A
+    /// binding that lies outside the slot is a reference or is `Copy`, and is never written to.
     #[inline(always)]
     fn address_of<P>(self, binding: *const P) -> *mut P {
         match binding.addr().wrapping_sub(self.ptr.addr()) < size_of::<T>() {
@@ -216,7 +224,7 @@ impl<T> Slot<T> {
         }
     }
 
-    /// The value of a binding that [`view!`](super::view) shows. It takes a pointer, since a reference
+    /// The value of a binding that [`view!`](crate::machine::view) shows. It takes a pointer, since a reference
     /// would forbid the write of the replacement.
     #[inline(always)]
     pub unsafe fn take_binding<P: Part<Choice>, Choice>(
@@ -228,7 +236,7 @@ impl<T> Slot<T> {
         unsafe { take_part(self.address_of(binding), choice) }
     }
 
-    /// Stands for a part that [`view!`](super::view) shows, and that the pattern does not take.
+    /// Stands for a part that [`view!`](crate::machine::view) shows, and that the pattern does not take.
     #[inline(always)]
     pub unsafe fn leftover<P>(self, binding: &P) -> Leftover<P> {
         Leftover(self.address_of(binding))
@@ -253,7 +261,8 @@ impl<T> Slot<T> {
         unsafe { remainders.end() }
     }
 
-    /// If `taken` has a destructor then the value was moved from, and only `leftovers` still drop.
+    /// Finishes a pattern such as `(first, _)`. If `taken` has a destructor, the pattern has moved
+    /// it. Then the slot no longer drops the whole, and `remainder` drops the `leftovers`.
     #[inline(always)]
     pub unsafe fn split<Taken, L>(self, taken: Taken, leftovers: L, remainder: Slot<L>) -> Taken {
         if mem::needs_drop::<Taken>() {

@@ -1,7 +1,14 @@
-//! Parts that move out of a local that has a shadow. See `machine/remainder.rs` in `coro-core`.
+//! Parts that move out of a local that has a stack copy. See `machine/in_place/stack_copy.rs` in
+//! `coro-core`.
 //!
-//! A guard or a `Deref` may change the local, so user code must never run on the shadow. A part is read
-//! from the slot, and is then moved out of the shadow only to be forgotten.
+//! ```text
+//! reply.body  →  match read_part(&raw const (*reply).body) {
+//!                    part => { if reply_copy_guard.loses(&part) { forget(reply_copy.0.body) } part }
+//!                }
+//! ```
+//!
+//! A guard or a `Deref` may change the local, so the user's code must never run on the copy. A part
+//! is read from the slot, and is then moved out of the copy only to be forgotten.
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -18,27 +25,27 @@ use crate::syntax::source::locate;
 use crate::syntax::tokens::{count_word, first_span};
 
 impl Speller<'_> {
-    /// Those of the shadow and of its follower.
-    pub(super) fn shadow_names(&mut self, local: LocalId) -> [Ident; 2] {
-        let name = self.machine.storage.name(local, self.cx);
-        ["shadow", "follower"].map(|role| {
+    /// The names of a local's stack copy, and of the guard that keeps it up to date.
+    pub(super) fn stack_copy_names(&mut self, local: LocalId) -> [Ident; 2] {
+        let name = self.plan.storage.name(local, self.cx);
+        ["copy", "copy_guard"].map(|role| {
             respanned(&self.cx.names.shared(&format!("{}_{role}", name.unraw())), name.span())
         })
     }
 
-    /// Declares each shadow that the statements after its `Reserve` marker turned out to make.
+    /// Declares each stack copy that the statements after its `Reserve` marker turned out to make.
     pub(super) fn reserve(&mut self, stmts: &mut [Stmt], reserved: &[(usize, LocalId)]) {
         for &(index, local) in
-            reserved.iter().filter(|(_, local)| self.machine.storage.is_slot(*local))
+            reserved.iter().filter(|(_, local)| self.plan.storage.is_slot(*local))
         {
-            let ([shadow, follower], rest) = (self.shadow_names(local), &stmts[index..]);
-            if count_word(quote!(#(#rest)*), &follower.to_string()) > 0 {
-                stmts[index] = parse_quote!(let (mut #shadow, #follower););
+            let ([stack_copy, copy_guard], rest) = (self.stack_copy_names(local), &stmts[index..]);
+            if count_word(quote!(#(#rest)*), &copy_guard.to_string()) > 0 {
+                stmts[index] = parse_quote!(let (mut #stack_copy, #copy_guard););
             }
         }
     }
 
-    pub(super) fn shadow(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
+    pub(super) fn stack_copy(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
         let Ok([mut moved, mut receivers]) = <[Expr; 2]>::try_from(ir::take_operands(marker))
         else {
             unreachable!("`moves` made it")
@@ -54,25 +61,26 @@ impl Speller<'_> {
         }
         let fields =
             uses.into_iter().filter(|used| used.mention.local == local).map(|used| used.field);
-        self.shadowed.insert(local, fields.collect());
+        self.stack_copies.insert(local, fields.collect());
         self.closure_depth += 1;
         self.expr(&mut moved, Access::Value);
         self.closure_depth -= 1;
-        ir::spliced(self.make_shadow(local, ir::call(self.cx.runtime("parts"), [moved])))
+        ir::spliced(self.make_stack_copy(local, ir::call(self.cx.runtime("moved_parts"), [moved])))
     }
 
-    fn make_shadow(&mut self, local: LocalId, parts: Expr) -> Vec<Stmt> {
+    fn make_stack_copy(&mut self, local: LocalId, parts: Expr) -> Vec<Stmt> {
         self.cx.names.import_trait("MovesParts");
-        let ([shadow, follower], slot) =
-            (self.shadow_names(local), self.slot(local, Span::mixed_site()));
-        let (frame, follow) = (self.cx.names.shared("frame"), self.cx.runtime("follow"));
+        let ([stack_copy, copy_guard], slot) =
+            (self.stack_copy_names(local), self.slot(local, Span::mixed_site()));
+        let (frame, keep_in_sync) =
+            (self.cx.names.shared("frame"), self.cx.runtime("keep_in_sync"));
         vec![
-            parse_quote!(#shadow = #parts.shadow(#slot);),
-            parse_quote!(#follower = #follow(#slot, &raw mut #shadow, #frame.scope(#slot));),
+            parse_quote!(#stack_copy = #parts.stack_copy(#slot);),
+            parse_quote!(#copy_guard = #keep_in_sync(#slot, &raw mut #stack_copy, #frame.scope(#slot));),
         ]
     }
 
-    /// A call on a field, written both ways. Only the way that consumes makes a shadow, if there is none.
+    /// A call on a field, written both ways. Only the way that consumes makes a stack copy, if there is none.
     pub(super) fn call_on_field(&mut self, call: &mut syn::ExprMethodCall) -> Option<Expr> {
         let root = Place::of(&call.receiver).root;
         root.marker().filter(|marker| self.asked.contains(marker) && self.closure_depth == 0)?;
@@ -82,7 +90,7 @@ impl Speller<'_> {
                 node,
                 Node::Temporary(ir::Temporary { local: None, .. })
                     | Node::Unknown(_)
-                    | Node::Shadow(_)
+                    | Node::StackCopy(_)
             )
         };
         let is_closure = |arg: &Expr| matches!(arg, Expr::Async(_) | Expr::Closure(_));
@@ -94,10 +102,10 @@ impl Speller<'_> {
 
         let asked = self.cx.names.shared("asked");
         let (mut by_value, mut probe) = (call.clone(), call.clone());
-        let follower = self.move_to_shadow(local, &mut by_value.receiver);
-        let first = match self.shadowed.contains_key(&local) {
-            true => vec![parse_quote!((&#follower).sync();)],
-            false => self.make_shadow(local, ir::path(asked.clone())),
+        let copy_guard = self.move_to_stack_copy(local, &mut by_value.receiver);
+        let first = match self.stack_copies.contains_key(&local) {
+            true => vec![parse_quote!((&#copy_guard).sync();)],
+            false => self.make_stack_copy(local, ir::path(asked.clone())),
         };
         self.expr(&mut call.receiver, Access::Receiver);
         let (it, place) = (self.it.clone(), &call.receiver);
@@ -108,7 +116,7 @@ impl Speller<'_> {
         let Expr::Tuple(params) = &names else { return None };
         let args = ir::tuple(std::mem::replace(&mut probe.args, params.elems.clone()));
         *probe.receiver = parse_quote!(#it.0);
-        let [new, never] = ["Asked", "never"].map(|item| self.cx.runtime(item));
+        let [new, never] = ["FieldProbe", "never"].map(|item| self.cx.runtime(item));
         Some(parse_quote!(({
             let #asked = #new::new();
             if false {
@@ -120,101 +128,103 @@ impl Speller<'_> {
         })))
     }
 
-    /// The local with a shadow that `place` is in, if something could move out of there.
-    pub(super) fn shadow_of(&self, place: &Expr) -> Option<Mention> {
+    /// The local with a stack copy that `place` is in, if something could move out of there.
+    pub(super) fn stack_copy_of(&self, place: &Expr) -> Option<Mention> {
         let mention = self.cx.mentioned(Place::of(place).root)?;
         let may_move = self.closure_depth == 0 && !guesses::is_indexed(place);
-        (may_move && self.shadowed.contains_key(&mention.local)).then_some(mention)
+        (may_move && self.stack_copies.contains_key(&mention.local)).then_some(mention)
     }
 
-    pub(super) fn has_shadow(&self, local: LocalId) -> bool {
-        self.cx.all_nodes().any(|node| node.shadowed() == Some(local))
+    pub(super) fn has_stack_copy(&self, local: LocalId) -> bool {
+        self.cx.all_nodes().any(|node| node.stack_copy_of() == Some(local))
     }
 
     /// Whether the machine reads `*x` as a value. In the twin a macro could take that for a mere place.
     pub(super) fn may_leave_box(&self, expr: &Expr) -> bool {
         let place = Place::of(expr);
-        let moves = |root: Mention| root.usage != Usage::Again && self.has_shadow(root.local);
+        let moves = |root: Mention| root.usage != Usage::Again && self.has_stack_copy(root.local);
         place.is_indirect
             && self.closure_depth == 0
             && !guesses::is_indexed(expr)
             && self.cx.mentioned(place.root).is_some_and(moves)
     }
 
-    /// `value`, which was read from the slot. If it has a destructor, `forget` makes the same move in the shadow.
+    /// `value`, which was read from the slot. If it has a destructor, `forget` makes the same move in the stack copy.
     pub(super) fn with_forgotten(
         &mut self,
         value: Expr,
         local: LocalId,
         forget: TokenStream,
     ) -> Expr {
-        let ([_, follower], part) = (self.shadow_names(local), self.cx.names.shared("part"));
-        let body = parse_quote!({ if (&#follower).loses(&#part) { #forget; } #part });
+        let ([_, copy_guard], part) = (self.stack_copy_names(local), self.cx.names.shared("part"));
+        let body = parse_quote!({ if (&#copy_guard).loses(&#part) { #forget; } #part });
         ir::match_expr(value, [(ir::pattern::binding(part, None), body)])
     }
 
-    /// Gives the name of the follower.
-    pub(super) fn move_to_shadow(&mut self, local: LocalId, place: &mut Expr) -> Ident {
-        let ([shadow, follower], root) = (self.shadow_names(local), ir::root_mut(place));
+    /// Makes `place` start at the stack copy and not at the local, and gives the name of the copy's
+    /// guard.
+    pub(super) fn move_to_stack_copy(&mut self, local: LocalId, place: &mut Expr) -> Ident {
+        let ([stack_copy, copy_guard], root) = (self.stack_copy_names(local), ir::root_mut(place));
         let at = first_span(root);
-        let shadow = respanned(&shadow, shadow.span().located_at(at));
-        *root = parse_quote_spanned!(at=> #shadow.0);
-        follower
+        let stack_copy = respanned(&stack_copy, stack_copy.span().located_at(at));
+        *root = parse_quote_spanned!(at=> #stack_copy.0);
+        copy_guard
     }
 
-    /// Respells a place that may move out of a shadow, here or into the closure around it.
-    pub(super) fn use_shadow(&mut self, place: &mut Expr, access: Access) -> Option<()> {
+    /// Respells a place that may move out of a stack copy, here or into the closure around it.
+    pub(super) fn use_stack_copy(&mut self, place: &mut Expr, access: Access) -> Option<()> {
         let Place { root, fields, is_indirect } = Place::of(place);
-        if root.marker().is_some_and(|marker| self.from_shadow.contains(marker)) {
-            self.move_to_shadow(self.cx.mentioned(root)?.local, place);
+        if root.marker().is_some_and(|marker| self.from_stack_copy.contains(marker)) {
+            self.move_to_stack_copy(self.cx.mentioned(root)?.local, place);
             return Some(());
         }
         let local = self
-            .shadow_of(place)
+            .stack_copy_of(place)
             .filter(|root| access == Access::Value && root.usage != Usage::Again)?
             .local;
-        let ([shadow, follower], at) = (self.shadow_names(local), first_span(place));
+        let ([stack_copy, copy_guard], at) = (self.stack_copy_names(local), first_span(place));
         if fields.is_empty() && !is_indirect {
-            let whole = ir::method_call(ir::path(shadow), "into_inner", at, []);
-            *place = parse_quote!({ (&#follower).sync(); #whole });
+            let whole = ir::method_call(ir::path(stack_copy), "into_inner", at, []);
+            *place = parse_quote!({ (&#copy_guard).sync(); #whole });
             return Some(());
         }
-        let mut in_shadow = place.clone();
-        self.move_to_shadow(local, &mut in_shadow);
+        let mut in_stack_copy = place.clone();
+        self.move_to_stack_copy(local, &mut in_stack_copy);
         self.expr(place, Access::Borrow);
         let [read_part, forget] = ["read_part", "forget"].map(|item| self.cx.runtime(item));
-        // The twin has this proof for a plain field.
-        let proof = is_indirect.then(|| self.prove_route(place, place));
+
         let value = ir::call(locate(read_part, at), [ir::raw_const(ir::take(place))]);
-        let value = self.after(proof, value);
-        *place = self.with_forgotten(value, local, quote!(#forget(#in_shadow)));
+
+        *place = self.with_forgotten(value, local, quote!(#forget(#in_stack_copy)));
         Some(())
     }
 
-    /// Only the shadow knows whether a field has an old value to drop. The right side is respelled already.
+    /// Respells `x.field = value`, where the field may have moved. Only rustc knows whether there
+    /// is an old value to drop, so the assignment is made in the stack copy and is then written to
+    /// the slot. `value` is respelled already.
     pub(super) fn refill(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
         let (Place { fields, is_indirect: false, .. }, Some(root)) =
-            (Place::of(&assign.left), self.shadow_of(&assign.left))
+            (Place::of(&assign.left), self.stack_copy_of(&assign.left))
         else {
             return None;
         };
         let [field] = fields[..] else { return None };
         let may_move = |moved: &&Option<_>| moved.as_ref().is_none_or(|moved| moved == field);
-        self.shadowed.get(&root.local)?.iter().find(may_move)?;
-        let mut in_shadow = (*assign.left).clone();
-        let follower = self.move_to_shadow(root.local, &mut in_shadow);
+        self.stack_copies.get(&root.local)?.iter().find(may_move)?;
+        let mut in_stack_copy = (*assign.left).clone();
+        let copy_guard = self.move_to_stack_copy(root.local, &mut in_stack_copy);
         self.expr(&mut assign.left, Access::Assign);
         let [value, guard, asked] =
             ["value", "_refill", "asked"].map(|hint| self.cx.names.shared(hint));
-        let (in_slot, new) = (&assign.left, self.cx.runtime("Asked"));
-        let proof = self.prove_route(&parse_quote!(*&#asked.moves()), in_slot);
+        let (in_slot, new) = (&assign.left, self.cx.runtime("FieldProbe"));
+        let proof = self.prove_deref_chain(&parse_quote!(*&#asked.moves()), in_slot);
         let store = parse_quote!({
             let #asked = #new::is_moved(|| &raw const #in_slot, 0);
             if #asked.consumes() {
                 #asked.moves();
                 #proof;
-                let #guard = (&#follower).refill(|| &raw mut #in_slot);
-                #in_shadow = #value
+                let #guard = (&#copy_guard).refill(|| &raw mut #in_slot);
+                #in_stack_copy = #value
             } else {
                 #asked.borrows();
                 #in_slot = #value
@@ -229,8 +239,8 @@ impl Speller<'_> {
         ))
     }
 
-    /// The uses of a local whose fields a closure takes from the shadow.
-    pub(super) fn taken_from_shadow<'a>(
+    /// The uses of a local whose fields a closure takes from the stack copy.
+    pub(super) fn taken_from_stack_copy<'a>(
         &self,
         local: LocalId,
         uses: &'a [ir::Use],
@@ -238,21 +248,22 @@ impl Speller<'_> {
     ) -> Vec<&'a ir::Use> {
         let mut taken = taken_by_closure(uses, ir::is_move_closure(closure));
         taken.retain(|_| {
-            self.shadowed.contains_key(&local)
+            self.stack_copies.contains_key(&local)
                 && self.closure_depth == 0
-                && self.machine.editions.at(first_span(closure)) != Edition::E2018
+                && self.plan.editions.at(first_span(closure)) != Edition::E2018
         });
         taken
     }
 
-    /// `..base` is read after the last field.
-    pub(super) fn shadow_base(&mut self, literal: &mut syn::ExprStruct) -> Option<()> {
+    /// Respells `Name { .., ..base }` to move from the stack copy. Rust reads `base` after the last
+    /// field, so the copy is brought up to date there.
+    pub(super) fn stack_copy_base(&mut self, literal: &mut syn::ExprStruct) -> Option<()> {
         let (base, last) = (literal.rest.as_mut()?, literal.fields.last_mut()?);
         let root = self
-            .shadow_of(base)
+            .stack_copy_of(base)
             .filter(|root| root.usage != Usage::Again && Place::of(base).is_whole())?;
-        let follower = ir::reference(ir::path(self.move_to_shadow(root.local, base)), false);
-        last.expr = ir::call(self.cx.runtime("synced"), [ir::take(&mut last.expr), follower]);
+        let copy_guard = ir::reference(ir::path(self.move_to_stack_copy(root.local, base)), false);
+        last.expr = ir::call(self.cx.runtime("synced"), [ir::take(&mut last.expr), copy_guard]);
         Some(())
     }
 }

@@ -6,7 +6,7 @@ use core::ops::{Bound, RangeBounds, RangeInclusive};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Child, never};
+use crate::machine::{Child, never};
 use crate::snapshot::{Error, Field, Saved, Snapshot};
 
 /// Saves and restores a `T`. Both directions ask for it alike, so that rustc reports a type once.
@@ -17,7 +17,7 @@ pub struct Codec<T> {
 
 /// A local that can be saved.
 ///
-/// `Choice` is the type of an integer literal, as for [`Show`](super::Show). Where two
+/// `Choice` is the type of an integer literal, as for [`Show`](crate::machine::Show). Where two
 /// implementations fit, that of `i32` wins.
 #[diagnostic::on_unimplemented(
     message = "the machine cannot be saved: it keeps this `{Self}`, which is not `Serialize` and `DeserializeOwned`",
@@ -93,7 +93,8 @@ where
     };
 }
 
-/// It wins only to fail [`IsOwned`]. Left to serde, a `&str` would be "not general enough".
+/// Catches references, so that [`IsOwned`] can refuse them with a clear error. Left to serde, a
+/// `&str` would be "not general enough".
 #[diagnostic::do_not_recommend]
 impl<T: ?Sized> SavableLocal<i32> for &T {
     type Ownership = Self;
@@ -130,7 +131,7 @@ impl<F: SavableLocal<Choice, Ownership = NotBorrowed>, Choice> SavableChild<Choi
     const CODEC: Codec<Self> = <F as SavableLocal<Choice>>::CODEC;
 }
 
-/// That of a field of a state.
+/// The codec of a local.
 pub fn local_codec<T, Choice>(_choice: Choice) -> Codec<T>
 where
     T: SavableLocal<Choice, Ownership: IsOwned<<T as SavableLocal<Choice>>::Ownership>>,
@@ -138,7 +139,7 @@ where
     <T as SavableLocal<Choice>>::CODEC
 }
 
-/// That of the child of a state.
+/// The codec of an awaited future.
 pub fn child_codec<F: SavableChild<Choice>, T, Choice>(_choice: Choice) -> Codec<Child<F, T>> {
     Codec {
         save: |child, field| (F::CODEC.save)(child.running(), field),

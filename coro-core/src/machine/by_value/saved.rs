@@ -2,8 +2,8 @@
 
 use core::mem;
 
-use super::point::resume_point;
-use super::{ByValue, Protocol, States};
+use crate::machine::point::resume_point;
+use crate::machine::{ByValue, Protocol, States};
 use crate::snapshot::{Error, Record, Snapshot};
 
 /// The state of a function that has `serde`.
@@ -19,9 +19,9 @@ pub unsafe trait SavableStates: States {
 /// The closures that go between a state and its record.
 #[derive(Clone, Copy)]
 pub struct SavedBy<Save, Restore> {
-    pub(super) save: Save,
+    pub(crate) save: Save,
     /// Gives `None` if no state has the name.
-    pub(super) restore: Restore,
+    pub(crate) restore: Restore,
 }
 
 impl<State, Step, T, P, Fork, Shows, Save, Restore> Snapshot
@@ -31,7 +31,7 @@ where
     Step: Copy,
     P: Protocol,
     Fork: Copy,
-    Shows: Copy + super::ShowsState<State>,
+    Shows: Copy + crate::machine::ShowsState<State>,
     Save: Copy + Fn(&State, &mut Record) -> Result<(), Error>,
     Restore: Copy + Fn(&str, &mut Record) -> Result<Option<State>, Error>,
 {

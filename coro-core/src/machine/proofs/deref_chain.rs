@@ -2,23 +2,23 @@
 //!
 //! In `guard.push(await_task!(..))` Rust calls `deref_mut` before the argument, and the machine can
 //! only call it after. For the standard pointers nobody can tell. Any other `Deref` or `Index` is
-//! refused. Each method here is inherent for some types, and falls back to [`Plain`] for the rest.
+//! refused. Each method here is inherent for some types, and falls back to [`NoPointer`] for the rest.
 
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::Yes;
+use crate::machine::Yes;
 
 /// Stands for a place of type `T`.
-pub struct Route<T: ?Sized>(PhantomData<T>);
+pub struct DerefChain<T: ?Sized>(PhantomData<T>);
 
-impl<T: ?Sized> Route<T> {
+impl<T: ?Sized> DerefChain<T> {
     /// Reads the type off a place, in code that never runs.
     pub fn to(_place: &T) -> Self {
         Self(PhantomData)
     }
 
-    /// As [`Route::to`], for a place that may be in a packed struct.
+    /// As [`DerefChain::to`], for a place that may be in a packed struct.
     pub fn at(_place: *const T) -> Self {
         Self(PhantomData)
     }
@@ -31,22 +31,22 @@ impl<T: ?Sized> Route<T> {
     }
 }
 
-impl<T: StandardPointer + ?Sized> Route<T> {
+impl<T: StandardPointer + ?Sized> DerefChain<T> {
     /// Looks through one standard pointer.
-    pub fn follow(self) -> Route<T::Target> {
-        Route(PhantomData)
+    pub fn follow(self) -> DerefChain<T::Target> {
+        DerefChain(PhantomData)
     }
 }
 
-impl<T: Deref + ?Sized> Route<T> {
+impl<T: Deref + ?Sized> DerefChain<T> {
     /// What is left has a `Deref` that we do not know.
     pub fn end(self) -> CustomDeref {
         CustomDeref
     }
 }
 
-/// The methods of a [`Route`] that is not at a pointer.
-pub trait Plain: Sized {
+/// The methods of a [`DerefChain`] that is not at a pointer.
+pub trait NoPointer: Sized {
     /// There is nothing to look through.
     fn follow(self) -> Self {
         self
@@ -56,14 +56,14 @@ pub trait Plain: Sized {
     fn end(self) {}
 }
 
-impl<T: ?Sized> Plain for Route<T> {}
+impl<T: ?Sized> NoPointer for DerefChain<T> {}
 
-/// A route that may run the user's code.
+/// A chain that may run the user's code.
 pub struct CustomDeref;
 
-/// What a [`Route`] must end in.
+/// What a [`DerefChain`] must end in.
 #[diagnostic::on_unimplemented(
-    message = "this goes through a custom `Deref`, which would run after the operands that follow",
+    message = "this goes through a custom `Deref`, which would run after the operands that keep_in_sync",
     label = "a suspension is within reach of this place",
     note = "dereference it first, with `let target = &*place;` or `&mut *place`"
 )]
@@ -72,19 +72,22 @@ pub trait RunsNoUserCode {}
 #[diagnostic::do_not_recommend]
 impl RunsNoUserCode for () {}
 
-/// Rejects a route that may run the user's code.
+/// Rejects a chain that may run the user's code.
 pub fn reached_freely(_end: impl RunsNoUserCode) {}
 
-/// Ambiguous for a `&mut` behind a custom `Deref`. The machine reads a part through `deref`, where Rust
-/// would reborrow that one through `deref_mut`. It is also ambiguous for the [`Yes`] of a field that is
-/// assigned in a shadow, where no user code may run.
+/// Rejects two uses of a custom `Deref`, by making inference fail with this trait's name as advice:
+///
+/// - A `&mut` lies behind it. The machine would read that through `deref`, where Rust reborrows it
+///   through `deref_mut`.
+/// - A field behind it is assigned in a stack copy, on which no code of the user's may run. The
+///   field's type is then [`Yes`].
 pub trait DereferenceThisWithLetFirst<Which> {}
 
 impl<T> DereferenceThisWithLetFirst<()> for T {}
 impl<T: ?Sized> DereferenceThisWithLetFirst<u8> for (&mut T, CustomDeref) {}
 impl DereferenceThisWithLetFirst<u8> for (Yes, CustomDeref) {}
 
-/// Rejects those two.
+/// Proves [`DereferenceThisWithLetFirst`] of a part, and of one step on the way to it.
 pub fn reached_alike<T, End, Which>(_part: *const T, _end: End)
 where
     (T, End): DereferenceThisWithLetFirst<Which>,
@@ -103,7 +106,7 @@ impl<P: StandardPointer> StandardPointer for core::pin::Pin<P> {}
 
 /// An `Index` that only checks bounds.
 #[diagnostic::on_unimplemented(
-    message = "indexing `{Self}` would run after the operands that follow",
+    message = "indexing `{Self}` would run after the operands that keep_in_sync",
     label = "a suspension is within reach of this place",
     note = "index it first, with `let element = &place[index];` or `&mut place[index]`"
 )]

@@ -1,6 +1,6 @@
 //! The parts of `#[async_fn(clone)]`. Each trait is `Clone`, with an error message of its own.
 
-use super::Child;
+use crate::machine::Child;
 
 /// A local that a cloned machine can have a copy of. `Same` stops rustc from suggesting a `&`.
 #[diagnostic::on_unimplemented(

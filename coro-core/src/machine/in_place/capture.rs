@@ -1,14 +1,22 @@
 //! What a `move` closure takes of a local in a slot, if it names only fields.
+//!
+//! ```text
+//! move || job.id  →  { let job = job_slot.fields(|it| Fields { id: it.take(&raw const (*job).id, 0) }); move || job.id }
+//! ```
+//!
+//! Rust captures just those fields of a struct, but the whole of a pointer such as a `Box`. Method
+//! lookup picks between the two: `fields` is inherent for a [`Pointer`], and comes from
+//! [`CapturesFields`] for any other type.
 
 use core::ops::Deref;
 use core::pin::Pin;
 
-use super::{
-    Follower, MayShadow, No, NoShadow, Part, Parts, PlainData, Slot,
+use crate::machine::{
+    CopyGuard, MaybeStackCopy, No, NoStackCopy, Part, Parts, PlainData, Slot,
     ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, never, take_part,
 };
 
-/// A `move` closure that names a field behind this captures all of it.
+/// A type that a `move` closure captures whole, even if it names only a field behind it.
 pub trait Pointer {}
 
 impl<T: ?Sized> Pointer for &T {}
@@ -43,13 +51,13 @@ impl Behind {
     /// Stands for [`OwnFields::in_any_order`].
     pub fn in_any_order<Fields>(self, _fields: impl FnOnce() -> Fields) {}
 
-    /// The pointer is taken from its slot, so no shadow may own it.
-    pub fn beside<T, Newer>(self, _: &Follower<T, NoShadow<T>, Newer>) -> No {
+    /// Proves that the pointer has no stack copy, which would drop it a second time.
+    pub fn beside<T, Newer>(self, _: &CopyGuard<T, NoStackCopy<T>, Newer>) -> No {
         never()
     }
 }
 
-/// A field that may or may not be captured, to the same effect.
+/// A field that is `Copy`, so that it makes no difference whether the closure captures it.
 #[diagnostic::on_unimplemented(
     message = "only a macro or a pattern names this `{Self}` in a `move` closure; start the closure with `let _ = &..;` for that field"
 )]
@@ -116,13 +124,14 @@ impl OwnFields {
         }
     }
 
-    /// [`Behind`] lacks this, since it would take a pointer that the closure may not capture at all.
+    /// Rejects a pointer, which the closure may not capture at all: [`Behind`] lacks this method,
+    /// and the error prints its name as advice.
     #[inline(always)]
     pub fn start_this_closure_with_a_let_that_borrows(self) {}
 
-    /// Unlike [`Behind::beside`], it takes any shadow.
+    /// Unlike [`Behind::beside`], it takes any stack copy.
     #[inline(always)]
-    pub fn beside<T, S: MayShadow<T>, Newer>(self, _: &Follower<T, S, Newer>) {}
+    pub fn beside<T, S: MaybeStackCopy<T>, Newer>(self, _: &CopyGuard<T, S, Newer>) {}
 
     /// # Safety
     ///
@@ -135,7 +144,7 @@ impl OwnFields {
 }
 
 impl<T: Pointer> Parts<T> {
-    /// As [`MovesParts::own`](super::MovesParts::own). A field behind a pointer never moves.
+    /// As [`MovesParts::own`](crate::machine::MovesParts::own). A field behind a pointer never moves.
     pub fn own<Field>(self, _: Field) {}
 }
 
@@ -152,7 +161,8 @@ impl<T: Pointer> Slot<T> {
     }
 }
 
-/// Ambiguous for a type that implements `Deref`.
+/// Rejects a type that implements `Deref`: two impls match, so inference fails, and the error
+/// prints this trait's name as advice.
 pub trait StartThisClosureWithALetThatNamesTheWholeLocal<Which> {}
 
 impl<T> StartThisClosureWithALetThatNamesTheWholeLocal<()> for T {}
@@ -189,7 +199,7 @@ impl<T: ?Sized> CapturedWhole<u32> for alloc::rc::Rc<T> {}
 #[diagnostic::do_not_recommend]
 impl<T: ?Sized> CapturedWhole<u32> for alloc::sync::Arc<T> {}
 
-/// Proves it, in the lowered twin.
+/// Proves that a type is [`CapturedWhole`]. Only the lowered twin calls it.
 pub fn captured_whole<T: CapturedWhole<Choice>, Choice>(local: T, _choice: Choice) -> T {
     local
 }

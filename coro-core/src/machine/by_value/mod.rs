@@ -1,4 +1,24 @@
 //! The machine that tutorials draw: each variant of an enum holds the locals that are alive there.
+//!
+//! ```text
+//! let n = 1; yield_now!(); n + 1  →  Start => { let n = 1; *state = AfterYield { n }; return Pending }
+//!                                    AfterYield { n } => return Ready(n + 1),
+//! ```
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `child.rs` | A future that the machine awaits |
+//! | `fork.rs` | Cloning its state, field by field |
+//! | `saved.rs`, `codec.rs` | Saving and restoring its state, under the feature `serde` |
+//! | `if_serde.rs` | Tells an expansion whether that feature is on |
+
+pub(super) mod child;
+#[cfg(feature = "serde")]
+pub(super) mod codec;
+pub(super) mod fork;
+mod if_serde;
+#[cfg(feature = "serde")]
+pub(super) mod saved;
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -6,14 +26,14 @@ use core::mem;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::point::{has_ended, is_in, resume_point};
-use super::{
+use crate::machine::point::{has_ended, is_in, resume_point};
+use crate::machine::{
     Fields, Pinning, Polled, Protocol, Resumable, ResumePoint, ShowsState, States, StepOutput,
     Steppable, debug,
 };
 #[cfg(feature = "serde")]
 use {
-    super::SavedBy,
+    crate::machine::SavedBy,
     crate::snapshot::{Error, Record},
 };
 
@@ -29,19 +49,20 @@ pub enum Next<State, Label> {
 #[must_use = "futures do nothing unless you await or poll them"]
 pub struct ByValue<State, Step, T, P: Protocol = Polled, Fork = (), Shows = (), Saves = ()> {
     #[cfg(feature = "inspect")]
-    pub(super) watched: crate::inspect::watch::Watched,
-    pub(super) state: State,
-    pub(super) step: Step,
+    pub(crate) watched: crate::inspect::watch::Watched,
+    pub(crate) state: State,
+    pub(crate) step: Step,
     /// Clones the state, under `clone`. Like `step`, it takes no room.
-    pub(super) fork: Fork,
+    pub(crate) fork: Fork,
     /// Prints it, under `debug`.
-    pub(super) shows: Shows,
+    pub(crate) shows: Shows,
     /// Saves and restores it, under `serde`.
-    pub(super) saves: Saves,
+    pub(crate) saves: Saves,
     _types: PhantomData<fn() -> (T, P)>,
 }
 
-/// An awaited child lies in the state, and may point into itself.
+/// A machine that awaits is not `Unpin`, since its child lies in the state and may point into
+/// itself.
 impl<State, Step, T, P: Protocol<Pinned<State>: Unpin>, Fork, Shows, Saves> Unpin
     for ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
@@ -51,7 +72,7 @@ impl<State: States, Step, T, P: Protocol, Fork, Shows: ShowsState<State>, Saves>
     ByValue<State, Step, T, P, Fork, Shows, Saves>
 {
     #[inline(always)]
-    pub(super) fn from_parts(
+    pub(crate) fn from_parts(
         state: State,
         step: Step,
         fork: Fork,

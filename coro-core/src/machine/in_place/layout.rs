@@ -10,7 +10,7 @@
 
 use core::mem::{ManuallyDrop, offset_of};
 
-use super::{DropFlag, Slot};
+use crate::machine::{DropFlag, Slot};
 
 /// The memory of some locals.
 pub trait Locals {
@@ -48,9 +48,9 @@ pub trait Arguments: Locals {
 
 /// Calls [`Locals::end`] as it drops.
 pub struct EndOnDrop<L: Locals> {
-    pub(super) locals: *mut L,
-    pub(super) first: DropFlag,
-    pub(super) oldest: usize,
+    pub(crate) locals: *mut L,
+    pub(crate) first: DropFlag,
+    pub(crate) oldest: usize,
 }
 
 impl<L: Locals> Drop for EndOnDrop<L> {
@@ -248,7 +248,8 @@ impl<A: Locals, B: Locals> Locals for Union<A, B> {
     }
 }
 
-/// `value`. A temporary that is borrowed here drops after those of `value`.
+/// Returns `value`. In `within(&frame.scope(oldest), value)` the guard is an older temporary than
+/// those of `value`, so it ends its slots after they have dropped.
 #[inline(always)]
 pub fn within<Guard, T>(_scope: &Guard, value: T) -> T {
     value

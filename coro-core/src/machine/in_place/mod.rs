@@ -1,4 +1,28 @@
 //! A machine whose locals stay where they are: a resume point and a context struct, as in C.
+//!
+//! ```text
+//! let text = read(); await_task!(send(&text))  →  text_slot.init(read()); send.start(send(&*text))
+//! ```
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `frame.rs` | Gives a poll the pointers to the locals |
+//! | `slot.rs` | A local's address and drop flag |
+//! | `layout.rs` | How slots lie beside and over each other |
+//! | `boxed.rs` | A child whose type is hidden, for recursion |
+//! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
+//! | `part.rs`, `stack_copy.rs` | Moving a field out of a slot, before the last suspension and after it |
+//! | `lend.rs`, `capture.rs` | What a closure borrows from a slot, and what a `move` closure takes |
+
+pub(super) mod boxed;
+pub(super) mod capture;
+pub(super) mod frame;
+pub(super) mod layout;
+pub(super) mod lend;
+pub(super) mod method;
+pub(super) mod part;
+pub(super) mod slot;
+pub(super) mod stack_copy;
 
 use core::cell::UnsafeCell;
 use core::fmt;
@@ -8,8 +32,8 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::point::{has_ended, is_in, resume_point};
-use super::{
+use crate::machine::point::{has_ended, is_in, resume_point};
+use crate::machine::{
     Arguments, DropFlag, EndScope, Fields, Frame, Layout, Locals, Polled, Protocol, Resumable,
     ResumePoint, States, Steppable, debug,
 };
@@ -38,7 +62,7 @@ pub struct InPlace<
     Twin,
 > {
     #[cfg(feature = "inspect")]
-    pub(super) watched: crate::inspect::watch::Watched,
+    pub(crate) watched: crate::inspect::watch::Watched,
     state: UnsafeCell<State>,
     flags: UnsafeCell<[u8; FLAGS]>,
     args: UnsafeCell<MaybeUninit<Args>>,
@@ -67,7 +91,7 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
     InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
     #[inline(always)]
-    pub(super) fn new(args: Args, step: Step) -> Self
+    pub(crate) fn new(args: Args, step: Step) -> Self
     where
         Step: Steps<State, Args, L, T>,
     {
@@ -174,7 +198,7 @@ where
     Step: Steps<State, Args, L, T>,
 {
     /// Lends the frame to a closure that only reads it.
-    pub(super) fn read(&self, body: impl FnOnce(&Step, Frame<Args, L>, Args::Places, &State)) {
+    pub(crate) fn read(&self, body: impl FnOnce(&Step, Frame<Args, L>, Args::Places, &State)) {
         body(&self.step, self.frame(), self.arguments(), self.state());
     }
 
@@ -248,13 +272,13 @@ pub trait Steps<State, Args: Arguments, L, T> {
         _: Frame<Args, L>,
         _: Args::Places,
         _: &State,
-        _: &mut super::Visitor<'_, '_>,
+        _: &mut crate::machine::Visitor<'_, '_>,
     ) {
     }
 }
 
-/// The one way out, for `return`, `?`, a panic and cancellation: drops what is alive, newest first.
-/// A child is always the newest.
+/// The one way out, for `return`, `?`, a panic and cancellation. It drops the locals that are
+/// alive, newest first. An awaited child is always the newest.
 struct Finish<
     'a,
     const FLAGS: usize,

@@ -6,7 +6,7 @@
 //!
 //! The closure then holds a `&mut` to `seen` and nothing else, as the one in the lowered twin does.
 
-use super::Slot;
+use crate::machine::Slot;
 
 /// A local, as `.0`.
 #[repr(transparent)]
@@ -28,8 +28,9 @@ pub fn exclusive<T>(local: &mut T) -> &mut Exclusive<T> {
     unsafe { &mut *core::ptr::from_mut(local).cast() }
 }
 
-/// Borrows from a binding, so that a closure cannot take the binding itself. A closure tries that if it
-/// consumes the local, and the error then prints the anchor's name, `add_move_to_this_closure`, as advice.
+/// Keeps the binding that `lend!` makes borrowed, so that a closure cannot move it. A closure tries
+/// that if it consumes the local. The error then prints the anchor's name,
+/// `add_move_to_this_closure`, as advice.
 pub struct Anchor<'a>(pub &'a ());
 
 impl Drop for Anchor<'_> {
@@ -48,7 +49,7 @@ macro_rules! __lend {
     };
 }
 
-/// As [`lend!`](super::lend), for a closure that uses the local by value. Unless the local is `Copy`, it
+/// As [`lend!`](crate::machine::lend), for a closure that uses the local by value. Unless the local is `Copy`, it
 /// moves into the binding, from where the closure can take it.
 #[doc(hidden)]
 #[macro_export]

@@ -1,23 +1,21 @@
 //! Finds where a part may be moved out of a local after its last suspension.
 //!
 //! Only rustc can drop the rest of a half-moved value, and only on the stack. So the local gets a
-//! shadow there, before that statement. See `machine/remainder.rs` in `coro-core`.
+//! stack copy there, before that statement. See `machine/in_place/stack_copy.rs` in `coro-core`.
 //!
 //! ```text
-//! await_task!(save(&reply)); reply.body  →  await_task!(save(&reply)); shadow(reply); reply.body
+//! await_task!(save(&reply)); reply.body  →  await_task!(save(&reply)); stack_copy(reply); reply.body
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
-use quote::quote;
-use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use crate::guesses;
-use crate::ir::{self, Access, Context, LocalId, Node, Place, Usage, Walk, pattern};
+use crate::ir::{self, Access, Context, LocalId, Node, Place, Search, Usage, Walk, pattern};
 
-pub fn mark_shadows(body: &mut Block, params: &[LocalId], cx: &mut Context) {
+pub fn mark_stack_copies(body: &mut Block, params: &[LocalId], cx: &mut Context) {
     let uses = ir::uses(cx, |finder| finder.block(body));
     let is_copied = |used: &&ir::Use| {
         used.is_whole
@@ -36,7 +34,8 @@ pub fn mark_shadows(body: &mut Block, params: &[LocalId], cx: &mut Context) {
 
 struct Marker<'a> {
     cx: &'a mut Context,
-    /// The locals that are used again after a use by value. Either they are `Copy`, or that is dead code.
+    /// The locals that are used again after a use by value. Such a local is `Copy`, or that code is
+    /// dead. Either way it needs no stack copy.
     copied: Locals,
     /// We are in a loop or a labelled block that does not suspend, and so a macro can hide a jump out of it.
     is_breakable: bool,
@@ -45,7 +44,8 @@ struct Marker<'a> {
 type Locals = BTreeSet<LocalId>;
 
 impl Marker<'_> {
-    /// The scopes of `ending` end with the block. If it `returns`, those of all that are `in_scope` do.
+    /// Marks the stack copies in a block. Only a local that ends with the block can get one: those
+    /// in `ending`, or all that are `in_scope` if the block `returns`.
     fn block(
         &mut self,
         block: &mut Block,
@@ -72,10 +72,12 @@ impl Marker<'_> {
             candidates
                 .retain(|local| last_suspension <= Some(index) && !self.copied.contains(local));
             for local in self.parts(&mut stmts[index..=index], &candidates).into_keys() {
-                let Some(shadow) = self.shadow(local, &mut stmts[index..]) else { continue };
+                let Some(stack_copy) = self.stack_copy(local, &mut stmts[index..]) else {
+                    continue;
+                };
                 match last_wait(&mut stmts[index], self.cx) {
-                    Some((wait, _)) => *wait = parse_quote!((#wait, #shadow).0),
-                    None => block.stmts.push(ir::statement(shadow)),
+                    Some((wait, _)) => *wait = parse_quote!((#wait, #stack_copy).0),
+                    None => block.stmts.push(ir::statement(stack_copy)),
                 }
                 in_scope.remove(&local);
                 ending.remove(&local);
@@ -102,8 +104,9 @@ impl Marker<'_> {
         }
     }
 
-    /// The marker that makes a shadow ahead of `stmts`. They decide together, since there is only one.
-    fn shadow(&mut self, local: LocalId, stmts: &mut [Stmt]) -> Option<Expr> {
+    /// The marker that makes a stack copy of `local` ahead of `stmts`. It lists the parts that any
+    /// of them may move, since they share the one copy.
+    fn stack_copy(&mut self, local: LocalId, stmts: &mut [Stmt]) -> Option<Expr> {
         (!self.needs_whole(local, stmts)).then_some(())?;
         let (first, later) = stmts.split_at_mut(1);
         let mut parts = self.parts(first, &[local].into()).remove(&local)?;
@@ -113,7 +116,9 @@ impl Marker<'_> {
             .extend(later.moved.into_iter().filter(|part| self.cx.free_locals(part).len() == 1));
         parts.receivers.extend(later.receivers);
         let uses = ir::uses(self.cx, |finder| stmts.iter_mut().for_each(|stmt| finder.stmt(stmt)));
-        // A shadow for a receiver is made only if the call consumes, so nothing else can count on it.
+        // For `x.field.method()` the copy is made only if the method turns out to consume the
+        // field. An assignment or a pattern has to know whether there is a copy, so they cannot be
+        // mixed.
         let needs_to_know = |used: &ir::Use| {
             used.access == Access::Assign || (used.access == Access::Parts && used.is_whole)
         };
@@ -124,10 +129,11 @@ impl Marker<'_> {
         let span = Span::mixed_site();
         let operands = [parts.moved, parts.receivers]
             .map(|list| self.cx.call(Node::NeverRun, span, [ir::tuple(list)]));
-        Some(self.cx.call(Node::Shadow(local), span, operands))
+        Some(self.cx.call(Node::StackCopy(local), span, operands))
     }
 
-    /// Whether the local may change in a way that a shadow would not know of.
+    /// Whether `stmts` may move or assign the local in a way that cannot be repeated in a stack
+    /// copy, such as inside a closure.
     fn needs_whole(&mut self, local: LocalId, stmts: &mut [Stmt]) -> bool {
         let candidates = [local].into();
         let mut finder = PartFinder::new(self.cx, &candidates);
@@ -228,7 +234,8 @@ impl Marker<'_> {
     }
 }
 
-/// The last suspension of a statement, if nothing may skip it, and the locals that are named after it.
+/// The last suspension of a statement, and the locals that the statement names after it. `None` if
+/// a branch could skip that suspension.
 fn last_wait<'a>(stmt: &'a mut Stmt, cx: &Context) -> Option<(&'a mut Expr, Locals)> {
     let mut expr = match stmt {
         Stmt::Local(syn::Local {
@@ -260,48 +267,22 @@ fn always_jumps(expr: &mut Expr, cx: &Context) -> bool {
 
 /// Whether it may leave its block other than by returning.
 fn may_jump(stmt: &Stmt) -> bool {
-    struct Finder {
-        is_in_loop: bool,
-        is_found: bool,
-    }
-
-    impl Visit<'_> for Finder {
-        fn visit_expr(&mut self, expr: &Expr) {
-            match expr {
-                Expr::Break(syn::ExprBreak { label, .. })
-                | Expr::Continue(syn::ExprContinue { label, .. })
-                    if label.is_some() || !self.is_in_loop =>
-                {
-                    self.is_found = true
-                }
-                Expr::ForLoop(looping) => {
-                    self.visit_expr(&looping.expr);
-                    let outer = std::mem::replace(&mut self.is_in_loop, true);
-                    self.visit_block(&looping.body);
-                    self.is_in_loop = outer;
-                }
-                Expr::Loop(_) | Expr::While(_) => {
-                    let outer = std::mem::replace(&mut self.is_in_loop, true);
-                    visit::visit_expr(self, expr);
-                    self.is_in_loop = outer;
-                }
-                _ => visit::visit_expr(self, expr),
-            }
-        }
-    }
-
-    let mut finder = Finder { is_in_loop: false, is_found: false };
-    finder.visit_stmt(stmt);
-    finder.is_found
+    let labelled_jump = |expr: &Expr| match expr {
+        Expr::Break(syn::ExprBreak { label: Some(_), .. })
+        | Expr::Continue(syn::ExprContinue { label: Some(_), .. }) => Search::Found,
+        _ => Search::Descend,
+    };
+    ir::search(|finder| finder.visit_stmt(stmt), ir::unlabelled_jump)
+        || ir::search(|finder| finder.visit_stmt(stmt), labelled_jump)
 }
 
-/// Among a closure's `uses` of one local, those of the fields that it may take from a shadow.
+/// Among a closure's `uses` of one local, those of the fields that it may take from a stack copy.
 pub fn taken_by_closure(uses: &[ir::Use], is_move: bool) -> Vec<&ir::Use> {
     let is_taken = |used: &&ir::Use| {
         let same = uses.iter().filter(|other| other.field == used.field);
         used.mention.usage != Usage::Again
             && same.clone().all(|other| other.is_field && other.access != Access::Parts)
-            // Any other use would reach the field in the shadow, and not in the slot.
+            // Any other use would reach the field in the stack copy, and not in the slot.
             && (is_move || same.map(|other| other.access).eq([Access::Value]))
     };
     let has_whole = uses.iter().any(|used| used.field.is_none());
@@ -311,7 +292,7 @@ pub fn taken_by_closure(uses: &[ir::Use], is_move: bool) -> Vec<&ir::Use> {
 /// What may be moved out of one local.
 #[derive(Default)]
 struct Parts {
-    /// Values with their types.
+    /// For each part, an expression of its type, which is never evaluated.
     moved: Vec<Expr>,
     /// The addresses of fields that a method may consume.
     receivers: Vec<Expr>,
@@ -338,10 +319,10 @@ impl<'a> PartFinder<'a> {
         {
             let (whole, field) = (ir::path(used.marker.clone()), &used.field);
             let Some(owner) = self.owner(&whole) else { continue };
-            let mut part = Self::value_of(parse_quote!(#whole.#field));
+            let mut part = self.value_of(parse_quote!(#whole.#field));
             if is_move {
-                let whole = Self::value_of(whole);
-                part = parse_quote!(::coro_core::machine::parts(|| #whole).own(#part));
+                let (whole, moved_parts) = (self.value_of(whole), self.cx.runtime("moved_parts"));
+                part = parse_quote!(#moved_parts(|| #whole).own(#part));
             }
             self.found.entry(owner).or_default().moved.push(part);
             self.taken.push(used.marker.clone());
@@ -361,13 +342,14 @@ impl<'a> PartFinder<'a> {
         self.root(place).filter(|root| root.usage != Usage::Again).map(|root| root.local)
     }
 
-    fn value_of(place: Expr) -> Expr {
-        ir::call(quote!(::coro_core::machine::value_of), [ir::raw_const(place)])
+    fn value_of(&self, place: Expr) -> Expr {
+        ir::call(self.cx.runtime("value_of"), [ir::raw_const(place)])
     }
 
     fn place(&mut self, place: &Expr) {
         if let Some(owner) = self.owner(place) {
-            self.found.entry(owner).or_default().moved.push(Self::value_of(place.clone()));
+            let value = self.value_of(place.clone());
+            self.found.entry(owner).or_default().moved.push(value);
         }
     }
 
@@ -378,7 +360,8 @@ impl<'a> PartFinder<'a> {
         else {
             return;
         };
-        // A slot can do without a shadow if the pattern accounts for all of it.
+        // A pattern such as `(first, _)` lists every part, so `part.rs` can drop the rest without a
+        // stack copy.
         let is_last = self.cx.bindings(pat).iter().all(|binding| binding.usage == Usage::Last);
         if is_last && Place::of(scrutinee).is_whole() && pattern::lists_leftovers(pat) {
             return;
@@ -386,7 +369,7 @@ impl<'a> PartFinder<'a> {
         let mut values = Vec::new();
         pattern::for_each_binding(pat, &mut |binding| {
             values.extend(
-                binding.by_ref.is_none().then(|| Self::value_of(ir::path(binding.ident.clone()))),
+                binding.by_ref.is_none().then(|| self.value_of(ir::path(binding.ident.clone()))),
             )
         });
         let view =
@@ -435,7 +418,7 @@ impl Walk for PartFinder<'_> {
         }
     }
 
-    /// rustc does not check that dead code has a value to move.
+    /// Stops at dead code, which may move a part that is not there.
     fn block(&mut self, block: &mut Block) {
         for stmt in &mut block.stmts {
             self.stmt(stmt);
