@@ -1,6 +1,8 @@
 //! Picks names that cannot collide with the user's.
 //!
-//! Hygiene protects neither type names nor a printed expansion, so names differ as text too.
+//! Hygiene protects neither type names nor a printed expansion, so the names differ as text. A
+//! `macro_rules!` from outside cannot see them. A procedural macro can, but the twins lack them,
+//! and so fail to compile if it names one.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -79,7 +81,8 @@ impl Names {
             *number += 1;
             name = format!("{hint}{separator}{number}");
         }
-        Ident::new(&name, Span::mixed_site())
+        // With `mixed_site`, a debugger would show each use of the name at the attribute.
+        Ident::new(&name, Span::call_site())
     }
 
     /// As [`Names::fresh`], but the same name each time.
