@@ -11,7 +11,7 @@ use expect_test::expect_file;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::source::{Function, read};
+use crate::source::{Function, read, up_to_stop};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
@@ -19,7 +19,9 @@ fn root() -> &'static Path {
 
 enum Kind {
     Listing,
+    /// Up to the comment "You may stop here".
     Expansion,
+    WholeExpansion,
     Outline,
     States,
     Diagram,
@@ -39,6 +41,7 @@ impl<'a> Marker<'a> {
         let kind = match kind.trim() {
             "listing" => Kind::Listing,
             "expansion" => Kind::Expansion,
+            "whole expansion" => Kind::WholeExpansion,
             "outline" => Kind::Outline,
             "states" => Kind::States,
             "diagram" => Kind::Diagram,
@@ -54,7 +57,8 @@ impl<'a> Marker<'a> {
             (Kind::Listing, None) => Ok(file),
             (Kind::Listing, Some(name)) if self.path.ends_with(".c") => c_function(&file, name),
             (Kind::Listing, name) => Ok(Function::find(&file, name)?.as_written(&file)),
-            (Kind::Expansion, name) => Function::find(&file, name)?.expanded(),
+            (Kind::Expansion, name) => Ok(up_to_stop(&Function::find(&file, name)?.expanded()?)),
+            (Kind::WholeExpansion, name) => Function::find(&file, name)?.expanded(),
             (Kind::Diagram, _) => self.explained("mermaid"),
             (Kind::Outline, _) => Ok(self
                 .section("Outline")?

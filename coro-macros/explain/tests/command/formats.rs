@@ -29,7 +29,7 @@ fn the_expansion_has_its_plumbing_folded_unless_all_is_asked_for() {
         assert_has(text, "Child::is_pending(child, cx)");
     }
     assert_has(&folded, "lines of plumbing");
-    assert!(!folded.contains("const LINES") && all.contains("const LINES"));
+    assert!(!folded.contains("const FUNCTION") && all.contains("const FUNCTION"));
 }
 
 #[test]

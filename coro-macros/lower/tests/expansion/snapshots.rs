@@ -7,10 +7,10 @@ use coro_core::block_on;
 use expect_test::expect_file;
 
 use crate::cases;
-use crate::source::{Function, read};
+use crate::source::{Function, read, up_to_stop};
 
 /// As much as a reader can take in at once.
-const MOST_LINES: usize = 60;
+const MOST_LINES: usize = 50;
 
 fn path(folder: &str, case: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/expansion/{folder}/{case}.rs"))
@@ -59,7 +59,14 @@ fn ten_lines_with_a_loop_and_a_suspension_stay_short() {
     let file = read(&path("cases", "loop_with_yield")).unwrap();
     let function = Function::find(&file, None).unwrap();
     assert_eq!(function.as_written(&file).lines().count(), 10);
-    let expansion = function.expanded().unwrap();
+    let expansion = up_to_stop(&function.expanded().unwrap());
     let lines = expansion.lines().count();
     assert!(lines <= MOST_LINES, "{lines} lines:\n{expansion}");
+}
+
+#[test]
+fn a_plain_loop_by_value_has_no_unsafe() {
+    let file = read(&path("cases", "loop_with_yield")).unwrap();
+    let expansion = Function::find(&file, None).and_then(Function::expanded).unwrap();
+    assert!(expansion.contains("ByValue") && !expansion.contains("unsafe"), "{expansion}");
 }

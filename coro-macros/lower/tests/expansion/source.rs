@@ -13,10 +13,24 @@ pub fn read(path: &Path) -> Result<String, String> {
     fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
+pub const STOP: &str = "You may stop here";
+
+/// The lines that a reader needs, and the comment that says so.
+pub fn up_to_stop(expansion: &str) -> String {
+    let last = expansion.lines().position(|line| line.contains(STOP)).expect("it has the comment");
+    expansion.lines().take(last + 1).flat_map(|line| [line, "\n"]).collect()
+}
+
 /// A free function or a method.
-pub struct Function(ItemFn);
+pub struct Function(pub ItemFn);
 
 impl Function {
+    pub fn all(file: &syn::File) -> Vec<Self> {
+        let mut functions = Functions(Vec::new());
+        functions.visit_file(file);
+        functions.0.into_iter().map(Self).collect()
+    }
+
     /// The one function called `name` in the file, or without a name its one `#[async_fn]`.
     /// `Type::name` picks among methods.
     pub fn find(file: &str, name: Option<&str>) -> Result<Self, String> {
@@ -28,15 +42,14 @@ impl Function {
                 matches!(item, Item::Impl(item) if matches!(&*item.self_ty, Type::Path(ty) if ty.path.segments[0].ident == owner))
             });
         }
-        let mut functions = Functions(Vec::new());
-        functions.visit_file(&file);
-        functions.0.retain(|function| match name {
+        let mut functions = Self::all(&file);
+        functions.retain(|Self(function)| match name {
             Some(name) => function.sig.ident == name,
             None => function.attrs.iter().any(is_async_fn),
         });
         let wanted = name.map_or("`#[async_fn]`".to_owned(), |name| format!("`fn {name}`"));
-        <[ItemFn; 1]>::try_from(functions.0)
-            .map(|[function]| Self(function))
+        <[Self; 1]>::try_from(functions)
+            .map(|[function]| function)
             .map_err(|found| format!("expected one {wanted}, found {}", found.len()))
     }
 
