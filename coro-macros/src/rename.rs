@@ -1,7 +1,8 @@
 //! `coro-core` may have another name in the user's `Cargo.toml`. The compiler knows only its own.
 
 use proc_macro::{Group, Ident, TokenStream, TokenTree};
-use proc_macro_crate::{FoundCrate, crate_name};
+
+use crate::dependencies::dependencies;
 
 const OWN_NAME: &str = "coro_core";
 
@@ -10,8 +11,9 @@ pub fn with_own_name(
     input: TokenStream,
     expand: impl FnOnce(TokenStream) -> TokenStream,
 ) -> TokenStream {
-    match crate_name("coro-core") {
-        Ok(FoundCrate::Name(name)) if name != OWN_NAME => {
+    let ours = dependencies().into_iter().filter(|dependency| dependency.own_name == OWN_NAME);
+    match ours.map(|dependency| dependency.name).min_by_key(|name| name != OWN_NAME) {
+        Some(name) if name != OWN_NAME => {
             // `swap` recurses too.
             match coro_lower::check_depth(input.clone().into()) {
                 Ok(()) => swap(expand(swap(input, &name)), &name),

@@ -6,6 +6,7 @@ use core::task::{Context, Poll};
 use std::sync::Arc;
 
 use super::remote::RemoteOneshot;
+use crate::error::impl_error;
 
 /// Turns an API that takes a callback into something to await.
 ///
@@ -102,6 +103,7 @@ impl<T> fmt::Debug for FromCallback<T> {
 }
 
 /// The [`Callback`] was dropped without being called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the callback was dropped without being called")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CallbackDropped(());
+
+impl_error!(CallbackDropped { _ => "the callback was dropped without being called" });

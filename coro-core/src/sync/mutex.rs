@@ -7,6 +7,7 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 
 use super::{Acquire, Semaphore, SemaphorePermit};
+use crate::error::impl_error;
 
 /// Keeps a value to one task at a time, even across suspensions.
 ///
@@ -163,6 +164,7 @@ impl<T: ?Sized + fmt::Display> fmt::Display for MutexGuard<'_, T> {
 }
 
 /// [`Mutex::try_lock`] would have had to wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the mutex is locked")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TryLockError(());
+
+impl_error!(TryLockError { _ => "the mutex is locked" });

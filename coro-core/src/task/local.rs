@@ -12,6 +12,7 @@ use std::thread;
 
 use pin_project_lite::pin_project;
 
+use crate::error::impl_error;
 use crate::future::watch::{Walk, Walked, walked};
 
 /// Declares [`LocalKey`](crate::task::LocalKey)s: statics whose value belongs to a future.
@@ -215,7 +216,8 @@ impl<T: fmt::Debug, F> fmt::Debug for TaskLocalFuture<T, F> {
 }
 
 /// A task-local was read outside any of its scopes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the task-local value is not set: read it inside the key's `scope`")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AccessError;
+
+impl_error!(AccessError { _ => "the task-local value is not set: read it inside the key's `scope`" });

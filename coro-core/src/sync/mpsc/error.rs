@@ -2,10 +2,13 @@
 
 use core::fmt;
 
+use crate::error::impl_error;
+
 /// The receiver is closed or dropped. Holds the message that was not sent.
-#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("channel closed")]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SendError<T>(pub T);
+
+impl_error!(SendError<T> { _ => "channel closed" });
 
 // Without the message, so that `unwrap` and `?` work for every `T`.
 impl<T> fmt::Debug for SendError<T> {
@@ -15,15 +18,18 @@ impl<T> fmt::Debug for SendError<T> {
 }
 
 /// Why [`try_send`](super::Sender::try_send) failed, with the message that was not sent.
-#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TrySendError<T> {
     /// There is no room now.
-    #[error("channel full")]
     Full(T),
     /// The receiver is closed or dropped.
-    #[error("channel closed")]
     Closed(T),
 }
+
+impl_error!(TrySendError<T> {
+    Self::Full(_) => "channel full",
+    Self::Closed(_) => "channel closed",
+});
 
 impl<T> TrySendError<T> {
     /// The message that was not sent.
@@ -49,12 +55,15 @@ impl<T> fmt::Debug for TrySendError<T> {
 }
 
 /// Why [`try_recv`](super::Receiver::try_recv) gave no message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TryRecvError {
     /// There is none now, but one may come.
-    #[error("channel empty")]
     Empty,
     /// There is none, and none can come.
-    #[error("channel empty and closed")]
     Disconnected,
 }
+
+impl_error!(TryRecvError {
+    Self::Empty => "channel empty",
+    Self::Disconnected => "channel empty and closed",
+});

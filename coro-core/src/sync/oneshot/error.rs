@@ -1,17 +1,23 @@
 //! Why no value was received.
 
+use crate::error::impl_error;
+
 /// The sender was dropped, or the receiver closed, before a value was sent.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("channel closed")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecvError(pub(super) ());
 
+impl_error!(RecvError { _ => "channel closed" });
+
 /// Why [`try_recv`](super::Receiver::try_recv) gave no value.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TryRecvError {
     /// It has not been sent yet.
-    #[error("channel empty")]
     Empty,
     /// It will never be sent, or has been received already.
-    #[error("channel closed")]
     Closed,
 }
+
+impl_error!(TryRecvError {
+    Self::Empty => "channel empty",
+    Self::Closed => "channel closed",
+});

@@ -6,6 +6,7 @@ use core::task::{Context, Poll, ready};
 
 use super::{Permit, Semaphore};
 use crate::budget;
+use crate::error::impl_error;
 use crate::sync::wait_queue::WaiterKey;
 use crate::sync::waker::{renew, wake};
 
@@ -105,17 +106,21 @@ impl<S: Deref<Target = Semaphore>> Drop for Acquire<S> {
 }
 
 /// The semaphore is [closed](Semaphore::close).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("semaphore closed")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AcquireError(());
 
+impl_error!(AcquireError { _ => "semaphore closed" });
+
 /// Why [`Semaphore::try_acquire`] gave no permit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TryAcquireError {
     /// The semaphore is [closed](Semaphore::close).
-    #[error("semaphore closed")]
     Closed,
     /// Too few are available now.
-    #[error("no permits available")]
     NoPermits,
 }
+
+impl_error!(TryAcquireError {
+    Self::Closed => "semaphore closed",
+    Self::NoPermits => "no permits available",
+});
