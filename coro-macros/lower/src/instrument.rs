@@ -46,7 +46,10 @@ pub fn misplaced(function: &Function, options: &Options) -> Option<syn::Error> {
     let attribute = function.attrs.iter().find(|attr| last_name(attr.path()) == "instrument");
     let is_used = attribute.is_some()
         || count_word(function.body.to_token_stream(), "__tracing_attr_guard") > 0;
-    if is_used && (options.yields.is_some() || options.unpin || options.serde) {
+    if !is_used {
+        return None;
+    }
+    if options.yields.is_some() || options.unpin || options.serde {
         let message = "`#[instrument]` cannot go with `yields`, `unpin` or `serde`; enter a span where this is resumed";
         return Some(syn::Error::new(function.signature.ident.span(), message));
     }

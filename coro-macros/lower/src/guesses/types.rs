@@ -143,17 +143,20 @@ pub fn is_result(output: &Type) -> bool {
 
 /// A `Result` is coerced only where it is constructed. Check: otherwise the source twin's type does not fit.
 pub fn may_coerce(is_result: bool, body: &syn::Block) -> bool {
-    let mut is_constructed = false;
-    replace_words(quote::ToTokens::to_token_stream(body), &mut |word| {
-        let is_unit = word.after.first().is_some_and(|args| args.to_string() == "(())");
-        is_constructed |= (word.ident == "Ok" || word.ident == "Err") && !is_unit;
-        None
-    });
     let is_plain = |tail: &syn::Stmt| match tail {
         syn::Stmt::Expr(Expr::Call(call), None) => is_constructor(&call.func),
         _ => matches!(tail, syn::Stmt::Expr(Expr::Await(_), None)),
     };
-    !is_result || is_constructed || !body.stmts.last().is_some_and(is_plain)
+    if !is_result || !body.stmts.last().is_some_and(is_plain) {
+        return true;
+    }
+    let mut is_constructed = false;
+    replace_words(quote::ToTokens::to_token_stream(body), &mut |word| {
+        let is_unit = || word.after.first().is_some_and(|args| args.to_string() == "(())");
+        is_constructed |= (word.ident == "Ok" || word.ident == "Err") && !is_unit();
+        None
+    });
+    is_constructed
 }
 
 /// Whether something may move out of this place, as far as the source says. No guess: a local whose

@@ -29,12 +29,16 @@ pub fn statement(expr: Expr) -> Stmt {
 }
 
 pub fn let_statement(pat: Pat, value: Expr) -> Stmt {
-    let Stmt::Local(mut local) = syn::parse_quote!(let _ = ();) else {
-        unreachable!("it is a `let`")
-    };
-    local.pat = pat;
-    local.init.iter_mut().zip([value]).for_each(|(init, value)| *init.expr = value);
-    Stmt::Local(local)
+    let init =
+        syn::LocalInit { eq_token: Default::default(), expr: Box::new(value), diverge: None };
+    Stmt::Local(syn::Local {
+        attrs: Vec::new(),
+        let_token: Default::default(),
+        modifiers: Default::default(),
+        pat,
+        init: Some(init),
+        semi_token: Default::default(),
+    })
 }
 
 pub fn block(stmts: Vec<Stmt>) -> syn::Block {
@@ -183,7 +187,12 @@ pub fn flatten(stmts: &mut Vec<Stmt>) {
 
 /// Statements in the place of an expression.
 pub fn spliced(stmts: Vec<Stmt>) -> Expr {
-    let attrs = vec![syn::parse_quote!(#[__coro_spliced])];
+    let attrs = vec![syn::Attribute {
+        pound_token: Default::default(),
+        style: syn::AttrStyle::Outer,
+        bracket_token: Default::default(),
+        meta: syn::Meta::Path(Ident::new("__coro_spliced", Span::call_site()).into()),
+    }];
     Expr::Block(syn::ExprBlock { attrs, label: None, block: block(stmts) })
 }
 

@@ -1,8 +1,11 @@
 //! Finds out the edition of the user's code, where it matters.
 //!
-//! No API tells a macro the edition. But `$x:expr` matches `_` only from 2024 on, and `$x:pat`
-//! matches `a | b` only from 2021 on, each by the span of that word. So the body becomes a
-//! `macro_rules!` with the user's span there, which calls the compiler again with the answer.
+//! No API tells a macro the edition. For code that no macro wrote, it is the one in rustc's arguments.
+//!
+//! Other code may come from another crate, and an editor passes no arguments. But `$x:expr` matches `_`
+//! only from 2024 on, and `$x:pat` matches `a | b` only from 2021 on, each by the span of that word. So
+//! there the body becomes a `macro_rules!` with the user's span, which calls the compiler again with
+//! the answer.
 
 use std::cell::Cell;
 
@@ -49,13 +52,10 @@ impl Editions {
             return Edition::E2024;
         }
         let answer = self.known.iter().find(|(known, _)| *known == origin);
-        answer.map_or_else(
-            || {
-                self.unknown.set(self.unknown.get().or(Some(span)));
-                Edition::E2024
-            },
-            |&(_, edition)| edition,
-        )
+        answer.map(|&(_, edition)| edition).or_else(|| from_arguments(span)).unwrap_or_else(|| {
+            self.unknown.set(self.unknown.get().or(Some(span)));
+            Edition::E2024
+        })
     }
 
     /// If a question was left open, statements that call `lower_in_edition!` with one more answer.
@@ -85,6 +85,19 @@ impl Editions {
             #question
             use #name as #alias;
         })
+    }
+}
+
+/// rustc's `--edition`, if `span` is from no macro. rustc gives all such spans the hygiene 0.
+fn from_arguments(span: Span) -> Option<Edition> {
+    (hygiene(span)? == "0").then_some(())?;
+    let mut arguments = std::env::args_os().filter_map(|argument| argument.into_string().ok());
+    let option = arguments.find(|argument| argument.starts_with("--edition"))?;
+    match option.strip_prefix("--edition=").or(arguments.next().as_deref())? {
+        "2018" => Some(Edition::E2018),
+        "2021" => Some(Edition::E2021),
+        "2024" => Some(Edition::E2024),
+        _ => None,
     }
 }
 

@@ -75,7 +75,7 @@ impl Names {
         let mut name = hint.to_owned();
         while taken.contains(&name)
             || self.imports.borrow().contains(name.as_str())
-            || syn::parse_str::<Ident>(&name).is_err()
+            || is_reserved(&name)
             || !self.generated.insert(name.clone())
         {
             *number += 1;
@@ -135,6 +135,20 @@ impl Names {
         let module = self.has_unknown_macro.then(|| quote!(self as __machine,));
         quote!(use ::coro_core::machine::{#module #(#items),*};)
     }
+}
+
+/// Whether a word cannot be a name. `syn::parse_str` knows too, but starts rustc's parser each time.
+#[rustfmt::skip]
+fn is_reserved(word: &str) -> bool {
+    matches!(
+        word,
+        "" | "_" | "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const"
+            | "continue" | "crate" | "do" | "dyn" | "else" | "enum" | "extern" | "false" | "final"
+            | "fn" | "for" | "gen" | "if" | "impl" | "in" | "let" | "loop" | "macro" | "match" | "mod"
+            | "move" | "mut" | "override" | "priv" | "pub" | "ref" | "return" | "Self" | "self"
+            | "static" | "struct" | "super" | "trait" | "true" | "try" | "type" | "typeof" | "unsafe"
+            | "unsized" | "use" | "virtual" | "where" | "while" | "yield"
+    )
 }
 
 /// `read_line` as `ReadLine`.
