@@ -47,7 +47,7 @@ pub use by_value::fork::{ClonableChild, ClonableLocal, clone_child, clone_local}
 pub use by_value::saved::{SavableStates, SavedBy};
 pub use by_value::{ByValue, Next, drop, take};
 pub use debug::{Fields, Show, ShowsState, beside, readable, readable_child};
-pub use deferred::deferred;
+pub use deferred::{Stage, deferred};
 pub use in_place::boxed::Boxed;
 pub use in_place::capture::{
     Behind, CapturedWhole, CapturesFields, CopiedField, FieldList, Observable, OwnFields, Pointer,
