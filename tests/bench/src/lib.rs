@@ -1,5 +1,7 @@
 //! What the programs in `bin/` share. Each measures one contender once, and prints one number.
 
+pub mod harness;
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 

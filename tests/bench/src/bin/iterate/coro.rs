@@ -37,3 +37,17 @@ pub fn ticks(limit: u64) {
         yield_value!(tick);
     }
 }
+
+/// Waits for four items at a time, and hands them out from a buffer.
+#[async_fn(yields = u64)]
+pub fn batches(limit: u64) {
+    let mut batch = Vec::new();
+    for first in (0..limit).step_by(4) {
+        await_task!(later(()));
+        batch.clear();
+        batch.extend([first, first + 1, first + 2, first + 3]);
+        for item in &batch {
+            yield_value!(*item);
+        }
+    }
+}

@@ -1,4 +1,5 @@
-//! Iterates a generator or a stream once, for callgrind to count, and prints how many items it gave.
+//! Iterates a generator or a stream once, for callgrind to count, and prints how many items it
+//! gave, or for `step` how many resumes it took.
 //!
 //! rustc's own need `RUSTC_BOOTSTRAP` and `--cfg unstable`. Without those they are left out.
 
@@ -6,8 +7,8 @@
 
 use std::hint::black_box;
 use std::pin::{Pin, pin};
-use std::task::{Context, Poll, Waker};
 
+use coro_bench::harness::{drain, finish};
 use coro_bench::{Sample, sum_below};
 use coro_core::stream::{Stream, StreamExt};
 
@@ -40,7 +41,7 @@ fn sum(items: impl IntoIterator<Item = u64>) -> u64 {
     sum
 }
 
-/// As an executor would, it polls through a `dyn Future`, with a waker that the compiler cannot see.
+/// The stream may be inlined into the task that takes its items.
 fn sum_stream(items: impl Stream<Item = u64>) -> u64 {
     let task: Pin<&mut dyn Future<Output = u64>> = pin!(async {
         let (mut items, mut sum) = (pin!(items), 0);
@@ -49,12 +50,7 @@ fn sum_stream(items: impl Stream<Item = u64>) -> u64 {
         }
         sum
     });
-    let (mut task, mut cx) = (black_box(task), Context::from_waker(black_box(Waker::noop())));
-    loop {
-        if let Poll::Ready(sum) = task.as_mut().poll(&mut cx) {
-            return sum;
-        }
-    }
+    finish(task).0
 }
 
 /// Gives each contender a function of its own, so that none affects how another is compiled.
@@ -78,11 +74,17 @@ fn main() {
             (0..passes).map(|_| apart(|| $work)).sum()
         };
     }
+    let mut operations = count;
+    let mut resumed = |(sum, resumes)| {
+        operations = resumes;
+        sum
+    };
     let result = match (&*sample.work, &*sample.contender) {
         ("count", "coro") => apart(|| sum(coro::count(count))),
         ("words", "coro") => each_pass!(sum(pin!(coro::word_lengths(text)))),
         ("tree", "coro") => each_pass!(sum(pin!(coro::walk(tree)))),
         ("stream", "coro") => sum_stream(coro::ticks(count)),
+        ("step", "coro") => resumed(drain(pin!(coro::batches(count)))),
         ("count", "genawaiter") => apart(|| libraries::sum_count(count)),
         ("words", "genawaiter") => each_pass!(libraries::sum_word_lengths(text)),
         ("tree", "genawaiter") => each_pass!(libraries::sum_walk(tree)),
@@ -95,6 +97,8 @@ fn main() {
         ("tree", "native") => each_pass!(sum(native::walk(tree))),
         #[cfg(unstable)]
         ("stream", "native") => sum_stream(native::ticks(count)),
+        #[cfg(unstable)]
+        ("step", "native") => resumed(drain(pin!(native::batches(count)))),
         _ => sample.unknown(),
     };
     let expected = match &*sample.work {
@@ -103,5 +107,5 @@ fn main() {
         _ => sum_below(count),
     };
     assert_eq!(result, expected);
-    println!("{count}");
+    println!("{operations}");
 }

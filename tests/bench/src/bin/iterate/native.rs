@@ -49,6 +49,21 @@ pub fn ticks(limit: u64) -> impl Stream<Item = u64> {
     AsStream { items }
 }
 
+pub fn batches(limit: u64) -> impl Stream<Item = u64> {
+    let items = async gen move {
+        let mut batch = Vec::new();
+        for first in (0..limit).step_by(4) {
+            later(()).await;
+            batch.clear();
+            batch.extend([first, first + 1, first + 2, first + 3]);
+            for item in &batch {
+                yield *item;
+            }
+        }
+    };
+    AsStream { items }
+}
+
 pub fn items<C: Coroutine<Return = ()>>(
     mut coroutine: Pin<&mut C>,
 ) -> impl Iterator<Item = C::Yield> {

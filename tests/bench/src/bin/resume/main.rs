@@ -1,24 +1,24 @@
 //! One machine with no scheduler: the cost of a resume, and the size of the frame.
 
-use std::hint::black_box;
-use std::pin::{Pin, pin};
-use std::task::{Context, Poll, Waker};
+use std::pin::pin;
 
+use coro_bench::harness::finish;
 use coro_bench::{Sample, sum_below, support};
 
 mod world;
 
 mod coro {
-    use crate::world::{Ring, Socket};
-    use coro_core::{async_fn, await_task, yield_now};
-    use std::io;
+    use crate::world::{Inbox, Message, Ring, Socket, fetch, pause, store};
+    use coro_core::{async_fn, await_task, select, yield_now};
+    use std::{cell::RefCell, io};
     include!("bodies.rs");
 }
 
 mod native {
-    use crate::world::{Ring, Socket};
+    use crate::world::{Inbox, Message, Ring, Socket, fetch, pause, store};
+    use coro_core::select;
     use coro_native::{async_fn, await_task, yield_now};
-    use std::io;
+    use std::{cell::RefCell, io};
     include!("bodies.rs");
 }
 
@@ -26,18 +26,6 @@ unsafe extern "C" {
     safe fn switch_count(limit: u64) -> u64;
     safe fn switch_large(limit: u64) -> u64;
     safe fn switch_nested(limit: u64) -> u64;
-}
-
-/// Every contender shares this loop, and the compiler sees neither the future nor the waker.
-#[inline(never)]
-fn finish(future: Pin<&mut dyn Future<Output = u64>>) -> u64 {
-    let mut future = black_box(future);
-    let mut cx = Context::from_waker(black_box(Waker::noop()));
-    loop {
-        if let Poll::Ready(sum) = future.as_mut().poll(&mut cx) {
-            return sum;
-        }
-    }
 }
 
 /// How many of the bytes of `large` have been flipped an odd number of times.
@@ -62,20 +50,26 @@ fn main() {
                 ("native", true) => return println!("{}", size_of_val(&native::$body(limit))),
                 ("coro", false) => finish(pin!(coro::$body(limit))),
                 ("native", false) => finish(pin!(native::$body(limit))),
-                $(("C", false) => $in_c(limit),)?
+                $(("C", false) => ($in_c(limit), limit + 1),)?
                 _ => sample.unknown(),
             }
         };
     }
-    let (result, expected) = match body {
+    let ((result, resumes), expected) = match body {
         "count" => (run!(count, switch_count), sum),
         "large" => (run!(large, switch_large), sum + bytes_set(limit)),
         "nested" => (run!(nested, switch_nested), sum + 4),
         "copy" => (run!(copy), limit),
         "calls" => (run!(calls), sum),
         "holds" => (run!(holds), sum),
+        "tries" => (run!(tries), sum),
+        "owns" => (run!(owns), sum),
+        "matches" => (run!(matches), sum),
+        "selects" => (run!(selects), sum),
+        "guards" => (run!(guards), sum),
+        "session" => (run!(session), sum),
         _ => sample.unknown(),
     };
     assert_eq!(result, expected);
-    println!("{}", if body == "copy" { 2 * limit } else { limit });
+    println!("{resumes}");
 }

@@ -2,7 +2,8 @@
 
 use std::future::poll_fn;
 use std::hint::black_box;
-use std::io;
+use std::ops::Range;
+use std::{io, mem};
 use std::task::{Context, Poll};
 
 /// Gives one byte for each read, and is pending once before each read and each write.
@@ -39,6 +40,10 @@ impl Socket {
     pub fn write_all(&mut self, bytes: &[u8]) -> impl Future<Output = io::Result<()>> {
         poll_fn(move |cx| self.poll_ready(cx).map_ok(|()| _ = black_box(bytes)))
     }
+
+    pub fn closed(&mut self) -> impl Future<Output = ()> {
+        poll_fn(|_| if black_box(self.unread) == 1 { Poll::Ready(()) } else { Poll::Pending })
+    }
 }
 
 pub struct Ring {
@@ -56,5 +61,49 @@ impl Ring {
 
     pub fn sum(&self) -> u64 {
         self.values.iter().sum()
+    }
+}
+
+/// Is pending once. Like a socket that is not ready, it leaves the wake to someone else.
+pub fn pause() -> impl Future<Output = ()> {
+    let mut has_paused = false;
+    poll_fn(move |_| if mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
+}
+
+pub async fn fetch(key: u64) -> io::Result<u64> {
+    pause().await;
+    if black_box(false) { Err(io::ErrorKind::NotFound.into()) } else { Ok(key) }
+}
+
+pub async fn store(bytes: Vec<u8>) -> u64 {
+    pause().await;
+    bytes.len() as u64
+}
+
+/// The payloads are empty, so that the allocator's work does not hide the machine's.
+pub enum Message {
+    Text(String, u64),
+    Bytes { bytes: Vec<u8>, number: u64 },
+    Ping(u64),
+    Close,
+}
+
+pub struct Inbox {
+    numbers: Range<u64>,
+}
+
+impl Inbox {
+    pub fn new(limit: u64) -> Self {
+        Self { numbers: 0..limit }
+    }
+
+    pub async fn receive(&mut self) -> Message {
+        pause().await;
+        black_box(match self.numbers.next() {
+            Some(number) if number % 4 == 0 => Message::Text(String::new(), number),
+            Some(number) if number % 4 == 1 => Message::Bytes { bytes: Vec::new(), number },
+            Some(number) => Message::Ping(number),
+            None => Message::Close,
+        })
     }
 }
