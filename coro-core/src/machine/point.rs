@@ -57,10 +57,13 @@ pub trait Resumable {
 pub trait States: Sized {
     /// The function's name and file.
     const FUNCTION: (&str, &str);
-    /// The state after the function has returned.
-    const FINISHED: Self;
+
+    /// The state after the function has returned. A constant would be copied whole, where this
+    /// writes only the tag.
+    fn finished() -> Self;
+
     /// The state after it has panicked.
-    const PANICKED: Self;
+    fn panicked() -> Self;
 
     /// The name of the variant, and the line that it stands for.
     fn name_and_line(&self) -> (&'static str, u32);
@@ -75,7 +78,7 @@ pub(super) fn is_in<State>(state: &State, other: State) -> bool {
 
 #[inline(always)]
 pub(super) fn has_ended<State: States>(state: &State) -> bool {
-    is_in(state, State::FINISHED) || is_in(state, State::PANICKED)
+    is_in(state, State::finished()) || is_in(state, State::panicked())
 }
 
 pub(super) fn resume_point<State: States>(state: &State) -> ResumePoint {

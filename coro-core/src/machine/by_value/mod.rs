@@ -196,7 +196,7 @@ where
             mem::forget(guard);
             if poll.is_ready() {
                 // The step took the locals, so what is overwritten is empty.
-                mem::forget(mem::replace(&mut this.state, State::FINISHED));
+                mem::forget(mem::replace(&mut this.state, State::finished()));
             }
             poll
         };
@@ -209,7 +209,7 @@ where
 
     #[inline(always)]
     fn is_finished(&self) -> bool {
-        is_in(&self.state, State::FINISHED)
+        is_in(&self.state, State::finished())
     }
 }
 
@@ -231,14 +231,14 @@ struct Poison<'a, State: States>(&'a mut State);
 
 impl<State: States> Drop for Poison<'_, State> {
     fn drop(&mut self) {
-        *self.0 = State::PANICKED;
+        *self.0 = State::panicked();
     }
 }
 
 /// Moves the locals out for one step. If the step panics, nothing is left to drop twice.
 #[inline(always)]
 pub fn take<State: States>(state: &mut State) -> State {
-    mem::replace(state, State::PANICKED)
+    mem::replace(state, State::panicked())
 }
 
 /// The end of a local's scope. Unlike the standard one, it draws no lint for any type.

@@ -42,7 +42,7 @@ use crate::machine::{
 ///
 /// # Safety
 ///
-/// It is an enum without fields, and `START`, `FINISHED` and `PANICKED` are three of its variants.
+/// It is an enum without fields, and `START`, `finished()` and `panicked()` are three of its variants.
 pub unsafe trait InPlaceStates: States {
     /// The state before the first poll.
     const START: Self;
@@ -176,7 +176,7 @@ where
 
     #[inline(always)]
     fn is_finished(&self) -> bool {
-        is_in(self.state(), State::FINISHED)
+        is_in(self.state(), State::finished())
     }
 }
 
@@ -214,7 +214,7 @@ where
         } else {
             drop(finish);
             // SAFETY: the step has returned, so nothing else uses the state.
-            unsafe { self.state.get().write(State::FINISHED) };
+            unsafe { self.state.get().write(State::finished()) };
         }
         ManuallyDrop::into_inner(poll)
     }
@@ -296,7 +296,7 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
     #[inline]
     fn drop(&mut self) {
         // SAFETY: it is a machine whose step is not running.
-        unsafe { self.0.state.get().write(State::PANICKED) };
+        unsafe { self.0.state.get().write(State::panicked()) };
         drop(EndScope { frame: self.0.frame(), oldest: 0 });
     }
 }

@@ -119,7 +119,9 @@ impl Emitter<'_> {
         let ended = self.cx.runtime("polled_after_end");
         let (state, ended) =
             (locate(quote!(*#state), *head), locate(quote!(#ended(#state)), *head));
-        let dispatch = quote_spanned!(*head=> match #state { #(#cases)* _ => #ended });
+        // With `_` for these two, LLVM would check the range of the state before each jump.
+        let ends = locate(quote!(#state_type::Finished | #state_type::Panicked), *head);
+        let dispatch = quote_spanned!(*head=> match #state { #(#cases)* #ends => #ended });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
         match wrapper {
             Some(Wrapper { local, .. }) => {

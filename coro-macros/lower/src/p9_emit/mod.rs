@@ -170,8 +170,12 @@ impl Emitter<'_> {
         quote! {
             impl #generics #states for #state #generics {
                 const FUNCTION: (&str, &str) = (#function, ::core::file!());
-                const FINISHED: Self = Self::Finished;
-                const PANICKED: Self = Self::Panicked;
+
+                #[inline]
+                fn finished() -> Self { Self::Finished }
+
+                #[inline]
+                fn panicked() -> Self { Self::Panicked }
 
                 fn name_and_line(&self) -> (&'static str, ::core::primitive::u32) {
                     match self { #(#cases)* }
