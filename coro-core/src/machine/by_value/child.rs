@@ -1,6 +1,7 @@
 //! An awaited future, polled where it lies in its parent's state.
 
-use core::mem::ManuallyDrop;
+use core::hint::{assert_unchecked, unreachable_unchecked};
+use core::mem::{self, ManuallyDrop};
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
@@ -29,20 +30,27 @@ impl<F, T> Child<F, T> {
     /// # Safety
     ///
     /// `self` must not move until this has returned `false`, and then [`Child::output`] must be
-    /// called before the parent's poll returns.
+    /// called before the parent's poll returns. Once this has returned `false` or panicked, it must not
+    /// be called again.
     #[inline(always)]
     #[track_caller]
     pub unsafe fn is_pending(&mut self, cx: &mut Context<'_>) -> bool
     where
         F: Future<Output = T>,
     {
-        let Progress::Running(future) = &mut self.0 else { return false };
+        let Progress::Running(future) = &mut self.0 else {
+            // SAFETY: the caller does not ask again once the future has finished or panicked.
+            unsafe { unreachable_unchecked() }
+        };
         // SAFETY: the caller keeps `self` in place while the future runs.
         let Poll::Ready(output) = unsafe { Pin::new_unchecked(future) }.poll(cx) else {
             return true;
         };
         // If the future's destructor panics, native async leaks the output, and so do we.
         let output = ManuallyDrop::new(output);
+        // SAFETY: a future cannot change the variant that holds it. LLVM does not know that, and
+        // would test the tag again to see what to drop.
+        unsafe { assert_unchecked(matches!(self.0, Progress::Running(_))) };
         self.0 = Progress::Ending;
         self.0 = Progress::Done(ManuallyDrop::into_inner(output));
         false
@@ -63,7 +71,11 @@ impl<F, T> Child<F, T> {
     pub fn output(self) -> T {
         match self.0 {
             Progress::Done(output) => output,
-            _ => unreachable!("a parent resumed before its child finished"),
+            unfinished => {
+                // To drop it as the panic unwinds, each step would first copy the state to the stack.
+                mem::forget(unfinished);
+                unreachable!("a parent resumed before its child finished")
+            }
         }
     }
 }

@@ -223,6 +223,8 @@ where
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Drop
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 {
+    /// Inlined after the last poll of a child, it comes to nothing.
+    #[inline]
     fn drop(&mut self) {
         if is_in(self.state(), State::START) {
             // SAFETY: the body has not begun. Native async then drops its arguments first to last.
