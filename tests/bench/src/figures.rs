@@ -45,6 +45,8 @@ pub struct Figure {
     pub title: String,
     pub best_peer: &'static str,
     pub ratio: Spread,
+    /// The ratio to native, if the row counts a resume.
+    pub resume: Option<f64>,
     pub table_line: String,
 }
 
@@ -92,9 +94,23 @@ pub fn figures(row: &Row, series: Vec<Series>) -> Vec<Figure> {
             ratio.median,
             verdict(row, ours, &peers).unwrap_or_default(),
         );
-        Figure { title, best_peer: peers[0].contender, ratio, table_line }
+        let native = peers.iter().find(|peer| peer.contender == "native");
+        let resume =
+            native.filter(|_| row.name.starts_with("resume-")).map(|it| ours.ratio_to(it).median);
+        Figure { title, best_peer: peers[0].contender, ratio, resume, table_line }
     };
     ours.iter().map(figure).collect()
+}
+
+/// The median and the worst of the rows that count a resume, if any ran.
+pub fn resume_summary(figures: &[Figure]) -> Option<String> {
+    let ratios: Vec<_> = figures.iter().filter_map(|figure| figure.resume).collect();
+    let bodies = ratios.len();
+    let Spread { median, most, .. } = (bodies > 0).then(|| Spread::of(ratios.into_iter()))?;
+    Some(format!(
+        "Over {bodies} bodies, a resume takes {median:.2} of native's instructions at the median, \
+         and {most:.2} at worst."
+    ))
 }
 
 #[cfg(test)]

@@ -91,13 +91,14 @@ impl Programs {
     }
 }
 
-fn write_docs(figures: &[Figure], frames: &str) -> Result<()> {
+fn write_docs(figures: &[Figure], summaries: &str) -> Result<()> {
     let docs = cargo::repository().join("docs");
     let page = fs::read_to_string(docs.join("performance.md"))?;
     let (before, rest) = page.split_once(FIGURES_BEGIN).context("the figures have no start")?;
     let (_, after) = rest.split_once(FIGURES_END).context("the figures have no end")?;
     let table: String = figures.iter().map(|figure| format!("{}\n", figure.table_line)).collect();
-    let page = format!("{before}{FIGURES_BEGIN}{HEADING}\n{table}\n{frames}\n{FIGURES_END}{after}");
+    let page =
+        format!("{before}{FIGURES_BEGIN}{HEADING}\n{table}\n{summaries}\n{FIGURES_END}{after}");
     fs::write(docs.join("performance.md"), page)?;
     Ok(fs::write(docs.join("performance.svg"), chart::draw(figures))?)
 }
@@ -122,11 +123,15 @@ fn main() -> Result<()> {
             figures.push(figure);
         }
     }
+    let resumes = figures::resume_summary(&figures);
+    if let Some(resumes) = &resumes {
+        println!("\n{resumes}");
+    }
     if wanted(frames::NAME) {
         let frames = frames::summary()?;
         println!("\n{frames}");
         if write {
-            write_docs(&figures, &frames)?;
+            write_docs(&figures, &format!("{}\n\n{frames}", resumes.unwrap_or_default()))?;
         }
     }
     Ok(())

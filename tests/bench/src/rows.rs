@@ -94,13 +94,24 @@ fn machines() -> Vec<Row> {
         unit: Unit::Instructions,
         rounds: 1,
         ..Row::new(&format!("resume-{body}"), title, RESUME.on(body, 100_000), peers)
-            .target(1.3, NATIVE)
+            .target(1.2, NATIVE)
     };
     let frame = |name, work, title| Row::new(name, title, RESUME.on(work, 1), NATIVE).in_bytes();
     let with_c = &["native", "C"];
     vec![
         resume("copy", "Resume a loop that reads into a buffer and writes it", NATIVE),
         resume("calls", "Resume a loop that awaits a function of its own kind", NATIVE),
+        resume("tries", "Resume a loop over ours over a native one, with `?`", NATIVE),
+        resume("owns", "Resume a loop with three owned locals", NATIVE),
+        resume("matches", "Resume a `match` on an enum with owned payloads", NATIVE),
+        resume("selects", "Resume a loop around a `select!`", NATIVE),
+        resume("guards", "Resume a loop that holds a `RefCell`'s guard", NATIVE),
+        resume("session", "Resume a loop of four awaits, one with retries", NATIVE),
+        // Its native twin is an `async gen` block, which only the other program can compile.
+        Row {
+            source: ITERATE.on("step", 100_000),
+            ..resume("stream", "Resume a stream that yields from a buffer", NATIVE)
+        },
         resume("holds", "Resume a loop that holds a 4 KiB struct from `new()`", NATIVE),
         resume("large", "Resume a loop that changes a 4 KiB array", with_c),
         resume("count", "Resume a counting loop, by value", with_c),

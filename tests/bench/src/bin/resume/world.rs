@@ -3,8 +3,8 @@
 use std::future::poll_fn;
 use std::hint::black_box;
 use std::ops::Range;
-use std::{io, mem};
 use std::task::{Context, Poll};
+use std::{io, mem};
 
 /// Gives one byte for each read, and is pending once before each read and each write.
 pub struct Socket {
@@ -67,7 +67,9 @@ impl Ring {
 /// Is pending once. Like a socket that is not ready, it leaves the wake to someone else.
 pub fn pause() -> impl Future<Output = ()> {
     let mut has_paused = false;
-    poll_fn(move |_| if mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
+    poll_fn(
+        move |_| if mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending },
+    )
 }
 
 pub async fn fetch(key: u64) -> io::Result<u64> {
