@@ -1,7 +1,7 @@
 //! An awaited future, polled where it lies in its parent's state.
 
 use core::hint::{assert_unchecked, unreachable_unchecked};
-use core::mem::{self, ManuallyDrop};
+use core::mem::ManuallyDrop;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
@@ -71,11 +71,7 @@ impl<F, T> Child<F, T> {
     pub fn output(self) -> T {
         match self.0 {
             Progress::Done(output) => output,
-            unfinished => {
-                // To drop it as the panic unwinds, each step would first copy the state to the stack.
-                mem::forget(unfinished);
-                unreachable!("a parent resumed before its child finished")
-            }
+            _ => unreachable!("a parent resumed before its child finished"),
         }
     }
 }
