@@ -152,13 +152,11 @@ impl Emitter<'_> {
             .iter()
             .filter(|local| self.cx[**local].origin != Origin::Child);
         let names = Vec::from_iter(held.map(|local| {
-            self.cx[*local]
-                .origin
-                .is_written()
-                .then(|| self.cx[*local].name.clone())
-                .unwrap_or_else(|| storage.name(*local, self.cx))
-                .unraw()
-                .to_string()
+            let name = match self.cx[*local].origin.is_written() {
+                true => self.cx[*local].name.clone(),
+                false => storage.name(*local, self.cx),
+            };
+            name.unraw().to_string()
         }));
         let is_listed = !names.is_empty() && !cut.arms[index].kind.is_label();
         Some(if is_listed {

@@ -168,6 +168,7 @@ pub fn selects(limit: u64) -> u64 {
 }
 
 /// Holds a `RefCell`'s guard across an await in each round.
+#[allow(clippy::await_holding_refcell_ref, reason = "nothing else can reach the cell")]
 #[async_fn]
 pub fn guards(limit: u64) -> u64 {
     let sum = RefCell::new(0);
