@@ -119,7 +119,9 @@ impl Emitter<'_> {
         let ended = self.cx.runtime("polled_after_end");
         let (state, ended) =
             (locate(quote!(*#state), *head), locate(quote!(#ended(#state)), *head));
-        let dispatch = quote_spanned!(*head=> match #state { #(#cases)* _ => #ended });
+        // With `_` for these two, LLVM would check the range of the state before each jump.
+        let ends = locate(quote!(#state_type::Finished | #state_type::Panicked), *head);
+        let dispatch = quote_spanned!(*head=> match #state { #(#cases)* #ends => #ended });
         let step = self.dispatch_loop(TokenStream::new(), dispatch);
         match wrapper {
             Some(Wrapper { local, .. }) => {
@@ -150,13 +152,11 @@ impl Emitter<'_> {
             .iter()
             .filter(|local| self.cx[**local].origin != Origin::Child);
         let names = Vec::from_iter(held.map(|local| {
-            self.cx[*local]
-                .origin
-                .is_written()
-                .then(|| self.cx[*local].name.clone())
-                .unwrap_or_else(|| storage.name(*local, self.cx))
-                .unraw()
-                .to_string()
+            let name = match self.cx[*local].origin.is_written() {
+                true => self.cx[*local].name.clone(),
+                false => storage.name(*local, self.cx),
+            };
+            name.unraw().to_string()
         }));
         let is_listed = !names.is_empty() && !cut.arms[index].kind.is_label();
         Some(if is_listed {
