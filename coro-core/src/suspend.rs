@@ -1,5 +1,6 @@
 //! The ways to suspend. `#[async_fn]` replaces each call, so most of these bodies are only errors. It
-//! leaves one call with `@imported`, which uses the import and proves that the macro is ours.
+//! leaves one call with `@imported`, which uses the import and proves that the macro is ours. For an
+//! editor it leaves each call, with `@stand_in` and an expression of the right type.
 
 /// Waits for anything that is `IntoFuture`, and gives its output. It is `.await`, for an
 /// [`#[async_fn]`](crate::async_fn).
@@ -7,6 +8,9 @@
 macro_rules! await_task {
     (@imported) => {
         ()
+    };
+    (@stand_in $($call:tt)*) => {
+        $($call)*
     };
     ($($future:tt)*) => {
         ::core::compile_error!(
@@ -21,6 +25,9 @@ macro_rules! await_task {
 macro_rules! yield_now {
     (@imported) => {
         ()
+    };
+    (@stand_in $($call:tt)*) => {
+        $($call)*
     };
     ($($nothing:tt)*) => {
         ::core::compile_error!(
@@ -37,6 +44,9 @@ macro_rules! yield_now {
 macro_rules! yield_value {
     (@imported) => {
         ()
+    };
+    (@stand_in $($call:tt)*) => {
+        $($call)*
     };
     ($($value:tt)*) => {
         ::core::compile_error!(
@@ -75,6 +85,9 @@ macro_rules! yield_value {
 macro_rules! wait_until {
     (@imported) => {
         ()
+    };
+    (@stand_in $($call:tt)*) => {
+        $($call)*
     };
     ($condition:expr $(,)?) => {
         while !$condition {

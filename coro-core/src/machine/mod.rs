@@ -93,7 +93,7 @@ pub use protocol::{
     Exchange, Pinning, Polled, Port, Protocol, Sends, Steppable, StreamContext, Streams, Yielding,
     Yields,
 };
-pub use refused::{Awaited, Refused, awaited, resumed};
+pub use refused::{Awaited, Refused, awaited, resumed, waited};
 pub use sugar::{Compared, Order, Overloaded, Scalar, scalar, scalar_place};
 
 pub use crate::__give as give;

@@ -1,4 +1,5 @@
 //! What stands in a function that the macro has refused, so that one mistake gives one error.
+//! An editor is shown the same in every function.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -16,6 +17,11 @@ pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
 
 /// `yield_value!`.
 pub fn resumed<R>(_item: impl Sized) -> R {
+    never()
+}
+
+/// `wait_until!`.
+pub fn waited(_condition: bool, _notify: &impl Sized) {
     never()
 }
 

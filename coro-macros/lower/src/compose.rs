@@ -126,7 +126,7 @@ impl Composition {
             None => quote!(::core::future::ready(#nothing)),
         };
         let outputs = wait(future);
-        quote_spanned!(Span::mixed_site()=> { #statements #outputs })
+        quote!({ #statements #outputs })
     }
 }
 
@@ -369,9 +369,9 @@ impl Select {
         // What an operand has extended has to drop before the handler runs.
         let expr = if self.branches.iter().any(|branch| may_extend_temporary(&branch.future)) {
             let name = names.fresh("winner");
-            quote_spanned!(Span::mixed_site()=> { #conditions let #name = { #statements #winner }; match #name #arms })
+            quote!({ #conditions let #name = { #statements #winner }; match #name #arms })
         } else {
-            quote_spanned!(Span::mixed_site()=> { #conditions #statements match #winner #arms })
+            quote!({ #conditions #statements match #winner #arms })
         };
         let winners = quote!(enum #selected<#(#variants),*> { #(#variants(#variants),)* Else });
         Rewritten { winners: Some(winners), expr }

@@ -18,6 +18,7 @@
 
 mod compile;
 mod compose;
+mod editor;
 mod explain;
 mod fingerprint;
 mod guesses;
@@ -42,6 +43,7 @@ mod stub;
 mod syntax;
 
 pub use compose::Composition;
+pub use editor::expand_for_editor;
 pub use explain::{
     ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, explain_stages,
     is_async_fn,

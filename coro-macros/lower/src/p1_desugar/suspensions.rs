@@ -94,7 +94,7 @@ impl Desugarer<'_> {
     /// `while !condition { suspend }`
     fn wait_until(&mut self, call: &Macro, condition: &Expr, notify: Option<&Expr>) -> Expr {
         let span = first_span(&call.path);
-        let ours = Span::mixed_site().located_at(span);
+        let ours = Span::call_site().located_at(span);
         let notified: Option<Expr> = notify.map(
             |notify| syn::parse_quote_spanned!(ours=> ::coro_core::sync::Notify::notified(&(#notify))),
         );

@@ -161,7 +161,7 @@ impl Normaliser<'_> {
                     let stmts = vec![Stmt::Expr(last, semicolon)];
                     let mut last = ir::block_expr(Block { brace_token, stmts });
                     self.retarget(&mut last);
-                    tail = Some(ir::parenthesised(last, Span::mixed_site()));
+                    tail = Some(ir::parenthesised(last, Span::call_site()));
                 }
                 stmt => {
                     let start = self.scope().steps.len();
@@ -210,7 +210,7 @@ impl Normaliser<'_> {
                 self.retarget(&mut expr);
                 // A `let` that the macro hides would end with the arm. In an expression it is an error.
                 if is_cut_off && matches!(self.cx.node(&expr), Some(Node::Unknown(_))) {
-                    expr = ir::parenthesised(expr, Span::mixed_site());
+                    expr = ir::parenthesised(expr, Span::call_site());
                 }
                 self.run(Stmt::Expr(expr, semicolon));
             }
@@ -235,7 +235,7 @@ impl Normaliser<'_> {
     pub(super) fn stored_operand(&mut self, expr: Expr) -> Expr {
         let local = self.cx.generated_local("value", Origin::Operand);
         self.store_in(local, self.scopes.len() - 1, expr, false);
-        self.cx.moved(local, Span::mixed_site())
+        self.cx.moved(local, Span::call_site())
     }
 
     fn store_in(&mut self, local: LocalId, home: usize, expr: Expr, ends_scope: bool) {
@@ -244,12 +244,12 @@ impl Normaliser<'_> {
         self.store(expr, to);
         if !self.scopes[home].all().any(|declared| declared == local) {
             // No branch gives a value, and the local still needs a type.
-            let never = self.cx.call(Node::Never, Span::mixed_site(), []);
+            let never = self.cx.call(Node::Never, Span::call_site(), []);
             let write = to.sink.statement(never, self.cx);
             self.run(write);
         }
         self.declare_sink(Sink::Local(local));
-        let assume_init = self.cx.call(Node::AssumeInit(local), Span::mixed_site(), []);
+        let assume_init = self.cx.call(Node::AssumeInit(local), Span::call_site(), []);
         self.run(ir::statement(assume_init));
     }
 
@@ -297,7 +297,7 @@ impl Normaliser<'_> {
             if !kept.is_empty() && has_others {
                 *init.expr = this.cx.call(
                     Node::EndWithStatement(kept),
-                    Span::mixed_site(),
+                    Span::call_site(),
                     [ir::take(&mut init.expr)],
                 );
             }
@@ -306,7 +306,7 @@ impl Normaliser<'_> {
                 let temporaries = Vec::from_iter(extended.into_iter().chain(this.scope().all()));
                 if let (Expr::Block(otherwise), false) = (&mut **otherwise, temporaries.is_empty())
                 {
-                    let end = this.cx.call(Node::End(temporaries), Span::mixed_site(), []);
+                    let end = this.cx.call(Node::End(temporaries), Span::call_site(), []);
                     otherwise.block.stmts.insert(0, ir::statement(end));
                 }
             }
@@ -341,7 +341,7 @@ impl Normaliser<'_> {
                 this.push(Step::If(ir::let_expr(pat, value), vec![Step::Run(jump)]));
             });
             if !extended.is_empty() {
-                let end = this.cx.call(Node::End(extended), Span::mixed_site(), []);
+                let end = this.cx.call(Node::End(extended), Span::call_site(), []);
                 this.run(ir::statement(end));
             }
             this.store_scoped(otherwise, Destination::of(Sink::Drop));
@@ -352,7 +352,7 @@ impl Normaliser<'_> {
 
     /// Ends steps that rustc knows, from the source twin, to be unreachable.
     pub(super) fn run_never(&mut self) {
-        let never = self.cx.call(Node::Never, Span::mixed_site(), []);
+        let never = self.cx.call(Node::Never, Span::call_site(), []);
         self.run(ir::statement(never));
     }
 }

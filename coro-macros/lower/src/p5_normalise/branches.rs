@@ -295,7 +295,7 @@ impl Normaliser<'_> {
             }
         }
 
-        let (used, span) = (self.cx.locals_in(guard), Span::mixed_site());
+        let (used, span) = (self.cx.locals_in(guard), Span::call_site());
         for binding in
             self.cx.bindings(pat).into_iter().filter(|binding| used.contains(&binding.local))
         {
@@ -401,11 +401,8 @@ impl Normaliser<'_> {
         self.scoped(ScopeKind::Temporary, |this| {
             let mut value = next;
             if !leaves_nothing {
-                value = this.cx.call(
-                    Node::Temporary(Temporary::default()),
-                    Span::mixed_site(),
-                    [value],
-                );
+                value =
+                    this.cx.call(Node::Temporary(Temporary::default()), Span::call_site(), [value]);
                 value = this.scrutinee(value, &[Case { pat: &pat, suspends }], false);
             }
             this.if_let(pat, value, |this| this.store_scoped(ir::block_expr(body), again));

@@ -28,7 +28,7 @@ fn is_meant(wanted: &Option<Lifetime>, label: &Option<Lifetime>, is_loop: bool) 
 impl Normaliser<'_> {
     pub(super) fn jump(&mut self, target: Target) -> Stmt {
         let node = if self.is_dead { Node::Never } else { Node::Jump(target) };
-        ir::statement(self.cx.call(node, Span::mixed_site(), []))
+        ir::statement(self.cx.call(node, Span::call_site(), []))
     }
 
     pub(super) fn breakable(&self, label: &Option<Lifetime>) -> Option<&Breakable> {

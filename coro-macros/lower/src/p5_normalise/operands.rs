@@ -86,7 +86,7 @@ impl Normaliser<'_> {
             Some(to) => self.store(value, to),
             None => self.cx.error(first_span(&value), "this `break` is outside of any loop"),
         }
-        self.cx.call(Node::Never, Span::mixed_site(), [])
+        self.cx.call(Node::Never, Span::call_site(), [])
     }
 
     pub(super) fn wait(&mut self, mut expr: Expr, has_output: bool) -> Expr {
@@ -234,7 +234,7 @@ impl Normaliser<'_> {
             self.declare(typed);
             *expr = ir::call(
                 self.cx.runtime("same_type"),
-                [self.cx.moved(typed, Span::mixed_site()), ir::take(expr)],
+                [self.cx.moved(typed, Span::call_site()), ir::take(expr)],
             );
         }
         self.scope().steps.insert(index, Step::Run(stmt));
@@ -281,7 +281,7 @@ impl Normaliser<'_> {
             this.run(stmt);
             this.declare_in(home, result);
         });
-        *expr = self.cx.moved(result, Span::mixed_site());
+        *expr = self.cx.moved(result, Span::call_site());
     }
 
     /// Evaluates an operand into a new local.
@@ -354,7 +354,7 @@ impl Normaliser<'_> {
             ReceiverUse::Consumed => {
                 let (at, value) = (
                     first_span(receiver),
-                    self.cx.call(Node::Value, Span::mixed_site(), [ir::take(receiver)]),
+                    self.cx.call(Node::Value, Span::call_site(), [ir::take(receiver)]),
                 );
                 *receiver = ir::consumed(value, method.is_some_and(guesses::unwraps), at, self.cx);
                 let Expr::Field(packed) = receiver else { return None };
@@ -366,15 +366,15 @@ impl Normaliser<'_> {
         }
         let mut outline = call.clone();
         ir::call_parts(&mut outline)?.2.iter_mut().for_each(|arg| *arg = ir::unit());
-        let receiver = self.cx.call(Node::Receiver, Span::mixed_site(), [outline]);
+        let receiver = self.cx.call(Node::Receiver, Span::call_site(), [outline]);
         Some(Receiver::Method(self.store_operand("method", receiver)))
     }
 
     fn call_through(&mut self, method: LocalId, mut call: Expr) -> Expr {
         let args =
             ir::call_parts(&mut call).map(|(.., args)| std::mem::take(args)).unwrap_or_default();
-        let method = self.cx.moved(method, Span::mixed_site());
-        ir::method_call(method, "call", Span::mixed_site(), [ir::tuple(args)])
+        let method = self.cx.moved(method, Span::call_site());
+        ir::method_call(method, "call", Span::call_site(), [ir::tuple(args)])
     }
 
     /// Evaluates the temporary and the indices of a place. The place itself is reached later than
@@ -443,14 +443,14 @@ impl Normaliser<'_> {
     }
 
     pub(super) fn never_run(&mut self, expr: Expr) -> syn::Stmt {
-        let closure = self.cx.call(Node::NeverRun, Span::mixed_site(), [expr]);
+        let closure = self.cx.call(Node::NeverRun, Span::call_site(), [expr]);
         ir::statement(ir::call(self.cx.runtime("infer_from"), [closure]))
     }
 
     /// `+=` evaluates its value first if it is built in, and otherwise its place.
     fn compound(&mut self, compound: &mut syn::ExprBinary) {
         let syn::ExprBinary { left: place, right: value, .. } = compound;
-        let span = Span::mixed_site();
+        let span = Span::call_site();
         if self.cx.suspends(place) {
             let is_unaffected = matches!(**value, Expr::Lit(_))
                 || self

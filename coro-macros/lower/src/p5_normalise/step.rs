@@ -115,7 +115,7 @@ impl Sink {
     pub fn statement(self, value: Expr, cx: &mut Context) -> Stmt {
         ir::statement(match self {
             Self::Unit if ir::may_have_value(&value, cx) => {
-                cx.call(Node::Unit, Span::mixed_site(), [value])
+                cx.call(Node::Unit, Span::call_site(), [value])
             }
             Self::Drop | Self::Unit => value,
             Self::Return => {
@@ -126,7 +126,7 @@ impl Sink {
                     expr,
                 })
             }
-            Self::Local(local) => cx.call(Node::Write(local), Span::mixed_site(), [value]),
+            Self::Local(local) => cx.call(Node::Write(local), Span::call_site(), [value]),
         })
     }
 }

@@ -71,7 +71,7 @@ impl Cutter<'_> {
         let FrameKind::Scope { locals, imports, .. } = &frame.kind else { return };
         self.segments[segment].extend(imports.iter().cloned());
         for &local in locals.iter().filter(|local| self.stack_copies.contains(local)) {
-            let marker = self.cx.call(Node::Reserve(local), Span::mixed_site(), []);
+            let marker = self.cx.call(Node::Reserve(local), Span::call_site(), []);
             self.segments[segment].push(ir::statement(marker));
             frame.part.has_stack_values = true;
         }
@@ -249,7 +249,7 @@ impl Cutter<'_> {
             self.cut.ranges.entry(*local).and_modify(|range| range.start = start);
         }
         if !kept.is_empty() {
-            let end = self.cx.call(Node::EndWithBlock(kept), Span::mixed_site(), []);
+            let end = self.cx.call(Node::EndWithBlock(kept), Span::call_site(), []);
             stmts.insert(0, ir::statement(end));
         }
         stmts.push(Stmt::Expr(value, None));

@@ -10,12 +10,14 @@
 
 mod by_value;
 mod in_place;
+mod locations;
 mod macro_tokens;
 mod restore;
 mod source_twin;
 
 pub use by_value::respell_by_value;
 pub use in_place::{respell_in_place, respell_lowered_twin, spell_layout};
+pub use locations::locate_for_debugger;
 pub use restore::restore_block;
 pub use source_twin::respell_source_twin;
 

@@ -64,6 +64,7 @@ impl Emitter<'_> {
         } else {
             dispatch(quote!(#take(#state)))
         };
+        let step = crate::p8_respell::locate_for_debugger(step, *head);
         let carriers = self.type_carriers();
 
         let types = self.type_parameters();

@@ -36,6 +36,7 @@ impl Emitter<'_> {
             .map(|index| self.variant_doc(index).map(|doc| quote!(#[doc = #doc])));
         let states = quote!(enum #state_type { #(#docs #variants,)* Finished, Panicked });
         let (open, step) = (self.open(&params, layout), self.step(arms));
+        let step = crate::p8_respell::locate_for_debugger(step, generated.head);
         let hidden = captures.as_ref().and_then(|_| self.hide_arguments());
         let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
         let has_layout = quote!(#frame.has_layout(#slots););

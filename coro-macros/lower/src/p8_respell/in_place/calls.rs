@@ -48,7 +48,7 @@ impl Speller<'_> {
             *call = ir::method_call(
                 self.receiver(ir::take(call)),
                 "call",
-                Span::mixed_site(),
+                Span::call_site(),
                 [ir::tuple(values)],
             );
             return;
@@ -58,7 +58,7 @@ impl Speller<'_> {
             ir::walk_expr(self, call);
             // The machine makes this call in a closure, which hides the expected type from it.
             // `Own(..).take()` hides it here too, so that both infer the same types.
-            let at = Span::mixed_site().located_at(first_span(call));
+            let at = Span::call_site().located_at(first_span(call));
             let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [ir::take(call)]);
             return *call = self.after(stored, ir::method_call(unexpected, "take", at, []));
         }
@@ -118,7 +118,7 @@ impl Speller<'_> {
 
     fn receiver_slot(&mut self, owner: LocalId, receiver: &mut Expr) -> Expr {
         let root = ir::root_mut(receiver);
-        let at = root.marker().map_or_else(Span::mixed_site, Ident::span);
+        let at = root.marker().map_or_else(Span::call_site, Ident::span);
         if self.cx.mentioned(root).is_some() {
             return self.slot(owner, at);
         }
@@ -129,7 +129,7 @@ impl Speller<'_> {
     /// `slot.method(..)`: the call written both ways, whose arguments are passed later as a tuple.
     fn method(&mut self, slot: Expr, call: &mut Expr) -> Expr {
         let names = self.name_arguments(call);
-        ir::method_call(slot, "method", Span::mixed_site(), self.both_ways(call, Some(names)))
+        ir::method_call(slot, "method", Span::call_site(), self.both_ways(call, Some(names)))
     }
 
     /// Puts a name in the place of each argument, and gives the tuple of those.

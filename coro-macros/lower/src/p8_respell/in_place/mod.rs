@@ -56,7 +56,7 @@ pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Conte
     let mut arms = Vec::from_iter(arms);
     // Nothing else would give these slots a type.
     for slot in std::mem::take(&mut speller.unused_remainders) {
-        let typed = speller.leaf(slot, Leaf::Typed(&parse_quote!(())), Span::mixed_site());
+        let typed = speller.leaf(slot, Leaf::Typed(&parse_quote!(())), Span::call_site());
         arms[0].stmts.insert(0, ir::statement(typed));
         ir::flatten(&mut arms[0].stmts);
     }
@@ -274,7 +274,7 @@ impl<'a> Speller<'a> {
     }
 
     fn node(&mut self, expr: &mut Expr, node: Node, access: Access) {
-        let at = ir::Marked::marker(expr).map_or_else(Span::mixed_site, Ident::span);
+        let at = ir::Marked::marker(expr).map_or_else(Span::call_site, Ident::span);
         match &node {
             Node::Local(mention) => {
                 if let Some(spelled) = self.mention(*mention, access, at) {

@@ -68,7 +68,7 @@ impl Speller<'_> {
             self.expr(expr, Access::Parts);
             let field = (!is_whole).then(|| Box::new(expr.clone()));
             let slot = match is_whole {
-                true => self.slot(root.local, Span::mixed_site()),
+                true => self.slot(root.local, Span::call_site()),
                 false if is_changed => return None,
                 false => self.field_slot(expr),
             };
@@ -126,7 +126,7 @@ impl Speller<'_> {
         let ends_with_match = matches!(self.cx.node(expr), Some(Node::Temporary(temporary)) if temporary.ends_with_match);
         self.expr(expr, Access::Parts);
         Some(Owner {
-            slot: self.slot(local, Span::mixed_site()),
+            slot: self.slot(local, Span::call_site()),
             local: Some(local),
             stack_copy: None,
             ends_with_match: ends_with_match
@@ -243,7 +243,7 @@ impl Speller<'_> {
     }
 
     fn view(&self, owner: &Owner, pat: &Pat, value: Expr) -> Expr {
-        let place = ir::deref(owner.call("ptr", Span::mixed_site(), []), Span::mixed_site());
+        let place = ir::deref(owner.call("ptr", Span::call_site(), []), Span::call_site());
         self.view_of(place, pat.clone(), value)
     }
 
@@ -341,7 +341,7 @@ impl Speller<'_> {
         pattern::for_each_owned_part(&mut listed, &mut |part| {
             if pattern::is_leftover(part) {
                 let name = self.cx.names.shared(&format!("left{}", values.len() + 1));
-                values.push(owner.call("leftover", Span::mixed_site(), [parse_quote!(&#name)]));
+                values.push(owner.call("leftover", Span::call_site(), [parse_quote!(&#name)]));
                 *part = pattern::binding(name, None);
             }
         });
@@ -483,7 +483,7 @@ impl Speller<'_> {
                 return ir::statement(ir::unit());
             }
             let inits = names.into_iter().map(|(local, name)| {
-                self.leaf(local, Leaf::Init(ir::path(name), None), Span::mixed_site())
+                self.leaf(local, Leaf::Init(ir::path(name), None), Span::call_site())
             });
             let (inits, pat, never) = (Vec::from_iter(inits), &stmt.pat, self.cx.runtime("never"));
             let typed = parse_quote!(|| { let #pat = #never(); #(#inits;)* });
@@ -501,7 +501,7 @@ impl Speller<'_> {
         }
         init.diverge.iter_mut().for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
         if init.diverge.is_some() && matches!(*init.expr, Expr::Block(_)) {
-            *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::mixed_site());
+            *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::call_site());
         }
         // The bindings are taken with no coercion, so there must be none.
         let exact = owner.as_ref().zip(if let Pat::Type(typed) = &stmt.pat {

@@ -53,8 +53,7 @@ impl Speller<'_> {
         if self.is_twin() {
             return ir::call(self.cx.runtime("temporary"), [value]);
         }
-        let (frame, oldest) =
-            (self.cx.names.shared("frame"), self.slot(oldest, Span::mixed_site()));
+        let (frame, oldest) = (self.cx.names.shared("frame"), self.slot(oldest, Span::call_site()));
         ir::call(self.cx.runtime("within"), [parse_quote!(&#frame.scope(#oldest)), value])
     }
 
@@ -80,7 +79,7 @@ impl Speller<'_> {
     pub(super) fn guard_block(&mut self, stmts: &mut Vec<Stmt>) -> Option<()> {
         let [Stmt::Expr(marker, _), before_tail @ .., _] = &stmts[..] else { return None };
         let Node::EndWithBlock(locals) = self.cx.node(marker)? else { return None };
-        let oldest = self.slot(*self.with_remainders(locals).first()?, Span::mixed_site());
+        let oldest = self.slot(*self.with_remainders(locals).first()?, Span::call_site());
         let jumps = self.cx.markers(
             |finder| before_tail.iter().for_each(|stmt| finder.visit_stmt(stmt)),
             |node| matches!(node, Node::Goto { .. }),

@@ -71,7 +71,7 @@ impl Speller<'_> {
     fn make_stack_copy(&mut self, local: LocalId, parts: Expr) -> Vec<Stmt> {
         self.cx.names.import_trait("MovesParts");
         let ([stack_copy, copy_guard], slot) =
-            (self.stack_copy_names(local), self.slot(local, Span::mixed_site()));
+            (self.stack_copy_names(local), self.slot(local, Span::call_site()));
         let (frame, keep_in_sync) =
             (self.cx.names.shared("frame"), self.cx.runtime("keep_in_sync"));
         vec![
