@@ -24,6 +24,7 @@ fn in_place(mut conn: Conn, (low, high): (usize, usize)) -> Result<usize, ()> {
 
 #[async_fn(clone)]
 fn by_value(mut left: u32) -> Box<dyn Display> {
+    #![allow(unused)]
     let mut total = 0;
     while left > 0 {
         yield_now!();

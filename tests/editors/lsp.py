@@ -39,7 +39,11 @@ class Server:
         }
         self.request(
             "initialize",
-            {"rootUri": root.as_uri(), "capabilities": capabilities, "initializationOptions": options},
+            {
+                "rootUri": root.as_uri(),
+                "capabilities": capabilities,
+                "initializationOptions": options,
+            },
         )
         self.send({"method": "initialized", "params": {}})
         while not (status := self.receive().get("params") or {}).get("quiescent"):
@@ -82,7 +86,10 @@ class Server:
         self.opened.add(file)
 
     def ask(self, method: str, file: Path, line: int = 0, column: int = 0, **more: str) -> Any:
-        place = {"textDocument": {"uri": file.as_uri()}, "position": {"line": line, "character": column}}
+        place = {
+            "textDocument": {"uri": file.as_uri()},
+            "position": {"line": line, "character": column},
+        }
         return self.request(f"textDocument/{method}", {**place, **more})
 
     def close(self) -> None:

@@ -99,7 +99,10 @@ class RustAnalyzer(unittest.TestCase):
         self.server.show(file, "\n".join(lines).replace("$", ""))
         answer = self.server.ask("completion", file, line, lines[line].index("$"))
         # rust-analyzer offers these two keywords in no macro's arguments.
-        return {it["filterText"] for it in (answer or {"items": []})["items"]} - {"break", "continue"}
+        return {it["filterText"] for it in (answer or {"items": []})["items"]} - {
+            "break",
+            "continue",
+        }
 
     def holes(self) -> list[int]:
         return [index for index, line in enumerate(EDITED.splitlines()) if line.strip() == HOLE]
@@ -110,7 +113,7 @@ class RustAnalyzer(unittest.TestCase):
             edits = [(it["textDocument"]["uri"], edit) for it in changes for edit in it["edits"]]
             return sorted(self.described(uri, edit["range"]) for uri, edit in edits)
 
-        # A method of `support.rs` is used in both files, and renaming `self` rewrites calls.
+        # The names of `support.rs` are used in both files, and renaming `self` changes the signature.
         for name, place in self.uses():
             if name not in ("closed", "port", "read", "self"):
                 with self.subTest(name=name, place=place):
@@ -124,7 +127,10 @@ class RustAnalyzer(unittest.TestCase):
         for name, place in self.uses():
             with self.subTest(name=name, place=place):
                 ours, native = (
-                    [self.described(it["uri"], it["range"]) for it in self.ask_at("definition", file, name, place)]
+                    [
+                        self.described(it["uri"], it["range"])
+                        for it in self.ask_at("definition", file, name, place)
+                    ]
                     for file in (OURS, NATIVE)
                 )
                 self.assertEqual(ours, native)
@@ -134,7 +140,9 @@ class RustAnalyzer(unittest.TestCase):
         for name, place in self.uses():
             with self.subTest(name=name, place=place):
                 ours, native = (
-                    self.ask_at("hover", file, name, place)["contents"]["value"].replace("_native", "")
+                    self.ask_at("hover", file, name, place)["contents"]["value"].replace(
+                        "_native", ""
+                    )
                     for file in (OURS, NATIVE)
                 )
                 self.assertNotIn("{unknown}", ours)
@@ -152,7 +160,9 @@ class RustAnalyzer(unittest.TestCase):
                 self.assertIn(f"{name}: {expected[name]}", hover)
 
     def test_completion(self) -> None:
-        cases = [(line, it, as_native(it), word) for line in self.holes() for it, word in HALF_TYPED]
+        cases = [
+            (line, it, as_native(it), word) for line in self.holes() for it, word in HALF_TYPED
+        ]
         cases += [(self.holes()[1], it, plain, None) for it, plain in HALF_TYPED_COMPOSITIONS]
         for line, typed, plain, word in cases:
             with self.subTest(line=line, typed=typed):
@@ -185,7 +195,9 @@ class StandIn(unittest.TestCase):
         self.assertNotEqual(built.returncode, 0)
         refused = set()
         for record in map(json.loads, built.stdout.splitlines()):
-            if "took this compiler for rust-analyzer" in record.get("message", {}).get("message", ""):
+            if "took this compiler for rust-analyzer" in record.get("message", {}).get(
+                "message", ""
+            ):
                 span = record["message"]["spans"][0]
                 while span["expansion"]:
                     span = span["expansion"]["span"]
@@ -207,11 +219,12 @@ class Gdb(unittest.TestCase):
         for function in functions(source):
             with self.subTest(function=function.name):
                 ours, native = walks[function.name]
-                print(function, *[[x + 1 if isinstance(x, int) else x for x in w["stops"]] for w in (ours, native)], ours["values"], sep="\n")
                 own = range(function.head, function.end + 1)
                 self.assertEqual([stop for stop in ours["stops"] if stop not in own], [])
                 # Each statement that stands on a line of its own is reached, and in the same order.
-                statements = [line for line in own if lines[line].split("//")[0].rstrip().endswith(";")]
+                statements = [
+                    line for line in own if lines[line].split("//")[0].rstrip().endswith(";")
+                ]
                 statements = [line for line in statements if lines[line].strip() != "};"]
                 first_visits = [
                     list(dict.fromkeys(stop for stop in walk["stops"] if stop in statements))

@@ -68,9 +68,10 @@ fn stand_in(arguments: &TokenStream, item: TokenStream) -> syn::Result<TokenStre
 
     let body = without_suspensions(body.into_token_stream(), &options, Reader::Editor);
     let (refusal, output) = (refusal(), &signature.inferred_output);
+    // The body has braces of its own. Those of a closure could hold no inner attribute.
     let statements = quote! {
         #refusal
-        let _ = async move |#(#inputs),*| -> #output #body;
+        let _ = async move |#(#inputs),*| -> #output { #body };
         #result
     };
     let function = function.with(written, statements);
