@@ -16,7 +16,7 @@ class Server:
         self.process = subprocess.Popen(
             ["rust-analyzer"],
             cwd=root,
-            env={**os.environ, "CARGO_TARGET_DIR": str(root / "target")},
+            env={**os.environ, "CARGO_TARGET_DIR": str(root / "target"), "RA_LOG": "error"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

@@ -163,7 +163,7 @@ class RustAnalyzer(unittest.TestCase):
         cases = [
             (line, it, as_native(it), word) for line in self.holes() for it, word in HALF_TYPED
         ]
-        cases += [(self.holes()[1], it, plain, None) for it, plain in HALF_TYPED_COMPOSITIONS]
+        cases += [(self.holes()[1], it, plain, "") for it, plain in HALF_TYPED_COMPOSITIONS]
         for line, typed, plain, word in cases:
             with self.subTest(line=line, typed=typed):
                 ours = self.complete(OURS, line, typed)
