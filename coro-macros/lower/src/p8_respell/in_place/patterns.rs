@@ -17,7 +17,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::{Leaf, Speller};
@@ -322,7 +322,11 @@ impl Speller<'_> {
             let value = match is_split {
                 true => ir::call(self.cx.runtime("read_binding"), [ir::reference(shown, false)]),
                 false => {
-                    owner.call("take_binding", at, [ir::raw_const(shown), parse_quote!(#choice)])
+                    // If the call began at the binding, rustc would suggest borrowing that, and leave out
+                    // our notes.
+                    let slot = locate(owner.slot.to_token_stream(), first_span(pat));
+                    let operands = [ir::raw_const(shown), parse_quote!(#choice)];
+                    ir::method_call(parse_quote!(#slot), "take_binding", at, operands)
                 }
             };
             values.push(self.after(proof, value));
