@@ -17,7 +17,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::{Leaf, Speller};
@@ -323,8 +323,11 @@ impl Speller<'_> {
                 true => ir::call(self.cx.runtime("read_binding"), [ir::reference(shown, false)]),
                 false => {
                     // If the call began at the binding, rustc would suggest borrowing that, and leave out
-                    // our notes.
-                    let slot = locate(owner.slot.to_token_stream(), first_span(pat));
+                    // our notes. The slot of a field is at the user's scrutinee already.
+                    let slot = match &owner.slot {
+                        Expr::Path(name) => locate(quote!(#name), first_span(pat)),
+                        field => quote!(#field),
+                    };
                     let operands = [ir::raw_const(shown), parse_quote!(#choice)];
                     ir::method_call(parse_quote!(#slot), "take_binding", at, operands)
                 }
