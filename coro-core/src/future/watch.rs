@@ -70,7 +70,7 @@ mod empty {
     }
 
     #[inline(always)]
-    #[expect(clippy::extra_unused_type_parameters)]
+    #[allow(clippy::extra_unused_type_parameters)]
     pub(crate) fn register<F: Walked>() {}
 
     pub(crate) struct WatchedBranch;

@@ -34,9 +34,13 @@ impl<T, P: Protocol> Machine<T, P> {
         ByValue::from_parts(start, step, (), (), ())
     }
 
-    /// Starts with the arguments.
+    /// Starts a machine in place with its arguments, the bytes for its drop flags, and its [`Layout`].
     #[inline]
-    pub fn new<Args>(args: Args) -> Machine<T, P, Args> {
+    pub fn new<Args, L, const FLAGS: usize>(
+        args: Args,
+        _flags: [u8; FLAGS],
+        _layout: L,
+    ) -> Machine<T, P, Args, (), (), L, FLAGS> {
         Machine { args, step: (), _output: PhantomData, _types: PhantomData }
     }
 }
@@ -55,10 +59,10 @@ pub struct Shown<Step, Shows>(Step, Shows);
 /// A reader meets `step` first. rustc checks a closure after a call's other arguments, so it knows the
 /// types in `machine` by then.
 #[inline]
-pub fn poll_fn<T, P: Protocol, Args: Arguments, Step, State, L>(
+pub fn poll_fn<T, P: Protocol, Args: Arguments, Step, State, L, const FLAGS: usize>(
     step: Step,
-    machine: Machine<T, P, Args>,
-) -> Machine<T, P, Args, Direct<Step, P>, State, L>
+    machine: Machine<T, P, Args, (), (), L, FLAGS>,
+) -> Machine<T, P, Args, Direct<Step, P>, State, L, FLAGS>
 where
     Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
 {
@@ -68,10 +72,10 @@ where
 
 /// As [`poll_fn`], for a step in which `?` and `return Err(..)` work. See [`transpose`].
 #[inline]
-pub fn try_poll_fn<T: Fallible, P: Protocol, Args: Arguments, Step, State, L>(
+pub fn try_poll_fn<T: Fallible, P: Protocol, Args: Arguments, Step, State, L, const FLAGS: usize>(
     step: Step,
-    machine: Machine<T, P, Args>,
-) -> Machine<T, P, Args, Wrapping<Step, P>, State, L>
+    machine: Machine<T, P, Args, (), (), L, FLAGS>,
+) -> Machine<T, P, Args, Wrapping<Step, P>, State, L, FLAGS>
 where
     Step: Fn(
         Frame<Args, L>,
@@ -83,18 +87,6 @@ where
 {
     let step = Wrapping(step, PhantomData);
     Machine { args: machine.args, step, _output: PhantomData, _types: PhantomData }
-}
-
-impl<T, P, Args, Step, State, L> Machine<T, P, Args, Step, State, L> {
-    /// Gives it bytes for its drop flags, and a [`Layout`].
-    #[inline]
-    pub fn frame<const FLAGS: usize>(
-        self,
-        _flags: [u8; FLAGS],
-        _layout: L,
-    ) -> Machine<T, P, Args, Step, State, L, FLAGS> {
-        Machine { args: self.args, step: self.step, _output: PhantomData, _types: PhantomData }
-    }
 }
 
 impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: usize>

@@ -14,6 +14,8 @@
 //! Each poll asks for the locals again, and rustc infers their types from how the arms use them.
 //! [`Opened::has_layout`] makes those the types of the layout. It stands after the `loop`, where control
 //! never comes: type inference reads such code, and the borrow checker does not.
+//!
+//! A debug build does not inline these calls, since a debugger would stop at each of them.
 
 use core::marker::PhantomData;
 
@@ -40,7 +42,7 @@ pub struct Frame<Args, L> {
 
 impl<Args, L> Frame<Args, L> {
     /// Starts the poll. The result has to be the step's oldest variable.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open<'poll>(self) -> Opened<'poll, Args, L> {
         Opened { frame: self, poll: PhantomData }
     }
@@ -67,7 +69,7 @@ impl<'poll, Args: Locals, L: Layout> Opened<'poll, Args, L> {
     ///
     /// It has that place in the call of [`has_layout`](Self::has_layout), and the step does to it what
     /// the lowered twin does to its local.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn slot<T: 'poll>(&self, index: usize) -> Slot<T> {
         // SAFETY: the offset is that of a field of the locals.
         let ptr = unsafe { self.frame.locals.add(L::Locals::offset(index)) }.cast();
@@ -79,7 +81,7 @@ impl<'poll, Args: Locals, L: Layout> Opened<'poll, Args, L> {
     /// # Safety
     ///
     /// As for [`slot`](Self::slot).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn local<T: 'poll>(&self, index: usize) -> (*mut T, Slot<T>) {
         // SAFETY: the caller's promise is the same.
         let slot = unsafe { self.slot(index) };

@@ -10,7 +10,7 @@ use super::{Body, Emitter, STOP};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::Form;
-use crate::p8_respell::{GeneratedNames, Plan, Wrapper};
+use crate::p8_respell::{GeneratedNames, Plan, Wrapper, locate_for_debugger};
 use crate::syntax::names::{camel_case, respanned};
 use crate::syntax::source::{as_written, locate, ours_at};
 
@@ -64,7 +64,7 @@ impl Emitter<'_> {
         } else {
             dispatch(quote!(#take(#state)))
         };
-        let step = crate::p8_respell::locate_for_debugger(step, *head);
+        let step = locate_for_debugger(step, *head);
         let carriers = self.type_carriers();
 
         let types = self.type_parameters();

@@ -9,7 +9,7 @@ use super::{Body, Emitter, STOP, Twins};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::SlotTree;
-use crate::p8_respell::{GeneratedNames, Plan, Wrapper, spell_layout};
+use crate::p8_respell::{GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout};
 use crate::syntax::names::respanned;
 use crate::syntax::source::{locate, ours_at};
 
@@ -36,7 +36,7 @@ impl Emitter<'_> {
             .map(|index| self.variant_doc(index).map(|doc| quote!(#[doc = #doc])));
         let states = quote!(enum #state_type { #(#docs #variants,)* Finished, Panicked });
         let (open, step) = (self.open(&params, layout), self.step(arms));
-        let step = crate::p8_respell::locate_for_debugger(step, generated.head);
+        let step = locate_for_debugger(step, generated.head);
         let hidden = captures.as_ref().and_then(|_| self.hide_arguments());
         let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
         let has_layout = quote!(#frame.has_layout(#slots););
@@ -72,8 +72,7 @@ impl Emitter<'_> {
             #states
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
             #allow
-            let #machine = #poll_fn(#closure, #builder::new(#arguments))
-                .frame([0; #flag_bytes], || #never())
+            let #machine = #poll_fn(#closure, #builder::new(#arguments, [0; #flag_bytes], || #never()))
                 #(.shown_by(#shown))*
                 #(.described_by(#captures #described))*;
             #states_impl

@@ -70,6 +70,10 @@ impl Names {
 
     /// As [`Names::fresh`], where it is known which words of the function could be confused with it.
     pub fn fresh_among(&mut self, hint: &str, taken: &BTreeSet<String>) -> Ident {
+        // `part_2` is one of ours, and its next namesake is `part_3` and not `part_2_2`.
+        let numbered = hint.rsplit_once('_').filter(|(_, number)| number.parse::<usize>().is_ok());
+        let hint =
+            numbered.filter(|_| self.generated.contains(hint)).map_or(hint, |(stem, _)| stem);
         let separator = if hint.starts_with(char::is_uppercase) { "" } else { "_" };
         let number = self.numbers.entry(hint.to_owned()).or_insert(1);
         let mut name = hint.to_owned();

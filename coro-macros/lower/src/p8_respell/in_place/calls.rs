@@ -136,7 +136,7 @@ impl Speller<'_> {
     fn name_arguments(&mut self, call: &mut Expr) -> Expr {
         let args = ir::call_parts(call).into_iter().flat_map(|(.., args)| args);
         ir::tuple(args.enumerate().map(|(index, arg)| {
-            let name = if index == 0 { "a".to_owned() } else { format!("a{}", index + 1) };
+            let name = if index == 0 { "arg".to_owned() } else { format!("arg{}", index + 1) };
             *arg = ir::path(self.cx.names.shared(&name));
             arg.clone()
         }))

@@ -100,7 +100,7 @@ impl Speller<'_> {
             .then_some(())?;
         call.args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
 
-        let asked = self.cx.names.shared("asked");
+        let asked = self.cx.names.shared("probe");
         let (mut by_value, mut probe) = (call.clone(), call.clone());
         let copy_guard = self.move_to_stack_copy(local, &mut by_value.receiver);
         let first = match self.stack_copies.contains_key(&local) {
@@ -111,7 +111,7 @@ impl Speller<'_> {
         let (it, place) = (self.it.clone(), &call.receiver);
         let names = ir::tuple(
             (1..=call.args.len())
-                .map(|number| ir::path(self.cx.names.shared(&format!("a{number}")))),
+                .map(|number| ir::path(self.cx.names.shared(&format!("arg{number}")))),
         );
         let Expr::Tuple(params) = &names else { return None };
         let args = ir::tuple(std::mem::replace(&mut probe.args, params.elems.clone()));
@@ -215,7 +215,7 @@ impl Speller<'_> {
         let copy_guard = self.move_to_stack_copy(root.local, &mut in_stack_copy);
         self.expr(&mut assign.left, Access::Assign);
         let [value, guard, asked] =
-            ["value", "_refill", "asked"].map(|hint| self.cx.names.shared(hint));
+            ["value", "_refill", "probe"].map(|hint| self.cx.names.shared(hint));
         let (in_slot, new) = (&assign.left, self.cx.runtime("FieldProbe"));
         let proof = self.prove_deref_chain(&parse_quote!(*&#asked.moves()), in_slot);
         let store = parse_quote!({
