@@ -117,7 +117,7 @@ impl Resolver<'_> {
         };
         if is_in_doubt {
             let [after, never] = ["after", "never"].map(|item| self.cx.runtime(item));
-            let proof = syn::parse_quote!(if false { #never(); let _ = &raw const #left; });
+            let proof = syn::parse_quote!(if false { #never(); #[allow(unreachable_code)] let _ = &raw const #left; });
             *assign.right = ir::call(after, [proof, ir::take(&mut assign.right)]);
         }
     }

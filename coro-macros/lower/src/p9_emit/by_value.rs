@@ -28,7 +28,8 @@ impl Emitter<'_> {
             (0..arms.len()).partition(|&index| cut.arms[index].kind.is_label());
         let as_next = |kind: &'static str, pattern: TokenStream| {
             let kind = (!labels.is_empty()).then(|| self.cx.runtime(kind));
-            kind.map_or(pattern.clone(), |kind| quote!(#kind(#pattern)))
+            kind.map(at_head)
+                .map_or(pattern.clone(), |kind| quote_spanned!(*head=> #kind(#pattern)))
         };
         let cases = TokenStream::from_iter(arms.into_iter().enumerate().map(|(index, arm)| {
             let pattern = as_next(
@@ -37,7 +38,6 @@ impl Emitter<'_> {
             );
             let (output, stmts) =
                 (self.take_output(index).or_else(|| self.take_input(index)), arm.stmts);
-            let pattern = at_head(pattern);
             quote_spanned!(*head=> #pattern => { #output #(#stmts)* })
         }));
         let (ended, panic) = (
@@ -166,12 +166,13 @@ impl Emitter<'_> {
 
     /// Bindings drop from last to first, so the oldest local comes first.
     fn pattern(&self, index: usize) -> TokenStream {
-        let binding = |local| {
-            let (mutability, name) =
-                (self.cx[local].is_mutable.then(|| quote!(mut)), self.name(local));
-            quote!(#mutability #name)
+        let head = self.plan.generated.head;
+        let binding = |local| match (self.name(local), self.cx[local].is_mutable) {
+            (name, true) => locate(quote!(mut #name), head),
+            // It stays at the user's `let`, where rustc may suggest a `mut`.
+            (name, false) => quote!(#name),
         };
-        with_fields(self.path(index), self.held(index).map(binding))
+        with_fields(locate(self.path(index), head), self.held(index).map(binding))
     }
 
     fn start(&self) -> TokenStream {

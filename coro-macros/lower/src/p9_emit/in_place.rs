@@ -12,6 +12,7 @@ use crate::p7_storage::SlotTree;
 use crate::p8_respell::{GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout};
 use crate::syntax::names::respanned;
 use crate::syntax::source::{locate, ours_at};
+use crate::syntax::tokens::find_word;
 
 impl Emitter<'_> {
     pub(super) fn in_place(
@@ -67,7 +68,8 @@ impl Emitter<'_> {
         let flag_bytes = Literal::usize_unsuffixed((params.count() + layout.count()).div_ceil(8));
         let states_impl = self.states_impl(&TokenStream::new(), 0..variants.len());
         let in_place_states = self.cx.runtime("InPlaceStates");
-        let Body { statements: twins, result } = self.twins(&machine, &params, twins);
+        let first_return = ours_at(find_word(step, "return").unwrap_or(head));
+        let Body { statements: twins, result } = self.twins(&machine, &params, twins, first_return);
         let statements = quote! {
             #states
             #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]

@@ -1,23 +1,33 @@
 //! The two twins of a machine in place: closures that rustc checks, and that are never called.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::{Ident, Pat, parse_quote};
+use syn::{Ident, Pat, parse_quote, parse_quote_spanned};
 
 use super::{Body, Emitter, Twins, bounds};
 use crate::guesses;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::SlotTree;
+use crate::syntax::source::locate;
 use crate::syntax::tokens::{for_each_token, is_punct};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
-    pub(super) fn twins(&self, machine: &Ident, params: &SlotTree, twins: Twins) -> Body {
+    pub(super) fn twins(
+        &self,
+        machine: &Ident,
+        params: &SlotTree,
+        twins: Twins,
+        first_return: Span,
+    ) -> Body {
         let (Twins { mut source, mut lowered }, signature) = (twins, self.signature);
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
         // Only its first `return` tells an async closure what to coerce the others to.
         let (output, cx) = (&signature.inferred_output, &self.plan.generated.cx);
-        let typed: syn::Stmt = parse_quote!(let true = true else { return #any::<#output>() };);
+        // An error names the first `return`. If that is the step's too, rustc prints the error only once.
+        let any = locate(any, first_return);
+        let typed: syn::Stmt =
+            parse_quote_spanned!(first_return=> let true = true else { return #any::<#output>() };);
         if !signature.returns_unit && guesses::may_coerce(signature.returns_result, &source) {
             source.stmts.insert(0, typed.clone());
         }

@@ -1,10 +1,6 @@
 pub fn odd_part_squared(
     n: u32,
 ) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
-    use ::coro_core::machine::{
-        ByValue, Goto, Poll, Resume, States, after_end, movable, take,
-    };
-    #[repr(u8)]
     enum State<N> {
         Start { n: N },
         /// line 10: `yield_now!()`
@@ -18,15 +14,10 @@ pub fn odd_part_squared(
         /// After the loop on line 5.
         AfterLoop { odd: Odd },
     }
-    unsafe impl<N> States for State<N> {
-        const FUNCTION: (&str, &str) = ("odd_part_squared", ::core::file!());
-        const LINES: &str = "Start 4, AfterYield 10";
-    }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-    ByValue::new(
-        State::Start { n: movable(n) },
+    let machine = ByValue::new(
+        State::Start { n },
         |state, cx| -> Poll<u32> {
-            yield_now!(@ imported);
             let mut next = Resume(take(state));
             loop {
                 match next {
@@ -53,9 +44,40 @@ pub fn odd_part_squared(
                     Goto(Label::AfterLoop { odd }) => {
                         return Poll::Ready(odd * odd);
                     }
-                    Resume(State::Finished | State::Panicked) => after_end(state),
+                    Resume(State::Finished | State::Panicked) => polled_after_end(state),
                 }
             }
+            /// You may stop here: the rest is for rustc to check, and for `resume_point`.
+            const _: () = ();
+            yield_now!(@ imported);
         },
-    )
+    );
+    #[allow(unreachable_code)]
+    if false {
+        never();
+        _ = movable(n);
+    }
+    impl<N> States for State<N> {
+        const FUNCTION: (&str, &str) = ("odd_part_squared", ::core::file!());
+        #[inline]
+        fn finished() -> Self {
+            Self::Finished
+        }
+        #[inline]
+        fn panicked() -> Self {
+            Self::Panicked
+        }
+        fn name_and_line(&self) -> (&'static str, ::core::primitive::u32) {
+            match self {
+                Self::Start { .. } => ("Start", 4),
+                Self::AfterYield { .. } => ("AfterYield", 10),
+                Self::Finished { .. } => ("Finished", 4),
+                Self::Panicked { .. } => ("Panicked", 4),
+            }
+        }
+    }
+    use ::coro_core::machine::{
+        ByValue, Goto, Poll, Resume, States, movable, never, polled_after_end, take,
+    };
+    machine
 }

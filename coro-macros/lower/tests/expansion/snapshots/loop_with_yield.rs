@@ -1,11 +1,6 @@
 pub fn sum_of_squares(
     n: u32,
 ) -> impl ::core::future::Future<Output = u32> + ::coro_core::Resumable {
-    use ::coro_core::machine::{
-        ByValue, Goto, IntoIterator, Iterator, Poll, Resume, Some, States, after_end,
-        drop, movable, take,
-    };
-    #[repr(u8)]
     enum State<N, Sum, Iter> {
         Start { n: N },
         /// line 9: `yield_now!()`
@@ -17,15 +12,10 @@ pub fn sum_of_squares(
         /// line 6: `for i in 1..=n`
         For { iter: Iter, sum: Sum },
     }
-    unsafe impl<N, Sum, Iter> States for State<N, Sum, Iter> {
-        const FUNCTION: (&str, &str) = ("sum_of_squares", ::core::file!());
-        const LINES: &str = "Start 4, AfterYield 9";
-    }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
-    ByValue::new(
+    let machine = ByValue::new(
         State::Start { n },
         |state, cx| -> Poll<u32> {
-            yield_now!(@ imported);
             let mut next = Resume(take(state));
             loop {
                 match next {
@@ -48,9 +38,36 @@ pub fn sum_of_squares(
                     Resume(State::AfterYield { mut sum, mut iter }) => {
                         next = Goto(Label::For { iter, sum });
                     }
-                    Resume(State::Finished | State::Panicked) => after_end(state),
+                    Resume(State::Finished | State::Panicked) => polled_after_end(state),
                 }
             }
+            /// You may stop here: the rest is for rustc to check, and for `resume_point`.
+            const _: () = ();
+            yield_now!(@ imported);
         },
-    )
+    );
+    impl<N, Sum, Iter> States for State<N, Sum, Iter> {
+        const FUNCTION: (&str, &str) = ("sum_of_squares", ::core::file!());
+        #[inline]
+        fn finished() -> Self {
+            Self::Finished
+        }
+        #[inline]
+        fn panicked() -> Self {
+            Self::Panicked
+        }
+        fn name_and_line(&self) -> (&'static str, ::core::primitive::u32) {
+            match self {
+                Self::Start { .. } => ("Start", 4),
+                Self::AfterYield { .. } => ("AfterYield", 9),
+                Self::Finished { .. } => ("Finished", 4),
+                Self::Panicked { .. } => ("Panicked", 4),
+            }
+        }
+    }
+    use ::coro_core::machine::{
+        ByValue, Goto, IntoIterator, Iterator, Poll, Resume, Some, States, drop, movable,
+        polled_after_end, take,
+    };
+    machine
 }

@@ -3,53 +3,82 @@ pub fn double(
 ) -> impl ::core::future::Future<
     Output = Result<u32, ParseIntError>,
 > + ::coro_core::Resumable {
-    use ::coro_core::machine::{
-        Machine, Own, Pending, Ready, Slot, States, any, drop, never, temporary, yielded,
-    };
-    #[repr(u8)]
     enum State {
         Start,
         /// line 8: `yield_now!()`, holding text, number
         AfterYield,
+        Finished,
+        Panicked,
     }
     #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
-    let step = Machine::<Result<u32, ParseIntError>>::in_place((text,))
-        .try_step(|frame, (text,), cx, wrap| unsafe {
+    let machine = try_poll_fn(
+        move |frame, args, state, cx, transpose| unsafe {
+            let frame = &frame.open();
+            let (number, number_slot) = frame.local(0);
+            return transpose(
+                loop {
+                    match *state {
+                        State::Start => {
+                            Slot::<u32>::init(number_slot, text.parse()?);
+                            *state = State::AfterYield;
+                            cx.waker().wake_by_ref();
+                            break Pending;
+                        }
+                        State::AfterYield => {
+                            break Ready(Ok(number_slot.take() * 2));
+                        }
+                        State::Finished | State::Panicked => polled_after_end(state),
+                    }
+                },
+            );
+            /// You may stop here: the rest is for rustc to check, and for `resume_point`.
+            frame.has_layout((number_slot,));
             yield_now!(@ imported);
-            let (frame, state, (number,)) = frame.open(|it| it.link(never()));
-            loop {
-                match *state {
-                    State::Start => {
-                        Slot::<u32>::init(number, (*text.ptr()).parse()?);
-                        *state = State::AfterYield;
-                        cx.waker().wake_by_ref();
-                        return wrap(Pending);
-                    }
-                    State::AfterYield => {
-                        return wrap(Ready(Ok(number.take() * 2)));
-                    }
-                }
-            }
-        })
-        .frame([0; 1], || never());
-    /// You may stop here: the rest is for `resume_point`, and for rustc to check. It never runs.
-    unsafe impl States for State {
+        },
+        Machine::<Result<u32, ParseIntError>>::new((), [0; 1], || never()),
+    );
+    impl States for State {
         const FUNCTION: (&str, &str) = ("double", ::core::file!());
-        const LINES: &str = "Start 6, AfterYield 8";
+        #[inline]
+        fn finished() -> Self {
+            Self::Finished
+        }
+        #[inline]
+        fn panicked() -> Self {
+            Self::Panicked
+        }
+        fn name_and_line(&self) -> (&'static str, ::core::primitive::u32) {
+            match self {
+                Self::Start { .. } => ("Start", 6),
+                Self::AfterYield { .. } => ("AfterYield", 8),
+                Self::Finished { .. } => ("Finished", 6),
+                Self::Panicked { .. } => ("Panicked", 6),
+            }
+        }
     }
-    step.written_as(async move |(text,)| {
-        let true = true else { return any::<Result<u32, ParseIntError>>() };
-        let number: u32 = text.parse()?;
-        (yielded()).await;
-        Ok(number * 2)
-    });
+    unsafe impl InPlaceStates for State {
+        const START: Self = Self::Start;
+    }
+    machine
+        .written_as(async move |()| {
+            let true = true else { return any::<Result<u32, ParseIntError>>() };
+            let number: u32 = text.parse()?;
+            (yielded()).await;
+            Ok(number * 2)
+        });
     #[allow(warnings, unused, clippy::all)]
-    step.checked_by(async move |(mut text,)| {
-        let true = true else { return any::<Result<u32, ParseIntError>>() };
-        let mut number;
-        number = temporary::<u32>(text.parse()?);
-        drop(yielded().await);
-        return Ok(Own(number).take() * 2);
-        never();
-    })
+    let machine = machine
+        .checked_by(async move |()| {
+            let true = true else { return any::<Result<u32, ParseIntError>>() };
+            let mut number;
+            number = temporary::<u32>(text.parse()?);
+            drop(yielded().await);
+            return Ok(Own(number).take() * 2);
+            never();
+        });
+    use ::coro_core::machine::{
+        InPlaceStates, Machine, Own, Pending, Ready, Slot, States, any, drop, never,
+        polled_after_end, temporary, try_poll_fn, yielded,
+    };
+    machine
 }
