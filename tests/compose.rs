@@ -344,3 +344,31 @@ fn busy_children_do_not_defeat_a_timeout() {
         assert!(block_on(time::timeout(Duration::from_millis(5), busy)).is_err());
     }
 }
+
+#[test]
+fn try_join_is_send_with_an_error_that_has_a_lifetime() {
+    type Error = Box<dyn std::error::Error + Send + Sync>;
+
+    async fn one() -> Result<u8, Error> {
+        Ok(1)
+    }
+
+    #[async_fn]
+    fn two() -> Result<u8, Error> {
+        let (first, second) = try_join!(one(), one())?;
+        Ok(first + second)
+    }
+
+    let sent: Box<dyn Future<Output = _> + Send> = Box::new(two());
+    assert_eq!(block_on(Box::into_pin(sent)).unwrap(), 2);
+}
+
+#[test]
+fn a_fragment_of_another_macro_keeps_its_precedence_in_native_async() {
+    macro_rules! doubled {
+        ($sum:expr) => {
+            async { (join!(async { $sum * 2 }), select! { () = async {} => $sum * 2 }) }
+        };
+    }
+    assert_eq!(block_on(doubled!(1 + 1)), ((4,), 4));
+}

@@ -29,7 +29,8 @@ fn swap(tokens: TokenStream, name: &str) -> TokenStream {
     let tokens = Vec::from_iter(tokens);
     let swapped =
         tokens.iter().enumerate().map(|(index, token)| match (token, &tokens[index + 1..]) {
-            (TokenTree::Group(group), _) => {
+            // A macro can tell whether its arguments have been rebuilt, so the others stay as they are.
+            (TokenTree::Group(group), _) if has_either(&group.stream(), name) => {
                 let mut swapped = Group::new(group.delimiter(), swap(group.stream(), name));
                 swapped.set_span(group.span());
                 swapped.into()
@@ -46,4 +47,12 @@ fn swap(tokens: TokenStream, name: &str) -> TokenStream {
             _ => token.clone(),
         });
     swapped.collect()
+}
+
+fn has_either(tokens: &TokenStream, name: &str) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        TokenTree::Group(group) => has_either(&group.stream(), name),
+        TokenTree::Ident(word) => [OWN_NAME, name].contains(&word.to_string().as_str()),
+        _ => false,
+    })
 }

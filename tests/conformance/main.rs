@@ -241,12 +241,14 @@ cases! {
         glob_hides_no_local
         inner_local_ends_with_block
         macro_changes_local
+        macro_fragments
         macro_matches_on_tokens
         macro_names_module_items
         macro_redefined_in_body
         macro_sees_its_fields
         macros_that_look_standard
         methods_like_a_slots
+        numbered_namesakes
         one_thing_two_spellings
         own_info_and_bail
         own_len_on_a_reference

@@ -105,7 +105,7 @@ fn a_million_parked_tasks_run_to_the_end_and_give_their_memory_back() {
     });
     assert_eq!((WAKERS.with_borrow(Vec::len), ENDED.get()), (TASKS, 0));
     // The header, and room for the result.
-    assert_eq!(parked as usize, TASKS * (8 * size_of::<usize>() + 8));
+    assert_eq!(parked as usize, TASKS * (size_of::<[usize; 8]>() + 8));
 
     let freed = bytes_kept_by(|| {
         WAKERS.with_borrow_mut(|wakers| wakers.drain(..).for_each(Waker::wake));

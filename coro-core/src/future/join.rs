@@ -154,10 +154,10 @@ pin_project! {
 }
 
 /// Waits for every part of a `join!`. `flatten` makes one tuple of the pairs.
-pub fn all_of<List: Parts<Error = Infallible>, T>(
+pub fn all_of<List: Parts<Outputs = Outputs, Error = Infallible>, Outputs, T>(
     order: JoinOrder,
     parts: List,
-    flatten: impl Fn(List::Outputs) -> T,
+    flatten: impl Fn(Outputs) -> T,
 ) -> impl Future<Output = T> {
     walked(Join {
         parts,
@@ -168,11 +168,13 @@ pub fn all_of<List: Parts<Error = Infallible>, T>(
 }
 
 /// As [`all_of`], for a `try_join!`. The first error ends the wait.
-pub fn try_all_of<List: Parts, T>(
+///
+/// With `List::Error` in the place of `E`, rustc could not prove `Send` for an error that has a lifetime.
+pub fn try_all_of<List: Parts<Outputs = Outputs, Error = E>, Outputs, E, T>(
     order: JoinOrder,
     parts: List,
-    flatten: impl Fn(List::Outputs) -> T,
-) -> impl Future<Output = Result<T, List::Error>> {
+    flatten: impl Fn(Outputs) -> T,
+) -> impl Future<Output = Result<T, E>> {
     walked(Join {
         parts,
         finish: move |result: Result<_, _>| result.map(&flatten),

@@ -1,5 +1,6 @@
 //! Builds a task's tree as it is polled. A machine joins it then, and leaves when it ends or drops.
 
+use alloc::boxed::Box;
 use core::cell::Cell;
 use core::task::Poll;
 use std::rc::Rc;
@@ -80,9 +81,9 @@ pub(crate) trait Described: Resumable + Sized {
     }
 }
 
-/// A machine's hold on its node.
+/// A machine's hold on its node. It is one word, so that a small machine still fits its `Protothread`.
 #[derive(Default)]
-pub(crate) struct Watched(Option<Listed>);
+pub(crate) struct Watched(Option<Box<Listed>>);
 
 /// Keeps a machine among the children of the node that last polled it.
 struct Listed {
@@ -103,12 +104,12 @@ impl Watched {
         let node = self.0.take().map(|old| Arc::clone(&old.node)).unwrap_or_default();
         let branch = parent.branch.as_ref().map(|branch| branch.id);
         lock(&parent.node.children).insert(node.id, Child { node: Arc::clone(&node), branch });
-        &self.0.insert(Listed { node, parent: Arc::downgrade(&parent.node) }).node
+        &self.0.insert(Box::new(Listed { node, parent: Arc::downgrade(&parent.node) })).node
     }
 
     /// Formats the locals of `machine`, whose field this is, and goes on into its child.
     pub(crate) fn walk(&self, machine: &impl Described, walk: &mut Walk<'_>) {
-        let Some(Listed { node, .. }) = &self.0 else { return };
+        let Some(Listed { node, .. }) = self.0.as_deref() else { return };
         let mut visitor = Visitor::new(machine.resume_point(), Some(walk));
         machine.describe(&mut visitor);
         let locals = visitor.description.locals;

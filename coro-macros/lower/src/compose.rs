@@ -21,12 +21,14 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
+use syn::visit_mut::VisitMut;
 use syn::{Attribute, Expr, Ident, Pat, Token};
 
 use crate::guesses::{is_binding, is_constructor, subject};
 use crate::ir::Place;
 use crate::ir::pattern::blank_where;
 use crate::prepare::check_depth;
+use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::names::{Names, camel_case, respanned, snake_case};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::first_span;
@@ -73,11 +75,13 @@ impl Composition {
             return quote!(::coro_core::machine::Ours);
         }
         let mut names = Names::avoiding(input.clone());
-        match self.rewrite(input, &mut names, "__Selected", &|future| quote!(#future.await)) {
-            Ok(Rewritten { winners: None, expr }) => expr,
-            Ok(Rewritten { winners, expr }) => quote!({ #winners #expr }),
-            Err(error) => error.into_compile_error(),
-        }
+        let rewritten = self.rewrite(input, &mut names, "__Selected", &|it| quote!(#it.await));
+        let expanded = rewritten.and_then(|Rewritten { winners, expr }| {
+            let mut expr = syn::parse2(expr)?;
+            KeepPrecedence.visit_expr_mut(&mut expr);
+            Ok(if winners.is_some() { quote!({ #winners #expr }) } else { quote!(#expr) })
+        });
+        expanded.unwrap_or_else(syn::Error::into_compile_error)
     }
 
     /// `wait` writes the one suspension. The enum of a `select!` is named after `enum_hint`.

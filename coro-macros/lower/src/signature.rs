@@ -13,6 +13,7 @@ use crate::guesses;
 use crate::options::Options;
 use crate::prepare::Function;
 use crate::protocol::{inferred, returned_type};
+use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::names::{Names, respanned};
 use crate::syntax::source::{Source, text_of};
 use crate::syntax::tokens::{count_word, first_span};
@@ -59,6 +60,7 @@ impl Signature {
     pub fn new(function: &Function, options: &Options, names: &mut Names) -> Self {
         let mut syntax = function.signature.clone();
         let source = Source::new(syntax.ident.span(), syntax.to_token_stream());
+        KeepPrecedence.visit_signature_mut(&mut syntax);
         let is_open = options.future || (function.may_be_overridden() && !options.is_generator);
         let bounds = [
             (!is_open).then(|| quote!(+ ::coro_core::Resumable)),

@@ -63,7 +63,7 @@ pub struct CustomDeref;
 
 /// What a [`DerefChain`] must end in.
 #[diagnostic::on_unimplemented(
-    message = "this goes through a custom `Deref`, which would run after the operands that keep_in_sync",
+    message = "this goes through a custom `Deref`, which would run after the operands that follow",
     label = "a suspension is within reach of this place",
     note = "dereference it first, with `let target = &*place;` or `&mut *place`"
 )]
@@ -106,7 +106,7 @@ impl<P: StandardPointer> StandardPointer for core::pin::Pin<P> {}
 
 /// An `Index` that only checks bounds.
 #[diagnostic::on_unimplemented(
-    message = "indexing `{Self}` would run after the operands that keep_in_sync",
+    message = "indexing `{Self}` would run after the operands that follow",
     label = "a suspension is within reach of this place",
     note = "index it first, with `let element = &place[index];` or `&mut place[index]`"
 )]

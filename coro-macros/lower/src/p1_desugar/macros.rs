@@ -11,6 +11,7 @@ use super::{Desugarer, Enclosure, library};
 use crate::guesses;
 use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro};
 use crate::syntax::format_string::captured_names;
+use crate::syntax::fragments::ungroup;
 use crate::syntax::names::respanned;
 use crate::syntax::source::text_of;
 use crate::syntax::tokens::{
@@ -310,7 +311,7 @@ impl Built {
         self.arguments.push(Argument::Verbatim(string.to_token_stream()));
         rest.iter().for_each(|argument| self.borrow(argument.name.clone(), &argument.value));
         if let Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(string), .. }) =
-            sugar::ungroup(string.value.clone())
+            ungroup(string.value.clone())
         {
             for name in captures(&string.token()) {
                 if !rest.iter().any(|given| {
@@ -329,9 +330,7 @@ impl Built {
     /// That of a panic. Before edition 2021, one that stands alone is a value of any type, for `lone`.
     fn message(&mut self, written: &[Written], lone: fn(&mut Self, &Expr)) {
         match written {
-            [only]
-                if matches!(sugar::ungroup(only.value.clone()), Expr::Lit(_) | Expr::Macro(_)) =>
-            {
+            [only] if matches!(ungroup(only.value.clone()), Expr::Lit(_) | Expr::Macro(_)) => {
                 self.format(written, Argument::MaybeCaptured);
             }
             [only] => lone(self, &only.value),

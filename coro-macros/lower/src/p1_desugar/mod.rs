@@ -22,6 +22,7 @@ use syn::{Block, Expr, Item, Meta, Stmt, Token};
 use crate::guesses;
 use crate::ir::{self, Context, Node};
 use crate::signature::Signature;
+use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{count_word, first_span, last_name};
 
@@ -51,6 +52,9 @@ pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Des
         item_blocks: Vec::new(),
     };
     desugarer.visit_block_mut(&mut block);
+    // Types, constants and items are not desugared, and may hold fragments too.
+    KeepPrecedence.visit_block_mut(&mut block);
+    desugarer.items.iter_mut().for_each(|item| KeepPrecedence.visit_item_mut(item));
     // What is left of macros is in types, patterns and items.
     let mut finder = MacroFinder(false);
     finder.visit_block(&block);
@@ -175,7 +179,7 @@ impl VisitMut for Desugarer<'_> {
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
-            Expr::Group(group) => *expr = sugar::ungroup(ir::take(&mut group.expr)),
+            Expr::Group(_) => KeepPrecedence.visit_expr_mut(expr),
             Expr::Assign(assign) if sugar::destructures(&assign.left) => {
                 *expr = sugar::destructuring(assign.clone(), &mut self.cx.names);
             }

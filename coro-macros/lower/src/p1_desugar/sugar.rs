@@ -46,21 +46,6 @@ pub fn is_field_name(word: &Word<'_>) -> bool {
             if (is_punct(first, '=') && !is_punct(second, '=')) || (word.ident == "target" && is_punct(first, ':')))
 }
 
-/// rustc ignores the invisible group around a macro's `$e`, so precedence needs parentheses.
-pub fn ungroup(inner: Expr) -> Expr {
-    match inner {
-        Expr::Group(group) => ungroup(*group.expr),
-        Expr::Path(_)
-        | Expr::Lit(_)
-        | Expr::Call(_)
-        | Expr::MethodCall(_)
-        | Expr::Macro(_)
-        | Expr::Block(_)
-        | Expr::Paren(_) => inner,
-        _ => parse_quote!((#inner)),
-    }
-}
-
 pub fn destructures(left: &Expr) -> bool {
     match left {
         Expr::Paren(paren) => destructures(&paren.expr),

@@ -138,7 +138,7 @@ pub fn assign_storage(
     let mut names = names::choose(&form, cut, &short_lived, &uses, resolved, cx);
     // A panic names the user's line only if the expression starts with a token that counts as theirs.
     names.values_mut().for_each(|name| name.set_span(signature.name.span()));
-    let twin_names = names::in_twin(&names, resolved, cx);
+    let twin_names = names::in_twin(&names, &uses, resolved, cx);
     let mut slot_names = names::of_slots(&form, &names, cx);
     slot_names.values_mut().for_each(|name| name.set_span(signature.name.span()));
     Storage { form, entries, names, slot_names, twin_names, uses }

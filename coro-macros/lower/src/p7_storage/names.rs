@@ -79,13 +79,18 @@ pub fn choose(
             || resolved.params.contains(&local);
         let fresh = match () {
             () if cx[local].origin == Origin::Captured => continue,
-            () if name == "self" && is_slot(&local) && in_macros.contains(&name) => {
+            () if name == "self"
+                && is_slot(&local)
+                && (cx.names.has_unknown_macro || in_macros.contains(&name)) =>
+            {
                 // Macros know the local as `this`, so its slot needs another name.
                 cx.names.shared("this");
                 cx.names.fresh("this_ptr")
             }
             () if name == "self" => cx.names.shared("this"),
-            () if is_slot(&local) && in_macros.contains(&name) => {
+            // A macro such as `include!` may name a local that is not among its arguments. It must not
+            // find a pointer where the twins have the local.
+            () if is_slot(&local) && (cx.names.has_unknown_macro || in_macros.contains(&name)) => {
                 cx.names.fresh(&format!("{name}_ptr"))
             }
             () if is_slot(&local) => cx.names.fresh_among(&name, &hiding_slots),
@@ -142,10 +147,12 @@ pub fn of_slots(
 /// rustc then words an error there as it does in the source twin, and prints it once.
 pub fn in_twin(
     names: &BTreeMap<LocalId, Ident>,
+    uses: &[Use],
     resolved: &Resolved,
     cx: &mut Context,
 ) -> BTreeMap<LocalId, Ident> {
     let mut ambiguous = ambiguous_names(resolved, cx);
+    let mut keep_their_name = named_by_macros_alone(names, uses, resolved, cx);
     // A macro that changes a local gets a binding under its name, which must not hide the local itself.
     let unknown = cx
         .all_nodes()
@@ -156,14 +163,45 @@ pub fn in_twin(
             .any(|local| guesses::macro_use(unknown, name, &cx[*local]) == MacroUse::Exclusive)
         {
             ambiguous.insert(name.unraw().to_string());
+            keep_their_name.retain(|local| cx[*local].name != *name);
         }
     }
     let renamed = names.iter().filter_map(|(&local, name)| {
         if cx[local].name == "self" {
             return Some((local, respanned(&cx.names.shared("this"), name.span())));
         }
-        (!cx[local].origin.is_written() || ambiguous.contains(&text(local, cx)))
-            .then(|| (local, name.clone()))
+        let is_ambiguous =
+            ambiguous.contains(&text(local, cx)) && !keep_their_name.contains(&local);
+        (!cx[local].origin.is_written() || is_ambiguous).then(|| (local, name.clone()))
     });
-    renamed.collect()
+    let renamed = BTreeMap::from_iter(renamed);
+    let as_written =
+        cx.local_ids().filter(|it| cx[*it].origin.is_written() && !renamed.contains_key(it));
+    let as_written = BTreeSet::from_iter(as_written.map(|local| text(local, cx)));
+    if let Some(name) = renamed.values().find(|name| as_written.contains(&name.unraw().to_string()))
+    {
+        cx.fault(format!("two locals are both called `{name}`"));
+    }
+    renamed
+}
+
+/// In `let text = text.to_owned(); .. log!(text)`, macros name only one of two locals. If the other is
+/// renamed, that one can keep its name in the twin, and the macro needs no binding there.
+fn named_by_macros_alone(
+    names: &BTreeMap<LocalId, Ident>,
+    uses: &[Use],
+    resolved: &Resolved,
+    cx: &Context,
+) -> BTreeSet<LocalId> {
+    let named = uses.iter().filter(|used| used.lent_to == Some(Borrower::UnknownMacro));
+    let named = BTreeSet::from_iter(named.map(|used| used.mention.local));
+    let is_alone = |&local: &LocalId| {
+        let name = text(local, cx);
+        let is_namesake =
+            |&it: &LocalId| it != local && cx[it].origin.is_written() && text(it, cx) == name;
+        let mut namesakes = cx.local_ids().filter(is_namesake);
+        !resolved.free_names.contains(&name)
+            && namesakes.all(|other| names.contains_key(&other) && !named.contains(&other))
+    };
+    named.iter().copied().filter(is_alone).collect()
 }

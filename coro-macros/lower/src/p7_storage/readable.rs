@@ -44,7 +44,9 @@ pub fn choose_shown(cut: &mut Cut, entries: &mut [Entry], form: &Form, cx: &Cont
             let is_shadowed = in_scope[index + 1..]
                 .iter()
                 .any(|&newer| cx[newer].origin.is_written() && cx[newer].name == cx[local].name);
-            let is_valid = is_certainly_held || facts.is_readable(local, entry, &arm.kind);
+            let is_valid = is_certainly_held
+                || cx[local].origin == Origin::Captured
+                || facts.is_readable(local, entry, &arm.kind);
             Shown { local, is_read: is_valid && !is_shadowed }
         });
         entry.shown = shown.collect();

@@ -34,6 +34,7 @@ impl Locator {
         let mut tokens = Vec::from_iter(tokens);
         for statement in tokens.split_inclusive_mut(|it| is_punct(it, ';') || is_block(it)) {
             near = statement.iter().find_map(|token| self.first_location(token)).unwrap_or(near);
+            let mut follows_bang = false;
             for token in statement {
                 let mut span = token.span();
                 if span.start() == self.attribute {
@@ -41,9 +42,12 @@ impl Locator {
                 } else {
                     near = span;
                 }
-                if let TokenTree::Group(group) = token {
+                // A macro must get the same arguments as in the twins. See `syntax/fragments.rs`.
+                if let (TokenTree::Group(group), false) = (&mut *token, follows_bang) {
                     *group = Group::new(group.delimiter(), self.list(group.stream(), near));
                 }
+                follows_bang =
+                    is_punct(token, '!') || (follows_bang && matches!(token, TokenTree::Ident(_)));
                 token.set_span(span);
             }
         }

@@ -1,8 +1,8 @@
 //! Picks names that cannot collide with the user's.
 //!
 //! Hygiene protects neither type names nor a printed expansion, so the names differ as text. A
-//! `macro_rules!` from outside cannot see them. A procedural macro can, but the twins lack them,
-//! and so fail to compile if it names one.
+//! `macro_rules!` from outside cannot see them. A procedural macro can, but the source twin lacks
+//! them, and so fails to compile if it names one.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -72,18 +72,19 @@ impl Names {
     pub fn fresh_among(&mut self, hint: &str, taken: &BTreeSet<String>) -> Ident {
         // `part_2` is one of ours, and its next namesake is `part_3` and not `part_2_2`.
         let numbered = hint.rsplit_once('_').filter(|(_, number)| number.parse::<usize>().is_ok());
-        let hint =
+        let mut name = hint.to_owned();
+        let stem =
             numbered.filter(|_| self.generated.contains(hint)).map_or(hint, |(stem, _)| stem);
         let separator = if hint.starts_with(char::is_uppercase) { "" } else { "_" };
-        let number = self.numbers.entry(hint.to_owned()).or_insert(1);
-        let mut name = hint.to_owned();
+        let number = self.numbers.entry(stem.to_owned()).or_insert(1);
         while taken.contains(&name)
+            || (name != hint && self.written.contains(&name))
             || self.imports.borrow().contains(name.as_str())
             || is_reserved(&name)
             || !self.generated.insert(name.clone())
         {
             *number += 1;
-            name = format!("{hint}{separator}{number}");
+            name = format!("{stem}{separator}{number}");
         }
         // With `mixed_site`, a debugger would show each use of the name at the attribute.
         Ident::new(&name, Span::call_site())

@@ -2,6 +2,8 @@
 
 use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
 
+use super::tokens::is_punct;
+
 const LONGEST_TEXT: usize = 72;
 
 /// A piece of the function, on one line.
@@ -23,9 +25,12 @@ impl Source {
 
 /// Makes rustc point at `at` for an error in generated `tokens`. They keep their hygiene.
 pub fn locate(tokens: TokenStream, at: Span) -> TokenStream {
+    let mut follows_bang = false;
     let relocate = |mut token: TokenTree| {
         let span = token.span().located_at(at);
-        if let TokenTree::Group(group) = &token {
+        // A macro's arguments are not rebuilt. See `fragments.rs`.
+        let is_arguments = std::mem::replace(&mut follows_bang, is_punct(&token, '!'));
+        if let (TokenTree::Group(group), false) = (&token, is_arguments) {
             token = Group::new(group.delimiter(), locate(group.stream(), at)).into();
         }
         token.set_span(span);

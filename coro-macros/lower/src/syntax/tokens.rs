@@ -4,6 +4,8 @@ use proc_macro2::{Group, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Ident;
 
+use super::fragments::keep_precedence;
+
 /// Visits every token that is not a group.
 pub fn for_each_token(tokens: TokenStream, visit: &mut dyn FnMut(&TokenTree)) {
     for token in tokens {
@@ -46,12 +48,20 @@ pub fn replace_words(
     tokens: TokenStream,
     replace: &mut dyn FnMut(Word<'_>) -> Option<TokenStream>,
 ) -> TokenStream {
+    with_words_replaced(tokens.clone(), replace).unwrap_or(tokens)
+}
+
+/// `None` if no word is replaced, so that the tokens need not be rebuilt. See `fragments.rs`.
+fn with_words_replaced(
+    tokens: TokenStream,
+    replace: &mut dyn FnMut(Word<'_>) -> Option<TokenStream>,
+) -> Option<TokenStream> {
     let tokens = Vec::from_iter(tokens);
     let punct = |index: Option<usize>| match index.and_then(|index| tokens.get(index)) {
         Some(TokenTree::Punct(punct)) => Some((punct.as_char(), punct.spacing())),
         _ => None,
     };
-    let mut replaced = TokenStream::new();
+    let mut replacements = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         let is_qualified = match (punct(index.checked_sub(2)), punct(index.checked_sub(1))) {
             (Some(('.', Spacing::Joint)), Some(('.', _))) => false,
@@ -63,18 +73,19 @@ pub fn replace_words(
             (punct(Some(index + 1)), punct(Some(index + 2))),
             (Some((':', Spacing::Joint)), Some((':', _))) | (Some(('!', Spacing::Alone)), _)
         );
-        match token {
+        replacements.push(match token {
             TokenTree::Ident(ident) if !is_qualified && !is_prefix => {
-                let word = Word { ident, before: &tokens[..index], after: &tokens[index + 1..] };
-                replaced.extend(replace(word).unwrap_or_else(|| token.clone().into()));
+                replace(Word { ident, before: &tokens[..index], after: &tokens[index + 1..] })
             }
-            TokenTree::Group(group) => {
-                replaced.extend([regroup(group, replace_words(group.stream(), replace))]);
-            }
-            _ => replaced.extend([token.clone()]),
-        }
+            TokenTree::Group(group) => with_words_replaced(group.stream(), replace)
+                .map(|inner| keep_precedence(regroup(group, inner)).into()),
+            _ => None,
+        });
     }
-    replaced
+    replacements.iter().any(Option::is_some).then(|| {
+        let pairs = replacements.into_iter().zip(tokens);
+        pairs.map(|(new, old)| new.unwrap_or_else(|| keep_precedence(old).into())).collect()
+    })
 }
 
 /// Where `tokens` call one of the macros `names`.
