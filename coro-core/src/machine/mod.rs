@@ -77,7 +77,7 @@ pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,
 };
-pub use proofs::names::{Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
+pub use proofs::names::{KeptLocal, Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
 pub use proofs::twin::{
     Applies, Capture, Once, OwnsFields, Skipped, after, capture, into_future, into_iter, next,
     once, own, pinned,

@@ -37,7 +37,7 @@ macro_rules! functions {
             #[async_fn]
             fn add(&mut self) -> usize {
                 yield_now!();
-                evaluate!(self.0 + $sum * 2)
+                evaluate!(self.0 + $sum * 2 + std::convert::identity($sum * 2))
             }
         }
     };

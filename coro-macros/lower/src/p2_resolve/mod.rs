@@ -4,6 +4,7 @@ mod parameters;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
@@ -12,8 +13,8 @@ use syn::{Block, Expr, Ident, Item, Pat, Stmt};
 use crate::guesses;
 use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
 use crate::signature::Signature;
-use crate::syntax::imports::{items_of, prove_not_hidden};
-use crate::syntax::tokens::{count_word, first_span, replace_words};
+use crate::syntax::imports::{declared_values, items_of, prove_not_hidden};
+use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct, replace_words};
 
 pub struct Resolved {
     pub params: Vec<LocalId>,
@@ -189,24 +190,19 @@ impl Resolver<'_> {
         });
     }
 
+    /// Whether any word in the macro is spelled like a local, and does not start a path.
     fn may_bind(&self, call: &syn::Macro) -> bool {
-        let mut has_name = false;
-        replace_words(call.tokens.clone(), &mut |word| {
-            has_name |= word.ident.to_string().starts_with(char::is_lowercase);
-            None
-        });
-        has_name
+        let mut tokens = Vec::new();
+        for_each_token(call.tokens.clone(), &mut |token| tokens.push(token.clone()));
+        tokens.iter().enumerate().any(|(index, token)| {
+            let starts_path = matches!(&tokens[index + 1..], [first, second, ..] if is_punct(first, ':') && is_punct(second, ':'));
+            matches!(token, TokenTree::Ident(word) if word != "_" && !word.to_string().starts_with(char::is_uppercase)) && !starts_path
+        })
     }
 
     /// In rustc an item hides the locals of outer blocks. We resolve names without looking at items.
     fn refuse_items_that_hide_locals<'a>(&mut self, items: impl Iterator<Item = &'a Item>) {
-        for item in items {
-            let name = match item {
-                Item::Fn(item) => &item.sig.ident,
-                Item::Const(item) => &item.ident,
-                Item::Static(item) => &item.ident,
-                _ => continue,
-            };
+        for name in &Vec::from_iter(items.flat_map(declared_values)) {
             if self.lookup(name).is_some() {
                 self.cx.error(
                     name.span(),

@@ -36,8 +36,10 @@ pub struct Storage {
     /// In place, `total` is a pointer to the user's local, and this has `total_slot`. A generated local
     /// has only a slot, under its own name.
     pub slot_names: BTreeMap<LocalId, Ident>,
-    /// Likewise in the lowered twin.
+    /// The name of each local that the lowered twin does not spell as it was written.
     pub twin_names: BTreeMap<LocalId, Ident>,
+    /// One slot for each written name that means nothing in the step, since its pointer has another.
+    pub unbound_names: Vec<LocalId>,
     pub uses: Vec<Use>,
 }
 
@@ -141,7 +143,8 @@ pub fn assign_storage(
     let twin_names = names::in_twin(&names, &uses, resolved, cx);
     let mut slot_names = names::of_slots(&form, &names, cx);
     slot_names.values_mut().for_each(|name| name.set_span(signature.name.span()));
-    Storage { form, entries, names, slot_names, twin_names, uses }
+    let unbound_names = names::unbound_in_step(&form, &names, resolved, cx);
+    Storage { form, entries, names, slot_names, twin_names, unbound_names, uses }
 }
 
 /// A parameter of a type `&T` needs no slot, unless it is borrowed itself or its name means other things

@@ -143,6 +143,26 @@ pub fn of_slots(
     named.collect()
 }
 
+/// See [`Storage::unbound_names`](super::Storage::unbound_names).
+pub fn unbound_in_step(
+    form: &Form,
+    names: &BTreeMap<LocalId, Ident>,
+    resolved: &Resolved,
+    cx: &Context,
+) -> Vec<LocalId> {
+    let Form::InPlace { slots, .. } = form else { return Vec::new() };
+    let mut unbound: Vec<LocalId> = Vec::new();
+    for &local in slots.iter().filter(|local| cx[**local].origin.is_written()) {
+        let (name, text) = (&cx[local].name, text(local, cx));
+        let is_bound = names.values().any(|other| other.unraw() == text);
+        let is_listed = unbound.iter().any(|&other| guesses::is_same_name(&cx[other].name, name));
+        if name != "self" && !is_bound && !is_listed && !resolved.free_names.contains(&text) {
+            unbound.push(local);
+        }
+    }
+    unbound
+}
+
 /// The lowered twin has plain locals, so it keeps each of the user's names that means only one thing.
 /// rustc then words an error there as it does in the source twin, and prints it once.
 pub fn in_twin(

@@ -5,16 +5,20 @@ use quote::quote;
 use syn::Expr;
 
 use crate::syntax::format_string::captured_names;
-use crate::syntax::tokens::{is_punct, regroup};
+use crate::syntax::fragments::keep_precedence;
+use crate::syntax::tokens::{for_each_token, is_punct, regroup};
 
 /// Gives each format string that captures `self` an argument of that name.
 pub fn naming_self(tokens: TokenStream, place: &Expr) -> TokenStream {
-    let mut is_captured = false;
+    let mut has_capture = false;
+    for_each_token(tokens.clone(), &mut |token| has_capture |= captures_self(token));
+    if !has_capture {
+        return tokens;
+    }
+    let is_captured = tokens.clone().into_iter().any(|token| captures_self(&token));
     let mut named = Vec::from_iter(tokens.into_iter().map(|token| match &token {
-        TokenTree::Group(group) => regroup(group, naming_self(group.stream(), place)),
-        TokenTree::Literal(literal) => {
-            is_captured |= captured_names(literal).iter().any(|name| name == "self");
-            token
+        TokenTree::Group(group) => {
+            keep_precedence(regroup(group, naming_self(group.stream(), place)))
         }
         _ => token,
     }));
@@ -23,6 +27,10 @@ pub fn naming_self(tokens: TokenStream, place: &Expr) -> TokenStream {
         .into_iter()
         .chain(is_captured.then(|| quote!(, self = #place)).into_iter().flatten())
         .collect()
+}
+
+fn captures_self(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Literal(literal) if captured_names(literal).iter().any(|name| name == "self"))
 }
 
 /// Respells the values in a log macro. A field that is named after its value keeps that name.

@@ -38,7 +38,7 @@ impl Emitter<'_> {
         let states = quote!(enum #state_type { #(#docs #variants,)* Finished, Panicked });
         let (open, step) = (self.open(&params, layout), self.step(arms));
         let step = locate_for_debugger(step, generated.head);
-        let hidden = captures.as_ref().and_then(|_| self.hide_arguments());
+        let hidden = self.hide_written_names(captures.is_some());
         let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
         let has_layout = quote!(#frame.has_layout(#slots););
 
@@ -134,15 +134,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// A `move` step would copy an argument whose slot has another name, if a macro's tokens named it.
-    fn hide_arguments(&self) -> Option<TokenStream> {
-        let renamed = self.plan.storage.names.iter().filter_map(|(&local, name)| {
+    /// A macro may use a name that is not plainly among its arguments, as `pipe!(text.trim)` does. The
+    /// twins would find the kept local, and the step a function or an argument of that name. So the step
+    /// declares the name without a value, and fails to compile.
+    fn hide_written_names(&self, is_move: bool) -> Option<TokenStream> {
+        let has_unknown_macro = self.cx.names.has_unknown_macro;
+        let names = Vec::from_iter(self.plan.storage.unbound_names.iter().filter_map(|&local| {
             let local = &self.cx[local];
-            (local.origin == Origin::Parameter && local.name != "self" && local.name != *name)
+            // A `move` step would copy the argument for a format string that names it.
+            (has_unknown_macro || (is_move && local.origin == Origin::Parameter))
                 .then_some(&local.name)
-        });
-        let renamed = Vec::from_iter(renamed);
-        (!renamed.is_empty()).then(|| quote!(#(let #renamed: ();)*))
+        }));
+        let kept_local = (!names.is_empty()).then(|| self.cx.runtime("KeptLocal"))?;
+        let count = Literal::usize_unsuffixed(names.len());
+        Some(quote!(let [#(#names),*]: [#kept_local; #count];))
     }
 
     /// A variant has no fields to say which locals are alive, so its comment does.

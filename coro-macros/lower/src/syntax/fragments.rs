@@ -53,7 +53,11 @@ pub fn keep_precedence(token: TokenTree) -> TokenTree {
     let TokenTree::Group(group) = &token else { return token };
     let inner = (group.delimiter() == Delimiter::None).then(|| syn::parse2::<Expr>(group.stream()));
     match inner {
-        Some(Ok(inner)) if needs_parentheses(&inner) => {
+        // A negative number has to stay a `literal`.
+        Some(Ok(mut inner))
+            if syn::parse2::<syn::Lit>(group.stream()).is_err() && needs_parentheses(&inner) =>
+        {
+            KeepPrecedence.visit_expr_mut(&mut inner);
             proc_macro2::Group::new(Delimiter::Parenthesis, inner.into_token_stream()).into()
         }
         _ => token,

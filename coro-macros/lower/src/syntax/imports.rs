@@ -1,5 +1,6 @@
-//! What a `use` brings into scope.
+//! What a `use` or another item brings into scope.
 
+use proc_macro2::{Spacing, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Ident, Item, Stmt, UseTree, parse_quote};
 
@@ -51,4 +52,33 @@ pub fn prove_not_hidden<'a>(
 /// The items of a block.
 pub fn items_of(stmts: &[Stmt]) -> impl Iterator<Item = &Item> {
     stmts.iter().filter_map(|stmt| if let Stmt::Item(item) = stmt { Some(item) } else { None })
+}
+
+/// The functions, constants and statics that an item declares.
+pub fn declared_values(item: &Item) -> Vec<Ident> {
+    match item {
+        Item::Fn(item) => vec![item.sig.ident.clone()],
+        Item::Const(item) => vec![item.ident.clone()],
+        Item::Static(item) => vec![item.ident.clone()],
+        Item::ForeignMod(block) => {
+            Vec::from_iter(block.items.iter().filter_map(|item| match item {
+                syn::ForeignItem::Fn(item) => Some(item.sig.ident.clone()),
+                syn::ForeignItem::Static(item) => Some(item.ident.clone()),
+                _ => None,
+            }))
+        }
+        // In `thread_local!` and the like, a name stands before a `:`.
+        Item::Macro(syn::ItemMacro { ident: None, mac, .. }) => {
+            let tokens = Vec::from_iter(mac.tokens.clone());
+            Vec::from_iter(tokens.windows(2).filter_map(|pair| match pair {
+                [TokenTree::Ident(name), TokenTree::Punct(colon)]
+                    if colon.as_char() == ':' && colon.spacing() == Spacing::Alone =>
+                {
+                    Some(name.clone())
+                }
+                _ => None,
+            }))
+        }
+        _ => Vec::new(),
+    }
 }

@@ -61,6 +61,46 @@ impl Speller<'_> {
             .for_each(|error| self.expr(error, Access::Value));
     }
 
+    /// A macro that is a statement may declare a name out of our sight. That would hide a kept local in the
+    /// twin, and not its pointer in the step. So the twin expands it once more, in dead code:
+    ///
+    /// ```text
+    /// helpers!();  →  let text = KeptLocal; { helpers!(); let _: KeptLocal = text; }
+    /// ```
+    ///
+    /// If the macro names a slot, the step has it inside `view!`, where it can declare nothing.
+    pub(super) fn prove_hides_no_slot(&mut self, stmt: &Stmt) -> Option<Stmt> {
+        let Stmt::Expr(call @ Expr::Call(marker), Some(_)) = stmt else { return None };
+        let Node::Unknown(unknown) = self.cx.node(call).filter(|_| self.is_twin())? else {
+            return None;
+        };
+        let storage = self.plan.storage;
+        let named =
+            Vec::from_iter(marker.args.iter().filter_map(|it| ir::borrowed_local(it, self.cx)));
+        let is_in_view =
+            |local: &LocalId| storage.is_slot(*local) && !self.on_stack.contains_key(local);
+        let is_known = unknown.has_error || unknown.call.path.is_ident("panic");
+        (!is_known && !named.iter().any(is_in_view)).then_some(())?;
+
+        let has_own_name = |&local: &LocalId| {
+            let name = self.visible_name(local);
+            let is_named = named.iter().any(|&other| self.visible_name(other) == name);
+            let is_renamed = self.names.get(&local).is_some_and(|own| *own != name);
+            storage.slot_names.contains_key(&local) && !is_renamed && !is_named
+        };
+        let exposed = self.cx.local_ids().filter(has_own_name);
+        let names = Vec::from_iter(exposed.map(|local| self.visible_name(local)));
+        let kept_local = (!names.is_empty()).then(|| self.cx.runtime("KeptLocal"))?;
+        let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
+        let mut again = call.clone();
+        self.scope(&mut again, Access::Value);
+        Some(parse_quote!(if false {
+            #never();
+            let [#(#names),*] = [#any::<#kept_local>(); _];
+            { #again; let _: [#kept_local; _] = [#(#names),*]; }
+        }))
+    }
+
     /// Whether a log macro gets `(*x).field` in its tokens, and no binding of `x`. A binding would
     /// borrow all of `x`, which fails while another field is borrowed mutably.
     fn is_given_fields(&self, unknown: &UnknownMacro, written: &Ident, local: LocalId) -> bool {

@@ -22,6 +22,7 @@ impl Speller<'_> {
             {
                 reserved.push((stmts.len(), *local));
             }
+            stmts.extend(self.prove_hides_no_slot(&stmt));
             let stmt = match stmt {
                 Stmt::Local(local) => self.let_statement(local),
                 Stmt::Expr(mut tail, None) if rest.len() == 0 => {
