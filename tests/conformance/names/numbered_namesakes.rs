@@ -31,7 +31,24 @@ fn in_a_tail_macro(text: &str) -> usize {
     length!(text)
 }
 
+macro_rules! defer_length {
+    ($list:ident, $text:expr) => {
+        $list.push(|| $text.len());
+    };
+}
+
+/// Proving that the macro hides no kept local must not give `lengths` a second closure.
+#[async_fn]
+fn closure_in_a_statement_macro() -> usize {
+    let _kept = Loud("kept");
+    yield_now!();
+    let mut lengths = Vec::new();
+    defer_length!(lengths, "abc");
+    lengths[0]()
+}
+
 pub fn main() {
+    run(closure_in_a_statement_macro());
     run(shadowed("ab"));
     run(parameters(vec![1], vec![2], "a"));
     run(in_a_tail_macro("ab"));

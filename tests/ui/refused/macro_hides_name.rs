@@ -64,4 +64,30 @@ fn declares_a_static() {
     }
 }
 
+mod labels {
+    pub fn label(text: &String) -> &str {
+        text
+    }
+}
+
+#[async_fn]
+fn uses_beside_a_glob(text: String) -> &'static str {
+    let result;
+    {
+        use labels::*;
+        let label: fn(&String) -> &'static str = |_| "a local";
+        yield_now!();
+        result = pipe!(text.label);
+    }
+    result
+}
+
+#[async_fn]
+#[allow(non_snake_case)]
+fn binds_a_capital() -> &'static str {
+    let mut Text = String::new();
+    yield_now!();
+    if let some!(Text) = Some("inner") { &*Text } else { "" }
+}
+
 fn main() {}

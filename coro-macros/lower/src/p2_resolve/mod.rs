@@ -178,6 +178,12 @@ impl Resolver<'_> {
                 let message = "a macro in a pattern may bind names that cannot be seen; write the pattern out";
                 self.cx.error(first_span(&call.mac.path), message);
             }
+            // If it binds a name after all, a slot of that name is then renamed in the twin too.
+            Pat::Macro(call) => for_each_token(call.mac.tokens.clone(), &mut |token| {
+                if let TokenTree::Ident(word) = token {
+                    self.free_names.insert(word.unraw().to_string());
+                }
+            }),
             _ => {}
         });
     }
@@ -190,13 +196,15 @@ impl Resolver<'_> {
         });
     }
 
-    /// Whether any word in the macro is spelled like a local, and does not start a path.
+    /// Whether a word in the macro names a local, or is spelled like one and does not start a path.
     fn may_bind(&self, call: &syn::Macro) -> bool {
         let mut tokens = Vec::new();
         for_each_token(call.tokens.clone(), &mut |token| tokens.push(token.clone()));
         tokens.iter().enumerate().any(|(index, token)| {
+            let TokenTree::Ident(word) = token else { return false };
             let starts_path = matches!(&tokens[index + 1..], [first, second, ..] if is_punct(first, ':') && is_punct(second, ':'));
-            matches!(token, TokenTree::Ident(word) if word != "_" && !word.to_string().starts_with(char::is_uppercase)) && !starts_path
+            let is_lower_case = word != "_" && !word.to_string().starts_with(char::is_uppercase);
+            self.lookup(word).is_some() || (is_lower_case && !starts_path)
         })
     }
 

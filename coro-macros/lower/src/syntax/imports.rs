@@ -1,8 +1,10 @@
 //! What a `use` or another item brings into scope.
 
-use proc_macro2::{Spacing, TokenTree};
+use proc_macro2::TokenTree;
 use syn::ext::IdentExt;
 use syn::{Ident, Item, Stmt, UseTree, parse_quote};
+
+use super::tokens::is_punct;
 
 /// The type that [`prove_not_hidden`] gives each local.
 pub const HIDDEN_LOCAL: &str = "RenameThisLocalSinceAUseHidesIt";
@@ -54,7 +56,7 @@ pub fn items_of(stmts: &[Stmt]) -> impl Iterator<Item = &Item> {
     stmts.iter().filter_map(|stmt| if let Stmt::Item(item) = stmt { Some(item) } else { None })
 }
 
-/// The functions, constants and statics that an item declares.
+/// The functions, constructors, constants and statics that an item declares.
 pub fn declared_values(item: &Item) -> Vec<Ident> {
     match item {
         Item::Fn(item) => vec![item.sig.ident.clone()],
@@ -70,14 +72,17 @@ pub fn declared_values(item: &Item) -> Vec<Ident> {
         // In `thread_local!` and the like, a name stands before a `:`.
         Item::Macro(syn::ItemMacro { ident: None, mac, .. }) => {
             let tokens = Vec::from_iter(mac.tokens.clone());
-            Vec::from_iter(tokens.windows(2).filter_map(|pair| match pair {
-                [TokenTree::Ident(name), TokenTree::Punct(colon)]
-                    if colon.as_char() == ':' && colon.spacing() == Spacing::Alone =>
+            Vec::from_iter(tokens.windows(3).filter_map(|three| match three {
+                [TokenTree::Ident(name), colon, next]
+                    if is_punct(colon, ':') && !is_punct(next, ':') =>
                 {
                     Some(name.clone())
                 }
                 _ => None,
             }))
+        }
+        Item::Struct(item) if !matches!(item.fields, syn::Fields::Named(_)) => {
+            vec![item.ident.clone()]
         }
         _ => Vec::new(),
     }

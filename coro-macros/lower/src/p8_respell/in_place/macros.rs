@@ -17,6 +17,7 @@ use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Access, Argument, LocalId, Node, StandardMacro, UnknownMacro, Walk};
 use crate::p8_respell::restore;
 use crate::prepare::Edition;
+use crate::syntax::tokens::count_word;
 
 /// A name that a macro needs.
 pub struct Binding {
@@ -68,36 +69,49 @@ impl Speller<'_> {
     /// helpers!();  →  let text = KeptLocal; { helpers!(); let _: KeptLocal = text; }
     /// ```
     ///
-    /// If the macro names a slot, the step has it inside `view!`, where it can declare nothing.
+    /// If the macro names a slot, the step has it inside `view!`, where it can declare nothing. If it names
+    /// another local, it could give that a closure twice, each of a type of its own. So then the proof is
+    /// made only for a `let` that it could hide, whose name has to be among its words.
     pub(super) fn prove_hides_no_slot(&mut self, stmt: &Stmt) -> Option<Stmt> {
-        let Stmt::Expr(call @ Expr::Call(marker), Some(_)) = stmt else { return None };
-        let Node::Unknown(unknown) = self.cx.node(call).filter(|_| self.is_twin())? else {
-            return None;
+        self.is_twin().then_some(())?;
+        let (call, named) = match stmt {
+            Stmt::Item(syn::Item::Macro(item)) if item.ident.is_none() => (&item.mac, Vec::new()),
+            Stmt::Expr(marker @ Expr::Call(operands), Some(_)) => match self.cx.node(marker)? {
+                Node::Unknown(unknown) if !unknown.has_error => {
+                    let named =
+                        operands.args.iter().filter_map(|it| ir::borrowed_local(it, self.cx));
+                    (&unknown.call, named.collect())
+                }
+                _ => return None,
+            },
+            _ => return None,
         };
         let storage = self.plan.storage;
-        let named =
-            Vec::from_iter(marker.args.iter().filter_map(|it| ir::borrowed_local(it, self.cx)));
         let is_in_view =
             |local: &LocalId| storage.is_slot(*local) && !self.on_stack.contains_key(local);
-        let is_known = unknown.has_error || unknown.call.path.is_ident("panic");
-        (!is_known && !named.iter().any(is_in_view)).then_some(())?;
+        (!call.path.is_ident("panic") && !named.iter().any(is_in_view)).then_some(())?;
 
-        let has_own_name = |&local: &LocalId| {
-            let name = self.visible_name(local);
-            let is_named = named.iter().any(|&other| self.visible_name(other) == name);
-            let is_renamed = self.names.get(&local).is_some_and(|own| *own != name);
-            storage.slot_names.contains_key(&local) && !is_renamed && !is_named
+        let is_exposed = |local: LocalId, name: &Ident| {
+            let is_renamed = self.names.get(&local).is_some_and(|own| own != name);
+            let is_named = named.iter().any(|&other| self.visible_name(other) == *name);
+            let may_be_declared =
+                named.is_empty() || count_word(call.tokens.clone(), &name.to_string()) > 0;
+            !is_renamed && !is_named && may_be_declared
         };
-        let exposed = self.cx.local_ids().filter(has_own_name);
-        let names = Vec::from_iter(exposed.map(|local| self.visible_name(local)));
+        let names = storage.slot_names.keys().map(|&local| (local, self.visible_name(local)));
+        let names = Vec::from_iter(
+            names.filter_map(|(local, name)| is_exposed(local, &name).then_some(name)),
+        );
         let kept_local = (!names.is_empty()).then(|| self.cx.runtime("KeptLocal"))?;
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
-        let mut again = call.clone();
-        self.scope(&mut again, Access::Value);
+        let mut again = stmt.clone();
+        if let Stmt::Expr(marker, _) = &mut again {
+            self.scope(marker, Access::Value);
+        }
         Some(parse_quote!(if false {
             #never();
             let [#(#names),*] = [#any::<#kept_local>(); _];
-            { #again; let _: [#kept_local; _] = [#(#names),*]; }
+            { #again let _: [#kept_local; _] = [#(#names),*]; }
         }))
     }
 

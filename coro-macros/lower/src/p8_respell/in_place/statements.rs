@@ -52,6 +52,10 @@ impl Speller<'_> {
         let (frame, tokens) = (self.cx.names.shared("frame"), quote!(#(#stmts)*));
         let mut names = Vec::from_iter(self.slot_names().cloned().chain([frame]));
         names.retain(|name| count_word(tokens.clone(), &name.to_string()) > 0);
+        // A macro could use these out of sight, and must find no import instead.
+        let unbound =
+            self.plan.storage.unbound_names.iter().filter(|_| self.cx.names.has_unknown_macro);
+        names.extend(unbound.map(|&local| self.cx[local].name.clone()));
         prove_not_hidden(items_of(stmts), names)
     }
 
