@@ -135,8 +135,10 @@ pub fn after_storage(mut storage: Storage) -> Storage {
 
 pub fn without_source_twin(mut respelled: Respelled, cx: &Context) -> Respelled {
     if let Some(twins) = &mut respelled.twins {
-        let never = cx.runtime("never");
-        twins.source = Block { stmts: parse_quote!(#never()), ..twins.source.clone() };
+        // Its tokens stay as text, since `emit` looks for closures among them.
+        let (never, source) = (cx.runtime("never"), &twins.source);
+        let stmts = parse_quote!(_ = ::core::stringify!(#source); #never());
+        twins.source = Block { stmts, ..twins.source.clone() };
     }
     respelled
 }

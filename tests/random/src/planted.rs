@@ -47,7 +47,8 @@ struct Case {
 #[derive(Default)]
 struct Effect {
     same: usize,
-    refused: usize,
+    /// The names of those cases.
+    refused: Vec<String>,
     wrong: usize,
     /// Each is a case's name with its fault.
     memory_errors: Vec<String>,
@@ -75,12 +76,15 @@ pub fn run(toolchain: &Toolchain, folders: &str, jobs: usize) -> Result<()> {
     println!("{:<34} same  refused  wrong  memory errors", "mistake");
     let mut failures = Vec::new();
     for (mistake, effect) in mistakes.into_iter().zip(effects) {
-        let Effect { same, refused, wrong, memory_errors } = effect;
+        let Effect { same, refused: names, wrong, memory_errors } = effect;
+        let refused = names.len();
         println!("{mistake:<34}{same:>5}{refused:>9}{wrong:>7}{:>15}", memory_errors.len());
         let problem = match mistake {
             HARMFUL => memory_errors.is_empty().then(|| "no memory error was seen".to_owned()),
             _ if !memory_errors.is_empty() => Some(memory_errors.join(", ")),
-            "none" => (refused + wrong > 0).then(|| "a case fails as it is".to_owned()),
+            "none" => (refused + wrong > 0).then(|| {
+                format!("{wrong} cases are wrong as they are, and these are refused: {names:?}")
+            }),
             _ => {
                 (refused + wrong == 0 && folders == "all").then(|| "it changed no case".to_owned())
             }
@@ -124,7 +128,7 @@ impl Effect {
         for ((case, native), lowered) in cases.iter().zip(native).zip(lowered) {
             let Outcome::Ran(native) = native else { continue };
             let Outcome::Ran(lowered) = lowered else {
-                effect.refused += 1;
+                effect.refused.push(case.name.clone());
                 continue;
             };
             match memory_error(&lowered) {
