@@ -250,7 +250,7 @@ cases! {
         methods_like_a_slots
         numbered_namesakes
         one_thing_two_spellings
-        own_info_and_bail
+        own_info_and_eyre
         own_len_on_a_reference
         own_macro_called_from_outside
         own_macro_changes_local

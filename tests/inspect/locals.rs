@@ -182,6 +182,7 @@ fn what_compiles_without_the_feature_compiles_with_it() {
     assert_eq!(locals(dead("kept".into()))[0], expected[0]);
 
     #[async_fn]
+    #[allow(clippy::redundant_allocation)]
     fn lent(boxed: Box<&mut u32>, buffer: Buffer<'_>, counted: Rc<u8>) -> u32 {
         let mut own = 3;
         let local = Box::new(&mut own);

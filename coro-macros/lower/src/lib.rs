@@ -150,7 +150,10 @@ fn lower_item(
 ) -> TokenStream {
     let (signature, lowered) = lower(function, options, editions, errors);
     match lowered {
-        Lowered::Machine(body) => function.with(signature.returning_machine(false), quote!(#body)),
+        Lowered::Machine(body) => {
+            let item = function.with(signature.returning_machine(false), quote!(#body));
+            TokenStream::from_iter([signature.attributes, item])
+        }
         Lowered::Question(question) => function.with(signature.returning_machine(false), question),
         Lowered::Refused(errors) if function.body.is_none() => {
             let declaration = function.with(signature.returning_machine(false), TokenStream::new());
@@ -195,7 +198,8 @@ fn lower(
             let bare = Function { attrs: Vec::new(), ..function.clone() };
             lowered = editions.ask_again(&quote!(#options #bare)).map(Lowered::Question);
         } else {
-            lowered = compiled.map(|Compiled { body, unused_params, .. }| {
+            lowered = compiled.map(|Compiled { body, unused_params, storage, .. }| {
+                signature.attributes = p9_emit::allow_similar_names(&storage);
                 let around = instrumented.map(|it| it.around(quote!(#body), &unused_params));
                 Lowered::Machine(around.map_or(body, |result| Body { result, ..Body::default() }))
             });

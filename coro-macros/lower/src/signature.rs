@@ -39,6 +39,8 @@ pub struct Signature {
     pub source: Source,
     /// Under `serde`. An error says why the function cannot be saved.
     pub fingerprint: Option<syn::Result<u64>>,
+    /// What the function needs besides its own attributes, once it has been compiled.
+    pub attributes: TokenStream,
     syntax: syn::Signature,
     /// What the caller gets.
     returned: TokenStream,
@@ -103,6 +105,7 @@ impl Signature {
             has_visibility: !matches!(visibility, syn::Visibility::Inherited),
             source,
             fingerprint: options.serde.then(|| fingerprint(function, options)),
+            attributes: TokenStream::new(),
             syntax,
             returned: returned_type(options, &output, &bounds.into_iter().flatten().collect()),
         }

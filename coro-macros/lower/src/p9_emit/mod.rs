@@ -18,7 +18,7 @@ use crate::ir::Context;
 use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::Form;
+use crate::p7_storage::{Form, Storage};
 use crate::p8_respell::Plan;
 use crate::protocol::protocol_type;
 use crate::signature::Signature;
@@ -195,4 +195,14 @@ impl Emitter<'_> {
         }
         quote_spanned!(head=> #(#label:)* loop { #before #dispatch })
     }
+}
+
+/// clippy lets `word` stand beside `words`, but not `word_slot` beside `words_slot`. Only an attribute
+/// on the whole function turns that lint off.
+pub fn allow_similar_names(storage: &Storage) -> TokenStream {
+    let slots = Vec::from_iter(storage.slot_names.values().map(Ident::to_string));
+    let stems = Vec::from_iter(slots.iter().filter_map(|slot| slot.strip_suffix("_slot")));
+    let extends = |long: &str, short| long.strip_prefix(short).is_some_and(|end| end.len() == 1);
+    let has_similar = stems.iter().any(|long| stems.iter().any(|&short| extends(long, short)));
+    if has_similar { quote!(#[allow(clippy::similar_names)]) } else { TokenStream::new() }
 }

@@ -1,4 +1,4 @@
-//! The crate's own `info!` and `bail!` see their arguments as they were written.
+//! The crate's own `info!` and `eyre!` see their arguments as they were written.
 
 use super::{async_fn, await_task, yield_now};
 use crate::support::*;
@@ -12,7 +12,7 @@ macro_rules! info {
     };
 }
 
-macro_rules! bail {
+macro_rules! eyre {
     ($error:expr) => {
         return Err((stringify!($error), $error))
     };
@@ -24,7 +24,7 @@ fn report(status: String) -> Result<(), (&'static str, Loud)> {
     info!(status);
     let reason = Loud("reason");
     yield_now!();
-    bail!(reason);
+    eyre!(reason);
 }
 
 pub fn main() {
