@@ -155,6 +155,7 @@ cases! {
     }
     drop {
         assigned_to_rest
+        kept_by_any_let
         branch_value_is_a_temporary
         call_drops_what_closure_took
         cancel_assigned_tuple

@@ -267,12 +267,6 @@ pub fn unlabelled_jump(expr: &Expr) -> Search {
     }
 }
 
-/// Whether a `let` extends the life of a temporary that stays on the stack.
-pub fn extends_temporary(local: &syn::Local, cx: &Context) -> bool {
-    let is_extended = |node: &Node| matches!(node, Node::Temporary(temporary) if temporary.is_extended && temporary.local.is_none());
-    local.init.as_ref().is_some_and(|init| cx.contains(&init.expr, is_extended))
-}
-
 /// Whether it is a loop or a labelled block.
 pub fn is_breakable(expr: &Expr) -> bool {
     matches!(

@@ -4,7 +4,6 @@ mod parameters;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
@@ -14,7 +13,7 @@ use crate::guesses;
 use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
 use crate::signature::Signature;
 use crate::syntax::imports::{declared_values, items_of, prove_not_hidden};
-use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct, replace_words};
+use crate::syntax::tokens::{count_word, first_span, for_each_token, replace_words};
 
 pub struct Resolved {
     pub params: Vec<LocalId>,
@@ -174,16 +173,10 @@ impl Resolver<'_> {
                 name.ident = self.cx.marker(Node::Local(mention), name.ident.span());
             }
             Pat::Ident(name) if !self.has_items => self.constants.push(name.ident.clone()),
-            Pat::Macro(call) if !call.mac.tokens.is_empty() && self.may_bind(&call.mac) => {
+            Pat::Macro(call) if has_name(&call.mac) => {
                 let message = "a macro in a pattern may bind names that cannot be seen; write the pattern out";
                 self.cx.error(first_span(&call.mac.path), message);
             }
-            // If it binds a name after all, a slot of that name is then renamed in the twin too.
-            Pat::Macro(call) => for_each_token(call.mac.tokens.clone(), &mut |token| {
-                if let TokenTree::Ident(word) = token {
-                    self.free_names.insert(word.unraw().to_string());
-                }
-            }),
             _ => {}
         });
     }
@@ -194,18 +187,6 @@ impl Resolver<'_> {
             self.free_names.insert(word.ident.unraw().to_string());
             None
         });
-    }
-
-    /// Whether a word in the macro names a local, or is spelled like one and does not start a path.
-    fn may_bind(&self, call: &syn::Macro) -> bool {
-        let mut tokens = Vec::new();
-        for_each_token(call.tokens.clone(), &mut |token| tokens.push(token.clone()));
-        tokens.iter().enumerate().any(|(index, token)| {
-            let TokenTree::Ident(word) = token else { return false };
-            let starts_path = matches!(&tokens[index + 1..], [first, second, ..] if is_punct(first, ':') && is_punct(second, ':'));
-            let is_lower_case = word != "_" && !word.to_string().starts_with(char::is_uppercase);
-            self.lookup(word).is_some() || (is_lower_case && !starts_path)
-        })
     }
 
     /// In rustc an item hides the locals of outer blocks. We resolve names without looking at items.
@@ -417,4 +398,13 @@ impl VisitMut for Resolver<'_> {
     }
 
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+}
+
+/// `macro_rules!` can bind only a name that it is given.
+fn has_name(call: &syn::Macro) -> bool {
+    let mut is_found = false;
+    for_each_token(call.tokens.clone(), &mut |token| {
+        is_found |= syn::parse2::<Ident>(token.clone().into()).is_ok();
+    });
+    is_found
 }

@@ -24,7 +24,12 @@ pub fn extending_leaves<'a>(expr: &'a mut Expr, cx: &Context) -> Vec<&'a mut Exp
         (None, Expr::Call(call)) => guesses::is_constructor(&call.func),
         _ => matches!(
             expr,
-            Expr::Array(_) | Expr::Cast(_) | Expr::Paren(_) | Expr::Struct(_) | Expr::Tuple(_)
+            Expr::Array(_)
+                | Expr::Cast(_)
+                | Expr::Paren(_)
+                | Expr::Range(_)
+                | Expr::Struct(_)
+                | Expr::Tuple(_)
         ),
     };
     let tail = |block: &'a mut Block| match block.stmts.last_mut() {

@@ -62,8 +62,9 @@ impl Normaliser<'_> {
 
     /// Evaluates `expr`, and sends its value to `to`.
     pub(super) fn store(&mut self, expr: Expr, to: Destination) {
-        let has_items =
-            |block: &Block| block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)));
+        let has_items = |block: &Block| {
+            block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)) || self.may_hide_item(stmt))
+        };
         match expr {
             Expr::Paren(paren) if self.cx.suspends(&paren.expr) => self.store(*paren.expr, to),
             // The braces of a branch would only be in the way.
@@ -146,6 +147,13 @@ impl Normaliser<'_> {
         self.scope().braces = brace_token;
         let last_suspension =
             stmts.iter().rposition(|stmt| self.cx.statements_suspend(std::slice::from_ref(stmt)));
+        // An item that a macro declares must have the same scope in the step and in the twin. So the rest
+        // of the block gets braces of its own, which both keep.
+        let after_last = last_suspension.map_or(stmts.len(), |last| last + 1);
+        if let Some(first) = stmts[after_last..].iter().position(|stmt| self.may_hide_item(stmt)) {
+            let rest = Block { brace_token, stmts: stmts.split_off(after_last + first) };
+            stmts.push(Stmt::Expr(ir::block_expr(rest), None));
+        }
         let (last_index, was_dead) = (stmts.len().saturating_sub(1), self.is_dead);
         let (mut tail, mut has_diverged) = (None, false);
         for (index, mut stmt) in stmts.drain(..).enumerate() {
@@ -178,6 +186,13 @@ impl Normaliser<'_> {
             None => self.finish(ir::unit(), to),
         }
         self.is_dead = was_dead;
+    }
+
+    /// Whether the statement is an unknown macro. By value, rustc checks whatever that declares as it runs.
+    fn may_hide_item(&self, stmt: &Stmt) -> bool {
+        let Stmt::Expr(call, Some(_)) = stmt else { return false };
+        !self.cx.options.is_by_value()
+            && matches!(self.cx.node(call), Some(Node::Unknown(it)) if !it.call.path.is_ident("panic"))
     }
 
     /// Whether a block that ends in the statement `last;` may need it to diverge, to have its type.

@@ -105,13 +105,16 @@ pub fn cut(
     cut
 }
 
-/// A block that ends its segment with a jump needs no braces, unless it has items.
+/// A block that ends its segment with a jump needs no braces, unless it may have items.
 fn without_last_braces(mut stmts: Vec<Stmt>, cx: &Context) -> Vec<Stmt> {
     while let Some(last) = stmts.last_mut()
         && ir::statement_diverges(last, cx)
         && let Stmt::Expr(Expr::Block(inner), _) = last
         && inner.attrs.is_empty()
-        && !inner.block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)))
+        && !inner.block.stmts.iter().any(|stmt| match stmt {
+            Stmt::Expr(call, _) => matches!(cx.node(call), Some(Node::Unknown(_))),
+            _ => matches!(stmt, Stmt::Item(_)),
+        })
     {
         let inner = std::mem::take(&mut inner.block.stmts);
         stmts.pop();

@@ -171,10 +171,10 @@ impl Cutter<'_> {
         let is_on_stack =
             |local| !self.cut.kept.contains(&local) && self.cx[local].origin != Origin::Output;
         match stmt {
-            Stmt::Local(local) => {
-                self.cx.bindings(&local.pat).iter().any(|binding| is_on_stack(binding.local))
-                    || ir::extends_temporary(local, self.cx)
-            }
+            // Any other pattern stays a real `let`, which may keep a temporary or bind a name unseen.
+            Stmt::Local(local) => ir::pattern::plain_binding(&local.pat)
+                .and_then(|binding| self.cx.mentioned(&binding.ident))
+                .is_none_or(|binding| is_on_stack(binding.local)),
             Stmt::Expr(expr, _) => {
                 matches!(self.cx.node(expr), Some(Node::Reserve(_) | Node::Unknown(_)))
             }

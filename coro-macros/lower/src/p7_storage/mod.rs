@@ -38,7 +38,8 @@ pub struct Storage {
     pub slot_names: BTreeMap<LocalId, Ident>,
     /// The name of each local that the lowered twin does not spell as it was written.
     pub twin_names: BTreeMap<LocalId, Ident>,
-    /// One slot for each written name that means nothing in the step, since its pointer has another.
+    /// One local for each written name that a later arm lacks: a slot's pointer has another name,
+    /// and a short-lived local ends with its arm.
     pub unbound_names: Vec<LocalId>,
     pub uses: Vec<Use>,
 }
@@ -143,7 +144,7 @@ pub fn assign_storage(
     let twin_names = names::in_twin(&names, &uses, resolved, cx);
     let mut slot_names = names::of_slots(&form, &names, cx);
     slot_names.values_mut().for_each(|name| name.set_span(signature.name.span()));
-    let unbound_names = names::unbound_in_step(&form, &names, resolved, cx);
+    let unbound_names = names::unbound_in_step(&form, &short_lived, &names, resolved, cx);
     Storage { form, entries, names, slot_names, twin_names, unbound_names, uses }
 }
 

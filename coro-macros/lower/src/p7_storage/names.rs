@@ -146,13 +146,14 @@ pub fn of_slots(
 /// See [`Storage::unbound_names`](super::Storage::unbound_names).
 pub fn unbound_in_step(
     form: &Form,
+    short_lived: &[LocalId],
     names: &BTreeMap<LocalId, Ident>,
     resolved: &Resolved,
     cx: &Context,
 ) -> Vec<LocalId> {
     let Form::InPlace { slots, .. } = form else { return Vec::new() };
     let mut unbound: Vec<LocalId> = Vec::new();
-    for &local in slots.iter().filter(|local| cx[**local].origin.is_written()) {
+    for &local in slots.iter().chain(short_lived).filter(|local| cx[**local].origin.is_written()) {
         let (name, text) = (&cx[local].name, text(local, cx));
         let is_bound = names.values().any(|other| other.unraw() == text);
         let is_listed = unbound.iter().any(|&other| guesses::is_same_name(&cx[other].name, name));

@@ -91,12 +91,14 @@ impl Speller<'_> {
             |local: &LocalId| storage.is_slot(*local) && !self.on_stack.contains_key(local);
         (!call.path.is_ident("panic") && !named.iter().any(is_in_view)).then_some(())?;
 
+        let is_among_words = |name: &Ident| {
+            let spellings = [name.unraw().to_string(), format!("r#{}", name.unraw())];
+            spellings.iter().any(|word| count_word(call.tokens.clone(), word) > 0)
+        };
         let is_exposed = |local: LocalId, name: &Ident| {
             let is_renamed = self.names.get(&local).is_some_and(|own| own != name);
             let is_named = named.iter().any(|&other| self.visible_name(other) == *name);
-            let may_be_declared =
-                named.is_empty() || count_word(call.tokens.clone(), &name.to_string()) > 0;
-            !is_renamed && !is_named && may_be_declared
+            !is_renamed && !is_named && (named.is_empty() || is_among_words(name))
         };
         let names = storage.slot_names.keys().map(|&local| (local, self.visible_name(local)));
         let names = Vec::from_iter(
@@ -104,9 +106,13 @@ impl Speller<'_> {
         );
         let kept_local = (!names.is_empty()).then(|| self.cx.runtime("KeptLocal"))?;
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
-        let mut again = stmt.clone();
+        let (mut again, may_hide_let) = (stmt.clone(), names.iter().any(is_among_words));
         if let Stmt::Expr(marker, _) = &mut again {
             self.scope(marker, Access::Value);
+            if may_hide_let {
+                // A hidden `let` could take any type, but is an error in an expression.
+                *marker = ir::parenthesised(ir::take(marker), Span::call_site());
+            }
         }
         Some(parse_quote!(if false {
             #never();

@@ -177,8 +177,9 @@ impl Nester<'_> {
                 self.cx[output].origin == Origin::Output
                     && stmts[index + 1..].iter().any(|later| !self.cx.markers(|finder| finder.visit_stmt(later), is_use).is_empty())
             };
-            let mut bindings = self.cx.bindings(&local.pat).into_iter().map(|binding| binding.local);
-            bindings.any(|bound| !self.storage.is_slot(bound) && !is_used_up(bound)) || ir::extends_temporary(local, self.cx)
+            // As in `cut`, any pattern but a plain name may keep something.
+            let binding = ir::pattern::plain_binding(&local.pat).and_then(|it| self.cx.mentioned(&it.ident));
+            binding.is_none_or(|it| !self.storage.is_slot(it.local) && !is_used_up(it.local))
         })
     }
 
