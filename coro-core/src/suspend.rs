@@ -14,7 +14,8 @@ macro_rules! await_task {
     };
     ($($future:tt)*) => {
         ::core::compile_error!(
-            "`await_task!` works only when written directly in a function marked `#[async_fn]`"
+            "`await_task!` works only when written directly in a function marked `#[async_fn]`; \
+             a macro that waits has to become such a function"
         )
     };
 }
@@ -31,7 +32,8 @@ macro_rules! yield_now {
     };
     ($($nothing:tt)*) => {
         ::core::compile_error!(
-            "`yield_now!` works only when written directly in a function marked `#[async_fn]`"
+            "`yield_now!` works only when written directly in a function marked `#[async_fn]`; \
+             a macro that waits has to become such a function"
         )
     };
 }
@@ -91,12 +93,22 @@ macro_rules! wait_until {
     };
     ($condition:expr $(,)?) => {
         while !$condition {
-            $crate::machine::spin_once().await
+            $crate::machine::a_macro_that_waits_has_to_become_an_async_fn!($crate::machine::spin_once())
         }
     };
     ($condition:expr, $notify:expr $(,)?) => {
         while !$condition {
-            $crate::sync::Notify::notified(&$notify).await
+            $crate::machine::a_macro_that_waits_has_to_become_an_async_fn!($crate::sync::Notify::notified(&$notify))
         }
+    };
+}
+
+/// The `.await` of our macros in native async. If a macro of the user's hides one in an `#[async_fn]`, rustc
+/// says that the function is not `async`, and prints the name by which this was called, as advice.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __native_await {
+    ($future:expr) => {
+        $future.await
     };
 }

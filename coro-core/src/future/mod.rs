@@ -20,6 +20,7 @@ pub(crate) mod join;
 mod join_all;
 mod pair;
 pub(crate) mod select;
+pub(crate) mod tokio;
 pub(crate) mod watch;
 
 pub use futures_util::FutureExt;

@@ -99,6 +99,8 @@ pub use sugar::{Compared, Order, Overloaded, Scalar, scalar, scalar_place};
 pub use crate::__give as give;
 pub use crate::__if_serde as if_serde;
 pub use crate::__lend as lend;
+pub use crate::__native_await as a_macro_that_waits_has_to_become_an_async_fn;
+pub use crate::__tokio_budget as tokio_budget;
 pub use crate::__view as view;
 pub use crate::attribute::lower_in_edition;
 pub use crate::future::join::JoinOrder::{Biased, InTurn};
@@ -106,6 +108,7 @@ pub use crate::future::join::{all_of, both, part, try_all_of, try_part};
 pub use crate::future::select::{
     biased_first_of, branch, either, first_of, matching_branch, only_if,
 };
+pub use crate::future::tokio::{poll_budget_available, within_budget};
 pub use crate::generator::Generator;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::{

@@ -25,15 +25,16 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Expr, Ident, Pat, Token};
 
 use crate::guesses::{is_binding, is_constructor, subject};
-use crate::ir::Place;
 use crate::ir::pattern::blank_where;
+use crate::ir::{self, Place, Search};
 use crate::prepare::check_depth;
 use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::names::{Names, camel_case, respanned, snake_case};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::first_span;
 
-const NOT_OURS: &str = "import this macro from `coro_core`, since any other hides an `.await`";
+const NOT_OURS: &str =
+    "import this macro from `coro_core`, or call tokio's by its path; any other hides an `.await`";
 
 /// A macro that waits for several futures.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +45,14 @@ pub enum Composition {
     TryJoin,
     /// `select!`
     Select,
+}
+
+/// Whose macro the user has called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Library {
+    Coro,
+    /// Its macros evaluate all operands in one statement, and its `select!` heeds its own budget.
+    Tokio,
 }
 
 impl Composition {
@@ -75,7 +84,10 @@ impl Composition {
             return quote!(::coro_core::machine::Ours);
         }
         let mut names = Names::avoiding(input.clone());
-        let rewritten = self.rewrite(input, &mut names, "__Selected", &|it| quote!(#it.await));
+        let wait = |future| {
+            quote!(::coro_core::machine::a_macro_that_waits_has_to_become_an_async_fn!(#future))
+        };
+        let rewritten = self.rewrite(input, Library::Coro, &mut names, "__Selected", &wait);
         let expanded = rewritten.and_then(|Rewritten { winners, expr }| {
             let mut expr = syn::parse2(expr)?;
             KeepPrecedence.visit_expr_mut(&mut expr);
@@ -88,6 +100,7 @@ impl Composition {
     pub(crate) fn rewrite(
         self,
         input: TokenStream,
+        library: Library,
         names: &mut Names,
         enum_hint: &str,
         wait: &dyn Fn(TokenStream) -> TokenStream,
@@ -95,19 +108,24 @@ impl Composition {
         if self == Self::Select {
             let select = syn::parse2::<Select>(input)?;
             let split = select.split_on_cfg().map(|expr| Rewritten { winners: None, expr });
-            return Ok(split.unwrap_or_else(|| select.rewrite(names.fresh(enum_hint), names, wait)));
+            return Ok(split
+                .unwrap_or_else(|| select.rewrite(names.fresh(enum_hint), library, names, wait)));
         }
         let arguments = |input: ParseStream<'_>| {
             Ok((parse_biased(input)?, Punctuated::<Expr, Token![,]>::parse_terminated(input)?))
         };
         let (is_biased, operands) = arguments.parse2(input)?;
-        Ok(Rewritten { winners: None, expr: self.join(is_biased, &operands, names, wait) })
+        Ok(Rewritten {
+            winners: None,
+            expr: self.join(is_biased, &Vec::from_iter(&operands), library, names, wait),
+        })
     }
 
     fn join(
         self,
         is_biased: bool,
-        operands: &Punctuated<Expr, Token![,]>,
+        operands: &[&Expr],
+        library: Library,
         names: &mut Names,
         wait: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
@@ -116,8 +134,12 @@ impl Composition {
             _ => (item("try_part"), item("try_all_of"), quote!(::core::result::Result::Ok(()))),
         };
         let (mut statements, mut parts, mut outputs) = (TokenStream::new(), Vec::new(), Vec::new());
+        let mut evaluated =
+            evaluate_together(operands, library, &mut statements, names).into_iter();
         for operand in operands {
-            let (text, future) = (text_of(operand), evaluate(operand, &mut statements, names));
+            let future =
+                evaluated.next().unwrap_or_else(|| evaluate(operand, &mut statements, names));
+            let text = text_of(operand);
             let name = name_for(operand, "part", names);
             statements.extend(quote!(let #name = #part(#text, #future);));
             parts.push(quote!(#name));
@@ -136,7 +158,7 @@ impl Composition {
 
 /// What a macro's call becomes.
 pub(crate) struct Rewritten {
-    /// For a `select!`, the enum that says which branch has won.
+    /// For a `select!`, the enum that says which branch has won, and any other item that it needs.
     pub(crate) winners: Option<TokenStream>,
     pub(crate) expr: TokenStream,
 }
@@ -161,7 +183,7 @@ fn name_for(operand: &Expr, role: &str, names: &mut Names) -> Ident {
 }
 
 /// The items of `coro_core::machine` that the rewrites name.
-const ITEMS: [&str; 13] = [
+const ITEMS: [&str; 14] = [
     "Biased",
     "InTurn",
     "all_of",
@@ -175,6 +197,7 @@ const ITEMS: [&str; 13] = [
     "part",
     "try_all_of",
     "try_part",
+    "within_budget",
 ];
 
 fn item(name: &str) -> TokenStream {
@@ -201,6 +224,37 @@ fn evaluate(operand: &Expr, statements: &mut TokenStream, names: &mut Names) -> 
     let name = name_for(operand, "future", names);
     statements.extend(quote!(let #name = #operand;));
     quote!(#name)
+}
+
+/// tokio drops the temporaries of all operands after the last. Where that could show, this binds the futures
+/// with one `let`, and gives their names.
+fn evaluate_together(
+    operands: &[&Expr],
+    library: Library,
+    statements: &mut TokenStream,
+    names: &mut Names,
+) -> Vec<TokenStream> {
+    let makes_temporary = |expr: &Expr| {
+        let borrowed = match expr {
+            Expr::MethodCall(call) => Some(&*call.receiver),
+            Expr::Reference(borrow) => Some(&*borrow.expr),
+            Expr::Async(_) | Expr::Closure(_) => return Search::Skip,
+            Expr::Binary(_) | Expr::Macro(_) | Expr::Match(_) => return Search::Found,
+            _ => ir::base_of(expr).filter(|_| !matches!(expr, Expr::Paren(_))),
+        };
+        let is_value = |place| !matches!(Place::of(place).root, Expr::Path(_) | Expr::Lit(_));
+        if borrowed.is_some_and(is_value) { Search::Found } else { Search::Descend }
+    };
+    let mut earlier = operands.iter().rev().skip(1);
+    if library == Library::Coro
+        || !earlier.any(|operand| ir::search(|finder| finder.visit_expr(operand), makes_temporary))
+    {
+        return Vec::new();
+    }
+    let futures =
+        Vec::from_iter(operands.iter().map(|it| name_for(it, "future", names).into_token_stream()));
+    statements.extend(quote!(let (#(#futures,)*) = (#(#operands,)*);));
+    futures
 }
 
 fn may_extend_temporary(operand: &Expr) -> bool {
@@ -323,6 +377,7 @@ impl Select {
     fn rewrite(
         &self,
         selected: Ident,
+        library: Library,
         names: &mut Names,
         wait: &dyn Fn(TokenStream) -> TokenStream,
     ) -> Rewritten {
@@ -331,10 +386,16 @@ impl Select {
             <(TokenStream, TokenStream, TokenStream)>::default();
         let (mut branches, mut rest) = (Vec::new(), quote!(#selected::Else));
         let variants = self.variants();
+        let futures = Vec::from_iter(self.branches.iter().map(|branch| &branch.future));
+        let mut evaluated =
+            evaluate_together(&futures, library, &mut statements, names).into_iter();
+        let has_lets = evaluated.len() > 0 || futures.into_iter().any(may_extend_temporary);
         for (Branch { pattern, future, condition, handler, .. }, variant) in
             self.branches.iter().zip(&variants)
         {
-            let (text, operand) = (text_of(future), evaluate(future, &mut statements, names));
+            let operand =
+                evaluated.next().unwrap_or_else(|| evaluate(future, &mut statements, names));
+            let text = text_of(future);
             let (arguments, tested) =
                 (quote!(#text, #operand, #selected::#variant), blank_where(pattern, is_binding));
             let mut branch = if always_matches(&tested) {
@@ -364,20 +425,31 @@ impl Select {
         }
         let (either, first_of) =
             (item("either"), item(if self.is_biased { "biased_first_of" } else { "first_of" }));
+        let budget = (library == Library::Tokio).then(|| names.fresh("tokio_budget"));
         let winner = wait(match nested(branches, |first, rest| quote!(#either(#first, #rest))) {
-            Some(branches) => quote!(#first_of(#branches, || #selected::Else)),
+            Some(branches) => {
+                let select = quote!(#first_of(#branches, || #selected::Else));
+                budget.as_ref().map_or(select.clone(), |budget| {
+                    let within_budget = item("within_budget");
+                    quote!(#within_budget(#budget, #select))
+                })
+            }
             None => quote!(::core::future::ready(#selected::Else)),
         });
         let otherwise = self.otherwise();
         let arms = quote!({ #arms #rest => #otherwise });
         // What an operand has extended has to drop before the handler runs.
-        let expr = if self.branches.iter().any(|branch| may_extend_temporary(&branch.future)) {
+        let expr = if has_lets {
             let name = names.fresh("winner");
             quote!({ #conditions let #name = { #statements #winner }; match #name #arms })
         } else {
             quote!({ #conditions #statements match #winner #arms })
         };
-        let winners = quote!(enum #selected<#(#variants),*> { #(#variants(#variants),)* Else });
+        let budget = budget.into_iter();
+        let winners = quote! {
+            enum #selected<#(#variants),*> { #(#variants(#variants),)* Else }
+            #(::coro_core::machine::tokio_budget!(#budget);)*
+        };
         Rewritten { winners: Some(winners), expr }
     }
 

@@ -22,15 +22,18 @@ use syn::{Expr, FnArg, Lifetime};
 
 use crate::compose::Composition;
 use crate::options::Options;
-use crate::prepare::{Function, as_entry_point, check_depth};
+use crate::prepare::{Function, as_entry_point, check_depth, hand_over_to_runtime};
 use crate::protocol::inferred;
 use crate::signature::Signature;
 use crate::stub::{Reader, refused_machine, without_suspensions};
 use crate::syntax::names::Names;
-use crate::syntax::tokens::is_punct;
+use crate::syntax::tokens::{is_punct, is_word};
 
 /// Expands `#[async_fn(arguments)] item` to a stand-in, which an editor can read and rustc refuses.
 pub fn expand_for_editor(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    if let Some(marked) = crate::mark_each_function(&arguments, &item) {
+        return marked;
+    }
     let checked = check_depth(arguments.clone()).and_then(|()| check_depth(item.clone()));
     checked.and_then(|()| stand_in(&arguments, item)).unwrap_or_else(syn::Error::into_compile_error)
 }
@@ -43,18 +46,23 @@ fn stand_in(arguments: &TokenStream, item: TokenStream) -> syn::Result<TokenStre
 
     let mut options = Options::default();
     let wrong_argument = options.read(arguments).err();
-    let error = function.remove_conflicts().or(wrong_argument);
+    if let Some(head) = hand_over_to_runtime(&function, arguments) {
+        let mut handed_over = Vec::from_iter(head);
+        handed_over.pop();
+        return Ok(handed_over.into_iter().chain(body).collect());
+    }
+    let error = function.remove_conflicts(&options).or(wrong_argument);
     let signature = Signature::new(&function, &options, &mut Names::avoiding(quote!(#function)));
     let error = error.or_else(|| signature.mistake(&options)).map(syn::Error::into_compile_error);
 
     // The parameters stay as they were written, so that the body's names mean them.
-    let mut written = function.signature.clone();
+    let mut written = syn::Signature { asyncness: None, ..function.signature.clone() };
     let (inputs, passed): (Vec<_>, Vec<_>) = written.inputs.into_iter().partition(is_input);
     written.inputs = passed.into_iter().collect();
     let is_entry_point = !options.future
         && options.yields.is_none()
         && as_entry_point(&function, Span::call_site()).is_some();
-    let result = if is_entry_point {
+    let result = if is_entry_point || function.is_of_async_trait() {
         quote!(::coro_core::machine::any())
     } else {
         written.output = syn::parse2::<syn::Signature>(signature.returning_machine(false))?.output;
@@ -212,8 +220,4 @@ fn take<'a>(rest: &mut &'a [TokenTree], length: usize, skipped: usize) -> &'a [T
 
 fn is_joint(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(it) if it.as_char() == wanted && it.spacing() == Spacing::Joint)
-}
-
-fn is_word(token: &TokenTree, wanted: &str) -> bool {
-    matches!(token, TokenTree::Ident(word) if word == wanted)
 }

@@ -17,6 +17,7 @@ pub fn fingerprint(function: &Function, options: &Options) -> syn::Result<u64> {
     obstacle(function).map_or(Ok(()), Err)?;
     let (mut signature, mut body) = (function.signature.clone(), function.body.clone());
     let (mut yields, mut resumes) = (options.yields.clone(), options.resumes.clone());
+    signature.asyncness = None;
     Normaliser.visit_signature_mut(&mut signature);
     body.iter_mut().for_each(|body| Normaliser.visit_block_mut(body));
     yields.iter_mut().chain(&mut resumes).for_each(|ty| Normaliser.visit_type_mut(ty));

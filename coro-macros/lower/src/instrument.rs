@@ -30,10 +30,7 @@ pub fn hand_over(function: &Function, arguments: &TokenStream) -> Option<TokenSt
     let is_instrument = |attr: &syn::Attribute| last_name(attr.path()) == "instrument";
     let position =
         function.attrs.iter().position(is_instrument).filter(|_| function.body.is_some())?;
-    let mut native = function.clone();
-    native.signature.asyncness = Some(Default::default());
-    native.attrs.insert(position + 1, parse_quote!(#[::coro_core::async_fn(#arguments)]));
-    Some(native.into_token_stream())
+    Some(function.below_attribute(position, arguments))
 }
 
 /// Whether the attribute has been applied, to an `async fn`.
@@ -48,6 +45,11 @@ pub fn misplaced(function: &Function, options: &Options) -> Option<syn::Error> {
         || count_word(function.body.to_token_stream(), "__tracing_attr_guard") > 0;
     if !is_used {
         return None;
+    }
+    if function.is_of_async_trait() {
+        let message = "`#[instrument]` cannot go with `#[async_trait]` here; move the body to an `#[async_fn]` \
+                       function of its own, and await that";
+        return Some(syn::Error::new(function.signature.ident.span(), message));
     }
     if options.yields.is_some() || options.unpin || options.serde {
         let message = "`#[instrument]` cannot go with `yields`, `unpin` or `serde`; enter a span where this is resumed";

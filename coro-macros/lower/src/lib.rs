@@ -60,7 +60,7 @@ use instrument::Instrumented;
 use ir::Context;
 use options::Options;
 use p9_emit::Body;
-use prepare::{Editions, Function};
+use prepare::{Editions, Function, Wrapped};
 use signature::Signature;
 use syntax::names::Names;
 
@@ -105,22 +105,32 @@ fn expand_with(
     arguments: TokenStream,
     item: TokenStream,
 ) -> TokenStream {
+    if let Some(marked) = mark_each_function(&arguments, &item) {
+        return marked;
+    }
     let checked = check_depth(arguments.clone()).and_then(|()| check_depth(item.clone()));
     let mut function = match checked.and_then(|()| syn::parse2::<Function>(item)) {
         Ok(function) => function,
         Err(error) => return error.into_compile_error(),
     };
     let wrong_argument = options.read(&arguments).err();
-    function.signature.asyncness =
-        function.signature.asyncness.filter(|_| !instrument::is_applied(&function));
-    let error = function.remove_conflicts().or(wrong_argument);
+    if function.is_of_async_trait() && function.body.is_none() {
+        return quote!(#function);
+    }
+    let error = function.remove_conflicts(&options).or(wrong_argument);
     let errors = Vec::from_iter(error.or_else(|| instrument::misplaced(&function, &options)));
     if errors.is_empty() {
-        if let Some(handed_over) = instrument::hand_over(&function, &arguments) {
+        let handed_over = prepare::hand_over_to_runtime(&function, &arguments);
+        if let Some(handed_over) =
+            handed_over.or_else(|| instrument::hand_over(&function, &arguments))
+        {
             return handed_over;
         }
+        let is_wrapped = !matches!(Wrapped::take(&mut function.clone()), Ok(None));
         let entry_point = || prepare::as_entry_point(&function, Span::call_site());
-        let deferred = (!options.future && options.yields.is_none()).then(entry_point).flatten();
+        let deferred = (!options.future && options.yields.is_none() && !is_wrapped)
+            .then(entry_point)
+            .flatten();
         if let Some(deferred) = deferred.or_else(|| prepare::split_on_cfg(&function, &arguments)) {
             return deferred;
         }
@@ -139,6 +149,17 @@ fn expand_with(
     );
     let with = lower_item(&function, options, editions, errors);
     quote!(::coro_core::machine::if_serde! { { #with } else { #without } })
+}
+
+/// `None` unless the attribute is `#[async_fn]` on an `impl`, a trait or a module.
+fn mark_each_function(arguments: &TokenStream, item: &TokenStream) -> Option<TokenStream> {
+    let mut options = Options::default();
+    let read = check_depth(arguments.clone()).and_then(|()| options.read(arguments));
+    let marked = prepare::mark_each_function(arguments, item).filter(|_| !options.is_generator)?;
+    Some(read.map_or_else(
+        |error| TokenStream::from_iter([error.into_compile_error(), item.clone()]),
+        |()| marked,
+    ))
 }
 
 /// The whole function, with its new signature.
@@ -172,10 +193,39 @@ enum Lowered {
     Refused(Body),
 }
 
+/// Compiles the function's own body, and puts back what another attribute has written around that.
 fn lower(
-    function: &Function,
+    written: &Function,
     options: Options,
     editions: Editions,
+    mut errors: Vec<syn::Error>,
+) -> (Signature, Lowered) {
+    let mut function = written.clone();
+    let wrapped = match instrument::is_applied(written) {
+        true => None,
+        false => Wrapped::take(&mut function).unwrap_or_else(|error| {
+            errors.push(error);
+            None
+        }),
+    };
+    let (mut signature, mut lowered) = lower_body(&function, options.clone(), &editions, errors);
+    if editions.will_ask() {
+        let bare = Function { attrs: Vec::new(), ..written.clone() };
+        lowered = editions.ask_again(&quote!(#options #bare)).map_or(lowered, Lowered::Question);
+    }
+    if let Some(wrapped) = wrapped {
+        signature.returned = wrapped.returned.clone();
+        if let Lowered::Machine(body) | Lowered::Refused(body) = &mut lowered {
+            *body = Body { result: wrapped.around(quote!(#body)), ..Body::default() };
+        }
+    }
+    (signature, lowered)
+}
+
+fn lower_body(
+    function: &Function,
+    options: Options,
+    editions: &Editions,
     mut errors: Vec<syn::Error>,
 ) -> (Signature, Lowered) {
     let mut names = Names::avoiding(quote!(#options #function));
@@ -192,19 +242,14 @@ fn lower(
         let compiled = cx
             .errors
             .is_empty()
-            .then(|| compile::compile(&signature, block, &editions, &mut cx, &mut |_, _| {}))
+            .then(|| compile::compile(&signature, block, editions, &mut cx, &mut |_, _| {}))
             .flatten();
-        if editions.will_ask() {
-            let bare = Function { attrs: Vec::new(), ..function.clone() };
-            lowered = editions.ask_again(&quote!(#options #bare)).map(Lowered::Question);
-        } else {
-            lowered = compiled.map(|Compiled { body, unused_params, storage, .. }| {
-                signature.attributes = p9_emit::allow_similar_names(&storage);
-                let around = instrumented.map(|it| it.around(quote!(#body), &unused_params));
-                Lowered::Machine(around.map_or(body, |result| Body { result, ..Body::default() }))
-            });
-            errors = cx.errors;
-        }
+        lowered = compiled.map(|Compiled { body, unused_params, storage, .. }| {
+            signature.attributes = p9_emit::allow_similar_names(&storage);
+            let around = instrumented.map(|it| it.around(quote!(#body), &unused_params));
+            Lowered::Machine(around.map_or(body, |result| Body { result, ..Body::default() }))
+        });
+        errors = cx.errors;
     }
     if let Some(lowered) = lowered.filter(|_| errors.is_empty()) {
         return (signature, lowered);

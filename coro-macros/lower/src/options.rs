@@ -33,7 +33,7 @@ pub struct Options {
     pub resumes: Option<Type>,
     /// Describe the machine to dumps and recordings. It comes from a feature of `coro-core`.
     pub inspect: bool,
-    /// The function is an `async fn` that is being explained, so `.await` suspends.
+    /// The function is an `async fn` without our attribute, which is being explained.
     pub native: bool,
     /// The body is that of an `async move` block, which takes only the parameters that it names.
     pub is_instrumented: bool,

@@ -35,6 +35,8 @@ pub struct Signature {
     /// Its head starts a line.
     pub is_unindented: bool,
     pub has_visibility: bool,
+    /// It is written as an `async fn`.
+    pub is_async: bool,
     /// The line and text of its head.
     pub source: Source,
     /// Under `serde`. An error says why the function cannot be saved.
@@ -43,7 +45,7 @@ pub struct Signature {
     pub attributes: TokenStream,
     syntax: syn::Signature,
     /// What the caller gets.
-    returned: TokenStream,
+    pub returned: TokenStream,
 }
 
 pub struct Param {
@@ -62,6 +64,9 @@ impl Signature {
     pub fn new(function: &Function, options: &Options, names: &mut Names) -> Self {
         let mut syntax = function.signature.clone();
         let source = Source::new(syntax.ident.span(), syntax.to_token_stream());
+        let (visibility, is_async) = (&function.visibility, syntax.asyncness.is_some());
+        let is_unindented = first_span(&quote!(#visibility #syntax)).start().column == 0;
+        syntax.asyncness = None;
         KeepPrecedence.visit_signature_mut(&mut syntax);
         let is_open = options.future || (function.may_be_overridden() && !options.is_generator);
         let bounds = [
@@ -88,7 +93,7 @@ impl Signature {
             ReturnType::Type(_, ty) => (**ty).clone(),
         };
 
-        let (visibility, mut lifetimes) = (&function.visibility, Lifetimes::default());
+        let mut lifetimes = Lifetimes::default();
         params.iter().for_each(|param| lifetimes.visit_type(&param.ty));
         Self {
             name: syntax.ident.clone(),
@@ -101,7 +106,8 @@ impl Signature {
             returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
             yields_impl_trait: count_word(options.yields.to_token_stream(), "impl") > 0,
             lifetimes: lifetimes.named.len() + lifetimes.elided,
-            is_unindented: first_span(&quote!(#visibility #syntax)).start().column == 0,
+            is_unindented,
+            is_async,
             has_visibility: !matches!(visibility, syn::Visibility::Inherited),
             source,
             fingerprint: options.serde.then(|| fingerprint(function, options)),

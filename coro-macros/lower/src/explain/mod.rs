@@ -133,10 +133,10 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
     let mut options = Options::default();
     match position.map(|position| function.attrs.remove(position)) {
         Some(attribute) => options.read(&arguments_of(attribute))?,
-        None if function.signature.asyncness.take().is_some() => options.native = true,
+        None if function.signature.asyncness.is_some() => options.native = true,
         None => return Err(syn::Error::new(function.signature.ident.span(), "this is not async")),
     }
-    function.remove_conflicts().map_or(Ok(()), Err)?;
+    function.remove_conflicts(&options).map_or(Ok(()), Err)?;
     let notes = prepare::assume_cfg(&mut function);
     let Some(block) = function.body.clone() else {
         return Err(syn::Error::new(function.signature.ident.span(), "this has no body"));
@@ -206,12 +206,9 @@ fn describe_arms(
         arm.stmts.iter().for_each(|stmt| finder.visit_stmt(stmt));
         let (kind, Source { line, text }) = match &arm.kind {
             PointKind::Start => {
-                let Source { line, text } = &signature.source;
-                let keyword = if cx.options.native { "async " } else { "" };
-                (
-                    if cx.options.is_generator { ArmKind::FirstResume } else { ArmKind::Start },
-                    Source { line: *line, text: format!("{keyword}{text}") },
-                )
+                let kind =
+                    if cx.options.is_generator { ArmKind::FirstResume } else { ArmKind::Start };
+                (kind, signature.source.clone())
             }
             PointKind::Yield { wait, .. } => {
                 let kind = match wait.kind {

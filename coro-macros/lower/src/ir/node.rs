@@ -106,10 +106,13 @@ pub struct Wait {
     pub awaited: String,
     /// The word that best says what is awaited: `read` for `socket.read(&mut buf)`.
     pub subject: String,
-    /// That of the macro's name.
+    /// That of the macro's name, or of the word `await`.
     pub span: Span,
-    /// That of its parentheses.
+    /// Those of its first token and its last.
+    pub start: Span,
     pub end: Span,
+    /// It is written `future.await`.
+    pub is_postfix: bool,
     /// Where the function goes on afterwards. Set by `normalise`.
     pub resume: Option<Target>,
     pub call: Option<CombinatorCall>,

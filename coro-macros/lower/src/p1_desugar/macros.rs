@@ -18,6 +18,9 @@ use crate::syntax::tokens::{
     count_word, find_macro, first_span, for_each_token, is_punct, last_name, replace_words,
 };
 
+const AWAIT_AHEAD: &str =
+    "if it is evaluated once and first, write `let value = await_task!(..);` ahead";
+
 impl Desugarer<'_> {
     pub(super) fn macro_call(&mut self, call: Macro) -> Expr {
         let name = last_name(&call.path);
@@ -146,7 +149,7 @@ impl Desugarer<'_> {
         }
         for argument in &built.arguments {
             if let Argument::Verbatim(tokens) = argument {
-                self.refuse_hidden_suspension(tokens.clone(), "in a format string");
+                self.refuse_hidden_suspension(tokens.clone(), "in a format string", AWAIT_AHEAD);
             }
         }
         if suspends && name != "panic" {
@@ -184,14 +187,11 @@ impl Desugarer<'_> {
         self.refuse_hidden_suspension(
             call.tokens.clone(),
             &format!("inside `{name}!`, whose meaning is not known"),
+            AWAIT_AHEAD,
         );
-        if self.enclosure.is_none() && hides_await(&call, self.cx.options.native) {
-            let advice = match self.cx.options.native {
-                true => {
-                    "await the value first, with `let`, or write `async { .. }.await` around the macro"
-                }
-                false => "use `coro_core`'s, or put it in `await_task!(async { .. })`",
-            };
+        if let Some(advice) =
+            self.advice_for_hidden_await(&call).filter(|_| self.enclosure.is_none())
+        {
             self.cx.error(span, format!("`{name}!` may hide an `.await`; {advice}"));
         }
         let error = library::split_off_error(&mut call, self.cx).map(|error| self.desugared(error));
@@ -234,10 +234,37 @@ impl Desugarer<'_> {
         )
     }
 
-    pub(super) fn refuse_hidden_suspension(&mut self, tokens: TokenStream, place: &str) {
+    /// rustc finds any other hidden `.await`, but says that the function is not `async`.
+    fn advice_for_hidden_await(&self, call: &Macro) -> Option<&'static str> {
+        let (name, is_explained) = (last_name(&call.path), self.cx.options.native);
+        let is_foreign =
+            ["tokio", "futures"].iter().any(|root| call.path.segments[0].ident == root);
+        if (is_foreign && (name.starts_with("select") || name.ends_with("join")))
+            || (is_explained && matches!(name.as_str(), "select_biased" | "pending" | "poll"))
+        {
+            return Some("use `coro_core`'s, or write `async { .. }.await` around the macro");
+        }
+        let definition =
+            self.local_macros.iter().rfind(|it| it.ident.as_ref() == call.path.get_ident());
+        if definition.is_some_and(|it| has_bare_await(it.mac.tokens.clone()))
+            && self.signature.is_async
+        {
+            return Some("make the macro an `#[async_fn]` function");
+        }
+        // A macro in braces, such as `stream! { .. }`, is likely to make a future of its own.
+        let is_like_call = is_explained || !matches!(call.delimiter, syn::MacroDelimiter::Brace(_));
+        (self.signature.is_async && is_like_call && has_bare_await(call.tokens.clone())).then_some(
+            "await the value first, with `let`, or write `async { .. }.await` around the macro",
+        )
+    }
+
+    pub(super) fn refuse_hidden_suspension(
+        &mut self,
+        tokens: TokenStream,
+        place: &str,
+        advice: &str,
+    ) {
         if let Some(span) = find_macro(tokens, &SUSPENDING) {
-            let advice =
-                "if it is evaluated once and first, write `let value = await_task!(..);` ahead";
             self.cx.error(span, format!("cannot suspend {place}; {advice}"));
         }
     }
@@ -264,15 +291,8 @@ fn is_assertion(name: &str) -> bool {
     matches!(name.strip_prefix("debug_").unwrap_or(name), "assert" | "assert_eq" | "assert_ne")
 }
 
-/// Under the macro, rustc finds any other hidden `.await`. An explanation has to suspect it.
-fn hides_await(call: &Macro, is_explained: bool) -> bool {
-    let name = last_name(&call.path);
-    let is_foreign = ["tokio", "futures"].iter().any(|root| call.path.segments[0].ident == root);
-    let has = |word| count_word(call.tokens.clone(), word) > 0;
-    (is_foreign && (name.starts_with("select") || name.ends_with("join")))
-        || (is_explained
-            && (matches!(name.as_str(), "select_biased" | "pending" | "poll")
-                || (has("await") && !has("async"))))
+fn has_bare_await(tokens: TokenStream) -> bool {
+    count_word(tokens.clone(), "await") > 0 && count_word(tokens, "async") == 0
 }
 
 fn captures(literal: &proc_macro2::Literal) -> Vec<Ident> {

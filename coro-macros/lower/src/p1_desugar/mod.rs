@@ -20,7 +20,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Item, Meta, Stmt, Token};
 
 use crate::guesses;
-use crate::ir::{self, Context, Node};
+use crate::ir::{Context, Node};
 use crate::signature::Signature;
 use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::source::Source;
@@ -170,6 +170,7 @@ impl VisitMut for Desugarer<'_> {
             self.refuse_hidden_suspension(
                 definition.mac.tokens.clone(),
                 "inside a macro's definition",
+                "make the macro an `#[async_fn]` function",
             );
             // Its calls may get a definition of their own.
             definition.attrs.push(syn::parse_quote!(#[allow(unused_macros)]));
@@ -193,19 +194,7 @@ impl VisitMut for Desugarer<'_> {
                 return;
             }
             Expr::Await(native) if self.enclosure.is_none() => {
-                let span = native.await_token.span;
-                if self.cx.options.is_generator {
-                    self.cx.error(span, "a generator cannot await; `#[async_fn(yields = T)]` can, with `await_task!`");
-                } else if !self.cx.options.native {
-                    self.cx.error(
-                        span,
-                        "in an `#[async_fn]`, write `await_task!(future)` for `future.await`",
-                    );
-                }
-                let wait = suspensions::wait(span, native.to_token_stream(), Some(&native.base));
-                self.visit_expr_mut(&mut native.base);
-                *expr = self.cx.call(Node::Wait(wait), span, [ir::take(&mut native.base)]);
-                return;
+                return *expr = self.native_await(native);
             }
             Expr::Async(_) | Expr::Closure(syn::ExprClosure { asyncness: Some(_), .. }) => {
                 return self.enclosed(Enclosure::AsyncBlock, expr);

@@ -2,14 +2,16 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Macro};
 
 use super::sugar::{Written, arguments};
 use super::{Desugarer, Enclosure, items};
-use crate::compose::{Composition, Rewritten};
+use crate::compose::{Composition, Library, Rewritten};
 use crate::guesses;
 use crate::ir::{Node, Wait, WaitKind};
 use crate::signature::Signature;
+use crate::syntax::fragments::ungroup;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{count_word, first_span, replace_words};
 
@@ -47,14 +49,38 @@ impl Desugarer<'_> {
                     .refuse(span, "`wait_until!` takes a condition, and may take a `Notify`");
             }
         };
-        operand
-            .iter()
-            .filter(|_| kind == WaitKind::Await)
-            .for_each(|future| self.refuse_recursion(future));
-        let wait = Wait { kind, ..wait(span, call.to_token_stream(), operand.as_ref()) };
+        self.suspend(Wait { kind, ..wait(span, call.to_token_stream(), operand.as_ref()) }, operand)
+    }
+
+    /// `future.await` is `await_task!(future)`.
+    pub(super) fn native_await(&mut self, native: &syn::ExprAwait) -> Expr {
+        let span = native.await_token.span;
+        if self.cx.options.is_generator {
+            return self.refuse(span, "a generator cannot await; `#[async_fn(yields = T)]` can");
+        }
+        let written = Expr::Await(syn::ExprAwait { attrs: Vec::new(), ..native.clone() });
+        let mut future = ungroup((*native.base).clone());
+        if let Expr::Paren(paren) = future {
+            future = *paren.expr;
+        }
+        let wait = wait(span, written.to_token_stream(), Some(&future));
+        self.visit_attributes_mut(&mut native.attrs.clone());
+        let mut marker = self
+            .suspend(Wait { start: first_span(&written), is_postfix: true, ..wait }, Some(future));
+        if let Expr::Call(call) = &mut marker {
+            call.attrs.clone_from(&native.attrs);
+        }
+        marker
+    }
+
+    fn suspend(&mut self, wait: Wait, operand: Option<Expr>) -> Expr {
+        if let (WaitKind::Await, Some(future)) = (wait.kind, &operand) {
+            self.refuse_recursion(future, wait.is_postfix);
+        }
         self.awaits += 1;
         let operand = operand.map(|operand| self.desugared(operand));
         self.awaits -= 1;
+        let span = wait.span;
         self.cx.call(Node::Wait(wait), span, operand)
     }
 
@@ -80,13 +106,14 @@ impl Desugarer<'_> {
         })
     }
 
-    fn refuse_recursion(&mut self, future: &Expr) {
+    fn refuse_recursion(&mut self, future: &Expr, is_postfix: bool) {
         let Signature { name, is_unindented, has_visibility, .. } = self.signature;
         if guesses::is_recursive(future, name, *is_unindented, *has_visibility)
             && !self.may_hide(name)
         {
+            let boxed = if is_postfix { "Box::pin(..).await" } else { "await_task!(Box::pin(..))" };
             let message =
-                "recursion in an async function requires boxing; write `await_task!(Box::pin(..))`";
+                format!("recursion in an async function requires boxing; write `{boxed}`");
             self.cx.error(first_span(future), message);
         }
     }
@@ -107,42 +134,43 @@ impl Desugarer<'_> {
         looping
     }
 
-    /// `join!`, `try_join!` and `select!`. An explanation takes tokio's for ours too.
+    /// `join!`, `try_join!` and `select!`: ours, or tokio's by their path. An explanation takes any for ours.
     pub(super) fn composition(&mut self, call: &Macro, name: &str) -> Option<Expr> {
         let composition = Composition::named(name).filter(|_| self.enclosure.is_none())?;
         let (span, is_native) = (first_span(&call.path), self.cx.options.native);
-        if call.path.get_ident().is_none()
-            && call.path.segments[0].ident != "coro_core"
-            && !is_native
-        {
-            return None;
-        }
+        let library = match call.path.segments[0].ident.to_string().as_str() {
+            "tokio" if call.path.segments.len() == 2 => Library::Tokio,
+            root if root == "coro_core" || call.path.get_ident().is_some() || is_native => {
+                Library::Coro
+            }
+            _ => return None,
+        };
         if let Some(message) = self.misplaced(name) {
             return Some(self.refuse(span, message));
         }
         let source = Source::new(span, call.to_token_stream());
         let wait = Wait {
-            kind: WaitKind::Await,
-            awaited: source.text.clone(),
-            source,
+            awaited: source.text,
             subject: name.to_owned(),
-            span,
-            end: call.delimiter.span().join(),
-            resume: None,
-            call: None,
+            ..wait(span, call.to_token_stream(), None)
         };
         let marker = self.cx.marker(Node::Wait(wait), span);
         // A macro that we do not know could name an item of the user's that is called `Selected`.
         let hint =
             if items::unknown_calls(self.body.clone()) > 0 { "__Selected" } else { "Selected" };
         let wait = |future| quote!(#marker(#future));
-        let rewritten = composition.rewrite(call.tokens.clone(), &mut self.cx.names, hint, &wait);
+        let rewritten =
+            composition.rewrite(call.tokens.clone(), library, &mut self.cx.names, hint, &wait);
         let rewritten = rewritten.map(|Rewritten { winners, expr }| {
             self.items.extend(winners.map(syn::Item::Verbatim));
             expr
         });
-        if !is_native {
-            self.prove_ours(&call.path, composition.proof(&call.path));
+        match library {
+            Library::Tokio => {
+                self.cx.library_macros.push((call.path.clone(), Ident::new("tokio", span).into()))
+            }
+            Library::Coro if is_native => {}
+            Library::Coro => self.prove_ours(&call.path, composition.proof(&call.path)),
         }
         Some(match rewritten.and_then(syn::parse2) {
             Ok(rewritten) => self.desugared(rewritten),
@@ -177,6 +205,8 @@ pub fn wait(span: Span, written: TokenStream, operand: Option<&Expr>) -> Wait {
         awaited: Source::new(span, operand.to_token_stream()).text,
         subject: operand.map(guesses::subject).unwrap_or_default(),
         span,
+        start: span,
+        is_postfix: false,
         resume: None,
         call: operand.and_then(guesses::combinator_call),
     }

@@ -94,7 +94,7 @@ impl Normaliser<'_> {
         let Some(Node::Wait(wait)) = self.cx.node(&expr).cloned() else {
             unreachable!("the caller looked")
         };
-        let (span, end) = (wait.span, wait.end);
+        let (span, start, end) = (wait.span, wait.start, wait.end);
         let (target, output) = match ir::take_operands(&mut expr).pop() {
             None => {
                 let target = self.new_point(PointKind::Yield { wait, output: None });
@@ -142,7 +142,7 @@ impl Normaliser<'_> {
         }
         let Some(output) = output else { return ir::unit() };
         self.cx.output_ends.insert(output, end);
-        self.cx.moved(output, span)
+        self.cx.moved(output, start)
     }
 
     fn operands(&mut self, expr: &mut Expr, is_root: bool) {

@@ -62,7 +62,7 @@ impl Speller<'_> {
             WaitKind::Turn | WaitKind::Spin => ir::call(self.cx.runtime("yielded"), []),
         };
         // With these, the expression spans the whole macro call, and rustc's fixes go around that.
-        let future = ir::parenthesised(future, wait.end);
+        let future = if wait.is_postfix { future } else { ir::parenthesised(future, wait.end) };
         let (dot_token, await_token) = (syn::Token![.](wait.span), syn::Token![await](wait.span));
         Expr::Await(syn::ExprAwait { attrs, base: Box::new(future), dot_token, await_token })
     }

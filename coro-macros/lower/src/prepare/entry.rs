@@ -24,7 +24,7 @@ pub fn as_entry_point(function: &Function, attribute: Span) -> Option<TokenStrea
         #is_at_root
         ::coro_core::Scheduler::new().block_on(#name())
     };
-    Some(function.with(signature, statements))
+    Some(function.with(syn::Signature { asyncness: None, ..signature.clone() }, statements))
 }
 
 /// rustc removes a `#[test]` that stands before our attribute, so we look for it in the file.

@@ -1,19 +1,26 @@
-//! What happens before the passes: limits, parsing, `#[cfg]`, the edition, and functions that must block.
+//! What happens before the passes: limits, parsing, `#[cfg]`, the edition, other attributes, and
+//! functions that must block.
 
 mod cfg;
+mod container;
 mod depth;
 mod edition;
 mod entry;
+mod wrapped;
 
 pub use cfg::{assume_cfg, split_on_cfg};
+pub use container::mark_each_function;
 pub use depth::{DEEPEST, check_depth, check_depth_outside_macros};
 pub use edition::{Edition, Editions};
 pub use entry::as_entry_point;
+pub use wrapped::{Wrapped, hand_over_to_runtime};
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::{AttrStyle, Attribute, Token};
+
+use crate::options::Options;
 
 /// A function, a method, or a method that a trait only declares.
 #[derive(Clone)]
@@ -30,8 +37,10 @@ impl Parse for Function {
         let visibility = input.parse()?;
         let is_function =
             [input.peek(Token![fn]), input.peek2(Token![fn]), input.peek3(Token![fn])];
-        if !is_function.contains(&true) && !input.peek(Token![unsafe]) {
-            return Err(input.error("`#[async_fn]` goes on a function"));
+        if !is_function.contains(&true) && !input.peek(Token![unsafe]) && !input.peek(Token![async])
+        {
+            let message = "this attribute goes on a function; `#[async_fn]` also on an `impl`, a trait or a module";
+            return Err(input.error(message));
         }
         let signature = input.parse()?;
         if input.parse::<Option<Token![;]>>()?.is_some() {
@@ -64,12 +73,25 @@ impl Function {
         self.body.is_none() || (is_private && self.signature.receiver().is_some())
     }
 
+    pub fn is_of_async_trait(&self) -> bool {
+        wrapped::has_async_trait_lifetime(&Vec::from_iter(
+            self.signature.generics.to_token_stream(),
+        ))
+    }
+
+    /// The function as an `async fn`, with our attribute below the one at `position`.
+    pub fn below_attribute(&self, position: usize, arguments: &TokenStream) -> TokenStream {
+        let mut native = self.clone();
+        native.signature.asyncness.get_or_insert_default();
+        native.attrs.insert(position + 1, syn::parse_quote!(#[::coro_core::async_fn(#arguments)]));
+        native.into_token_stream()
+    }
+
     /// Takes out the qualifiers that cannot go with the attribute, and says so.
-    pub fn remove_conflicts(&mut self) -> Option<syn::Error> {
-        let asyncness = self.signature.asyncness.take();
+    pub fn remove_conflicts(&mut self, options: &Options) -> Option<syn::Error> {
+        let asyncness = self.signature.asyncness.take_if(|_| options.is_generator);
         let constness = self.signature.constness.take();
-        let message =
-            "remove `async`: `#[async_fn]` takes its place, and `await_task!(x)` that of `x.await`";
+        let message = "remove `async`: a generator cannot await; `#[async_fn(yields = T)]` can";
         let asyncness = asyncness.map(|word| syn::Error::new(word.span, message));
         asyncness.or(constness.map(|word| {
             syn::Error::new(word.span, "remove `const`: an async function cannot be `const`")

@@ -31,6 +31,10 @@ pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
+pub fn is_word(token: &TokenTree, wanted: &str) -> bool {
+    matches!(token, TokenTree::Ident(word) if word == wanted)
+}
+
 pub fn last_name(path: &syn::Path) -> String {
     use syn::ext::IdentExt;
     path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
