@@ -181,6 +181,7 @@ cases! {
         pinned_in_async_block
         poll_after_completion
         reassign_after_move
+        refilled_out_of_text_order
         scrutinee_temporary
         shadowed_stays_alive
         slot_ends_whatever_was_moved

@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use crate::body::Body;
 use crate::judge::{Class, Kind};
 
-/// How many seeds are named for each reason.
+/// How many seeds are named for each reason. Those that fail are all named.
 const EXAMPLES: usize = 6;
 
 #[derive(Default)]
@@ -43,7 +43,8 @@ impl Tally {
             let kind = group[0].0.kind;
             writeln!(f, "{kind:?}: {}", self.count(|counted| counted == kind))?;
             for (class, seeds) in group.iter().filter(|_| kind != Kind::Same) {
-                let examples = &seeds[..seeds.len().min(EXAMPLES)];
+                let examples = &seeds
+                    [..if kind.is_failure() { seeds.len() } else { seeds.len().min(EXAMPLES) }];
                 writeln!(f, "{:>7}  {}  {examples:?}", seeds.len(), class.reason)?;
             }
         }

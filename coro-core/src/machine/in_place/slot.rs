@@ -89,6 +89,17 @@ impl<T> Slot<T> {
         }
     }
 
+    /// Where the value lies, for an assignment to a field. It panics if a pattern has taken the value apart.
+    #[inline(always)]
+    pub unsafe fn whole(self) -> *mut T {
+        // SAFETY: the frame outlives its slots.
+        unsafe {
+            self.give_up();
+            self.assume_init();
+        }
+        self.ptr
+    }
+
     /// `let local = value;`
     #[inline(always)]
     pub unsafe fn init(self, value: T) {

@@ -87,9 +87,13 @@ impl<T> Deref for NoStackCopy<T> {
 }
 
 impl<P: Copy> Parts<P> {
-    /// As [`MovesParts::stack_copy`].
+    /// # Safety
+    ///
+    /// As for [`MovesParts::stack_copy`].
     #[inline(always)]
-    pub fn stack_copy<T>(self, slot: Slot<T>) -> NoStackCopy<T> {
+    pub unsafe fn stack_copy<T>(self, slot: Slot<T>) -> NoStackCopy<T> {
+        // SAFETY: the frame outlives its slots.
+        unsafe { slot.whole() };
         NoStackCopy(slot)
     }
 }

@@ -63,14 +63,17 @@ pub fn may_match_twice(pat: &Pat, cx: &Context) -> bool {
         }
         _ => true,
     };
-    pattern::any_part(pat, &|part| {
-        let Pat::Or(or) = part else { return false };
+    let mut is_found = false;
+    pattern::map(pat, &mut |part| {
+        let Pat::Or(or) = &*part else { return };
         let mut pairs =
             or.cases.iter().flat_map(|one| or.cases.iter().map(move |other| (one, other)));
-        BTreeSet::from_iter(or.cases.iter().filter_map(head)).len() < or.cases.len()
-            || pairs
-                .any(|(one, other)| may_be_same(one, other) && places(one, cx) != places(other, cx))
-    })
+        is_found |= BTreeSet::from_iter(or.cases.iter().filter_map(head)).len() < or.cases.len()
+            || pairs.any(|(one, other)| {
+                may_be_same(one, other) && places(one, cx) != places(other, cx)
+            });
+    });
+    is_found
 }
 
 /// Each binding of a pattern, with the fields that lead to it.

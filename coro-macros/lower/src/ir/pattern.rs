@@ -143,6 +143,12 @@ pub fn plain_binding(pat: &Pat) -> Option<&PatIdent> {
     }
 }
 
+pub fn has_alternatives(pat: &Pat) -> bool {
+    let mut is_found = false;
+    map(pat, &mut |part| is_found |= matches!(part, Pat::Or(_)));
+    is_found
+}
+
 /// Whether it skips parts that it does not list.
 pub fn has_rest(pat: &Pat) -> bool {
     any_part(pat, &|part| match part {

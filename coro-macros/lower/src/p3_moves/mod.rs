@@ -10,8 +10,8 @@
 //! and finds the uses that may be the last. The second assumes nothing, and finds those that
 //! certainly are.
 //!
-//! To take a use for the last one is harmless, since the code for a move also copies. The exception
-//! is a pattern that takes a local apart, which relies on no field being assigned afterwards.
+//! To take a use for the last one is harmless, since the code for a move also copies. If a pattern takes a
+//! local apart that is assigned to afterwards, the drop flag turns that mistake into a panic.
 
 mod errors;
 mod stack_copies;
@@ -205,9 +205,18 @@ impl Walker<'_> {
     }
 
     fn exit(&self, label: &Option<Lifetime>) -> Option<&Exit> {
-        self.exits
-            .iter()
-            .rfind(|exit| if label.is_some() { exit.label == *label } else { exit.head.is_some() })
+        self.exits.iter().rfind(|exit| match (label, &exit.label) {
+            (Some(wanted), Some(own)) => guesses::is_same_name(&wanted.ident, &own.ident),
+            (Some(_), None) => false,
+            (None, _) => exit.head.is_some(),
+        })
+    }
+
+    /// Makes the locals of `code` live, but none of their fields. It may run later than its place in the text
+    /// says: the left side of a built-in `+=` runs second, and a guard runs once for each alternative.
+    fn may_run_later(&self, code: &Expr) -> Live {
+        let locals = self.cx.locals_in(code).into_iter().filter(|_| self.verdict == Usage::Last);
+        locals.map(|local| (local, vec![String::new()])).collect()
     }
 
     fn expr(&mut self, expr: &mut Expr) {
@@ -237,13 +246,25 @@ impl Walker<'_> {
         }
         let may_return = self.verdict == Usage::MaybeLast
             && matches!(self.cx.node(expr), Some(Node::Unknown(unknown)) if unknown.has_error);
+        if let Expr::Binary(binary) = expr
+            && ir::is_compound(&binary.op)
+        {
+            self.live.extend(self.may_run_later(&binary.left));
+        }
+        let is_conditional =
+            matches!(self.cx.node(expr), Some(Node::Standard(it)) if it.is_conditional);
         let Some(mut operands) = ir::operands(expr, self.cx) else {
             return self.control_flow(expr);
         };
         if let Some(error) = operands.pop_if(|_| may_return) {
             self.either(Live::new(), |this| this.operand(error));
         }
-        operands.into_iter().rev().for_each(|operand| self.operand(operand));
+        for operand in operands.into_iter().rev() {
+            match is_conditional {
+                true => self.either(self.live.clone(), |this| this.operand(operand)),
+                false => self.operand(operand),
+            }
+        }
     }
 
     fn place(&mut self, mut expr: &mut Expr, (local, fields): Path, access: Access) {
@@ -302,7 +323,12 @@ impl Walker<'_> {
             Expr::Match(branch) => {
                 self.live.clear();
                 for arm in branch.arms.iter_mut().rev() {
-                    let later_arms = self.live.clone();
+                    let mut later_arms = self.live.clone();
+                    if let Pat::Guard(guarded) = &arm.pat
+                        && ir::pattern::has_alternatives(&guarded.pat)
+                    {
+                        later_arms.extend(self.may_run_later(&guarded.guard));
+                    }
                     self.either(after.clone(), |this| {
                         if this.verdict == Usage::MaybeLast
                             && guesses::may_diverge(&arm.body, this.cx)

@@ -246,6 +246,9 @@ fn last_wait<'a>(stmt: &'a mut Stmt, cx: &Context) -> Option<(&'a mut Expr, Loca
     };
     let mut later = Locals::new();
     while cx.node(expr).is_none() {
+        if matches!(expr, Expr::Binary(it) if ir::is_compound(&it.op) && cx.suspends(&it.left)) {
+            return None;
+        }
         let mut operands = ir::operands(expr, cx)?;
         let last = operands.iter().rposition(|operand| cx.suspends(operand.expr))?;
         later.extend(operands.drain(last + 1..).flat_map(|operand| cx.locals_in(operand.expr)));
@@ -409,10 +412,11 @@ impl Walk for PartFinder<'_> {
             _ if access == Access::Value && !Place::of(expr).is_whole() => self.place(expr),
             _ => {}
         }
+        let is_compound = matches!(expr, Expr::Binary(it) if ir::is_compound(&it.op));
         let Some(operands) = ir::operands(expr, self.cx) else { return ir::walk_expr(self, expr) };
         for operand in operands {
             self.expr(operand.expr, operand.access);
-            if always_jumps(operand.expr, self.cx) {
+            if !is_compound && always_jumps(operand.expr, self.cx) {
                 break;
             }
         }

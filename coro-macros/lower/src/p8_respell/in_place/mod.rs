@@ -124,6 +124,8 @@ struct Speller<'a> {
     lent: BTreeSet<LocalId>,
     /// The locals that have a stack copy here, and the fields that may move out of it. `None` is any.
     stack_copies: BTreeMap<LocalId, Vec<Option<syn::Member>>>,
+    /// The locals that have a stack copy here, or may get one from a call on a field.
+    may_be_copied: BTreeSet<LocalId>,
     /// The mentions in closures that are spelled as the stack copy.
     from_stack_copy: Vec<Ident>,
     /// Each `x` of an `x.field.method()` that may consume the field.
@@ -167,6 +169,7 @@ impl<'a> Speller<'a> {
             on_stack,
             lent,
             stack_copies,
+            may_be_copied: BTreeSet::new(),
             from_stack_copy,
             asked,
             closure_depth: 0,
@@ -342,6 +345,23 @@ impl<'a> Speller<'a> {
             )
     }
 
+    /// Rust lets `x.field = value` follow a pattern that has moved that field. The machine would drop the old
+    /// value again, so wherever a pattern may take `x` apart, this gives a spelling of `x` that panics then.
+    fn check_is_whole(&mut self, assigned: &Expr) -> Option<Expr> {
+        let root = Place::of(assigned).root;
+        let local =
+            self.cx.mentioned(root).filter(|it| self.is_slot(it.local) && !self.is_twin())?.local;
+        let is_taken_apart = |used: &ir::Use| {
+            used.mention.local == local && used.is_whole && used.access == Access::Parts
+        };
+        let is_owned =
+            !self.cx[local].hint.is_reference() && !self.stack_copies.contains_key(&local);
+        (is_owned && self.plan.storage.uses.iter().any(is_taken_apart)).then_some(())?;
+        let at = first_span(root);
+        let pointer = ir::method_call(self.slot(local, at), "whole", at, []);
+        Some(ir::parenthesised(ir::deref(pointer, at), at))
+    }
+
     fn assignment(&mut self, assign: &mut syn::ExprAssign) -> Option<Expr> {
         let place = Place::of(&assign.left);
         let local = self
@@ -382,7 +402,12 @@ impl Walk for Speller<'_> {
                 self.expr(&mut assign.right, Access::Value);
                 match self.refill(assign).or_else(|| self.assignment(assign)) {
                     Some(assignment) => *expr = assignment,
-                    None => self.expr(&mut assign.left, Access::Assign),
+                    None => {
+                        if let Some(checked) = self.check_is_whole(&assign.left) {
+                            *ir::root_mut(&mut assign.left) = checked;
+                        }
+                        self.expr(&mut assign.left, Access::Assign);
+                    }
                 }
             }
             Expr::Reference(syn::ExprReference { mutability: None, expr: place, .. })

@@ -68,6 +68,10 @@ impl Speller<'_> {
         let Plan { cut, generated, .. } = self.plan;
         let (state, owner, variant) =
             (&generated.state, &generated.state_type, &generated.variants[cut.index_of(target)]);
+        let in_scope = &cut.arms[cut.index_of(target)].in_scope;
+        if in_scope.iter().any(|local| self.may_be_copied.contains(local)) {
+            self.cx.fault("a local outlives its stack copy");
+        }
         let kind = self.plan.kind(target);
         let leave = generated.leave(kind, self.cx);
         let mut stmts = generated.jump(kind, quote!(*#state = #owner::#variant; #leave));

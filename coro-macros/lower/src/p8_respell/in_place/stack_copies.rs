@@ -53,6 +53,7 @@ impl Speller<'_> {
         if !self.is_slot(local) {
             return ir::unit();
         }
+        self.may_be_copied.insert(local);
         let [uses, calls] = [&mut moved, &mut receivers]
             .map(|list| ir::uses(self.cx, |finder| finder.expr(list, Access::Value)));
         self.asked.extend(calls.into_iter().map(|used| used.marker));
@@ -130,9 +131,14 @@ impl Speller<'_> {
 
     /// The local with a stack copy that `place` is in, if something could move out of there.
     pub(super) fn stack_copy_of(&self, place: &Expr) -> Option<Mention> {
-        let mention = self.cx.mentioned(Place::of(place).root)?;
-        let may_move = self.closure_depth == 0 && !guesses::is_indexed(place);
-        (may_move && self.stack_copies.contains_key(&mention.local)).then_some(mention)
+        let Place { root, fields, .. } = Place::of(place);
+        let mention = self.cx.mentioned(root)?;
+        // A field that is not listed never leaves the copy, so an assignment to it need not ask.
+        let overlaps = |listed: &Option<_>| {
+            listed.as_ref().zip(fields.first()).is_none_or(|(one, other)| one == *other)
+        };
+        let is_listed = self.stack_copies.get(&mention.local)?.iter().any(overlaps);
+        (is_listed && self.closure_depth == 0 && !guesses::is_indexed(place)).then_some(mention)
     }
 
     pub(super) fn has_stack_copy(&self, local: LocalId) -> bool {
@@ -208,9 +214,7 @@ impl Speller<'_> {
         else {
             return None;
         };
-        let [field] = fields[..] else { return None };
-        let may_move = |moved: &&Option<_>| moved.as_ref().is_none_or(|moved| moved == field);
-        self.stack_copies.get(&root.local)?.iter().find(may_move)?;
+        (fields.len() == 1).then_some(())?;
         let mut in_stack_copy = (*assign.left).clone();
         let copy_guard = self.move_to_stack_copy(root.local, &mut in_stack_copy);
         self.expr(&mut assign.left, Access::Assign);

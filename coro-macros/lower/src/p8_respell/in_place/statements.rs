@@ -14,7 +14,7 @@ impl Speller<'_> {
         self.guard_block(&mut block.stmts);
         let outer = std::mem::take(&mut self.declarations);
         let (mut stmts, mut reserved, mut tail_bindings) = (Vec::new(), Vec::new(), Vec::new());
-        let stack_copies = self.stack_copies.clone();
+        let (stack_copies, may_be_copied) = (self.stack_copies.clone(), self.may_be_copied.clone());
         let mut rest = std::mem::take(&mut block.stmts).into_iter();
         while let Some(stmt) = rest.next() {
             if let Stmt::Expr(marker, _) = &stmt
@@ -43,6 +43,7 @@ impl Speller<'_> {
         self.reserve(&mut stmts, &reserved);
         stmts.splice(..0, self.prove_slots_visible(&stmts));
         (block.stmts, self.declarations, self.stack_copies) = (stmts, outer, stack_copies);
+        self.may_be_copied = may_be_copied;
         self.bind_around_tail(tail_bindings, block, is_temporary_scope);
     }
 
