@@ -16,7 +16,7 @@
 //! | `point` | [`States`] and [`ResumePoint`]: which state a machine is in |
 //! | `protocol` | [`Protocol`]: whether it is a future, a generator or a stream |
 //! | `output` | What a step returns, so that `?` works in it |
-//! | `sugar` | `+=` and `assert_eq!`, taken apart |
+//! | `sugar` | `+=`, `<` and `assert_eq!`, taken apart |
 //! | `debug` | Printing a state with its locals |
 //! | `inspected` | Showing a state to dumps and recordings, under the feature `inspect` |
 //! | `deferred` | What goes around a machine under `#[tracing::instrument]` |
@@ -84,20 +84,23 @@ pub use proofs::twin::{
 };
 pub use proofs::types::{DropsSilently, Movable, PlainData, drops_silently, movable, overridden};
 pub use proofs::{
-    BindThisBoxWithLetAndCallTheMethodAsAFunction, Consumed, Receiver,
-    ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Unchanged, any, assigned_constant,
-    constructed, consumed, destructured, hold, infer_from, never, no_destructor, promoted,
-    same_type, temporary, unchanged, yielded,
+    Adapted, BindThisBoxWithLetAndCallTheMethodAsAFunction, Consumed, Receiver,
+    ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Unchanged, adapted, any,
+    assigned_constant, constructed, consumed, destructured, diverges, hold, infer_from, never,
+    no_destructor, promoted, same_type, temporary, unchanged, yielded,
 };
 pub use protocol::{
     Exchange, Pinning, Polled, Port, Protocol, Sends, Steppable, StreamContext, Streams, Yielding,
     Yields,
 };
 pub use refused::{Awaited, Refused, awaited, resumed, waited};
-pub use sugar::{Compared, Order, Overloaded, Scalar, scalar, scalar_place};
+pub use sugar::{
+    BorrowsSide, Compared, Copied, LeftSide, Order, Overloaded, Scalar, scalar, scalar_place,
+};
 
 pub use crate::__give as give;
 pub use crate::__if_serde as if_serde;
+pub use crate::__is_own_method as is_own_method;
 pub use crate::__lend as lend;
 pub use crate::__native_await as a_macro_that_waits_has_to_become_an_async_fn;
 pub use crate::__tokio_budget as tokio_budget;

@@ -1,4 +1,4 @@
-//! `+=` and `assert_eq!`, taken apart so that a suspension can stand inside them.
+//! `+=`, `<` and `assert_eq!`, taken apart so that a suspension can stand inside them.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -97,7 +97,43 @@ pub trait Scalar {}
 macro_rules! scalars {
     ($($scalar:ty)*) => { $(impl Scalar for $scalar {})* };
 }
-scalars!(bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+scalars!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+/// The left side of a comparison whose right side suspends.
+pub struct LeftSide<'a, T: ?Sized>(pub &'a T);
+
+/// A [`LeftSide`] that has been read.
+pub struct Copied<T>(T);
+
+impl<T> core::ops::Deref for Copied<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Scalar + Copy> LeftSide<'_, T> {
+    /// A built-in comparison has copied its left side. Method lookup prefers this to [`BorrowsSide`].
+    #[inline(always)]
+    pub fn copied_or_borrowed(self) -> Copied<T> {
+        Copied(*self.0)
+    }
+}
+
+/// The [`LeftSide`] of every other type.
+pub trait BorrowsSide<Borrowed> {
+    /// An overloaded comparison is a method call on a borrow.
+    fn copied_or_borrowed(self) -> Borrowed;
+}
+
+impl<'a, T: ?Sized> BorrowsSide<&'a T> for LeftSide<'a, T> {
+    #[inline(always)]
+    fn copied_or_borrowed(self) -> &'a T {
+        self.0
+    }
+}
 
 /// An operand of an assertion that has already failed, whose message suspended.
 pub struct Compared<'a, T: ?Sized> {

@@ -96,7 +96,12 @@ pub fn compile(
         Form::InPlace { remainders, .. } => Respelled {
             arms: p8_respell::respell_in_place(&plan, remainders, cx),
             twins: Some(Twins {
-                source: p8_respell::respell_source_twin(resolved.block.clone(), &plan, cx),
+                source: p8_respell::respell_source_twin(
+                    resolved.block.clone(),
+                    &plan,
+                    signature,
+                    cx,
+                ),
                 lowered: p8_respell::respell_lowered_twin(&normalised, &plan, remainders, cx),
             }),
         },

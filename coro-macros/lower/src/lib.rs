@@ -16,6 +16,7 @@
 //!
 //! A pass imports only earlier passes, the tree in `ir`, and `guesses`.
 
+mod bounds;
 mod compile;
 mod compose;
 mod editor;

@@ -169,7 +169,7 @@ impl<Moves: Answer, Borrows: Answer> FieldProbe<Moves, Borrows> {
 
     /// Settles the verdict as [`if_moved_with`] does. The result is called with the arguments,
     /// which gives the probe their types.
-    pub fn by<F, Args, R>(self, _call: F) -> fn(Args)
+    pub fn by<F, Args, R>(self, _call: F) -> fn(Args) -> R
     where
         F: Call<(Args,), (Moves, R)> + Captures<(Args,), R, Moves, Borrows>,
     {

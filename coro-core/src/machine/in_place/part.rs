@@ -114,6 +114,8 @@ containers! {
     [] std::ffi::OsString,
     [T] std::collections::HashSet<T>,
     [K, V] std::collections::HashMap<K, V>,
+    [T, H] std::collections::HashSet<T, core::hash::BuildHasherDefault<H>>,
+    [K, V, H] std::collections::HashMap<K, V, core::hash::BuildHasherDefault<H>>,
 }
 
 /// Uses a field by value. It may be that of a packed struct.

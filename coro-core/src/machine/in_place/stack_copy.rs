@@ -122,14 +122,22 @@ impl<Moves, Borrows> MovesParts for FieldProbe<Moves, Borrows> {}
 pub trait MaybeStackCopy<T> {
     /// Which of the two.
     const IS_COPY: bool;
+    /// The same as a type.
+    type IsCopy: Answer;
+    /// The opposite.
+    type IsNoCopy: Answer;
 }
 
 impl<T> MaybeStackCopy<T> for StackCopy<T> {
     const IS_COPY: bool = true;
+    type IsCopy = Yes;
+    type IsNoCopy = No;
 }
 
 impl<T> MaybeStackCopy<T> for NoStackCopy<T> {
     const IS_COPY: bool = false;
+    type IsCopy = No;
+    type IsNoCopy = Yes;
 }
 
 /// Rejects the stack copy of a type that implements `Deref`: two impls match, so inference fails,
@@ -175,6 +183,12 @@ impl<T, S: MaybeStackCopy<T>, Newer> CopyGuard<T, S, Newer> {
     #[inline(always)]
     pub fn sync(&self) {
         drop(SyncOnDrop(self.slot, self.stack_copy));
+    }
+
+    /// Asks whether the local has moved to the stack copy.
+    #[inline(always)]
+    pub fn owns_local(&self) -> FieldProbe<S::IsCopy, S::IsNoCopy> {
+        FieldProbe::new()
     }
 
     /// Whether a part that was read from the slot has to be moved out of the stack copy too.

@@ -7,7 +7,7 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use crate::machine::Yes;
+use crate::machine::{Yes, never};
 
 /// Stands for a place of type `T`.
 pub struct DerefChain<T: ?Sized>(PhantomData<T>);
@@ -43,6 +43,11 @@ impl<T: Deref + ?Sized> DerefChain<T> {
     pub fn end(self) -> CustomDeref {
         CustomDeref
     }
+
+    /// The place itself. See [`is_own_method!`](crate::machine::is_own_method).
+    pub fn custom_or<'a, Plain>(self) -> &'a mut T {
+        never()
+    }
 }
 
 /// The methods of a [`DerefChain`] that is not at a pointer.
@@ -54,6 +59,11 @@ pub trait NoPointer: Sized {
 
     /// No user code runs.
     fn end(self) {}
+
+    /// A stand-in, since the place has no `Deref` to go through.
+    fn custom_or<'a, Plain>(self) -> &'a mut Plain {
+        never()
+    }
 }
 
 impl<T: ?Sized> NoPointer for DerefChain<T> {}
@@ -74,6 +84,26 @@ impl RunsNoUserCode for () {}
 
 /// Rejects a chain that may run the user's code.
 pub fn reached_freely(_end: impl RunsNoUserCode) {}
+
+/// Rejects a method that lies behind a custom `Deref`, and lets one of the type itself pass. Method lookup
+/// tries `&mut self` last before it dereferences, so it finds `ThroughDeref` only if the type has no such method.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __is_own_method {
+    ($chain:ident.$method:ident($($hole:tt),*)) => {{
+        struct Plain;
+        let place = $chain.custom_or::<Plain>();
+        impl Plain {
+            fn $method(self, $($hole: ()),*) {}
+        }
+        trait ThroughDeref {
+            fn $method(&mut self, $($hole: ()),*) where Self: $crate::machine::RunsNoUserCode {}
+        }
+        impl<T: ?::core::marker::Sized> ThroughDeref for T {}
+        $crate::machine::never();
+        _ = (*place).$method($($crate::machine::any::<$hole>()),*);
+    }};
+}
 
 /// Rejects two uses of a custom `Deref`, by making inference fail with this trait's name as advice:
 ///

@@ -28,6 +28,10 @@ pub fn never() -> ! {
     unreachable!("code that is only there to be type-checked has run")
 }
 
+/// Proves that a macro never returns.
+#[inline(always)]
+pub fn diverges(_value: core::convert::Infallible) {}
+
 /// Stands for a value, in code that never runs.
 pub fn any<T>() -> T {
     never()
@@ -120,12 +124,39 @@ pub fn consumed<T, Choice, Which>(receiver: T, _choice: Choice) -> Consumed<T>
 where
     T: Receiver<Choice> + BindThisBoxWithLetAndCallTheMethodAsAFunction<Which>,
 {
-    const {
-        assert!(
-            T::IS_UNWRAPPED || align_of::<T>() > 1 || !core::mem::needs_drop::<T>(),
-            "cannot tell whether this method consumes its receiver; write it as `Type::method(x)`"
-        );
-    }
+    const { assert!(T::IS_UNWRAPPED || cannot_be_borrowed_unseen::<T>(), "{}", MAY_BORROW) };
+    Consumed { receiver }
+}
+
+const MAY_BORROW: &str =
+    "cannot tell whether this method consumes its receiver; write it as `Type::method(x)`";
+
+const fn cannot_be_borrowed_unseen<T>() -> bool {
+    align_of::<T>() > 1 || !core::mem::needs_drop::<T>()
+}
+
+/// A receiver of `map` or its like that is no `Box`, or else is an `Iterator`. `Choice` is as in
+/// [`Part`](crate::machine::Part).
+#[diagnostic::on_unimplemented(
+    message = "cannot tell whether this method consumes the `{Self}`; write it as `Type::method(x)`"
+)]
+pub trait Adapted<Choice> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Adapted<u16> for T {}
+
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Adapted<u8> for alloc::boxed::Box<T> {}
+
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<T: Iterator + ?Sized> Adapted<i32> for alloc::boxed::Box<T> {}
+
+/// As [`consumed`], for a method with the name of one of `Iterator`'s that take `self`.
+#[inline(always)]
+pub fn adapted<T: Adapted<Choice>, Choice>(receiver: T, _choice: Choice) -> Consumed<T> {
+    const { assert!(cannot_be_borrowed_unseen::<T>(), "{}", MAY_BORROW) };
     Consumed { receiver }
 }
 

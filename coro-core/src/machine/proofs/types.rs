@@ -60,7 +60,7 @@ plain_data! {
 }
 #[cfg(feature = "alloc")]
 plain_data! {
-    [] alloc::string::String, [T] alloc::vec::Vec<T>, [T] alloc::collections::VecDeque<T>,
+    [] alloc::string::String, [T] alloc::boxed::Box<T>, [T] alloc::vec::Vec<T>, [T] alloc::collections::VecDeque<T>,
     [T] alloc::collections::BTreeSet<T>, [K, V] alloc::collections::BTreeMap<K, V>,
 }
 #[cfg(feature = "std")]

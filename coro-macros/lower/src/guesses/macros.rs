@@ -1,17 +1,18 @@
 //! What a macro does with its arguments.
 
 use proc_macro2::{Delimiter, TokenTree};
+use syn::ext::IdentExt;
 use syn::{Expr, Ident, Macro};
 
 use super::{is_among, is_same_name};
 use crate::ir::{Access, Borrower, Context, Local, Node, TypeHint, UnknownMacro, Use};
 use crate::syntax::format_string::captured_names;
-use crate::syntax::tokens::{Word, for_each_token, is_punct, last_name, replace_words};
+use crate::syntax::tokens::{Word, count_word, for_each_token, is_punct, last_name, replace_words};
 
 /// This is the standard macro of its name. Check: [`Context::standard_names`].
 pub fn may_be_standard(call: &Macro) -> bool {
     let segments = &call.path.segments;
-    segments.len() == 1 || is_among(&segments[0].ident.to_string(), "std core alloc")
+    segments.len() == 1 || is_among(&segments[0].ident.to_string(), "std core alloc mem pin ptr")
 }
 
 /// This macro gives a constant, and uses no local.
@@ -37,6 +38,32 @@ pub fn names_no_item(name: &str) -> bool {
 /// This macro declares items. Check: it is moved to where a `let` in it would be of no use.
 pub fn declares_items(call: &Macro) -> bool {
     is_among(&last_name(&call.path), "thread_local task_local lazy_static pin_project bitflags")
+}
+
+/// This macro may be several statements, or end in `;`, and the source twin can prove what it declares. Any
+/// other has to be an expression, which declares nothing.
+///
+/// Check: either way, rustc refuses a macro that is not.
+pub fn may_be_statements(unknown: &UnknownMacro, cx: &Context) -> bool {
+    let call = &unknown.call;
+    let is_own = call
+        .path
+        .get_ident()
+        .is_some_and(|name| super::is_redefined(&name.to_string(), name.span()));
+    let is_expression = !is_own
+        && (call.path.is_ident("panic") || library_of(call, cx).is_some_and(|it| it != "log"));
+    // The proof expands the macro again, where a closure would have another type. And it cannot see a `let` that
+    // hides a function.
+    let mut is_unprovable = unknown.has_error || count_word(call.tokens.clone(), "async") > 0;
+    for_each_token(call.tokens.clone(), &mut |token| is_unprovable |= is_punct(token, '|'));
+    replace_words(call.tokens.clone(), &mut |word| {
+        let name = word.ident.unraw().to_string();
+        let is_called = matches!(word.after, [TokenTree::Group(_), ..]);
+        is_unprovable |=
+            !is_called && !super::is_capitalised(&name) && cx.item_names.contains_key(&name);
+        None
+    });
+    !is_expression && !is_unprovable && !cx.options.is_by_value()
 }
 
 /// `tokio::pin!(x);` and `pin_mut!(x);` mean `let mut x = pin!(x);`.

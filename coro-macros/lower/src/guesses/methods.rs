@@ -44,8 +44,14 @@ pub fn borrows_receiver(name: &Ident) -> bool {
         &name.to_string(),
         "len is_empty clone to_string to_owned to_vec iter iter_mut as_ref as_mut as_str as_bytes \
          as_slice as_deref as_path is_some is_none is_ok is_err contains contains_key starts_with \
-         ends_with trim lock borrow borrow_mut push push_str extend_from_slice",
+         ends_with trim lock borrow borrow_mut",
     )
+}
+
+/// On a value that is spelled like a `Vec` or a `String`, this method borrows. Check: as for [`borrows_receiver`].
+pub fn borrows_container(name: &Ident, receiver: &Expr, cx: &Context) -> bool {
+    is_among(&name.to_string(), "push push_str extend_from_slice")
+        && super::is_like_standard(receiver, cx)
 }
 
 /// This method takes `self`.
@@ -56,8 +62,8 @@ pub fn consumes_receiver(name: &Ident) -> bool {
 }
 
 /// A method with this name takes a field by value. Check: as for [`consumes_receiver`].
-pub fn consumes_field(call: &syn::ExprMethodCall) -> bool {
-    receiver_use(Some(&call.method), call.args.iter(), false) == ReceiverUse::Consumed
+pub fn consumes_field(call: &syn::ExprMethodCall, cx: &Context) -> bool {
+    receiver_use(Some(&call.method), call.args.iter(), false, cx) == ReceiverUse::Consumed
         || consumes_receiver(&call.method)
         || is_among(&call.method.to_string(), "or and xor flatten transpose")
 }
@@ -67,12 +73,11 @@ pub fn may_consume_field(call: &syn::ExprMethodCall, cx: &Context) -> bool {
     let place = Place::of(&call.receiver);
     let is_shared =
         cx.mentioned(place.root).is_some_and(|root| cx[root.local].hint == TypeHint::LikeSmall);
-    let borrows = "get get_mut insert remove entry clear pop take read write flush load store set fetch_add \
-                   fetch_sub keys values first last chars elapsed notify_one notify_waiters";
+    let borrows = "get_mut fetch_add fetch_sub chars elapsed notify_one notify_waiters";
     !place.fields.is_empty()
         && !place.is_indirect
         && !is_shared
-        && receiver_use(Some(&call.method), call.args.iter(), false) == ReceiverUse::Unknown
+        && receiver_use(Some(&call.method), call.args.iter(), false, cx) == ReceiverUse::Unknown
         && !is_among(&call.method.to_string(), borrows)
 }
 
@@ -84,22 +89,39 @@ pub fn unwraps(name: &Ident) -> bool {
     )
 }
 
+/// If an `Iterator` has this method, it takes `self`.
+pub fn adapts_iterator(name: &Ident) -> bool {
+    is_among(
+        &name.to_string(),
+        "map filter filter_map flat_map take_while skip_while map_while scan inspect fold for_each max_by_key \
+         min_by_key max_by min_by partition reduce",
+    )
+}
+
 /// A closure whose parameters have no types can be written only once, so rustc cannot be asked about
 /// its call. Then a method in a chain consumes a temporary unless it is known to borrow. Any other
 /// consumes only if it is known to.
 ///
 /// Check: as for [`consumes_receiver`] and [`borrows_receiver`].
 pub fn consumes_with_closure(name: &Ident, is_temporary: bool) -> bool {
-    let name = name.to_string();
-    let consumes = "map filter filter_map flat_map take_while skip_while map_while scan inspect fold for_each \
-                    then max_by_key min_by_key max_by min_by partition reduce or_else map_or map_or_else map_ok \
-                    is_some_and is_none_or is_ok_and is_err_and inspect_err with_context and_modify \
-                    or_insert_with_key for_each_concurrent";
+    let (is_adapted, name) = (adapts_iterator(name), name.to_string());
+    let consumes = "then or_else map_or map_or_else map_ok is_some_and is_none_or is_ok_and is_err_and inspect_err \
+        with_context and_modify or_insert_with_key for_each_concurrent";
     let borrows = "any all find find_map position rposition try_for_each try_fold retain retain_mut sort_by \
                    sort_by_key sort_unstable_by sort_unstable_by_key dedup_by dedup_by_key binary_search_by \
                    binary_search_by_key partition_point with split trim_matches trim_start_matches \
                    trim_end_matches take_if next_if";
-    is_among(&name, consumes) || (is_temporary && !is_among(&name, borrows))
+    is_adapted || is_among(&name, consumes) || (is_temporary && !is_among(&name, borrows))
+}
+
+/// An iterator's `try_for_each` borrows, and is never awaited. That of a stream takes `self`, except in the
+/// crates of `smol`.
+///
+/// Check: as for [`consumes_receiver`].
+fn consumes_stream(name: &Ident, cx: &Context) -> bool {
+    is_among(&name.to_string(), "try_for_each try_for_each_concurrent try_fold")
+        && cx.awaited_methods.contains(&name.span().start())
+        && !["futures_lite", "smol", "async_std"].into_iter().any(cx.options.dependencies.0)
 }
 
 /// How a call treats a receiver that it may own.
@@ -116,6 +138,7 @@ pub fn receiver_use<'a>(
     method: Option<&Ident>,
     mut args: impl Iterator<Item = &'a Expr>,
     is_temporary: bool,
+    cx: &Context,
 ) -> ReceiverUse {
     let is_untyped = |arg: &Expr| matches!(arg, Expr::Closure(closure) if closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_))));
     match (method, args.any(is_untyped)) {
@@ -125,7 +148,9 @@ pub fn receiver_use<'a>(
         {
             ReceiverUse::Consumed
         }
-        (Some(method), true) if consumes_with_closure(method, is_temporary) => {
+        (Some(method), true)
+            if consumes_with_closure(method, is_temporary) || consumes_stream(method, cx) =>
+        {
             ReceiverUse::Consumed
         }
         (_, true) => ReceiverUse::Borrowed,
@@ -156,8 +181,10 @@ pub fn consumes_place(call: &syn::ExprMethodCall, cx: &Context) -> Option<LocalI
         .mentioned(place.root)
         .filter(|mention| mention.usage != Usage::Again && may_own(&place, cx))?;
     let is_consumed = match place.is_whole() {
-        true => receiver_use(Some(&call.method), call.args.iter(), false) == ReceiverUse::Consumed,
-        false => consumes_field(call),
+        true => {
+            receiver_use(Some(&call.method), call.args.iter(), false, cx) == ReceiverUse::Consumed
+        }
+        false => consumes_field(call, cx),
     };
     let has_temporaries = call.args.iter().any(|arg| {
         cx.contains(arg, |node| matches!(node, Node::Temporary(_) | Node::Wait(_)))

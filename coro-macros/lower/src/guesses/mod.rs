@@ -9,6 +9,7 @@ mod methods;
 mod names;
 mod patterns;
 mod references;
+mod surroundings;
 mod types;
 
 pub use combinators::*;
@@ -17,6 +18,7 @@ pub use methods::*;
 pub use names::*;
 pub use patterns::*;
 pub use references::*;
+pub use surroundings::*;
 pub use types::*;
 
 fn is_among(name: &str, names: &str) -> bool {

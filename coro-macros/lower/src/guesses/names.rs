@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident, PatIdent};
 
 use super::{is_among, is_capitalised, is_log_macro};
-use crate::ir::{Context, Node};
+use crate::ir::{Context, Node, StandardMacro, UnknownMacro};
 use crate::syntax::tokens::last_name;
 
 /// A name in a pattern is a binding unless it is capitalised.
@@ -16,6 +16,13 @@ pub fn is_binding(name: &PatIdent) -> bool {
         || name.mutability.is_some()
         || name.subpat.is_some()
         || !is_capitalised(&name.ident.unraw().to_string())
+}
+
+/// In `let LIMIT = ..;` the name is a binding, since a constant could fail to match.
+///
+/// Check: as for [`is_binding`].
+pub fn is_binding_in_upper_case(name: &PatIdent) -> bool {
+    !name.ident.unraw().to_string().contains(char::is_lowercase)
 }
 
 /// A capitalised callee is a constructor, so a `let` extends the temporaries of its arguments.
@@ -38,7 +45,7 @@ pub fn is_unit_value(path: &syn::ExprPath) -> bool {
 /// Check: it is borrowed for `'static`. In the source twin, nothing else that the machine keeps is promoted.
 pub fn is_promoted(value: &Expr, cx: &Context) -> bool {
     match value {
-        Expr::Lit(_) => true,
+        Expr::Const(_) | Expr::Lit(_) => true,
         Expr::Path(path) => {
             cx.node(value).is_none() && (!is_unit_value(path) || path.path.is_ident("None"))
         }
@@ -114,6 +121,16 @@ pub fn may_diverge(last: &Expr, cx: &Context) -> bool {
         (None, Expr::Call(call)) => !is_constructor(&call.func),
         _ => false,
     }
+}
+
+/// This is `todo!()` or the like, and holds no suspension. Check: `diverges`.
+pub fn panics(call: &Expr, cx: &Context) -> bool {
+    let (Some(Node::Standard(StandardMacro { call: name, .. }))
+    | Some(Node::Unknown(UnknownMacro { call: name, .. }))) = cx.node(call)
+    else {
+        return false;
+    };
+    is_among(&last_name(&name.path), "panic unreachable todo unimplemented") && !cx.suspends(call)
 }
 
 /// The word that best says what a value is: `read` for `socket.read(&mut buf)`.

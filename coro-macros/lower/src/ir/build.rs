@@ -167,10 +167,14 @@ pub fn raw_const(place: Expr) -> Expr {
     })
 }
 
-/// A value that can only be consumed. An `Option` or a `Result` needs no proof if `is_unwrapped`.
-pub fn consumed(value: Expr, is_unwrapped: bool, at: Span, cx: &super::Context) -> Expr {
-    let choice = if is_unwrapped { syn::parse_quote!(0) } else { syn::parse_quote!(0_u8) };
-    let packed = call(crate::syntax::source::locate(cx.runtime("consumed"), at), [value, choice]);
+/// A value that can only be consumed. If `method` is a standard one, the type may show that by itself.
+pub fn consumed(value: Expr, method: Option<&Ident>, at: Span, cx: &super::Context) -> Expr {
+    let (proof, choice) = match method {
+        Some(name) if crate::guesses::unwraps(name) => ("consumed", syn::parse_quote!(0)),
+        Some(name) if crate::guesses::adapts_iterator(name) => ("adapted", syn::parse_quote!(0)),
+        _ => ("consumed", syn::parse_quote!(0_u8)),
+    };
+    let packed = call(crate::syntax::source::locate(cx.runtime(proof), at), [value, choice]);
     field(packed, Ident::new("receiver", Span::mixed_site().located_at(at)))
 }
 

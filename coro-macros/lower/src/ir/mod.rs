@@ -54,6 +54,10 @@ pub struct Context {
     pub loop_heads: BTreeMap<LineColumn, Source>,
     /// For each output, the closing parenthesis of its `await_task!(..)`.
     pub output_ends: BTreeMap<LocalId, Span>,
+    /// The first name of each path that is no local, but for those in a block with items of its own.
+    pub item_names: BTreeMap<String, Ident>,
+    /// The position of the name of each method whose result is awaited at once.
+    pub awaited_methods: BTreeSet<LineColumn>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
 }
@@ -83,6 +87,8 @@ impl Context {
             assumed_macros: BTreeSet::new(),
             library_macros: Vec::new(),
             output_ends: BTreeMap::new(),
+            awaited_methods: BTreeSet::new(),
+            item_names: BTreeMap::new(),
             omitted_bindings: BTreeSet::new(),
             errors,
             standard_names,

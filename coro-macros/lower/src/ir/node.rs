@@ -54,6 +54,8 @@ pub enum Node {
     Receiver,
     /// A closure around its operand. It is never called, and only there for rustc to infer types from.
     NeverRun,
+    /// Its operand, which only has to compile. A machine in place leaves it to the lowered twin.
+    Proof,
     /// As the guard of a `match`'s only arm: the bindings name parts of the scrutinee, in place.
     View,
     /// Cannot be reached.
@@ -173,6 +175,9 @@ pub struct UnknownMacro {
     pub definitions: Vec<syn::ItemMacro>,
     /// Its last argument is an error that it may consume. That is one more operand, and not in `call`.
     pub has_error: bool,
+    /// It is a statement that a suspension follows, and gets braces of its own. The source twin proves that
+    /// it declares nothing that should outlive them. Set by `normalise`.
+    pub is_enclosed: bool,
 }
 
 #[derive(Clone, Copy, Default)]

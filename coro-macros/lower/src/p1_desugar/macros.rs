@@ -39,7 +39,10 @@ impl Desugarer<'_> {
         // We could not tell which arguments a `#[cfg]` leaves.
         let has_attribute = count_word(call.tokens.clone(), "cfg") > 0 && has_pound(&call)
             || call.tokens.clone().into_iter().any(|token| is_punct(&token, '#'));
-        let is_standard = guesses::may_be_standard(&call) && !is_local && !has_attribute;
+        let is_redefined =
+            call.path.get_ident().is_some_and(|it| guesses::is_redefined(&name, it.span()));
+        let is_standard =
+            guesses::may_be_standard(&call) && !is_local && !has_attribute && !is_redefined;
         // Arguments that do not parse mean another macro of the same name, or an error of its own.
         match is_standard.then(|| self.standard_macro(&call, &name)) {
             Some(Ok(Some(expr))) => {
@@ -228,7 +231,7 @@ impl Desugarer<'_> {
         let borrows = names.iter().map(|name| ir::reference(ir::path(name.clone()), false));
         let (has_error, operands) = (error.is_some(), Vec::from_iter(borrows.chain(error)));
         self.cx.call(
-            Node::Unknown(UnknownMacro { call, names, definitions, has_error }),
+            Node::Unknown(UnknownMacro { call, names, definitions, has_error, is_enclosed: false }),
             span,
             operands,
         )

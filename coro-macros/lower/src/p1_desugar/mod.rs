@@ -8,6 +8,7 @@
 mod items;
 mod library;
 mod macros;
+mod results;
 mod sugar;
 mod suspensions;
 
@@ -60,7 +61,8 @@ pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Des
     finder.visit_block(&block);
     desugarer.items.iter().for_each(|item| finder.visit_item(item));
     desugarer.cx.names.has_unknown_macro |= finder.0;
-    let Desugarer { items, proofs, item_blocks, .. } = desugarer;
+    let Desugarer { mut items, proofs, item_blocks, .. } = desugarer;
+    items.extend(results::type_returned_closures(&mut block, signature, cx));
     Desugared { block, items, proofs, item_blocks }
 }
 
@@ -139,7 +141,7 @@ impl VisitMut for Desugarer<'_> {
         let stmts = std::mem::take(&mut block.stmts).into_iter();
         block.stmts = Vec::from_iter(stmts.flat_map(|stmt| match stmt {
             Stmt::Macro(stmt) => self.macro_statement(stmt),
-            stmt => vec![stmt],
+            stmt => vec![sugar::with_attributes_on_a_block(stmt)],
         }));
         self.depth += 1;
         let imports = block.stmts.iter().filter_map(|stmt| match stmt {

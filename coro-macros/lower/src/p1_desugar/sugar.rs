@@ -93,6 +93,23 @@ pub fn destructuring(assign: syn::ExprAssign, names: &mut Names) -> Expr {
     syn::parse2(block).unwrap_or_else(|error| Expr::Verbatim(error.to_compile_error()))
 }
 
+/// A later pass may put a call inside another expression, where Rust allows it no attribute. So `#[a] x.f();`
+/// becomes `#[a] { x.f(); }`.
+pub fn with_attributes_on_a_block(mut stmt: Stmt) -> Stmt {
+    let attrs = match &mut stmt {
+        Stmt::Expr(
+            Expr::Await(syn::ExprAwait { attrs, .. })
+            | Expr::Call(syn::ExprCall { attrs, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { attrs, .. })
+            | Expr::Try(syn::ExprTry { attrs, .. }),
+            Some(_),
+        ) if !attrs.is_empty() => std::mem::take(attrs),
+        _ => return stmt,
+    };
+    let block = syn::ExprBlock { attrs, label: None, block: crate::ir::block(vec![stmt]) };
+    Stmt::Expr(Expr::Block(block), Some(Default::default()))
+}
+
 /// `tokio::pin!(x);` and `pin_mut!(x);` hide a `let`.
 pub fn pin_statement(call: &Macro) -> Option<Vec<Stmt>> {
     let name: Ident = call.parse_body().ok().filter(|_| guesses::pins_in_place(call))?;

@@ -2,7 +2,6 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Macro};
 
 use super::sugar::{Written, arguments};
@@ -64,18 +63,15 @@ impl Desugarer<'_> {
             future = *paren.expr;
         }
         let wait = wait(span, written.to_token_stream(), Some(&future));
-        self.visit_attributes_mut(&mut native.attrs.clone());
-        let mut marker = self
-            .suspend(Wait { start: first_span(&written), is_postfix: true, ..wait }, Some(future));
-        if let Expr::Call(call) = &mut marker {
-            call.attrs.clone_from(&native.attrs);
-        }
-        marker
+        self.suspend(Wait { start: first_span(&written), is_postfix: true, ..wait }, Some(future))
     }
 
     fn suspend(&mut self, wait: Wait, operand: Option<Expr>) -> Expr {
         if let (WaitKind::Await, Some(future)) = (wait.kind, &operand) {
             self.refuse_recursion(future, wait.is_postfix);
+            if let Expr::MethodCall(call) = future {
+                self.cx.awaited_methods.insert(call.method.span().start());
+            }
         }
         self.awaits += 1;
         let operand = operand.map(|operand| self.desugared(operand));

@@ -137,6 +137,15 @@ impl Resolver<'_> {
 
     /// `hint` is that of the whole value.
     fn bind(&mut self, pat: &mut Pat, hint: TypeHint) {
+        self.bind_where(pat, hint, &guesses::is_binding);
+    }
+
+    fn bind_where(
+        &mut self,
+        pat: &mut Pat,
+        hint: TypeHint,
+        is_binding: &dyn Fn(&syn::PatIdent) -> bool,
+    ) {
         let hint = match pat {
             Pat::Type(typed) if matches!(*typed.pat, Pat::Ident(_)) => {
                 guesses::hint_of_type(&typed.ty)
@@ -146,7 +155,7 @@ impl Resolver<'_> {
         };
         let mut bound: Vec<LocalId> = Vec::new();
         *pat = ir::pattern::map(pat, &mut |part| match part {
-            Pat::Ident(name) if guesses::is_binding(name) => {
+            Pat::Ident(name) if is_binding(name) => {
                 // Each alternative of an or-pattern binds the same locals.
                 let same = bound
                     .iter()
@@ -179,6 +188,21 @@ impl Resolver<'_> {
             }
             _ => {}
         });
+    }
+
+    fn note_item_name(&mut self, syn::ExprPath { qself, path, .. }: &syn::ExprPath) {
+        let first = &path.segments[0].ident;
+        let is_local = path.segments.len() == 1
+            && (self.lookup(first).is_some() || self.cx.node(first).is_some());
+        let is_written = self.cx.names.has_word(&first.unraw().to_string());
+        if qself.is_none()
+            && path.leading_colon.is_none()
+            && is_written
+            && !is_local
+            && !self.has_items
+        {
+            self.cx.item_names.insert(first.unraw().to_string(), first.clone());
+        }
     }
 
     /// For code that is not looked into.
@@ -306,7 +330,10 @@ impl VisitMut for Resolver<'_> {
             self.visit_local_init_mut(init);
             hint = guesses::hint_of_value(&init.expr, self.cx);
         }
-        self.bind(&mut local.pat, hint);
+        let whole = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
+        let is_refutable = local.init.as_ref().is_some_and(|init| init.diverge.is_some());
+        let is_binding = matches!(whole, Pat::Ident(name) if !is_refutable && guesses::is_binding_in_upper_case(name));
+        self.bind_where(&mut local.pat, hint, &|name| is_binding || guesses::is_binding(name));
         if let Some(binding) = ir::pattern::plain_binding(&local.pat)
             .and_then(|binding| self.cx.mentioned(&binding.ident))
         {
@@ -345,6 +372,7 @@ impl VisitMut for Resolver<'_> {
         }
         match expr {
             Expr::Path(path) => {
+                self.note_item_name(path);
                 if path.qself.is_some() || path.path.segments.len() > 1 {
                     return;
                 }

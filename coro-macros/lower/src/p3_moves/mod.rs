@@ -244,6 +244,13 @@ impl Walker<'_> {
         if let Some(path) = self.path_of(expr) {
             return self.place(expr, path, access);
         }
+        if let Expr::Struct(literal) = expr
+            && self.verdict == Usage::MaybeLast
+            && let Some(base) = literal.rest.as_ref().and_then(|base| self.path_of(base))
+            && !self.is_live(&base)
+        {
+            return self.struct_update(literal, base);
+        }
         let may_return = self.verdict == Usage::MaybeLast
             && matches!(self.cx.node(expr), Some(Node::Unknown(unknown)) if unknown.has_error);
         if let Expr::Binary(binary) = expr
@@ -265,6 +272,26 @@ impl Walker<'_> {
                 false => self.operand(operand),
             }
         }
+    }
+
+    /// `Pair { left: f(pair.left), ..pair }` does not need `pair.left` at its end. A path cannot say so, and so
+    /// `pair` becomes live only ahead of the whole literal.
+    fn struct_update(&mut self, literal: &mut syn::ExprStruct, base: Path) {
+        literal.rest.iter_mut().for_each(|rest| self.expr(rest));
+        self.live.remove(&base);
+        let overridden = Vec::from_iter(literal.fields.iter().map(|field| field.member.clone()));
+        for field in literal.fields.iter_mut().rev() {
+            let uses =
+                ir::uses(self.cx, |finder| ir::Walk::expr(finder, &mut field.expr, Access::Value));
+            let mut of_base = uses.iter().filter(|used| used.mention.local == base.0);
+            if !base.1.is_empty()
+                || of_base.any(|used| used.field.as_ref().is_none_or(|it| !overridden.contains(it)))
+            {
+                self.live.insert(base.clone());
+            }
+            self.expr(&mut field.expr);
+        }
+        self.live.insert(base);
     }
 
     fn place(&mut self, mut expr: &mut Expr, (local, fields): Path, access: Access) {

@@ -394,7 +394,8 @@ impl Walk for PartFinder<'_> {
                 branch.arms.iter().for_each(|arm| self.matched(&arm.pat, &branch.expr))
             }
             Expr::MethodCall(call)
-                if !Place::of(&call.receiver).is_whole() && guesses::consumes_field(call) =>
+                if !Place::of(&call.receiver).is_whole()
+                    && guesses::consumes_field(call, self.cx) =>
             {
                 self.place(&call.receiver)
             }

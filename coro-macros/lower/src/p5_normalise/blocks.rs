@@ -156,6 +156,13 @@ impl Normaliser<'_> {
         }
         let (last_index, was_dead) = (stmts.len().saturating_sub(1), self.is_dead);
         let (mut tail, mut has_diverged) = (None, false);
+        let ends_in_suspension = last_suspension == Some(last_index)
+            && matches!(stmts.last(), Some(Stmt::Expr(_, Some(_))));
+        let has_jump = |stmt: &Stmt| matches!(stmt, Stmt::Expr(Expr::Return(_) | Expr::Loop(_), _));
+        let must_diverge = ends_in_suspension
+            && to.sink == Sink::Return
+            && !self.returns_unit
+            && !stmts.iter().any(has_jump);
         for (index, mut stmt) in stmts.drain(..).enumerate() {
             if has_diverged {
                 WithoutSuspensions(self.cx).visit_stmt_mut(&mut stmt);
@@ -170,6 +177,16 @@ impl Normaliser<'_> {
                     let mut last = ir::block_expr(Block { brace_token, stmts });
                     self.retarget(&mut last);
                     tail = Some(ir::parenthesised(last, Span::call_site()));
+                }
+                // The block has no value, so this macro has to be what rustc takes for its end.
+                Stmt::Expr(call, Some(_))
+                    if must_diverge && !has_diverged && guesses::panics(&call, self.cx) =>
+                {
+                    let mut proved = ir::call(self.cx.runtime("diverges"), [call]);
+                    self.retarget(&mut proved);
+                    self.run(ir::statement(proved));
+                    self.run_never();
+                    (has_diverged, self.is_dead) = (true, true);
                 }
                 stmt => {
                     let start = self.scope().steps.len();
@@ -223,9 +240,8 @@ impl Normaliser<'_> {
             Stmt::Local(local) => self.let_statement(local, is_cut_off),
             Stmt::Expr(mut expr, semicolon) if !self.cx.suspends(&expr) => {
                 self.retarget(&mut expr);
-                // A `let` that the macro hides would end with the arm. In an expression it is an error.
-                if is_cut_off && matches!(self.cx.node(&expr), Some(Node::Unknown(_))) {
-                    expr = ir::parenthesised(expr, Span::call_site());
+                if is_cut_off {
+                    self.confine_macro(&mut expr);
                 }
                 self.run(Stmt::Expr(expr, semicolon));
             }
@@ -244,6 +260,20 @@ impl Normaliser<'_> {
             }),
             Stmt::Item(_) | Stmt::Macro(_) => self.run(stmt),
         }
+    }
+
+    /// A `let` that a macro hides would end with the arm. In parentheses it is an error, and in braces the
+    /// source twin looks for it.
+    fn confine_macro(&mut self, call: &mut Expr) {
+        let Some(Node::Unknown(unknown)) = self.cx.node(call) else { return };
+        let is_enclosed = guesses::may_be_statements(unknown, self.cx);
+        if let Some(Node::Unknown(unknown)) = self.cx.node_mut(call) {
+            unknown.is_enclosed = is_enclosed;
+        }
+        *call = match is_enclosed {
+            true => ir::block_expr(ir::block(vec![ir::statement(ir::take(call))])),
+            false => ir::parenthesised(ir::take(call), Span::call_site()),
+        };
     }
 
     /// Evaluates a block or a branch into a new local.

@@ -194,7 +194,7 @@ impl Normaliser<'_> {
 
     fn arms(&mut self, branch: syn::ExprMatch, to: Destination) {
         let suspending = branch.arms.iter().filter(|arm| self.cx.suspends(&arm.body)).count();
-        if branch.arms.iter().any(|arm| guard_suspends(&arm.pat, self.cx))
+        if branch.arms.iter().any(|arm| self.cuts_guard(arm))
             || (suspending > MOST_SUSPENDING_ARMS && !self.cx.options.is_by_value())
         {
             return self.arms_one_by_one(branch, to);
@@ -224,8 +224,34 @@ impl Normaliser<'_> {
         (arm.pat, steps)
     }
 
-    /// Gives the pattern of an `if let` guard, whose bindings live to the end of the arm. Anything else
-    /// that the guard makes would have to drop at once if it fails, so there must be nothing else.
+    /// Whether the guard has to become steps of its own: it suspends, or it leaves its arm, which suspends, more
+    /// than the bindings of one last `let`. The rest would have to drop at once if the guard fails.
+    fn cuts_guard(&self, arm: &syn::Arm) -> bool {
+        let Pat::Guard(guarded) = &arm.pat else { return false };
+        let mut guard = (*guarded.guard).clone();
+        let links = ir::links(&mut guard).into_iter();
+        let leaves_more =
+            match &Vec::from_iter(links.skip_while(|link| !matches!(link, Expr::Let(_))))[..] {
+                [] => false,
+                [Expr::Let(link)] => {
+                    let is_temporary =
+                        matches!(self.cx.node(&*link.expr), Some(Node::Temporary(_)));
+                    let mut value = ir::operand_of(&link.expr)
+                        .filter(|_| is_temporary)
+                        .unwrap_or(&link.expr)
+                        .clone();
+                    self.has_temporaries(&mut value)
+                        || (is_temporary
+                            && (matches!(value, Expr::Path(_))
+                                || !guesses::leaves_nothing(&link.pat)))
+                }
+                _ => true,
+            };
+        self.cx.suspends(&guard)
+            || (leaves_more && self.cx.suspends(&arm.body) && !self.cx.options.is_by_value())
+    }
+
+    /// Gives the pattern of an `if let` guard that stays a guard. Its bindings live to the end of the arm.
     fn keep_guard_bindings(&mut self, guard: &mut Expr) -> Option<Pat> {
         let mut links =
             ir::links(guard).into_iter().skip_while(|link| !matches!(link, Expr::Let(_)));
@@ -236,9 +262,10 @@ impl Normaliser<'_> {
             this.scope().all().next().is_some() || !this.scope().steps.is_empty()
         });
         if has_temporaries || links.next().is_some() {
-            let message = "this arm suspends, so its guard's `let` has to come last, bind all of its \
-                value and borrow no temporary; move the `let` into the arm, as an `if let`";
-            self.cx.error(link.let_token.span, message);
+            self.must_be_in_place.get_or_insert(link.let_token.span);
+            if !self.cx.options.is_by_value() {
+                self.cx.fault("a guard has left a temporary");
+            }
         }
         Some((*link.pat).clone())
     }
@@ -256,21 +283,23 @@ impl Normaliser<'_> {
                 let arms = vec![this.arm(arm, to), (parse_quote!(_), Vec::new())];
                 this.push(Step::Match(place.clone(), arms));
             };
-            if !guard_suspends(&arm.pat, self.cx) {
+            if !self.cuts_guard(&arm) {
                 matched(self, arm);
                 continue;
             }
             let (pat, guard) = pattern::split_guard(arm.pat);
             let mut guard = guard.unwrap_or_else(ir::unit);
-            if guesses::may_match_twice(&pat, self.cx)
-                || ir::links(&mut guard).iter().any(|link| matches!(link, Expr::Let(_)))
-            {
-                let message = "this guard suspends, so it can have no `let`, and no two alternatives that could both match";
+            if guesses::may_match_twice(&pat, self.cx) {
+                let message = "a suspension is in this guard or after its `let`, so no two alternatives may both match; give each an arm";
                 self.cx.error(first_span(&pat), message);
             }
+            let has_let = ir::links(&mut guard).iter().any(|link| matches!(link, Expr::Let(_)));
             arm.pat = pat.clone();
             let (steps, ()) = self.nested(ScopeKind::Block, |this| {
                 this.alias_bindings(&pat, &place, &mut guard);
+                if has_let {
+                    return this.arm_after_let(&place, arm, guard, to);
+                }
                 this.links(guard, true, |this| {
                     matched(this, arm);
                     this.run_never();
@@ -280,6 +309,24 @@ impl Normaliser<'_> {
             self.push(Step::If(ir::let_expr(blank, place.clone()), steps));
         }
         self.run_never();
+    }
+
+    /// The arm's bindings get their values after those of its guard, and still outlive them.
+    fn arm_after_let(&mut self, place: &Expr, arm: syn::Arm, guard: Expr, to: Destination) {
+        self.cx.bindings(&arm.pat).iter().for_each(|binding| self.declare(binding.local));
+        self.links(guard, true, |this| {
+            let bound = this.new_point(PointKind::Join);
+            let [jump, never] = [
+                this.steps_of(|this| {
+                    let jump = this.jump(bound);
+                    this.run(jump);
+                }),
+                this.steps_of(Self::run_never),
+            ];
+            let arms = vec![(arm.pat, jump), (parse_quote!(_), never)];
+            this.push(Step::Block(bound, vec![Step::Match(place.clone(), arms)]));
+            this.store_scoped(*arm.body, to);
+        });
     }
 
     /// In a guard, a binding is the matched place itself.
@@ -357,11 +404,8 @@ impl Normaliser<'_> {
             (for_token.span, guesses::hint_of_item(&expr, self.cx) == TypeHint::Scalar);
         let source = self.cx.loop_heads.get(&span.start()).cloned().unwrap_or_default();
         // If the user's `Some` is another, the pattern does not fit.
-        let some = if self.cx.names.is_written(|word| word == "Some") {
-            quote!(Some)
-        } else {
-            self.cx.runtime("Some")
-        };
+        let some =
+            if self.cx.names.has_word("Some") { quote!(Some) } else { self.cx.runtime("Some") };
         self.joining(to, PointKind::AfterLoop(source), |this, exit| {
             this.scoped(ScopeKind::Temporary, |this| {
                 let iter = this.cx.generated_local("iter", Origin::Iterator);

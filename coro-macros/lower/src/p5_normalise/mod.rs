@@ -21,6 +21,7 @@ mod branches;
 mod dead_code;
 mod jumps;
 mod operands;
+mod operators;
 mod scopes;
 mod step;
 mod temporaries;

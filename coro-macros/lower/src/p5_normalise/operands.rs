@@ -23,6 +23,18 @@ enum Receiver {
     Method(LocalId),
 }
 
+struct Called {
+    method: syn::Ident,
+    arguments: usize,
+}
+
+/// What is done with a place after a suspension, although Rust has reached it before.
+enum Next<'a> {
+    Deref,
+    Index,
+    Call(&'a Called),
+}
+
 impl Normaliser<'_> {
     /// Takes the suspensions out of `expr`. What is left has to be evaluated next.
     pub(super) fn value(&mut self, mut expr: Expr) -> Expr {
@@ -62,6 +74,9 @@ impl Normaliser<'_> {
                 self.retarget(&mut lazy.right);
             }
             Expr::Binary(compound) if ir::is_compound(&compound.op) => self.compound(compound),
+            Expr::Binary(compared) if self.right_may_change_left(&mut compared.clone()) => {
+                self.comparison(compared)
+            }
             Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => {
                 return self.leave(ir::take(value), Some(Destination::of(Sink::Return)));
             }
@@ -119,7 +134,7 @@ impl Normaliser<'_> {
                     self.must_be_in_place.get_or_insert(wait.span);
                 }
                 if let Expr::MethodCall(call) = &mut operand
-                    && guesses::receiver_use(Some(&call.method), call.args.iter(), false)
+                    && guesses::receiver_use(Some(&call.method), call.args.iter(), false, self.cx)
                         == ReceiverUse::Borrowed
                 {
                     self.keep_temporaries(&mut call.receiver);
@@ -157,7 +172,13 @@ impl Normaliser<'_> {
                 Expr::Assign(_) | Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_)
             );
         let is_assignment = matches!(expr, Expr::Assign(_));
-        let method = self.evaluate_receiver(expr);
+        let called = match expr {
+            Expr::MethodCall(call) if !is_macro => {
+                Some(Called { method: call.method.clone(), arguments: call.args.len() })
+            }
+            _ => None,
+        };
+        let method = self.evaluate_receiver(expr, called.as_ref());
         self.merge_operands(is_root);
         let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
         operands.drain(..usize::from(method.is_some()));
@@ -192,7 +213,14 @@ impl Normaliser<'_> {
                 Access::Value if index < last || needs_types => self.spill(expr),
                 _ if index >= last => *expr = self.value(ir::take(expr)),
                 _ => {
-                    self.evaluate_place(expr, access != Access::Borrow);
+                    self.evaluate_place(expr, false);
+                    if access != Access::Borrow && !matches!(expr, Expr::Lit(_) | Expr::Verbatim(_))
+                    {
+                        self.check_deref_chain(
+                            expr,
+                            called.as_ref().map_or(Next::Deref, Next::Call),
+                        );
+                    }
                     types_at = self.scope().steps.len();
                 }
             }
@@ -324,7 +352,7 @@ impl Normaliser<'_> {
         self.spill(value);
     }
 
-    fn store_operand(&mut self, name: &str, value: Expr) -> LocalId {
+    pub(super) fn store_operand(&mut self, name: &str, value: Expr) -> LocalId {
         let local = self.cx.generated_local(name, Origin::Operand);
         let stmt = self.cx.bind(local, value);
         self.run(stmt);
@@ -333,7 +361,7 @@ impl Normaliser<'_> {
     }
 
     /// A receiver that the call may consume is moved before the arguments are evaluated.
-    fn evaluate_receiver(&mut self, call: &mut Expr) -> Option<Receiver> {
+    fn evaluate_receiver(&mut self, call: &mut Expr, called: Option<&Called>) -> Option<Receiver> {
         let is_marker = self.cx.node(call).is_some();
         let (receiver, method, args) =
             ir::call_parts(call).filter(|_| !is_marker && !self.cx.options.is_by_value())?;
@@ -347,22 +375,30 @@ impl Normaliser<'_> {
             return None;
         }
         self.evaluate_place(receiver, false);
-        let owner = guesses::movable_receiver(receiver, self.cx)?;
-        match guesses::receiver_use(method, args.iter(), self.cx[owner].origin == Origin::Temporary)
-        {
+        let is_borrowed =
+            method.is_some_and(|it| guesses::borrows_container(it, receiver, self.cx));
+        let owner = guesses::movable_receiver(receiver, self.cx).filter(|_| !is_borrowed)?;
+        match guesses::receiver_use(
+            method,
+            args.iter(),
+            self.cx[owner].origin == Origin::Temporary,
+            self.cx,
+        ) {
             ReceiverUse::Borrowed => return None,
             ReceiverUse::Consumed => {
                 let (at, value) = (
                     first_span(receiver),
                     self.cx.call(Node::Value, Span::call_site(), [ir::take(receiver)]),
                 );
-                *receiver = ir::consumed(value, method.is_some_and(guesses::unwraps), at, self.cx);
+                *receiver = ir::consumed(value, method, at, self.cx);
                 let Expr::Field(packed) = receiver else { return None };
                 let local = self.store_operand("receiver", ir::take(&mut packed.base));
                 *packed.base = self.cx.moved(local, at);
                 return Some(Receiver::Evaluated);
             }
-            ReceiverUse::Unknown => self.check_deref_chain(receiver, false),
+            ReceiverUse::Unknown => {
+                self.check_deref_chain(receiver, called.map_or(Next::Deref, Next::Call))
+            }
         }
         let mut outline = call.clone();
         ir::call_parts(&mut outline)?.2.iter_mut().for_each(|arg| *arg = ir::unit());
@@ -389,7 +425,7 @@ impl Normaliser<'_> {
             }
             Expr::Index(index) => {
                 self.evaluate_place(&mut index.expr, false);
-                self.check_deref_chain(&index.expr, true);
+                self.check_deref_chain(&index.expr, Next::Index);
                 self.spill(&mut index.index);
                 // Cloned, since the bounds are checked now and the element is found later.
                 if let Some(stored) =
@@ -410,7 +446,7 @@ impl Normaliser<'_> {
             },
         }
         if is_dereferenced {
-            self.check_deref_chain(place, false);
+            self.check_deref_chain(place, Next::Deref);
         }
     }
 
@@ -423,7 +459,7 @@ impl Normaliser<'_> {
         }
     }
 
-    fn check_deref_chain(&mut self, place: &Expr, is_indexed: bool) {
+    fn check_deref_chain(&mut self, place: &Expr, next: Next<'_>) {
         if guesses::hint_of_value(place, self.cx) == TypeHint::Scalar {
             return;
         }
@@ -432,71 +468,24 @@ impl Normaliser<'_> {
             ["DerefChain", "reached_freely"].map(|item| self.cx.runtime(item));
         let at = first_span(place);
         let followed = quote!(#chain::to(&#place).follow().follow().follow());
-        let check = if is_indexed {
-            quote!(#followed.indexed())
-        } else {
-            quote!(#reached_freely(#followed.end()))
+        let check = match next {
+            Next::Deref => quote!(#reached_freely(#followed.end())),
+            Next::Index => quote!(#followed.indexed()),
+            Next::Call(Called { method, arguments }) => {
+                let (is_own, holes) =
+                    (self.cx.runtime("is_own_method"), vec![quote!(_); *arguments]);
+                let it = self.cx.names.shared("it");
+                quote!(match #followed { #it => #is_own!(#it.#method(#(#holes),*)) })
+            }
         };
         let check = locate(check, at);
-        let stmt = self.never_run(parse_quote!(#check));
-        self.run(stmt);
+        let syn::Stmt::Expr(check, _) = self.never_run(parse_quote!(#check)) else { return };
+        let proof = self.cx.call(Node::Proof, Span::call_site(), [check]);
+        self.run(ir::statement(proof));
     }
 
     pub(super) fn never_run(&mut self, expr: Expr) -> syn::Stmt {
         let closure = self.cx.call(Node::NeverRun, Span::call_site(), [expr]);
         ir::statement(ir::call(self.cx.runtime("infer_from"), [closure]))
-    }
-
-    /// `+=` evaluates its value first if it is built in, and otherwise its place.
-    fn compound(&mut self, compound: &mut syn::ExprBinary) {
-        let syn::ExprBinary { left: place, right: value, .. } = compound;
-        let span = Span::call_site();
-        if self.cx.suspends(place) {
-            let is_unaffected = matches!(**value, Expr::Lit(_))
-                || self
-                    .cx
-                    .mentioned(&**value)
-                    .is_some_and(|mention| !self.cx.locals_in(place).contains(&mention.local));
-            if is_unaffected {
-                **place = self.value(ir::take(place));
-                return;
-            }
-            self.spill(value);
-            **value = ir::call(self.cx.runtime("scalar"), [ir::take(value)]);
-            let borrowed = ir::reference(self.value(ir::take(place)), true);
-            **place = ir::deref(ir::call(self.cx.runtime("scalar_place"), [borrowed]), span);
-            return;
-        }
-        if self.cx.mentioned(&**place).is_some() {
-            **value = self.value(ir::take(value));
-            return;
-        }
-        if self.cx.options.is_by_value() {
-            self.evaluate_place(place, false);
-            **value = self.value(ir::take(value));
-            return;
-        }
-        self.retarget(place);
-        self.keep_temporaries(place);
-        self.cx.names.import_trait("Overloaded");
-        let order_type = self.cx.runtime("Order");
-        let typed = self.cx.call(Node::NeverRun, span, [parse_quote!(&raw const #place)]);
-        let order = self.store_operand("order", ir::call(quote!(#order_type::of), [typed]));
-        let order = self.cx.mention(order, Usage::Again);
-        let (order, [some, none]) = (
-            self.cx.call(Node::Value, span, [order]),
-            [quote!(::core::option::Option::Some), quote!(::core::option::Option::None)],
-        );
-        // The place is borrowed either before the value or after it. rustc skips the other borrow.
-        let early = parse_quote!(if #order.is_place_first() { #order.place_first(); #some(&mut #place) } else { #none });
-        let early = self.store_operand("place", early);
-        self.spill(value);
-        **value = ir::method_call(order.clone(), "value", span, [ir::take(value)]);
-        let (early, it) = (self.cx.moved(early, span), self.cx.names.shared("it"));
-        let borrowed = parse_quote!(match #early {
-            #some(#it) => #it,
-            #none => { #order.place_second(); &mut #place }
-        });
-        **place = ir::deref(ir::parenthesised(borrowed, span), first_span(place));
     }
 }

@@ -95,7 +95,7 @@ impl Normaliser<'_> {
             Expr::MethodCall(call) if self.is_unnamed(&call.receiver) && self.is_consumed(call) => {
                 *call.receiver = ir::consumed(
                     ir::take_operands(&mut call.receiver).remove(0),
-                    guesses::unwraps(&call.method),
+                    Some(&call.method),
                     call.method.span(),
                     self.cx,
                 );
@@ -123,7 +123,7 @@ impl Normaliser<'_> {
         let is_path = matches!(ir::operand_of(&call.receiver), Some(Expr::Path(_)));
         !is_path
             && self.cx.node(&call.method).is_none()
-            && guesses::receiver_use(Some(&call.method), call.args.iter(), true)
+            && guesses::receiver_use(Some(&call.method), call.args.iter(), true, self.cx)
                 == ReceiverUse::Consumed
     }
 

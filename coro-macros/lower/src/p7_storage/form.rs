@@ -122,6 +122,10 @@ fn of_kept(
     if origin != Origin::Iterator && uses.iter().any(|used| is_lent(used, &cx[local])) {
         return Some("is borrowed");
     }
+    // A generator by value needs no pinning, so there rustc is left to judge such a borrow.
+    if !cx.options.is_generator && uses.iter().any(|used| is_lent_without_a_sign(used, cx)) {
+        return Some("is borrowed");
+    }
     let is_scalar = hint.is_copy() || hint == TypeHint::LikeScalar;
     // If that is a mistake, rustc explains it better in the source twin.
     let is_copied = |used: &&Use| {
@@ -173,6 +177,12 @@ fn is_lent(used: &Use, &Local { hint, pointee, .. }: &Local) -> bool {
         Access::Parts => !hint.is_copy() && hint != TypeHint::LikeScalar,
         _ => !is_standard || !used.is_whole || used.lent_to != Some(Borrower::Brief),
     }
+}
+
+/// `|| id + 1` and `let ref seen = id` borrow a number that they seem to copy.
+fn is_lent_without_a_sign(used: &Use, cx: &Context) -> bool {
+    (used.is_captured && !used.is_captured_by_move)
+        || (used.access == Access::Parts && cx.names.has_word("ref"))
 }
 
 /// The kept locals that are borrowed between suspensions, and are only spelled like standard types.

@@ -134,6 +134,7 @@ pub fn assign_storage(
         if cx.options.is_by_value() {
             status::release_for_dead_code(cut, &mut entries, cx);
         }
+        status::hold_for_later_arms(cut, &mut entries, cx);
     }
     if cx.options.inspect || cx.options.debug {
         readable::choose_shown(cut, &mut entries, &form, cx);

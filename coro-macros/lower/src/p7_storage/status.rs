@@ -102,6 +102,39 @@ pub fn release_for_dead_code(cut: &Cut, entries: &mut [Entry], cx: &Context) {
     }
 }
 
+/// After `if c { f(size); yield_now!(); }` the state holds `size`, since one path has not used it. If that is to
+/// compile, `size` is `Copy`, and the states on the other path have to carry it there.
+pub fn hold_for_later_arms(cut: &Cut, entries: &mut [Entry], cx: &Context) {
+    let successors = Vec::from_iter(cut.arms.iter().map(|arm| {
+        let mut next = Vec::new();
+        cx.for_each_node(
+            |finder| arm.stmts.iter().for_each(|stmt| finder.visit_stmt(stmt)),
+            &mut |node| {
+                if let Node::Goto { target, .. } = node {
+                    next.push(cut.index_of(*target));
+                }
+            },
+        );
+        next
+    }));
+    let mut is_changed = true;
+    while std::mem::take(&mut is_changed) {
+        for (index, arm) in cut.arms.iter().enumerate().rev() {
+            let entry = &entries[index];
+            let is_carried = |local: &LocalId| {
+                entry.status.get(local) == Some(&Status::MOVED)
+                    && !entry.only_in_dead_code.contains(local)
+                    && successors[index].iter().any(|&next| entries[next].held.contains(local))
+            };
+            let held = Vec::from_iter(
+                arm.in_scope.iter().copied().filter(|it| entry.held.contains(it) || is_carried(it)),
+            );
+            is_changed |= held != entry.held;
+            entries[index].held = held;
+        }
+    }
+}
+
 /// Takes the locals that have no value out of each list of locals to end. That is for a machine by
 /// value, and for an outline. In place, a slot whose end was wrongly left out would keep its drop flag.
 pub fn remove_needless_ends(cut: &mut Cut, entries: &[Entry], cx: &mut Context) {

@@ -14,6 +14,7 @@ mod locations;
 mod macro_tokens;
 mod restore;
 mod source_twin;
+mod statement_macros;
 
 pub use by_value::respell_by_value;
 pub use in_place::{respell_in_place, respell_lowered_twin, spell_layout};
@@ -332,4 +333,19 @@ fn is_plain(value: &Expr, cx: &Context) -> bool {
         && !cx.contains(value, |node| {
             matches!(node, Node::Standard(_) | Node::Temporary(_) | Node::Unknown(_))
         })
+}
+
+/// The step and the lowered twin of a machine in place draw these lints, which the source twin reports
+/// where they are the user's. `warnings` would not cover one that the crate denies.
+pub fn unused_lints(signature: &Signature) -> TokenStream {
+    const DRAWN: &str = "dead_code path_statements redundant_semicolons unreachable_code unreachable_patterns \
+            unused_assignments unused_attributes unused_braces unused_doc_comments unused_imports unused_labels \
+            unused_macros unused_mut unused_parens unused_unsafe unused_variables";
+    let at = signature.name.span();
+    if !guesses::forbids("unused_must_use", at) && !guesses::forbids(DRAWN, at) {
+        return quote!(unused);
+    }
+    let lints = DRAWN.split_whitespace().filter(|lint| !guesses::forbids(lint, at));
+    let lints = lints.map(|lint| Ident::new(lint, Span::call_site()));
+    quote!(#(#lints),*)
 }

@@ -217,6 +217,7 @@ impl Walk for Restorer<'_> {
                     *expr = ir::call(self.cx.runtime("temporary"), [ir::take(expr)]);
                 }
             }
+            (Some(Node::Proof), _) => *expr = ir::take_operands(expr).remove(0),
             (Some(Node::Unit), _) => *expr = ir::assign(ir::unit(), ir::take_operands(expr).remove(0)),
             (Some(Node::Never), _) => *expr = ir::call(self.cx.runtime("never"), []),
             (Some(Node::NeverRun), _) => {

@@ -7,12 +7,19 @@ use std::collections::BTreeMap;
 
 use syn::{Block, Expr, Stmt, parse_quote};
 
+use super::statement_macros::prove_declares_nothing;
 use super::{GeneratedNames, Plan, restore_block};
 use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
 use crate::p4_temporaries::extending_leaves;
+use crate::signature::Signature;
 
-pub fn respell_source_twin(mut body: Block, plan: &Plan<'_>, cx: &mut Context) -> Block {
+pub fn respell_source_twin(
+    mut body: Block,
+    plan: &Plan<'_>,
+    signature: &Signature,
+    cx: &mut Context,
+) -> Block {
     let is_self = |local: &LocalId| cx[*local].name == "self";
     let names = BTreeMap::from_iter(
         plan.storage
@@ -22,7 +29,7 @@ pub fn respell_source_twin(mut body: Block, plan: &Plan<'_>, cx: &mut Context) -
             .map(|(local, name)| (*local, name.clone())),
     );
 
-    Speller { plan, cx, closure_depth: 0 }.block(&mut body);
+    Speller { plan, signature, cx, closure_depth: 0 }.block(&mut body);
     restore_block(&mut body, &names, cx);
     keep_return_reachable(&mut body, cx);
     body
@@ -42,6 +49,7 @@ fn keep_return_reachable(body: &mut Block, cx: &Context) {
 
 struct Speller<'a> {
     plan: &'a Plan<'a>,
+    signature: &'a Signature,
     cx: &'a mut Context,
 
     closure_depth: usize,
@@ -71,7 +79,8 @@ impl Speller<'_> {
     /// reads it before. So this holds a borrow of `x` while the argument is evaluated, and rustc
     /// refuses a change.
     fn guard_places(&mut self, expr: &mut Expr) {
-        if matches!(expr, Expr::Binary(binary) if ir::is_compound(&binary.op)) {
+        // An operator reads its sides in Rust's own order.
+        if matches!(expr, Expr::Binary(_)) {
             return;
         }
         let mut operands = ir::operands(expr, self.cx).unwrap_or_default();
@@ -180,6 +189,7 @@ impl Walk for Speller<'_> {
 
     fn block(&mut self, block: &mut Block) {
         for mut stmt in std::mem::take(&mut block.stmts) {
+            block.stmts.extend(prove_declares_nothing(&stmt, self.signature, self.cx));
             let uses = self.end_extension(&mut stmt);
             self.stmt(&mut stmt);
             block.stmts.extend([stmt].into_iter().chain(uses));

@@ -9,7 +9,9 @@ use super::{Body, Emitter, STOP, Twins};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::SlotTree;
-use crate::p8_respell::{GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout};
+use crate::p8_respell::{
+    GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout, unused_lints,
+};
 use crate::syntax::names::respanned;
 use crate::syntax::source::{locate, ours_at};
 use crate::syntax::tokens::find_word;
@@ -64,7 +66,8 @@ impl Emitter<'_> {
         let shown = self.cx.options.debug.then(|| reader(self.shown_in_place())).into_iter();
         let described = self.cx.options.inspect.then(|| reader(self.description())).into_iter();
 
-        let (builder, allow) = (self.builder(), self.allowed_lints());
+        let (builder, allow, unused) =
+            (self.builder(), self.allowed_lints(), unused_lints(self.signature));
         let flag_bytes = Literal::usize_unsuffixed((params.count() + layout.count()).div_ceil(8));
         let states_impl = self.states_impl(&TokenStream::new(), 0..variants.len());
         let in_place_states = self.cx.runtime("InPlaceStates");
@@ -72,7 +75,7 @@ impl Emitter<'_> {
         let Body { statements: twins, result } = self.twins(&machine, &params, twins, first_return);
         let statements = quote! {
             #states
-            #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
+            #[allow(warnings, #unused, dangerous_implicit_autorefs, clippy::all)]
             #allow
             let #machine = #poll_fn(#closure, #builder::new(#arguments, [0; #flag_bytes], || #never()))
                 #(.shown_by(#shown))*

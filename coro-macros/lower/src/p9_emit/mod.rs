@@ -1,6 +1,5 @@
 //! Pass 9: writes the enum, and the `match` around the arms.
 
-mod bounds;
 mod by_value;
 mod debug;
 mod in_place;

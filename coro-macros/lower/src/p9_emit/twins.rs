@@ -4,12 +4,13 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Ident, Pat, parse_quote, parse_quote_spanned};
 
-use super::{Body, Emitter, Twins, bounds};
-use crate::guesses;
+use super::{Body, Emitter, Twins};
 use crate::ir::{self, LocalId};
 use crate::p7_storage::SlotTree;
+use crate::p8_respell::unused_lints;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::{for_each_token, is_punct};
+use crate::{bounds, guesses};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
@@ -59,12 +60,12 @@ impl Emitter<'_> {
         lowered.brace_token = source.brace_token;
         lowered.stmts.insert(0, typed);
         lowered.stmts.push(parse_quote!(#never();));
-        let allow = self.allowed_lints();
+        let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
         let statements = quote! {
             #port
             #holds
             #machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source);
-            #[allow(warnings, unused, clippy::all)]
+            #[allow(warnings, #unused, clippy::all)]
             #allow
             let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);
         };

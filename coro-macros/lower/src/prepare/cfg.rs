@@ -7,7 +7,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, Token};
+use syn::{Attribute, Expr, Meta, Token};
 
 use super::Function;
 use crate::compose::{Composition, Select};
@@ -15,6 +15,7 @@ use crate::syntax::tokens::{find_macro, is_punct, last_name, regroup};
 
 /// `None` if the parameters and the body have no `#[cfg]`.
 pub fn split_on_cfg(function: &Function, arguments: &TokenStream) -> Option<TokenStream> {
+    let function = &without_cfg_in_cfg_attr(function.clone());
     let attribute = first_cfg(function)?;
     let predicate = &attribute.meta.require_list().ok()?.tokens;
     let [with, without] = [true, false].map(|holds| {
@@ -28,6 +29,7 @@ pub fn split_on_cfg(function: &Function, arguments: &TokenStream) -> Option<Toke
 /// With no rustc to ask, takes every `#[cfg]` to hold but for a `not`. Says what it assumed.
 pub fn assume_cfg(function: &mut Function) -> Vec<String> {
     let mut notes = Vec::new();
+    *function = without_cfg_in_cfg_attr(function.clone());
     while let Some(attribute) = first_cfg(function) {
         let text = crate::syntax::source::text_of(attribute.to_token_stream());
         let holds =
@@ -40,6 +42,29 @@ pub fn assume_cfg(function: &mut Function) -> Vec<String> {
         apply(&attribute, holds, function);
     }
     notes
+}
+
+/// `#[cfg_attr(a, cfg(b))]` is `#[cfg(any(not(a), b))]`.
+fn without_cfg_in_cfg_attr(mut function: Function) -> Function {
+    struct Rewriter;
+    impl VisitMut for Rewriter {
+        fn visit_attribute_mut(&mut self, attribute: &mut Attribute) {
+            let parts = attribute.path().is_ident("cfg_attr").then(|| {
+                attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
+            });
+            if let Some(Ok(parts)) = parts
+                && let [condition, Meta::List(cfg)] = Vec::from_iter(&parts)[..]
+                && let Ok(predicate) = cfg.parse_args::<Meta>()
+                && cfg.path.is_ident("cfg")
+            {
+                attribute.meta = syn::parse_quote!(cfg(any(not(#condition), #predicate)));
+            }
+        }
+
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    }
+    function.body.iter_mut().for_each(|body| Rewriter.visit_block_mut(body));
+    function
 }
 
 fn first_cfg(function: &Function) -> Option<Attribute> {

@@ -55,6 +55,10 @@ impl Names {
         self.written.iter().any(|word| test(word))
     }
 
+    pub fn has_word(&self, word: &str) -> bool {
+        self.written.contains(word)
+    }
+
     /// So that an error about the name points at the user's code.
     pub fn as_first_written(&self, name: &str) -> Ident {
         Ident::new(name, self.spans.get(name).copied().unwrap_or_else(Span::call_site))

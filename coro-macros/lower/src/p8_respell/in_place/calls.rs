@@ -27,8 +27,7 @@ impl Speller<'_> {
         if consumed.is_some_and(|local| self.is_slot(local) && self.closure_depth == 0) {
             let at = first_span(receiver);
             self.expr(receiver, Access::Value);
-            *receiver =
-                ir::consumed(ir::take(receiver), method.is_some_and(guesses::unwraps), at, self.cx);
+            *receiver = ir::consumed(ir::take(receiver), method, at, self.cx);
             return args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
         }
         let owner =
@@ -36,9 +35,12 @@ impl Speller<'_> {
         // An argument that assigns to the receiver has to run after the receiver is read.
         let is_assigned =
             |owner: &LocalId| args.iter().any(|arg| self.cx.locals_in(arg).contains(owner));
-        let is_asked = guesses::receiver_use(method, args.iter(), false) == ReceiverUse::Unknown
+        let is_asked = guesses::receiver_use(method, args.iter(), false, self.cx)
+            == ReceiverUse::Unknown
             && self.closure_depth == 0
             && !owner.as_ref().is_some_and(is_assigned);
+        let is_asked =
+            is_asked && !method.is_some_and(|it| guesses::borrows_container(it, receiver, self.cx));
         let Some(owner) = owner.filter(|_| is_asked) else {
             return ir::walk_expr(self, call);
         };
@@ -112,7 +114,18 @@ impl Speller<'_> {
         let stored = self.store_root(receiver);
         self.expr(receiver, Access::Receiver);
         let (receiver, names) = (receiver.clone(), self.name_arguments(&mut call));
-        let closure = parse_quote!(|#names| { _ = &#receiver; #call });
+        // The machine reads the local late, so nothing may assign to it meanwhile. The borrow that forbids
+        // that would also keep the result from outliving a local that is a reference.
+        let is_named_elsewhere = self
+            .plan
+            .storage
+            .uses
+            .iter()
+            .filter(|used| used.mention.local == owner)
+            .nth(1)
+            .is_some();
+        let unchanged = is_named_elsewhere.then(|| quote!(_ = &#receiver;));
+        let closure = parse_quote!(|#names| { #unchanged #call });
         self.after(stored, ir::call(self.cx.runtime("once"), [closure]))
     }
 

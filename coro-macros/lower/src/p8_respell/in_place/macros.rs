@@ -77,7 +77,7 @@ impl Speller<'_> {
         let (call, named) = match stmt {
             Stmt::Item(syn::Item::Macro(item)) if item.ident.is_none() => (&item.mac, Vec::new()),
             Stmt::Expr(marker @ Expr::Call(operands), Some(_)) => match self.cx.node(marker)? {
-                Node::Unknown(unknown) if !unknown.has_error => {
+                Node::Unknown(unknown) if !unknown.has_error && !unknown.is_enclosed => {
                     let named =
                         operands.args.iter().filter_map(|it| ir::borrowed_local(it, self.cx));
                     (&unknown.call, named.collect())

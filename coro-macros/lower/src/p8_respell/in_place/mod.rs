@@ -295,6 +295,7 @@ impl<'a> Speller<'a> {
                 return iter.into_iter().for_each(|iter| *expr = self.leaf(iter, Leaf::Next, at));
             }
             Node::Reserve(_) => return *expr = ir::unit(),
+            Node::Proof if !self.is_twin() => return *expr = ir::unit(),
             Node::Standard(standard) => self.bind_lone_captures(expr, standard),
             _ => {}
         }
@@ -421,6 +422,12 @@ impl Walk for Speller<'_> {
                 ir::walk_expr(self, place);
                 let (at, value) = (first_span(place), ir::take_operands(place).remove(0));
                 *expr = self.leaf(local, Leaf::PutRef(value), at);
+            }
+            // Through `&mut temporary`, a reborrow could live no longer than the temporary does.
+            Expr::Reference(borrow) if self.is_twin() && !Place::of(&borrow.expr).is_whole() => {
+                let stored = self.store_root(&mut borrow.expr);
+                ir::walk_expr(self, expr);
+                *expr = self.after(stored, ir::take(expr));
             }
             Expr::MethodCall(call) => match self.call_on_field(call) {
                 Some(both_ways) => *expr = both_ways,

@@ -74,7 +74,7 @@ impl Speller<'_> {
         });
         **base = ir::call(
             self.cx.runtime("overridden"),
-            [ir::take(base), parse_quote!(|#it| [#(#proofs),*])],
+            [ir::take(base), parse_quote!(|#it| (#(#proofs),*))],
         );
     }
 

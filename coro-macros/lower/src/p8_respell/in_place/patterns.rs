@@ -181,7 +181,11 @@ impl Speller<'_> {
             )
         };
         let hints = Vec::from_iter(kept.into_iter().map(|local| (local, hint(local))));
-        hints.into_iter().map(|(local, hint)| (local, self.cx.names.shared(&hint))).collect()
+        // The span says by which edition's rules the pattern binds.
+        let named = hints.into_iter().map(|(local, hint)| {
+            (local, respanned(&self.cx.names.shared(&hint), self.cx[local].name.span()))
+        });
+        named.collect()
     }
 
     /// Respells `pat` with its guard, and gives the statements that have to follow a match.

@@ -24,12 +24,20 @@ use crate::syntax::names::respanned;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::{count_word, first_span};
 
+const FIRST_COPY: &str = "copy";
+/// For a call that consumes a field, if the first turned out to be a `NoStackCopy`.
+const LATE_COPY: &str = "late_copy";
+
 impl Speller<'_> {
     /// The names of a local's stack copy, and of the guard that keeps it up to date.
     pub(super) fn stack_copy_names(&mut self, local: LocalId) -> [Ident; 2] {
+        self.names_of_copy(local, FIRST_COPY)
+    }
+
+    fn names_of_copy(&mut self, local: LocalId, copy: &str) -> [Ident; 2] {
         let name = self.plan.storage.name(local, self.cx);
-        ["copy", "copy_guard"].map(|role| {
-            respanned(&self.cx.names.shared(&format!("{}_{role}", name.unraw())), name.span())
+        ["", "_guard"].map(|role| {
+            respanned(&self.cx.names.shared(&format!("{}_{copy}{role}", name.unraw())), name.span())
         })
     }
 
@@ -38,10 +46,14 @@ impl Speller<'_> {
         for &(index, local) in
             reserved.iter().filter(|(_, local)| self.plan.storage.is_slot(*local))
         {
-            let ([stack_copy, copy_guard], rest) = (self.stack_copy_names(local), &stmts[index..]);
-            if count_word(quote!(#(#rest)*), &copy_guard.to_string()) > 0 {
-                stmts[index] = parse_quote!(let (mut #stack_copy, #copy_guard););
-            }
+            let rest = &stmts[index..];
+            let rest = quote!(#(#rest)*);
+            let declarations = [FIRST_COPY, LATE_COPY].into_iter().filter_map(|copy| {
+                let [stack_copy, copy_guard] = self.names_of_copy(local, copy);
+                (count_word(rest.clone(), &copy_guard.to_string()) > 0)
+                    .then(|| parse_quote!(let (mut #stack_copy, #copy_guard);))
+            });
+            stmts[index] = ir::statement(ir::spliced(declarations.collect()));
         }
     }
 
@@ -66,13 +78,14 @@ impl Speller<'_> {
         self.closure_depth += 1;
         self.expr(&mut moved, Access::Value);
         self.closure_depth -= 1;
-        ir::spliced(self.make_stack_copy(local, ir::call(self.cx.runtime("moved_parts"), [moved])))
+        let parts = ir::call(self.cx.runtime("moved_parts"), [moved]);
+        ir::spliced(self.make_stack_copy(local, FIRST_COPY, parts))
     }
 
-    fn make_stack_copy(&mut self, local: LocalId, parts: Expr) -> Vec<Stmt> {
+    fn make_stack_copy(&mut self, local: LocalId, copy: &str, parts: Expr) -> Vec<Stmt> {
         self.cx.names.import_trait("MovesParts");
         let ([stack_copy, copy_guard], slot) =
-            (self.stack_copy_names(local), self.slot(local, Span::call_site()));
+            (self.names_of_copy(local, copy), self.slot(local, Span::call_site()));
         let (frame, keep_in_sync) =
             (self.cx.names.shared("frame"), self.cx.runtime("keep_in_sync"));
         vec![
@@ -102,11 +115,23 @@ impl Speller<'_> {
         call.args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
 
         let asked = self.cx.names.shared("probe");
-        let (mut by_value, mut probe) = (call.clone(), call.clone());
-        let copy_guard = self.move_to_stack_copy(local, &mut by_value.receiver);
-        let first = match self.stack_copies.contains_key(&local) {
-            true => vec![parse_quote!((&#copy_guard).sync();)],
-            false => self.make_stack_copy(local, ir::path(asked.clone())),
+        let mut probe = call.clone();
+        let [first, late] = [FIRST_COPY, LATE_COPY].map(|copy| {
+            let mut by_value = call.clone();
+            self.move_to_copy(local, copy, &mut by_value.receiver);
+            by_value
+        });
+        let by_value = if self.stack_copies.contains_key(&local) {
+            let [_, copy_guard] = self.stack_copy_names(local);
+            let make = self.make_stack_copy(local, LATE_COPY, ir::path(asked.clone()));
+            quote! {
+                let #asked = (&#copy_guard).owns_local();
+                if #asked.consumes() { #asked.moves(); (&#copy_guard).sync(); #first }
+                else { #asked.borrows(); #(#make)* #late }
+            }
+        } else {
+            let make = self.make_stack_copy(local, FIRST_COPY, ir::path(asked.clone()));
+            quote!(#(#make)* #first)
         };
         self.expr(&mut call.receiver, Access::Receiver);
         let (it, place) = (self.it.clone(), &call.receiver);
@@ -120,12 +145,12 @@ impl Speller<'_> {
         let [new, never] = ["FieldProbe", "never"].map(|item| self.cx.runtime(item));
         Some(parse_quote!(({
             let #asked = #new::new();
+            // With the probe as a branch, the type that is expected of the call reaches that too.
             if false {
+                #never();
                 let #it = #asked.receiver(&raw const #place);
-                #asked.by(|#names| (#it.moved(), #probe))(#args);
-                #never()
-            }
-            if #asked.consumes() { #asked.moves(); #(#first)* #by_value } else { #asked.borrows(); #call }
+                #asked.by(|#names| (#it.moved(), #probe))(#args)
+            } else if #asked.consumes() { #asked.moves(); #by_value } else { #asked.borrows(); #call }
         })))
     }
 
@@ -170,7 +195,12 @@ impl Speller<'_> {
     /// Makes `place` start at the stack copy and not at the local, and gives the name of the copy's
     /// guard.
     pub(super) fn move_to_stack_copy(&mut self, local: LocalId, place: &mut Expr) -> Ident {
-        let ([stack_copy, copy_guard], root) = (self.stack_copy_names(local), ir::root_mut(place));
+        self.move_to_copy(local, FIRST_COPY, place)
+    }
+
+    fn move_to_copy(&mut self, local: LocalId, copy: &str, place: &mut Expr) -> Ident {
+        let ([stack_copy, copy_guard], root) =
+            (self.names_of_copy(local, copy), ir::root_mut(place));
         let at = first_span(root);
         let stack_copy = respanned(&stack_copy, stack_copy.span().located_at(at));
         *root = parse_quote_spanned!(at=> #stack_copy.0);

@@ -1,4 +1,4 @@
-//! Gives a twin the bounds of an `impl Trait` result, since they may decide types in its body.
+//! Repeats the bounds of an `impl Trait` result, since they may decide types in the body.
 //!
 //! A twin's closures are not the machine's, so its result may have another type, and cannot simply be
 //! the machine's. Bounds can be written only on an item, and an inner item cannot name the generics around
@@ -15,20 +15,13 @@ use syn::{Type, TypeParamBound, parse_quote};
 
 use crate::ir::Context;
 use crate::signature::Signature;
-use crate::syntax::tokens::{count_word, for_each_token};
+use crate::syntax::names::Names;
+use crate::syntax::tokens::{count_word, for_each_token, last_name};
 
 /// A value that is never made, and whose type is any that has the bounds.
 pub fn bounded_output(signature: &Signature, cx: &Context) -> TokenStream {
     let mut output = signature.output.clone();
-    let mut abstracter = Abstracter {
-        generics: signature.generic_names(),
-        bound: Vec::new(),
-        parameters: Vec::new(),
-        arguments: Vec::new(),
-        is_unconstrained: false,
-        is_unsized: false,
-        is_in_fn: false,
-    };
+    let mut abstracter = Abstracter::new(signature);
     abstracter.visit_type_mut(&mut output);
     let Abstracter { parameters, arguments, .. } = abstracter;
     let [any, never, infer_from] = ["any", "never", "infer_from"].map(|item| cx.runtime(item));
@@ -41,6 +34,34 @@ pub fn bounded_output(signature: &Signature, cx: &Context) -> TokenStream {
         if true { #never(); _ = __bounds::<#(#arguments),*>(#result); }
         #result
     }))
+}
+
+/// For the result `impl Fn(&str)`, a function that gives a closure those parameters, and the path to call it by.
+pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<(syn::Item, TokenStream)> {
+    struct Finder(Vec<syn::TraitBound>);
+    impl VisitMut for Finder {
+        fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+            self.0.extend(ty.bounds.iter().filter_map(|bound| match bound {
+                TypeParamBound::Trait(it)
+                    if ["Fn", "FnMut", "FnOnce"].contains(&&*last_name(&it.path)) =>
+                {
+                    Some(it.clone())
+                }
+                _ => None,
+            }));
+        }
+    }
+    let mut finder = Finder(Vec::new());
+    finder.visit_type_mut(&mut signature.output.clone());
+    let [mut bound] = finder.0.try_into().ok()?;
+    (count_word(bound.to_token_stream(), "impl") == 0).then_some(())?;
+    let mut abstracter = Abstracter::new(signature);
+    abstracter.visit_trait_bound_mut(&mut bound);
+    let (Abstracter { parameters, arguments, .. }, name) =
+        (abstracter, names.fresh("returned_closure"));
+    let function =
+        parse_quote!(fn #name<#(#parameters,)* __F: #bound>(closure: __F) -> __F { closure });
+    Some((function, quote!(#name::<#(#arguments,)* _>)))
 }
 
 struct Abstracter {
@@ -58,6 +79,18 @@ struct Abstracter {
 }
 
 impl Abstracter {
+    fn new(signature: &Signature) -> Self {
+        Self {
+            generics: signature.generic_names(),
+            bound: Vec::new(),
+            parameters: Vec::new(),
+            arguments: Vec::new(),
+            is_unconstrained: false,
+            is_unsized: false,
+            is_in_fn: false,
+        }
+    }
+
     /// A short name is taken for a parameter of the `impl`. Check: an inner item cannot name one.
     fn may_be_generic(&self, ty: &Type) -> bool {
         let mut is_found = false;

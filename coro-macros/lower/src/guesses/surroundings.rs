@@ -1,0 +1,135 @@
+//! What the source around the function suggests. A macro is given only the function, so this reads the files,
+//! line by line.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use proc_macro2::Span;
+
+use super::is_among;
+
+/// A name that the crate defines or imports, and the lines where that holds.
+struct Definition {
+    name: String,
+    lines: Range<usize>,
+}
+
+#[derive(Default)]
+struct File {
+    macros: Vec<Definition>,
+    /// The modules under `#[macro_use]`.
+    macro_modules: Vec<String>,
+    forbidden_lints: Vec<String>,
+}
+
+/// The crate has a macro of its own with this standard name, as `use pretty_assertions::assert_eq;` gives it.
+///
+/// Check: it then counts as unknown, which is right for any macro. Otherwise it is proved to be the standard one.
+pub fn is_redefined(name: &str, at: Span) -> bool {
+    let defines = |file: &File, line: usize| {
+        file.macros.iter().any(|it| it.name == name && it.lines.contains(&line))
+    };
+    let is_in_module = |root: &PathBuf| {
+        let files = |module: &String| {
+            [format!("{module}.rs"), format!("{module}/mod.rs")].map(|it| root.with_file_name(it))
+        };
+        let file = read(root);
+        let mut modules = file.macro_modules.iter().flat_map(files);
+        modules.any(|module| defines(&read(&module), END_OF_FILE))
+    };
+    at.local_file().is_some_and(|path| {
+        defines(&read(&path), at.start().line) || crate_root().iter().any(is_in_module)
+    })
+}
+
+/// The crate may forbid one of these lints, and then no `#[allow]` may name it.
+///
+/// Check: rustc refuses such an attribute.
+pub fn forbids(lints: &str, at: Span) -> bool {
+    let Some(own) = at.local_file() else { return false };
+    let arguments = rustc_arguments();
+    let mut given = arguments.iter().zip(arguments.iter().skip(1)).filter_map(|(option, value)| {
+        value
+            .strip_prefix("--forbid=")
+            .or((option == "-F" || option == "--forbid").then_some(value))
+    });
+    given.any(|lint| is_among(&lint.replace('-', "_"), lints))
+        || crate_root()
+            .into_iter()
+            .chain([own])
+            .any(|path| read(&path).forbidden_lints.iter().any(|it| is_among(it, lints)))
+}
+
+fn rustc_arguments() -> Vec<String> {
+    std::env::args_os().filter_map(|argument| argument.into_string().ok()).collect()
+}
+
+fn crate_root() -> Option<PathBuf> {
+    rustc_arguments()
+        .into_iter()
+        .map(PathBuf::from)
+        .find(|it| it.extension().is_some_and(|it| it == "rs"))
+}
+
+const END_OF_FILE: usize = usize::MAX - 1;
+
+/// rustc loads the macro anew for each build, so a file is read once.
+fn read(path: &Path) -> Rc<File> {
+    thread_local!(static FILES: RefCell<BTreeMap<PathBuf, Rc<File>>> = RefCell::default());
+    let scan =
+        || Rc::new(std::fs::read_to_string(path).map(|text| scan(&text)).unwrap_or_default());
+    FILES.with_borrow_mut(|files| files.entry(path.to_owned()).or_insert_with(scan).clone())
+}
+
+fn scan(text: &str) -> File {
+    let lines = Vec::from_iter(text.trim_start_matches('\u{feff}').lines());
+    let words = |text: &str| {
+        let words = text
+            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .filter(|word| !word.is_empty());
+        Vec::from_iter(words.map(str::to_owned))
+    };
+    let words_until = |index: usize, end: char| {
+        let length =
+            lines[index..].iter().position(|line| line.contains(end)).map_or(1, |last| last + 1);
+        words(&lines[index..index + length].join(" "))
+    };
+    let mut file = File::default();
+    for (index, line) in lines.iter().enumerate() {
+        let code = line.trim_start().trim_start_matches("pub ").trim_start_matches("pub(crate) ");
+        if let Some(rest) = code.strip_prefix("macro_rules!") {
+            let lines = index + 1..block_around(&lines, index).end;
+            file.macros
+                .extend(words(rest).into_iter().next().map(|name| Definition { name, lines }));
+        } else if code.starts_with("use ") {
+            let mut names = words_until(index, ';');
+            // Other standard names, such as `write`, are more often those of a function.
+            names.retain(|name| name.contains("assert") || name.contains("print"));
+            let is_standard = code.contains("std::") || code.contains("core::");
+            for name in names.into_iter().filter(|_| !is_standard) {
+                file.macros.push(Definition { name, lines: block_around(&lines, index) });
+            }
+        } else if code.starts_with("#[macro_use]") {
+            file.macro_modules.extend(
+                words_until(index, ';').into_iter().skip_while(|word| word != "mod").nth(1),
+            );
+        } else if code.starts_with('#') && code.contains("forbid(") {
+            file.forbidden_lints.extend(words_until(index, ']'));
+        }
+    }
+    file
+}
+
+/// The numbers of the lines that are indented as far as the one at `index`, or further.
+fn block_around(lines: &[&str], index: usize) -> Range<usize> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let is_outside = |line: &&str| !line.trim().is_empty() && indent(line) < indent(lines[index]);
+    if indent(lines[index]) == 0 {
+        return 0..usize::MAX;
+    }
+    let start = lines[..index].iter().rposition(is_outside).map_or(0, |before| before + 1);
+    start..lines[index..].iter().position(is_outside).map_or(usize::MAX, |after| index + after + 1)
+}

@@ -1,0 +1,110 @@
+//! Operators whose order of evaluation depends on whether they are built in. See `machine/sugar.rs` in
+//! `coro-core`.
+
+use proc_macro2::Span;
+use quote::quote;
+use syn::{Expr, parse_quote};
+
+use super::Normaliser;
+use crate::ir::{self, Access, Borrower, Node, Place, TypeHint, Usage, Use, Walk};
+use crate::syntax::tokens::first_span;
+
+impl Normaliser<'_> {
+    /// Whether it is a comparison such as `self.position < self.advance().await`.
+    pub(super) fn right_may_change_left(&self, compared: &mut syn::ExprBinary) -> bool {
+        let place = Place::of(&compared.left);
+        let is_place = !place.is_whole() || self.cx.mentioned(place.root).is_some();
+        if !ir::is_comparison(&compared.op) || !is_place || self.cx.suspends(&compared.left) {
+            return false;
+        }
+        let [left, right] = [&mut compared.left, &mut compared.right]
+            .map(|side| ir::uses(self.cx, |finder| finder.expr(side, Access::Value)));
+        let may_change = |used: &Use| {
+            let local = &self.cx[used.mention.local];
+            let is_copy = local.hint.is_copy() || local.hint == TypeHint::LikeScalar;
+            match used.access {
+                _ if is_copy && !local.is_mutable => false,
+                Access::Borrow => used.lent_to == Some(Borrower::UnknownMacro),
+                Access::Value => !is_copy,
+                _ => true,
+            }
+        };
+        let overlap = |one: &Use, other: &Use| {
+            one.mention.local == other.mention.local
+                && one
+                    .field
+                    .as_ref()
+                    .zip(other.field.as_ref())
+                    .is_none_or(|(one, other)| one == other)
+        };
+        right.iter().any(|used| may_change(used) && left.iter().any(|read| overlap(read, used)))
+    }
+
+    /// A built-in comparison copies its left side first, and any other borrows it. rustc is asked which.
+    pub(super) fn comparison(&mut self, compared: &mut syn::ExprBinary) {
+        let at = first_span(&compared.left);
+        self.retarget(&mut compared.left);
+        self.keep_temporaries(&mut compared.left);
+        self.cx.names.import_trait("BorrowsSide");
+        let side = ir::call(
+            self.cx.runtime("LeftSide"),
+            [ir::reference(ir::take(&mut compared.left), false)],
+        );
+        let left = self.store_operand("left", ir::method_call(side, "copied_or_borrowed", at, []));
+        *compared.left = ir::deref(self.cx.mention(left, Usage::Again), at);
+        *compared.right = self.value(ir::take(&mut compared.right));
+    }
+
+    /// `+=` evaluates its value first if it is built in, and otherwise its place.
+    pub(super) fn compound(&mut self, compound: &mut syn::ExprBinary) {
+        let syn::ExprBinary { left: place, right: value, .. } = compound;
+        let span = Span::call_site();
+        if self.cx.suspends(place) {
+            let is_unaffected = matches!(**value, Expr::Lit(_))
+                || self
+                    .cx
+                    .mentioned(&**value)
+                    .is_some_and(|mention| !self.cx.locals_in(place).contains(&mention.local));
+            if is_unaffected {
+                **place = self.value(ir::take(place));
+                return;
+            }
+            self.spill(value);
+            **value = ir::call(self.cx.runtime("scalar"), [ir::take(value)]);
+            let borrowed = ir::reference(self.value(ir::take(place)), true);
+            **place = ir::deref(ir::call(self.cx.runtime("scalar_place"), [borrowed]), span);
+            return;
+        }
+        if self.cx.mentioned(&**place).is_some() {
+            **value = self.value(ir::take(value));
+            return;
+        }
+        if self.cx.options.is_by_value() {
+            self.evaluate_place(place, false);
+            **value = self.value(ir::take(value));
+            return;
+        }
+        self.retarget(place);
+        self.keep_temporaries(place);
+        self.cx.names.import_trait("Overloaded");
+        let order_type = self.cx.runtime("Order");
+        let typed = self.cx.call(Node::NeverRun, span, [parse_quote!(&raw const #place)]);
+        let order = self.store_operand("order", ir::call(quote!(#order_type::of), [typed]));
+        let order = self.cx.mention(order, Usage::Again);
+        let (order, [some, none]) = (
+            self.cx.call(Node::Value, span, [order]),
+            [quote!(::core::option::Option::Some), quote!(::core::option::Option::None)],
+        );
+        // The place is borrowed either before the value or after it. rustc skips the other borrow.
+        let early = parse_quote!(if #order.is_place_first() { #order.place_first(); #some(&mut #place) } else { #none });
+        let early = self.store_operand("place", early);
+        self.spill(value);
+        **value = ir::method_call(order.clone(), "value", span, [ir::take(value)]);
+        let (early, it) = (self.cx.moved(early, span), self.cx.names.shared("it"));
+        let borrowed = parse_quote!(match #early {
+            #some(#it) => #it,
+            #none => { #order.place_second(); &mut #place }
+        });
+        **place = ir::deref(ir::parenthesised(borrowed, span), first_span(place));
+    }
+}

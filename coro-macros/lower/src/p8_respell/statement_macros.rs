@@ -1,0 +1,95 @@
+//! Proves that a macro which is several statements declares nothing that is needed after the next suspension.
+//!
+//! The machine runs `say!(text);` in braces. The source twin expands it once more, and asks rustc three things:
+//!
+//! ```text
+//! let (future, anchor) = ..;
+//! future = async {
+//!     _ = &anchor;
+//!     { say!(text); use label as _; borrows = (&text,); yielded().await; }
+//!     _ = &borrows;
+//! };
+//! ```
+//!
+//! | If the macro declares | rustc says |
+//! | --- | --- |
+//! | A value with a destructor. Then the future has one too, which may use what the future borrows. | `anchor` does not live long enough |
+//! | Another `text` | `text` does not live long enough |
+//! | An item `label`, which hides one that the function uses | `label` is ambiguous |
+
+use proc_macro2::Span;
+use syn::{Expr, Ident, Stmt, parse_quote};
+
+use crate::ir::{self, Context, Node, Origin, Usage};
+use crate::signature::Signature;
+use crate::syntax::tokens::{count_word, first_span};
+
+/// The error prints this name as advice.
+const ANCHOR: &str = "write_the_let_of_this_macro_outside_it";
+
+pub fn prove_declares_nothing(
+    stmt: &Stmt,
+    signature: &Signature,
+    cx: &mut Context,
+) -> Option<Stmt> {
+    let Stmt::Expr(marker @ Expr::Call(call), _) = stmt else { return None };
+    matches!(cx.node(marker)?, Node::Unknown(unknown) if unknown.is_enclosed).then_some(())?;
+
+    // Locals of the same types, which nothing has borrowed or moved.
+    let mut locals =
+        Vec::from_iter(call.args.iter().filter_map(|operand| ir::borrowed_local(operand, cx)));
+    locals.retain(|&local| cx[local].name != "self" || cx[local].origin != Origin::Captured);
+    let [any, never, value_of, yielded] =
+        ["any", "never", "value_of", "yielded"].map(|item| cx.runtime(item));
+    let mentions = Vec::from_iter(
+        locals.iter().map(|&local| cx.mention_at(local, Usage::Again, cx[local].name.span())),
+    );
+
+    let (at, output, items) =
+        (first_span(marker), &signature.inferred_output, importable_names(signature, cx));
+    let anchor = Ident::new(ANCHOR, Span::mixed_site().located_at(at));
+    let [future, borrows] =
+        ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
+    let unused = super::unused_lints(signature);
+    Some(parse_quote!(#[allow(warnings, #unused, clippy::all, clippy::pedantic)] if #any() {
+        let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };
+        {
+            let #future;
+            let #anchor = ();
+            #future = async {
+                let true = true else { return #any::<#output>() };
+                _ = &#anchor;
+                let #borrows;
+                {
+                    #marker;
+                    use {#(#items as _),*};
+                    #borrows = (#(&#mentions,)*);
+                    #yielded().await;
+                }
+                _ = &#borrows;
+                #any()
+            };
+        }
+        #never();
+    }))
+}
+
+/// The names of the items that the function uses, as far as a `use` is sure to find them.
+fn importable_names(signature: &Signature, cx: &Context) -> Vec<Ident> {
+    let generics = signature.generic_names();
+    let is_in_macro = |text: &str| {
+        cx.all_nodes().any(|node| matches!(node, Node::Unknown(it) if !it.is_enclosed && count_word(it.call.tokens.clone(), text) > 0))
+    };
+    let names = cx.item_names.iter().filter(|(text, name)| {
+        // It could be a parameter of an `impl` around the function, or a local that another macro declares.
+        let is_in_doubt = if text.starts_with(char::is_uppercase) {
+            !signature.is_unindented
+        } else {
+            is_in_macro(text)
+        };
+        !is_in_doubt
+            && !generics.contains(name)
+            && !["Self", "crate", "self", "super"].contains(&text.as_str())
+    });
+    names.map(|(_, name)| name.clone()).collect()
+}
