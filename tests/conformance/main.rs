@@ -3,6 +3,8 @@
 //!
 //! The package in `edition-2021/` compiles this file too.
 
+#![cfg_attr(feature = "await-spelling", allow(unused_imports, unused_parens))]
+
 #[macro_use]
 mod cases;
 mod compare;
@@ -32,9 +34,18 @@ fn the_edition_is_the_expected_one() {
     assert_eq!(is_2021, cfg!(feature = "edition-2021"));
 }
 
+/// The macros under test.
+mod macros {
+    #[cfg(not(feature = "await-spelling"))]
+    pub use coro_core::async_fn;
+    pub use coro_core::{await_task, generator, yield_now, yield_value};
+    #[cfg(feature = "await-spelling")]
+    pub use coro_native::respelled_async_fn as async_fn;
+}
+
 // A case has a `cfg` only if its native form does not compile in the other edition.
 cases! {
-    coro_core;
+    crate::macros;
     borrow {
         address_stability
         async_move_in_closure
@@ -49,10 +60,13 @@ cases! {
         iterate_local_chars
         move_closure_in_macro
         mut_ref_then_owner
+        number_lent_without_a_sign
+        older_local_borrows_newer
         pin_macro
         pointer_kept_by_callee
         pointer_outlasts_assignment
         pointer_written_in_last_state
+        reborrow_outlives_temporary
         reborrow_param
         receiver_borrowed_by_child
         refcell_guard
@@ -100,6 +114,7 @@ cases! {
         map_and_sum
         match_by_value
         method_on_field_late
+        methods_of_fields
         only_another_arm_suspends
         pattern_on_field
         receiver_inside_await
@@ -113,6 +128,7 @@ cases! {
         typed_pattern_coerces
         unknown_method_takes_closure
         unwrap
+        update_of_a_moved_field
     }
     control {
         basic
@@ -141,6 +157,7 @@ cases! {
         macro_returns_error
         match_guards
         nested_items
+        number_used_on_one_path
         param_patterns
         pattern_names_a_constant
         question_mark_option
@@ -155,6 +172,8 @@ cases! {
     }
     drop {
         assigned_to_rest
+        #[cfg(not(feature = "edition-2021"))]
+        guard_with_let_suspends
         kept_by_any_let
         branch_value_is_a_temporary
         call_drops_what_closure_took
@@ -194,6 +213,8 @@ cases! {
     }
     edition {
         arm_tail_temporary
+        #[cfg(feature = "edition-2021")]
+        binding_mode_is_reset
         block_tail_temporary
         if_let_temporary
         suspension_before_tail
@@ -212,6 +233,7 @@ cases! {
         callee_suspends
         caller_of_error_conversion
         caller_of_into_future
+        comparison_reads_left_first
         compound_assign_overloaded
         compound_assign_primitive
         compound_assign_through_pointers
@@ -230,7 +252,9 @@ cases! {
         nested_await
         no_extra_pending
         operand_read_first
+        own_method_beside_deref
         receiver_with_loud_deref
+        results_are_inferred
         scrutinees
         short_circuit
         struct_literal
@@ -248,6 +272,7 @@ cases! {
         macro_names_module_items
         macro_redefined_in_body
         macro_sees_its_fields
+        macros_of_several_statements
         macros_that_look_standard
         methods_like_a_slots
         numbered_namesakes

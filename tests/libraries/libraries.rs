@@ -20,7 +20,9 @@ cases! {
         instrument
         json_values
         log_fields
+        pretty_assertions
         renamed_crate
+        tokio_macros
         tracing_fields
     }
 }

@@ -71,7 +71,9 @@ pub use in_place::stack_copy::{
 pub use in_place::{InPlace, InPlaceStates, Steps};
 #[cfg(feature = "inspect")]
 pub use inspected::Describing;
-pub use output::{Fallible, Never, Returns, Sealed, StepOutput, Stepped, seal, transpose};
+pub use output::{
+    Fallible, Never, Returns, StepOutput, Stepped, WriteTheReturnOutsideItsMacro, seal, transpose,
+};
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,

@@ -14,7 +14,7 @@
 //! | Step | Returns |
 //! | --- | --- |
 //! | In place | [`Stepped`] |
-//! | By value | A `Poll<T>`, or [`Sealed`] if it calls a macro that we do not know |
+//! | By value | A `Poll<T>`, or a sealed one if it calls a macro that we do not know |
 //! | With `?` or `bail!` | [`Fallible::Transposed`] |
 
 use core::ops::ControlFlow;
@@ -51,8 +51,11 @@ impl<T> StepOutput<T> for Stepped<T> {
     }
 }
 
-/// A `Poll` that only the machine can write.
-pub struct Sealed<T>(Poll<T>);
+/// A `Poll` that only the machine can write. A `return` inside a macro cannot, and its error prints this name
+/// as advice.
+pub struct WriteTheReturnOutsideItsMacro<T>(Poll<T>);
+
+use WriteTheReturnOutsideItsMacro as Sealed;
 
 /// Wraps the result of a function that calls macros which we do not know.
 #[inline(always)]

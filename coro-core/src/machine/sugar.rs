@@ -103,6 +103,7 @@ scalars!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 pub struct LeftSide<'a, T: ?Sized>(pub &'a T);
 
 /// A [`LeftSide`] that has been read.
+#[derive(Clone, Debug)]
 pub struct Copied<T>(T);
 
 impl<T> core::ops::Deref for Copied<T> {

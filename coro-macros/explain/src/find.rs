@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Ident, Signature};
@@ -115,19 +115,30 @@ impl Owner {
 struct Finder {
     owners: Vec<Owner>,
     found: Vec<Function>,
+    /// Our attribute on the innermost `impl`, trait or module that has one.
+    inherited: Option<Attribute>,
 }
 
 impl Finder {
     fn add(&mut self, attributes: &[Attribute], signature: &Signature, item: &dyn ToTokens) {
-        let is_async =
-            signature.asyncness.is_some() || attributes.iter().any(coro_lower::is_async_fn);
+        let has_attribute = attributes.iter().any(coro_lower::is_async_fn);
+        let inherited = self.inherited.as_ref().filter(|_| !has_attribute);
         self.found.push(Function {
             name: signature.ident.unraw().to_string(),
             name_span: signature.ident.span(),
             owners: self.owners.clone(),
             path: String::new(),
-            tokens: is_async.then(|| item.to_token_stream()),
+            tokens: (has_attribute || signature.asyncness.is_some())
+                .then(|| quote!(#inherited #item)),
         });
+    }
+
+    fn container(&mut self, owner: Owner, attributes: &[Attribute], visit: impl FnOnce(&mut Self)) {
+        let outer = self.inherited.clone();
+        self.inherited =
+            attributes.iter().find(|it| coro_lower::is_async_fn(it)).or(outer.as_ref()).cloned();
+        self.inside(owner, visit);
+        self.inherited = outer;
     }
 
     fn inside(&mut self, owner: Owner, visit: impl FnOnce(&mut Self)) {
@@ -139,15 +150,21 @@ impl Finder {
 
 impl Visit<'_> for Finder {
     fn visit_item_mod(&mut self, item: &syn::ItemMod) {
-        self.inside(Owner::named(&item.ident), |this| visit::visit_item_mod(this, item));
+        self.container(Owner::named(&item.ident), &item.attrs, |this| {
+            visit::visit_item_mod(this, item)
+        });
     }
 
     fn visit_item_trait(&mut self, item: &syn::ItemTrait) {
-        self.inside(Owner::named(&item.ident), |this| visit::visit_item_trait(this, item));
+        self.container(Owner::named(&item.ident), &item.attrs, |this| {
+            visit::visit_item_trait(this, item)
+        });
     }
 
     fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
-        self.inside(Owner::of_impl(item), |this| visit::visit_item_impl(this, item));
+        self.container(Owner::of_impl(item), &item.attrs, |this| {
+            visit::visit_item_impl(this, item)
+        });
     }
 
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {

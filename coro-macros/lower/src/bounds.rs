@@ -38,22 +38,13 @@ pub fn bounded_output(signature: &Signature, cx: &Context) -> TokenStream {
 
 /// For the result `impl Fn(&str)`, a function that gives a closure those parameters, and the path to call it by.
 pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<(syn::Item, TokenStream)> {
-    struct Finder(Vec<syn::TraitBound>);
-    impl VisitMut for Finder {
-        fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
-            self.0.extend(ty.bounds.iter().filter_map(|bound| match bound {
-                TypeParamBound::Trait(it)
-                    if ["Fn", "FnMut", "FnOnce"].contains(&&*last_name(&it.path)) =>
-                {
-                    Some(it.clone())
-                }
-                _ => None,
-            }));
+    let Type::ImplTrait(output) = &signature.output else { return None };
+    let mut bound = output.bounds.iter().find_map(|bound| match bound {
+        TypeParamBound::Trait(it) if ["Fn", "FnMut", "FnOnce"].contains(&&*last_name(&it.path)) => {
+            Some(it.clone())
         }
-    }
-    let mut finder = Finder(Vec::new());
-    finder.visit_type_mut(&mut signature.output.clone());
-    let [mut bound] = finder.0.try_into().ok()?;
+        _ => None,
+    })?;
     (count_word(bound.to_token_stream(), "impl") == 0).then_some(())?;
     let mut abstracter = Abstracter::new(signature);
     abstracter.visit_trait_bound_mut(&mut bound);

@@ -49,7 +49,7 @@ pub fn compile(
         );
         return None;
     }
-    let mut desugared = p1_desugar::desugar(body, signature, cx);
+    let mut desugared = p1_desugar::desugar(body, signature, editions, cx);
     show(After::Desugar(&desugared.block), cx);
     let body = Block { stmts: std::mem::take(&mut desugared.block.stmts), ..desugared.block };
     let mut resolved = p2_resolve::resolve(signature, body, &desugared.items, cx);
@@ -87,6 +87,7 @@ pub fn compile(
     cx.errors.is_empty().then_some(())?;
 
     p8_respell::prove_known_macros(&cut, &storage, cx);
+    p8_respell::enclose_macros_that_name_slots(&resolved.block, &storage, cx);
     let generated = GeneratedNames::new(&cut, &storage, signature, has_question_mark, cx);
     let plan = Plan { cut: &cut, storage: &storage, generated: &generated, editions };
     let respelled = match &storage.form {

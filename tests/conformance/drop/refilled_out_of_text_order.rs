@@ -22,7 +22,7 @@ fn left_of_a_compound_assignment() {
 }
 
 #[async_fn]
-#[allow(unreachable_code)]
+#[allow(unreachable_code, unused_mut)]
 fn left_side_that_jumps() {
     let (mut both, mut counts) = (pair(), [0]);
     yield_now!();

@@ -12,6 +12,8 @@ pub struct Body {
     pub form: Form,
     pub debug: bool,
     pub unpin: bool,
+    /// It is an `async fn` with `.await`, and has no `await_task!`.
+    pub is_async: bool,
     pub parameters: Vec<Parameter>,
     /// The declaration of the `#[resume]` parameter.
     pub input: Option<String>,

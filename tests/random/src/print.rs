@@ -57,7 +57,11 @@ pub fn function(body: &Body) -> String {
     if let Some(item) = body.yields.filter(|_| !body.form.awaits()) {
         block = without_awaits(block, item);
     }
-    let mut text = format!("{}\nfn body({parameters}){returns} {block}", attribute(body));
+    if body.is_async {
+        block = with_postfix_awaits(block);
+    }
+    let keyword = if body.is_async { "async " } else { "" };
+    let mut text = format!("{}\n{keyword}fn body({parameters}){returns} {block}", attribute(body));
     if is_method(body) {
         text = format!("struct Host {{ item: Loud, count: u32 }}\nimpl Host {{\n{text}\n}}");
     }
@@ -76,19 +80,31 @@ fn attribute(body: &Body) -> String {
 
 /// So that every template serves a generator too, an await becomes a call that holds the future
 /// across a yield and then runs it.
-fn without_awaits(mut block: String, item: Ty) -> String {
-    const AWAIT: &str = "await_task!";
+fn without_awaits(block: String, item: Ty) -> String {
     let suspension = format!("yield_value!({})", node(&Node::simplest(item, 0)));
+    let block = replace_awaits(block, |future| format!("run_after({future}, {suspension})"));
+    block.replace("yield_now!()", &format!("drop({suspension})"))
+}
+
+fn with_postfix_awaits(block: String) -> String {
+    replace_awaits(block, |future| match needs_parentheses("", future, ".await") {
+        true => format!("({future}).await"),
+        false => format!("{future}.await"),
+    })
+}
+
+fn replace_awaits(mut block: String, replacement: impl Fn(&str) -> String) -> String {
+    const AWAIT: &str = "await_task!(";
     while let Some(start) = block.rfind(AWAIT) {
         let mut depth = 0;
         let length = block[start..].find(|c| {
             depth += i32::from(c == '(') - i32::from(c == ')');
             c == ')' && depth == 0
         });
-        block.insert_str(start + length.expect("parentheses match"), &format!(", {suspension}"));
-        block.replace_range(start..start + AWAIT.len(), "run_after");
+        let end = start + length.expect("parentheses match");
+        block.replace_range(start..=end, &replacement(&block[start + AWAIT.len()..end]));
     }
-    block.replace("yield_now!()", &format!("drop({suspension})"))
+    block
 }
 
 /// The function, the items that it uses, and a `main` that runs it in every scenario.

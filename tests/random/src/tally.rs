@@ -19,7 +19,8 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, seed: u64, body: &Body, class: Class) {
         let topics = body.topics.iter().map(|topic| topic.name.to_owned());
-        let words = body.words().map(|word| format!("({word})"));
+        let words =
+            body.words().chain(body.is_async.then_some(".await")).map(|word| format!("({word})"));
         for group in
             topics.chain(words).chain([body.edition.to_string(), format!("({})", body.form)])
         {

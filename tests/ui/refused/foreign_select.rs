@@ -6,12 +6,12 @@ use coro_core::{async_fn, await_task};
 use tokio::select;
 
 mod ours {
-    use coro_core::{async_fn, select};
+    use coro_core::{async_fn, await_task, select};
 
     #[async_fn]
     pub fn refused() -> u8 {
         let first = select! { number = std::future::ready(1) => number };
-        first + std::future::ready(1).await
+        first + (|| await_task!(std::future::ready(1)))()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The attribute goes on functions only.
+//! A struct has no function to convert.
 
 use coro_core::async_fn;
 

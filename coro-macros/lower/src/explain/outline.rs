@@ -152,7 +152,8 @@ impl<'a> Outliner<'a> {
     }
 
     fn only_infers(&self, expr: &Expr) -> bool {
-        self.callee_among(expr, &["infer_from"]).is_some()
+        matches!(self.cx.node(expr), Some(Node::Proof))
+            || self.callee_among(expr, &["infer_from"]).is_some()
     }
 
     fn note_value(&mut self, local: LocalId, value: &Expr) {

@@ -239,7 +239,7 @@ impl Walk for Lister<'_> {
             Some(Node::Temporary(temporary)) if self.shows_temporaries => {
                 (if temporary.is_extended { quote!(extended) } else { quote!(temporary) }, None)
             }
-            Some(Node::Value | Node::Unit | Node::EndWithStatement(_)) => {
+            Some(Node::Value | Node::Unit | Node::Proof | Node::EndWithStatement(_)) => {
                 return *expr = ir::take_operands(expr).remove(0);
             }
             Some(Node::Write(local)) => {

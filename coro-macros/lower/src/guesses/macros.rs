@@ -40,11 +40,18 @@ pub fn declares_items(call: &Macro) -> bool {
     is_among(&last_name(&call.path), "thread_local task_local lazy_static pin_project bitflags")
 }
 
-/// This macro may be several statements, or end in `;`, and the source twin can prove what it declares. Any
-/// other has to be an expression, which declares nothing.
+/// Gives a macro braces if it may be several statements or end in `;`, and the source twin can prove what it
+/// declares. Any other has to be an expression, which declares nothing.
 ///
 /// Check: either way, rustc refuses a macro that is not.
-pub fn may_be_statements(unknown: &UnknownMacro, cx: &Context) -> bool {
+pub fn enclose_if_statements(call: &Expr, cx: &mut Context) {
+    let is_enclosed = matches!(cx.node(call), Some(Node::Unknown(it)) if may_be_statements(it, cx));
+    if let Some(Node::Unknown(unknown)) = cx.node_mut(call) {
+        unknown.is_enclosed = is_enclosed;
+    }
+}
+
+fn may_be_statements(unknown: &UnknownMacro, cx: &Context) -> bool {
     let call = &unknown.call;
     let is_own = call
         .path

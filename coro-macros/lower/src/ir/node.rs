@@ -159,8 +159,6 @@ pub enum Argument {
     Borrowed(Option<Ident>),
     /// A name in the format string.
     Captured(Ident),
-    /// A name in a message that is a format string only from edition 2021 on.
-    MaybeCaptured(Ident),
     /// The value of `pin!`, which its operand borrows.
     Pinned,
 }
@@ -175,8 +173,8 @@ pub struct UnknownMacro {
     pub definitions: Vec<syn::ItemMacro>,
     /// Its last argument is an error that it may consume. That is one more operand, and not in `call`.
     pub has_error: bool,
-    /// It is a statement that a suspension follows, and gets braces of its own. The source twin proves that
-    /// it declares nothing that should outlive them. Set by `normalise`.
+    /// It is a statement that gets braces of its own, since a suspension follows or it names a slot. The source
+    /// twin proves that it declares nothing that should outlive them.
     pub is_enclosed: bool,
 }
 

@@ -34,7 +34,7 @@ impl Desugarer<'_> {
                 let (mut built, written) = (Built::default(), arguments(call).ok()?);
                 match &written[..] {
                     [error] => built.push(Argument::Value, error.value.clone()),
-                    _ => built.format(&written, Argument::Captured),
+                    _ => built.format(&written),
                 }
                 self.marked(call, built)
             }

@@ -10,6 +10,7 @@ use super::sugar::{self, SUSPENDING, Written, arguments};
 use super::{Desugarer, Enclosure, library};
 use crate::guesses;
 use crate::ir::{self, Argument, Node, StandardMacro, UnknownMacro};
+use crate::prepare::Edition;
 use crate::syntax::format_string::captured_names;
 use crate::syntax::fragments::ungroup;
 use crate::syntax::names::respanned;
@@ -108,29 +109,29 @@ impl Desugarer<'_> {
             return Ok(Some(self.desugared(rewritten)));
         }
 
-        let mut built = Built::default();
+        let (mut built, editions) = (Built::default(), self.editions);
+        let is_formatted = || editions.at(span) > Edition::E2018;
         match name {
             "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" | "todo"
             | "unimplemented" => {
-                built.format(&arguments(call)?, Argument::Captured);
+                built.format(&arguments(call)?);
             }
             // `core` and `std` each have a `panic!`, so there is no one meaning to prove.
             "panic" if !suspends => return Ok(None),
-            "panic" => built.message(&arguments(call)?, Built::moved),
-            "unreachable" => {
-                built.message(&arguments(call)?, |built, only| built.borrow(None, only))
-            }
+            "panic" => built.message(&arguments(call)?, is_formatted, Built::moved),
+            "unreachable" => built
+                .message(&arguments(call)?, is_formatted, |built, only| built.borrow(None, only)),
             "write" | "writeln" => {
                 let written = arguments(call)?;
                 let Some((first, rest)) = written.split_first() else { return Ok(None) };
                 built.push(Argument::Value, first.value.clone());
-                built.format(rest, Argument::Captured);
+                built.format(rest);
             }
             "assert" | "debug_assert" => {
                 let written = arguments(call)?;
                 let Some((first, rest)) = written.split_first() else { return Ok(None) };
                 built.push(Argument::Value, first.value.clone());
-                built.message(rest, Built::moved);
+                built.message(rest, is_formatted, Built::moved);
                 let text = || format!("assertion failed: {}", text_of(first.to_token_stream()));
                 built.default_message = rest.is_empty().then(text);
             }
@@ -138,7 +139,7 @@ impl Desugarer<'_> {
                 let written = arguments(call)?;
                 let Some((sides, rest)) = written.split_at_checked(2) else { return Ok(None) };
                 sides.iter().for_each(|side| built.borrow(None, &side.value));
-                built.format(rest, Argument::Captured);
+                built.format(rest);
             }
             "vec" => built.list(call)?,
             "pin" => {
@@ -226,6 +227,11 @@ impl Desugarer<'_> {
                 }
             });
         }
+        let is_lone_text =
+            name == "panic" && !names.is_empty() && call.parse_body::<syn::LitStr>().is_ok();
+        if is_lone_text && self.editions.at(span) == Edition::E2018 {
+            names.clear();
+        }
         self.cx.names.has_unknown_macro |= name != "panic";
         self.cx.assumed_macros.insert(name);
         let borrows = names.iter().map(|name| ir::reference(ir::path(name.clone()), false));
@@ -298,6 +304,15 @@ fn has_bare_await(tokens: TokenStream) -> bool {
     count_word(tokens.clone(), "await") > 0 && count_word(tokens, "async") == 0
 }
 
+fn has_captures(tokens: TokenStream) -> bool {
+    let mut is_found = false;
+    for_each_token(tokens, &mut |token| {
+        is_found |=
+            matches!(token, TokenTree::Literal(literal) if !captured_names(literal).is_empty());
+    });
+    is_found
+}
+
 fn captures(literal: &proc_macro2::Literal) -> Vec<Ident> {
     let ident = |name: String| {
         let raw = || syn::parse_str::<Ident>(&format!("r#{name}")).ok();
@@ -329,7 +344,7 @@ impl Built {
     }
 
     /// A format string and its arguments.
-    pub fn format(&mut self, written: &[Written], captured: fn(Ident) -> Argument) {
+    pub fn format(&mut self, written: &[Written]) {
         let Some((string, rest)) = written.split_first() else { return };
         self.arguments.push(Argument::Verbatim(string.to_token_stream()));
         rest.iter().for_each(|argument| self.borrow(argument.name.clone(), &argument.value));
@@ -340,7 +355,10 @@ impl Built {
                 if !rest.iter().any(|given| {
                     given.name.as_ref().is_some_and(|given| given.unraw() == name.unraw())
                 }) {
-                    self.push(captured(name.clone()), ir::reference(ir::path(name), false));
+                    self.push(
+                        Argument::Captured(name.clone()),
+                        ir::reference(ir::path(name), false),
+                    );
                 }
             }
         }
@@ -350,14 +368,21 @@ impl Built {
         self.push(Argument::Value, value.clone());
     }
 
-    /// That of a panic. Before edition 2021, one that stands alone is a value of any type, for `lone`.
-    fn message(&mut self, written: &[Written], lone: fn(&mut Self, &Expr)) {
+    /// That of a panic. Before edition 2021, one that stands alone is plain text, or a value of any type for `lone`.
+    fn message(
+        &mut self,
+        written: &[Written],
+        is_formatted: impl FnOnce() -> bool,
+        lone: fn(&mut Self, &Expr),
+    ) {
         match written {
-            [only] if matches!(ungroup(only.value.clone()), Expr::Lit(_) | Expr::Macro(_)) => {
-                self.format(written, Argument::MaybeCaptured);
+            [only] if !matches!(ungroup(only.value.clone()), Expr::Lit(_) | Expr::Macro(_)) => {
+                lone(self, &only.value)
             }
-            [only] => lone(self, &only.value),
-            _ => self.format(written, Argument::Captured),
+            [only] if has_captures(only.to_token_stream()) && !is_formatted() => {
+                self.arguments.push(Argument::Verbatim(only.to_token_stream()));
+            }
+            _ => self.format(written),
         }
     }
 

@@ -22,6 +22,7 @@ use syn::{Block, Expr, Item, Meta, Stmt, Token};
 
 use crate::guesses;
 use crate::ir::{Context, Node};
+use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::source::Source;
@@ -38,10 +39,16 @@ pub struct Desugared {
     pub item_blocks: Vec<ItemBlock>,
 }
 
-pub fn desugar(mut block: Block, signature: &Signature, cx: &mut Context) -> Desugared {
+pub fn desugar(
+    mut block: Block,
+    signature: &Signature,
+    editions: &Editions,
+    cx: &mut Context,
+) -> Desugared {
     let mut desugarer = Desugarer {
         cx,
         signature,
+        editions,
         body: block.to_token_stream(),
         enclosure: None,
         depth: 0,
@@ -77,6 +84,7 @@ impl Visit<'_> for MacroFinder {
 struct Desugarer<'a> {
     cx: &'a mut Context,
     signature: &'a Signature,
+    editions: &'a Editions,
     body: TokenStream,
     enclosure: Option<Enclosure>,
     /// How many blocks we are in.

@@ -19,8 +19,7 @@ pub fn type_returned_closures(
     signature: &Signature,
     cx: &mut Context,
 ) -> Option<Item> {
-    let (function, path) =
-        signature.returns_impl_trait.then(|| closure_bound(signature, &mut cx.names))??;
+    let (function, path) = closure_bound(signature, &mut cx.names)?;
     let mut typer = Typer { path, is_called: false };
     typer.visit_block_mut(body);
     typer.tail(body);
@@ -39,21 +38,11 @@ impl Typer {
         }
     }
 
+    /// rustc gives the bound to a closure only here, and not through a branch or a `Some`.
     fn result(&mut self, value: &mut Expr) {
         match value {
             Expr::Block(inner) => self.tail(&mut inner.block),
             Expr::Paren(paren) => self.result(&mut paren.expr),
-            Expr::If(branch) => {
-                self.tail(&mut branch.then_branch);
-                branch.else_branch.iter_mut().for_each(|(_, other)| self.result(other));
-            }
-            Expr::Match(branch) => {
-                branch.arms.iter_mut().for_each(|arm| self.result(&mut arm.body))
-            }
-            Expr::Call(call) if matches!(&*call.func, Expr::Path(it) if it.path.is_ident("Ok") || it.path.is_ident("Some")) =>
-            {
-                call.args.iter_mut().for_each(|inner| self.result(inner));
-            }
             Expr::Closure(closure)
                 if closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_))) =>
             {

@@ -162,9 +162,8 @@ impl Desugarer<'_> {
             expr
         });
         match library {
-            Library::Tokio => {
-                self.cx.library_macros.push((call.path.clone(), Ident::new("tokio", span).into()))
-            }
+            Library::Tokio if call.path.leading_colon.is_some() => {}
+            Library::Tokio => self.prove_tokio(&call.path),
             Library::Coro if is_native => {}
             Library::Coro => self.prove_ours(&call.path, composition.proof(&call.path)),
         }
@@ -184,6 +183,24 @@ impl Desugarer<'_> {
             None
         });
         is_found || count_word(self.body.clone(), "use") > 0
+    }
+
+    /// Beside a glob import of the crate, its name is ambiguous if it means a module of the user's.
+    fn prove_tokio(&mut self, path: &syn::Path) {
+        let name = &path.segments[0].ident;
+        replace_words(self.body.clone(), &mut |word| {
+            if word.ident == name {
+                self.cx.error(
+                    name.span(),
+                    "`tokio` has another meaning in this function; write `::tokio`",
+                );
+            }
+            None
+        });
+        self.prove_ours(
+            path,
+            quote!({ mod extern_crate { pub use ::tokio; } use extern_crate::*; use #name as _; }),
+        );
     }
 
     fn prove_ours(&mut self, path: &syn::Path, proof: TokenStream) {

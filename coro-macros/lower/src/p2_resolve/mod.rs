@@ -287,8 +287,7 @@ impl Resolver<'_> {
                     {
                         return true;
                     }
-                    let is_captured =
-                        matches!(argument, Argument::Captured(_) | Argument::MaybeCaptured(_));
+                    let is_captured = matches!(argument, Argument::Captured(_));
                     let operand = operands
                         .next()
                         .filter(|operand| !is_captured || local_of(operand).is_some());
@@ -408,7 +407,11 @@ impl VisitMut for Resolver<'_> {
             }),
             Expr::Const(_) | Expr::Verbatim(_) => self.note_words(expr),
             _ => {
+                // The words in an unknown macro may be anything.
+                let is_unknown = matches!(self.cx.node(expr), Some(Node::Unknown(_)));
+                let item_names = is_unknown.then(|| std::mem::take(&mut self.cx.item_names));
                 visit_mut::visit_expr_mut(self, expr);
+                item_names.into_iter().for_each(|names| self.cx.item_names = names);
                 self.drop_free_names(expr);
             }
         }

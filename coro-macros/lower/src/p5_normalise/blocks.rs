@@ -262,18 +262,13 @@ impl Normaliser<'_> {
         }
     }
 
-    /// A `let` that a macro hides would end with the arm. In parentheses it is an error, and in braces the
-    /// source twin looks for it.
+    /// A `let` that a macro hides would end with the arm. In parentheses it is an error. If those become braces,
+    /// the source twin looks for it.
     fn confine_macro(&mut self, call: &mut Expr) {
-        let Some(Node::Unknown(unknown)) = self.cx.node(call) else { return };
-        let is_enclosed = guesses::may_be_statements(unknown, self.cx);
-        if let Some(Node::Unknown(unknown)) = self.cx.node_mut(call) {
-            unknown.is_enclosed = is_enclosed;
+        if matches!(self.cx.node(call), Some(Node::Unknown(_))) {
+            guesses::enclose_if_statements(call, self.cx);
+            *call = ir::parenthesised(ir::take(call), Span::call_site());
         }
-        *call = match is_enclosed {
-            true => ir::block_expr(ir::block(vec![ir::statement(ir::take(call))])),
-            false => ir::parenthesised(ir::take(call), Span::call_site()),
-        };
     }
 
     /// Evaluates a block or a branch into a new local.

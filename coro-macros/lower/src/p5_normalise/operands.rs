@@ -74,7 +74,7 @@ impl Normaliser<'_> {
                 self.retarget(&mut lazy.right);
             }
             Expr::Binary(compound) if ir::is_compound(&compound.op) => self.compound(compound),
-            Expr::Binary(compared) if self.right_may_change_left(&mut compared.clone()) => {
+            Expr::Binary(compared) if guesses::right_may_change_left(compared, self.cx) => {
                 self.comparison(compared)
             }
             Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => {
@@ -204,8 +204,12 @@ impl Normaliser<'_> {
         }
         let mut types_at = self.scope().steps.len();
         let assigned = self.assigned_in(&mut operands);
+        let count = operands.len();
         for (index, Operand { expr, access }) in operands.into_iter().enumerate() {
             match access {
+                // Nothing follows it, and in the call it gets the types of its parameters.
+                Access::Value
+                    if index > last && index + 1 == count && matches!(expr, Expr::Closure(_)) => {}
                 Access::Value if index < last && is_assignment => self.spill_assigned(expr),
                 Access::Value if index < last && self.captures_any(expr, &assigned) => {
                     self.spill_now(expr)

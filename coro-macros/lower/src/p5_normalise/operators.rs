@@ -6,40 +6,10 @@ use quote::quote;
 use syn::{Expr, parse_quote};
 
 use super::Normaliser;
-use crate::ir::{self, Access, Borrower, Node, Place, TypeHint, Usage, Use, Walk};
+use crate::ir::{self, Node, Usage};
 use crate::syntax::tokens::first_span;
 
 impl Normaliser<'_> {
-    /// Whether it is a comparison such as `self.position < self.advance().await`.
-    pub(super) fn right_may_change_left(&self, compared: &mut syn::ExprBinary) -> bool {
-        let place = Place::of(&compared.left);
-        let is_place = !place.is_whole() || self.cx.mentioned(place.root).is_some();
-        if !ir::is_comparison(&compared.op) || !is_place || self.cx.suspends(&compared.left) {
-            return false;
-        }
-        let [left, right] = [&mut compared.left, &mut compared.right]
-            .map(|side| ir::uses(self.cx, |finder| finder.expr(side, Access::Value)));
-        let may_change = |used: &Use| {
-            let local = &self.cx[used.mention.local];
-            let is_copy = local.hint.is_copy() || local.hint == TypeHint::LikeScalar;
-            match used.access {
-                _ if is_copy && !local.is_mutable => false,
-                Access::Borrow => used.lent_to == Some(Borrower::UnknownMacro),
-                Access::Value => !is_copy,
-                _ => true,
-            }
-        };
-        let overlap = |one: &Use, other: &Use| {
-            one.mention.local == other.mention.local
-                && one
-                    .field
-                    .as_ref()
-                    .zip(other.field.as_ref())
-                    .is_none_or(|(one, other)| one == other)
-        };
-        right.iter().any(|used| may_change(used) && left.iter().any(|read| overlap(read, used)))
-    }
-
     /// A built-in comparison copies its left side first, and any other borrows it. rustc is asked which.
     pub(super) fn comparison(&mut self, compared: &mut syn::ExprBinary) {
         let at = first_span(&compared.left);

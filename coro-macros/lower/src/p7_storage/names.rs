@@ -9,7 +9,7 @@ use syn::ext::IdentExt;
 
 use super::Form;
 use crate::guesses::{self, MacroUse};
-use crate::ir::{Argument, Borrower, Context, LocalId, Node, Origin, Use};
+use crate::ir::{Borrower, Context, LocalId, Node, Origin, Use};
 use crate::p2_resolve::Resolved;
 use crate::p6_cut::Cut;
 use crate::syntax::names::{respanned, snake_case};
@@ -32,20 +32,12 @@ fn words_in_macros(uses: &[Use], cx: &Context) -> BTreeSet<String> {
     let named = uses.iter().filter(|used| used.lent_to == Some(Borrower::UnknownMacro));
     let mut words = BTreeSet::from_iter(named.map(|used| text(used.mention.local, cx)));
     for node in cx.all_nodes() {
-        match node {
-            Node::Unknown(unknown) => for_each_token(unknown.call.tokens.clone(), &mut |token| {
-                if let TokenTree::Ident(word) = token {
-                    words.insert(word.unraw().to_string());
-                }
-            }),
-            Node::Standard(standard) => {
-                words.extend(standard.arguments.iter().filter_map(|argument| match argument {
-                    Argument::MaybeCaptured(name) => Some(name.unraw().to_string()),
-                    _ => None,
-                }));
+        let Node::Unknown(unknown) = node else { continue };
+        for_each_token(unknown.call.tokens.clone(), &mut |token| {
+            if let TokenTree::Ident(word) = token {
+                words.insert(word.unraw().to_string());
             }
-            _ => {}
-        }
+        });
     }
     words
 }

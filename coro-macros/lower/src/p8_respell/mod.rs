@@ -21,6 +21,7 @@ pub use in_place::{respell_in_place, respell_lowered_twin, spell_layout};
 pub use locations::locate_for_debugger;
 pub use restore::restore_block;
 pub use source_twin::respell_source_twin;
+pub use statement_macros::enclose_macros_that_name_slots;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};

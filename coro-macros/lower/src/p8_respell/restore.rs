@@ -78,12 +78,10 @@ impl Restorer<'_> {
                     let (name, place) = (name.iter(), borrowed_place(next()));
                     (quote!(,), quote!(#(#name =)* #place))
                 }
-                Argument::Captured(name) | Argument::MaybeCaptured(name) => {
-                    match borrowed_place(next()) {
-                        place if is_spelled(&place, name) => continue,
-                        place => (quote!(,), quote!(#name = #place)),
-                    }
-                }
+                Argument::Captured(name) => match borrowed_place(next()) {
+                    place if is_spelled(&place, name) => continue,
+                    place => (quote!(,), quote!(#name = #place)),
+                },
                 Argument::Pinned => (quote!(,), borrowed_place(next()).into_token_stream()),
             };
             tokens.extend((!tokens.is_empty()).then_some(separator));
@@ -131,9 +129,7 @@ impl Restorer<'_> {
         } else if !changed.is_empty() {
             call.tokens = respell(call.tokens);
         }
-        if let Some((_, place)) =
-            changed.iter().find(|(name, _)| *name == "self" && !call.path.is_ident("panic"))
-        {
+        if let Some((_, place)) = changed.iter().find(|(name, _)| *name == "self") {
             call.tokens = naming_self(call.tokens, place);
         }
         call.tokens.extend(error.into_token_stream());
@@ -145,6 +141,7 @@ impl Restorer<'_> {
     /// that refuses. It still takes a key such as `peer.port`, which `tracing` quotes.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
         let outer = (std::mem::take(&mut self.respelled), std::mem::take(&mut self.definitions));
+        let is_statement = matches!(self.cx.node(expr), Some(Node::Unknown(it)) if it.is_enclosed);
         self.expr(expr, access);
         let (respelled, mut stmts) = (
             std::mem::replace(&mut self.respelled, outer.0),
@@ -163,7 +160,7 @@ impl Restorer<'_> {
                 }
             ));
         }
-        stmts.push(Stmt::Expr(ir::take(expr), None));
+        stmts.push(Stmt::Expr(ir::take(expr), is_statement.then(Default::default)));
         *expr = ir::sequence(stmts);
     }
 }

@@ -79,8 +79,9 @@ impl Speller<'_> {
     /// reads it before. So this holds a borrow of `x` while the argument is evaluated, and rustc
     /// refuses a change.
     fn guard_places(&mut self, expr: &mut Expr) {
-        // An operator reads its sides in Rust's own order.
-        if matches!(expr, Expr::Binary(_)) {
+        // These are evaluated in Rust's own order.
+        if matches!(expr, Expr::Binary(it) if ir::is_compound(&it.op) || guesses::right_may_change_left(it, self.cx))
+        {
             return;
         }
         let mut operands = ir::operands(expr, self.cx).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Proves that a macro which is several statements declares nothing that is needed after the next suspension.
+//! Proves that a macro which is several statements declares nothing that is needed after it.
 //!
 //! The machine runs `say!(text);` in braces. The source twin expands it once more, and asks rustc three things:
 //!
@@ -18,14 +18,43 @@
 //! | An item `label`, which hides one that the function uses | `label` is ambiguous |
 
 use proc_macro2::Span;
-use syn::{Expr, Ident, Stmt, parse_quote};
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
+use crate::guesses;
 use crate::ir::{self, Context, Node, Origin, Usage};
+use crate::p7_storage::Storage;
 use crate::signature::Signature;
 use crate::syntax::tokens::{count_word, first_span};
 
 /// The error prints this name as advice.
 const ANCHOR: &str = "write_the_let_of_this_macro_outside_it";
+
+/// A macro that names a slot stands in a `view!`, where it has to be an expression or a block.
+pub fn enclose_macros_that_name_slots(body: &Block, storage: &Storage, cx: &mut Context) {
+    struct Finder<'a>(&'a Storage, &'a mut Context);
+    impl Visit<'_> for Finder<'_> {
+        fn visit_stmt(&mut self, stmt: &Stmt) {
+            if let Stmt::Expr(marker @ Expr::Call(call), Some(_)) = stmt
+                && call
+                    .args
+                    .iter()
+                    .filter_map(|it| ir::borrowed_local(it, self.1))
+                    .any(|local| self.0.is_slot(local))
+            {
+                guesses::enclose_if_statements(marker, self.1);
+            }
+            visit::visit_stmt(self, stmt);
+        }
+
+        fn visit_expr(&mut self, expr: &Expr) {
+            if !matches!(expr, Expr::Async(_) | Expr::Closure(_)) {
+                visit::visit_expr(self, expr);
+            }
+        }
+    }
+    Finder(storage, cx).visit_block(body);
+}
 
 pub fn prove_declares_nothing(
     stmt: &Stmt,

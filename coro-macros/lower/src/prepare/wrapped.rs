@@ -37,6 +37,7 @@ pub fn has_async_trait_lifetime(tokens: &[TokenTree]) -> bool {
 /// What another attribute has written around the user's body.
 pub struct Wrapped {
     around: Block,
+    is_of_async_trait: bool,
     /// What the function returns in the place of a future.
     pub returned: TokenStream,
 }
@@ -51,13 +52,14 @@ impl Wrapped {
         let (signature, Some(around)) = (&function.signature, &function.body) else {
             return Ok(None);
         };
-        let blocks = blocks_of_attributes(around);
+        let is_of_async_trait = function.is_of_async_trait();
+        let blocks = blocks_of_attributes(around, is_of_async_trait);
         let output = match &signature.output {
             ReturnType::Type(_, ty) => (**ty).clone(),
             ReturnType::Default => parse_quote!(()),
         };
         // The block of `#[async_trait]` binds each parameter again, as an `async fn` does.
-        let awaited = match function.is_of_async_trait() {
+        let awaited = match is_of_async_trait {
             true => output_in(&output),
             false if !is_written(signature.fn_token.span, "fn") => return Ok(None),
             false => (signature.asyncness.is_none() && signature.inputs.is_empty())
@@ -68,14 +70,18 @@ impl Wrapped {
                 |block: &&syn::ExprAsync| count_word(block.to_token_stream(), "await") > 0;
             let message = "another attribute has put this body into a native `async` block; move the body to an \
                            `#[async_fn]` function of its own, and await that here";
-            let is_native = function.is_of_async_trait() || blocks.iter().any(has_await);
+            let is_native = is_of_async_trait || blocks.iter().any(has_await);
             return if is_native {
                 Err(syn::Error::new(signature.ident.span(), message))
             } else {
                 Ok(None)
             };
         };
-        let wrapped = Self { around: around.clone(), returned: output.into_token_stream() };
+        let wrapped = Self {
+            around: around.clone(),
+            is_of_async_trait,
+            returned: output.into_token_stream(),
+        };
         function.body = Some(block.block.clone());
         function.signature.output = parse_quote!(-> #awaited);
         Ok(Some(wrapped))
@@ -83,29 +89,33 @@ impl Wrapped {
 
     /// The statements of the function.
     pub fn around(mut self, machine: TokenStream) -> TokenStream {
-        struct Replacer(TokenStream);
+        struct Replacer {
+            machine: TokenStream,
+            is_of_async_trait: bool,
+        }
         impl VisitMut for Replacer {
             fn visit_expr_mut(&mut self, expr: &mut Expr) {
                 match expr {
-                    Expr::Async(block) if is_of_attribute(block) => {
-                        *expr = Expr::Verbatim(self.0.clone())
+                    Expr::Async(block) if self.is_of_async_trait || is_of_attribute(block) => {
+                        *expr = Expr::Verbatim(self.machine.clone())
                     }
                     _ => visit_mut::visit_expr_mut(self, expr),
                 }
             }
         }
-        Replacer(quote!({ #machine })).visit_block_mut(&mut self.around);
+        Replacer { machine: quote!({ #machine }), is_of_async_trait: self.is_of_async_trait }
+            .visit_block_mut(&mut self.around);
         self.around.into_token_stream()
     }
 }
 
-/// The outermost `async` blocks that the user did not write.
-fn blocks_of_attributes(body: &Block) -> Vec<&syn::ExprAsync> {
+/// The outermost `async` blocks that the user did not write. `#[async_trait]` reuses the user's keyword.
+fn blocks_of_attributes(body: &Block, is_of_async_trait: bool) -> Vec<&syn::ExprAsync> {
     let mut blocks = Vec::new();
     ir::search(
         |finder| finder.visit_block(body),
         |expr| match expr {
-            Expr::Async(block) if is_of_attribute(block) => {
+            Expr::Async(block) if is_of_async_trait || is_of_attribute(block) => {
                 blocks.push(block);
                 Search::Skip
             }

@@ -97,7 +97,7 @@ impl Writer {
         let is_lifetime = std::mem::replace(&mut self.after_tick, word == "'");
         let hugs = is_lifetime
             || self.text.ends_with(['(', '['])
-            || matches!(word, ")" | "]" | "," | ";" | "?");
+            || matches!(word, ")" | "]" | "," | ";" | "?" | "await");
         let is_chained = word == "." && self.end.is_some_and(|end| end.line != span.start().line);
         if self.end.is_some_and(|end| end != span.start()) && !hugs && !is_chained {
             self.text.push(' ');

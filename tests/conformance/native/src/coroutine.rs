@@ -87,6 +87,6 @@ fn take_body(function: &mut ItemFn, yields: &Type) -> TokenStream {
 
 fn returning(function: ItemFn, bound: TokenStream, value: TokenStream) -> TokenStream {
     let ItemFn { attrs, vis, mut sig, .. } = function;
-    sig.output = parse_quote!(-> impl #bound);
+    (sig.asyncness, sig.output) = (None, parse_quote!(-> impl #bound));
     quote!(#(#attrs)* #vis #sig { #value })
 }

@@ -3,7 +3,7 @@
 
 mod coroutine;
 
-use proc_macro::{Ident, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Ident, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
 
 /// Inserts the `async` keyword, and does nothing else. With `yields`, it makes an `async gen` block.
@@ -13,13 +13,62 @@ pub fn async_fn(arguments: TokenStream, function: TokenStream) -> TokenStream {
     if let Some(yields) = &options.yields {
         return coroutine::stream(yields, syn::parse_macro_input!(function)).into();
     }
+    with_async_keyword(function)
+}
+
+/// Gives the real attribute the function in the other spelling: an `async fn` with `.await`.
+#[proc_macro_attribute]
+pub fn respelled_async_fn(arguments: TokenStream, function: TokenStream) -> TokenStream {
+    let arguments = proc_macro2::TokenStream::from(arguments);
+    let function = with_postfix_awaits(function.clone()).unwrap_or(function);
+    TokenStream::from_iter([
+        quote!(#[::coro_core::async_fn(#arguments)]).into(),
+        with_async_keyword(function),
+    ])
+}
+
+fn with_async_keyword(function: TokenStream) -> TokenStream {
     let mut tokens: Vec<TokenTree> = function.into_iter().collect();
     let at = tokens
         .iter()
-        .position(|token| matches!(token.to_string().as_str(), "unsafe" | "extern" | "fn"))
+        .position(|token| {
+            matches!(token.to_string().as_str(), "async" | "unsafe" | "extern" | "fn")
+        })
         .expect("#[async_fn] goes on a function");
-    tokens.insert(at, Ident::new("async", tokens[at].span()).into());
+    if tokens[at].to_string() != "async" {
+        tokens.insert(at, Ident::new("async", tokens[at].span()).into());
+    }
     tokens.into_iter().collect()
+}
+
+/// `None` if there is no `await_task!`, since a fragment of `macro_rules!` may not survive being rebuilt.
+fn with_postfix_awaits(tokens: TokenStream) -> Option<TokenStream> {
+    let (mut respelled, mut is_changed) = (Vec::<TokenTree>::new(), false);
+    for token in tokens {
+        let TokenTree::Group(group) = &token else {
+            respelled.push(token);
+            continue;
+        };
+        let inner = with_postfix_awaits(group.stream());
+        is_changed |= inner.is_some();
+        let is_awaited = matches!(&respelled[..], [.., name, bang] if name.to_string() == "await_task" && bang.to_string() == "!");
+        let mut rebuilt = inner.map_or(group.clone(), |inner| Group::new(group.delimiter(), inner));
+        rebuilt.set_span(group.span());
+        if !is_awaited {
+            respelled.push(rebuilt.into());
+            continue;
+        }
+        let name = respelled.split_off(respelled.len() - 2).remove(0);
+        let mut future = Group::new(Delimiter::Parenthesis, rebuilt.stream());
+        future.set_span(group.span());
+        respelled.extend([
+            future.into(),
+            Punct::new('.', Spacing::Alone).into(),
+            Ident::new("await", name.span()).into(),
+        ]);
+        is_changed = true;
+    }
+    is_changed.then(|| respelled.into_iter().collect())
 }
 
 /// Makes a `gen` block where one can do the job, and otherwise a `static` coroutine.

@@ -182,6 +182,7 @@ impl Generator {
         let block = Node { sort: Sort::Statement, parts };
         Body {
             debug: self.chance(30),
+            is_async: self.chance(50) && self.form.awaits(),
             unpin: self.unpin,
             edition: self.edition,
             topics: self.topics,

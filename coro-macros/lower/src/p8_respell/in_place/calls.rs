@@ -116,14 +116,15 @@ impl Speller<'_> {
         let (receiver, names) = (receiver.clone(), self.name_arguments(&mut call));
         // The machine reads the local late, so nothing may assign to it meanwhile. The borrow that forbids
         // that would also keep the result from outliving a local that is a reference.
-        let is_named_elsewhere = self
+        let mut mentions = self
             .plan
             .storage
             .uses
             .iter()
             .filter(|used| used.mention.local == owner)
-            .nth(1)
-            .is_some();
+            .map(|used| &used.marker);
+        let first = mentions.next();
+        let is_named_elsewhere = mentions.any(|other| Some(other) != first);
         let unchanged = is_named_elsewhere.then(|| quote!(_ = &#receiver;));
         let closure = parse_quote!(|#names| { #unchanged #call });
         self.after(stored, ir::call(self.cx.runtime("once"), [closure]))

@@ -14,7 +14,7 @@ use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
 use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Access, Argument, LocalId, Node, StandardMacro, UnknownMacro, Walk};
+use crate::ir::{self, Access, LocalId, Node, UnknownMacro, Walk};
 use crate::p8_respell::restore;
 use crate::prepare::Edition;
 use crate::syntax::tokens::count_word;
@@ -139,17 +139,6 @@ impl Speller<'_> {
         let name = self.cx.names.shared(&format!("place_of_{}", written.unraw()));
         self.add_binding(Binding { name: name.clone(), place, usage: None });
         parse_quote_spanned!(written.span()=> (#name!()))
-    }
-
-    /// Whether `"{x}"` alone is a format string depends on the edition, so it cannot be given arguments.
-    pub(super) fn bind_lone_captures(&mut self, expr: &mut Expr, standard: &StandardMacro) {
-        let Expr::Call(call) = expr else { return };
-        for (operand, argument) in call.args.iter_mut().rev().zip(standard.arguments.iter().rev()) {
-            let Argument::MaybeCaptured(name) = argument else { return };
-            if name != "self" {
-                self.bind_for_macro(operand, name, MacroUse::Shared);
-            }
-        }
     }
 
     fn bind_for_macro(&mut self, operand: &mut Expr, written: &Ident, usage: MacroUse) {

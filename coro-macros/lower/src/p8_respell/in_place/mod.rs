@@ -296,7 +296,6 @@ impl<'a> Speller<'a> {
             }
             Node::Reserve(_) => return *expr = ir::unit(),
             Node::Proof if !self.is_twin() => return *expr = ir::unit(),
-            Node::Standard(standard) => self.bind_lone_captures(expr, standard),
             _ => {}
         }
         let is_pinned = self.is_pinned_in_slot(expr, &node);

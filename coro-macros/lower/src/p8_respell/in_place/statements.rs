@@ -29,6 +29,12 @@ impl Speller<'_> {
                     tail_bindings = self.bindings_of(|this| this.expr(&mut tail, Access::Value));
                     Stmt::Expr(tail, None)
                 }
+                Stmt::Expr(mut call, _) if self.is_enclosed(&call) => {
+                    let call = ir::root_mut(&mut call);
+                    let bindings = self.bindings_of(|this| this.expr(call, Access::Value));
+                    let braced = ir::block_expr(ir::block(vec![ir::statement(ir::take(call))]));
+                    ir::statement(self.bind_all(bindings, braced))
+                }
                 Stmt::Expr(mut expr, mut semicolon) => {
                     self.scope(&mut expr, Access::Value);
                     if matches!(expr, Expr::Macro(_) | Expr::Call(_)) {
@@ -45,6 +51,11 @@ impl Speller<'_> {
         (block.stmts, self.declarations, self.stack_copies) = (stmts, outer, stack_copies);
         self.may_be_copied = may_be_copied;
         self.bind_around_tail(tail_bindings, block, is_temporary_scope);
+    }
+
+    fn is_enclosed(&self, statement: &Expr) -> bool {
+        let call = if let Expr::Paren(paren) = statement { &paren.expr } else { statement };
+        matches!(self.cx.node(call), Some(Node::Unknown(unknown)) if unknown.is_enclosed)
     }
 
     /// If a `use` hid a slot, a leaf would call the user's code. `resolve` has proved only the user's names.

@@ -1,0 +1,11 @@
+//! `#[tokio::main]` on a function with parameters has made a block that we cannot replace.
+
+use coro::async_fn;
+
+#[tokio::main(flavor = "current_thread")]
+#[async_fn]
+async fn serve(port: u16) -> u16 {
+    std::future::ready(port).await
+}
+
+fn main() {}
