@@ -19,6 +19,11 @@ fn assert_prints(name: &str, expected: &str) {
 }
 
 #[test]
+fn the_native_spelling_runs() {
+    assert_prints("native", include_str!("../examples/native.out"));
+}
+
+#[test]
 fn countdown_tasks_take_turns() {
     assert_prints("countdown", include_str!("../examples/countdown.out"));
 }

@@ -33,13 +33,16 @@ impl<T> StepOutput<T> for Poll<T> {
     }
 }
 
-/// `Poll`, as a step in place returns it.
-pub enum Stepped<T> {
+/// `Poll`, as a step in place returns it. A `return` inside a macro gives none, and its error prints this name
+/// as advice.
+pub enum PollOrWriteTheReturnOutsideItsMacro<T> {
     /// The function has returned this.
     Ready(T),
     /// It has suspended.
     Pending,
 }
+
+pub use PollOrWriteTheReturnOutsideItsMacro as Stepped;
 
 impl<T> StepOutput<T> for Stepped<T> {
     #[inline(always)]

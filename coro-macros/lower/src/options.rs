@@ -8,6 +8,9 @@ use syn::{Ident, Token, Type, parse_quote};
 /// What `#[generator]` puts before its arguments. It is `#[async_fn]` in all else.
 const GENERATOR: &str = "__generator";
 
+/// What the attribute on a module gives a function that is in no `impl` or trait.
+pub const FREE_FUNCTION: &str = "__free";
+
 /// The arguments of `#[generator(arguments)]`, as those of `#[async_fn]`.
 pub fn generator_arguments(arguments: TokenStream) -> TokenStream {
     let word = Ident::new(GENERATOR, Span::call_site());
@@ -28,6 +31,8 @@ pub struct Options {
     pub serde: bool,
     /// The function may not await, and is resumed by hand.
     pub is_generator: bool,
+    /// The function is known to be in no `impl` or trait.
+    pub is_free: bool,
     /// Set for a generator or a stream.
     pub yields: Option<Type>,
     pub resumes: Option<Type>,
@@ -77,6 +82,7 @@ impl Options {
             let word: Ident = input.parse().map_err(|_| input.error(expected))?;
             match word.to_string().as_str() {
                 GENERATOR => self.is_generator = true,
+                FREE_FUNCTION => self.is_free = true,
                 "future" if !self.is_generator => self.future = true,
                 "clone" => self.clone = true,
                 "debug" => self.debug = true,

@@ -32,8 +32,8 @@ pub struct Signature {
     pub yields_impl_trait: bool,
     /// How many different lifetimes the parameters show.
     pub lifetimes: usize,
-    /// Its head starts a line.
-    pub is_unindented: bool,
+    /// It is in no `impl` or trait, as is shown if its head starts a line.
+    pub is_free: bool,
     pub has_visibility: bool,
     /// It is written as an `async fn`.
     pub is_async: bool,
@@ -106,7 +106,7 @@ impl Signature {
             returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
             yields_impl_trait: count_word(options.yields.to_token_stream(), "impl") > 0,
             lifetimes: lifetimes.named.len() + lifetimes.elided,
-            is_unindented,
+            is_free: is_unindented || options.is_free,
             is_async,
             has_visibility: !matches!(visibility, syn::Visibility::Inherited),
             source,

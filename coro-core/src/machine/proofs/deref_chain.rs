@@ -90,9 +90,9 @@ pub fn reached_freely(_end: impl RunsNoUserCode) {}
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __is_own_method {
-    ($chain:ident.$method:ident($($hole:tt),*)) => {{
+    ($chain:ident, $place:tt.$method:ident($($hole:tt),*)) => {{
         struct Plain;
-        let place = $chain.custom_or::<Plain>();
+        let $chain = $chain.custom_or::<Plain>();
         impl Plain {
             fn $method(self, $($hole: ()),*) {}
         }
@@ -101,7 +101,7 @@ macro_rules! __is_own_method {
         }
         impl<T: ?::core::marker::Sized> ThroughDeref for T {}
         $crate::machine::never();
-        _ = (*place).$method($($crate::machine::any::<$hole>()),*);
+        _ = $place.$method($($crate::machine::any::<$hole>()),*);
     }};
 }
 

@@ -103,10 +103,8 @@ impl Desugarer<'_> {
     }
 
     fn refuse_recursion(&mut self, future: &Expr, is_postfix: bool) {
-        let Signature { name, is_unindented, has_visibility, .. } = self.signature;
-        if guesses::is_recursive(future, name, *is_unindented, *has_visibility)
-            && !self.may_hide(name)
-        {
+        let Signature { name, is_free, has_visibility, .. } = self.signature;
+        if guesses::is_recursive(future, name, *is_free, *has_visibility) && !self.may_hide(name) {
             let boxed = if is_postfix { "Box::pin(..).await" } else { "await_task!(Box::pin(..))" };
             let message =
                 format!("recursion in an async function requires boxing; write `{boxed}`");

@@ -479,7 +479,8 @@ impl Normaliser<'_> {
                 let (is_own, holes) =
                     (self.cx.runtime("is_own_method"), vec![quote!(_); *arguments]);
                 let it = self.cx.names.shared("it");
-                quote!(match #followed { #it => #is_own!(#it.#method(#(#holes),*)) })
+                let place = ir::parenthesised(ir::deref(ir::path(it.clone()), at), at);
+                quote!(match #followed { #it => #is_own!(#it, #place.#method(#(#holes),*)) })
             }
         };
         let check = locate(check, at);

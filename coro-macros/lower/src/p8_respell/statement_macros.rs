@@ -18,6 +18,7 @@
 //! | An item `label`, which hides one that the function uses | `label` is ambiguous |
 
 use proc_macro2::Span;
+use quote::quote_spanned;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
@@ -76,7 +77,10 @@ pub fn prove_declares_nothing(
 
     let (at, output, items) =
         (first_span(marker), &signature.inferred_output, importable_names(signature, cx));
-    let anchor = Ident::new(ANCHOR, Span::mixed_site().located_at(at));
+    // With any other span, the error would not name the variable.
+    let anchor = Ident::new(ANCHOR, at);
+    let declare_anchor = quote_spanned!(at=> let #anchor = ());
+    let borrowed = mentions.iter().map(|local| quote_spanned!(at=> &#local));
     let [future, borrows] =
         ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
     let unused = super::unused_lints(signature);
@@ -84,7 +88,7 @@ pub fn prove_declares_nothing(
         let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };
         {
             let #future;
-            let #anchor = ();
+            #declare_anchor;
             #future = async {
                 let true = true else { return #any::<#output>() };
                 _ = &#anchor;
@@ -92,7 +96,7 @@ pub fn prove_declares_nothing(
                 {
                     #marker;
                     use {#(#items as _),*};
-                    #borrows = (#(&#mentions,)*);
+                    #borrows = (#(#borrowed,)*);
                     #yielded().await;
                 }
                 _ = &#borrows;
@@ -112,7 +116,7 @@ fn importable_names(signature: &Signature, cx: &Context) -> Vec<Ident> {
     let names = cx.item_names.iter().filter(|(text, name)| {
         // It could be a parameter of an `impl` around the function, or a local that another macro declares.
         let is_in_doubt = if text.starts_with(char::is_uppercase) {
-            !signature.is_unindented
+            !signature.is_free
         } else {
             is_in_macro(text)
         };

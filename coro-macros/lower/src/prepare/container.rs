@@ -10,12 +10,14 @@
 //!
 //! It works on tokens, since an editor also expands code that does not parse.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::DEEPEST;
 use super::wrapped::has_async_trait_lifetime;
+use crate::options::FREE_FUNCTION;
 use crate::syntax::fragments::keep_precedence;
+use crate::syntax::source::locate;
 use crate::syntax::tokens::{count_word, is_punct, is_word, regroup};
 
 /// `None` if `item` is no `impl`, trait or module.
@@ -25,7 +27,17 @@ pub fn mark_each_function(arguments: &TokenStream, item: &TokenStream) -> Option
         .iter()
         .find(|it| ["fn", "impl", "mod", "trait"].iter().any(|word| is_word(it, word)));
     keyword.filter(|keyword| !is_word(keyword, "fn"))?;
-    Some(Marker { arguments }.items(item.clone(), false, 0).unwrap_or_else(|| item.clone()))
+    Some(Marker { arguments }.items(item.clone(), Owner::Scope, 0).unwrap_or_else(|| item.clone()))
+}
+
+/// What a list of items stands in.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    /// A module or a function.
+    Scope,
+    Impl,
+    /// A trait, or an `impl` of one.
+    Trait,
 }
 
 struct Marker<'a> {
@@ -34,11 +46,11 @@ struct Marker<'a> {
 
 impl Marker<'_> {
     /// `None` if nothing changes, so that the tokens need not be rebuilt. See `syntax/fragments.rs`.
-    fn items(&self, tokens: TokenStream, is_in_trait: bool, depth: usize) -> Option<TokenStream> {
+    fn items(&self, tokens: TokenStream, owner: Owner, depth: usize) -> Option<TokenStream> {
         let tokens = Vec::from_iter(tokens);
         let (inner_attributes, items) = tokens.split_at(inner_attributes_of(&tokens));
         let items = Vec::from_iter(
-            items.split_inclusive(ends_item).map(|it| (it, self.item(it, is_in_trait, depth))),
+            items.split_inclusive(ends_item).map(|it| (it, self.item(it, owner, depth))),
         );
         items.iter().any(|(_, marked)| marked.is_some()).then(|| {
             let items = items.into_iter().map(|(old, new)| new.unwrap_or_else(|| rebuilt(old)));
@@ -46,7 +58,7 @@ impl Marker<'_> {
         })
     }
 
-    fn item(&self, item: &[TokenTree], is_in_trait: bool, depth: usize) -> Option<TokenStream> {
+    fn item(&self, item: &[TokenTree], owner: Owner, depth: usize) -> Option<TokenStream> {
         let has_attribute = attributes_of(item).any(|it| count_word(it.stream(), "async_fn") > 0);
         let name = name_of_async_fn(item).filter(|_| !has_attribute);
         // A module or an `impl` with an attribute of its own has its own arguments too.
@@ -56,22 +68,23 @@ impl Marker<'_> {
         let (mut tokens, mut is_changed) = (item.to_vec(), name.is_some());
         for (index, token) in tokens.iter_mut().enumerate() {
             let TokenTree::Group(group) = token else { continue };
-            let is_in_trait = if group.delimiter() == Delimiter::None {
-                is_in_trait
-            } else {
-                is_head_of_trait(item)
-            };
+            let owner = if group.delimiter() == Delimiter::None { owner } else { owner_in(item) };
             let inner = (!ends_with_macro_name(&item[..index]))
-                .then(|| self.items(group.stream(), is_in_trait, depth + 1));
+                .then(|| self.items(group.stream(), owner, depth + 1));
             if let Some(inner) = inner.flatten() {
                 (*token, is_changed) = (regroup(group, inner), true);
             }
         }
         let attribute = name.map(|name| {
             // Another `impl` of a trait may return any future, and this `main` is not the program's.
-            let future = (is_in_trait || is_word(name, "main")).then(|| quote!(future,));
+            let future = (owner == Owner::Trait || is_word(name, "main")).then(|| quote!(future,));
+            let free = (owner == Owner::Scope)
+                .then(|| Ident::new(FREE_FUNCTION, Span::call_site()))
+                .into_iter();
             let arguments = self.arguments;
-            quote!(#[::coro_core::async_fn(#future #arguments)])
+            // An error that rustc puts at the attribute should name this function.
+            let keyword = item.iter().find(|token| is_word(token, "fn")).unwrap_or(name);
+            locate(quote!(#[::coro_core::async_fn(#future #(#free,)* #arguments)]), keyword.span())
         });
         is_changed.then(|| TokenStream::from_iter(attribute.into_iter().chain([rebuilt(&tokens)])))
     }
@@ -111,11 +124,15 @@ fn name_of_async_fn(item: &[TokenTree]) -> Option<&TokenTree> {
     item.get(keyword + 1).filter(|_| is_async || has_async_trait_lifetime(item))
 }
 
-/// Whether the item starts with `trait Name` or `impl Trait for Type`.
-fn is_head_of_trait(item: &[TokenTree]) -> bool {
+fn owner_in(item: &[TokenTree]) -> Owner {
     let has = |word| item.iter().any(|token| is_word(token, word));
     let has_for = item.windows(2).any(|pair| is_word(&pair[0], "for") && !is_punct(&pair[1], '<'));
-    !has("fn") && (has("trait") || (has("impl") && has_for))
+    match () {
+        () if has("fn") => Owner::Scope,
+        () if has("trait") || (has("impl") && has_for) => Owner::Trait,
+        () if has("impl") => Owner::Impl,
+        () => Owner::Scope,
+    }
 }
 
 fn ends_with_macro_name(tokens: &[TokenTree]) -> bool {
