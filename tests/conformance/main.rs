@@ -61,7 +61,6 @@ cases! {
         move_closure_in_macro
         mut_ref_then_owner
         number_lent_without_a_sign
-        older_local_borrows_newer
         pin_macro
         pointer_kept_by_callee
         pointer_outlasts_assignment
@@ -188,6 +187,7 @@ cases! {
         guard_binding_lives_in_arm
         guard_last_used_by_ref_method
         guard_never_mentioned
+        late_locals_drop_newest_first
         let_else_drops_before_else
         let_underscore
         loop_exits

@@ -134,8 +134,9 @@ impl Composition {
             _ => (item("try_part"), item("try_all_of"), quote!(::core::result::Result::Ok(()))),
         };
         let (mut statements, mut parts, mut outputs) = (TokenStream::new(), Vec::new(), Vec::new());
+        let is_together = library != Library::Coro && has_early_temporary(operands);
         let mut evaluated =
-            evaluate_together(operands, library, &mut statements, names).into_iter();
+            evaluate_together(operands, is_together, &mut statements, names).into_iter();
         for operand in operands {
             let future =
                 evaluated.next().unwrap_or_else(|| evaluate(operand, &mut statements, names));
@@ -226,14 +227,8 @@ fn evaluate(operand: &Expr, statements: &mut TokenStream, names: &mut Names) -> 
     quote!(#name)
 }
 
-/// tokio drops the temporaries of all operands after the last. Where that could show, this binds the futures
-/// with one `let`, and gives their names.
-fn evaluate_together(
-    operands: &[&Expr],
-    library: Library,
-    statements: &mut TokenStream,
-    names: &mut Names,
-) -> Vec<TokenStream> {
+/// tokio drops the temporaries of all operands after the last, which shows if an earlier one has any.
+fn has_early_temporary(operands: &[&Expr]) -> bool {
     let makes_temporary = |expr: &Expr| {
         let borrowed = match expr {
             Expr::MethodCall(call) => Some(&*call.receiver),
@@ -246,9 +241,17 @@ fn evaluate_together(
         if borrowed.is_some_and(is_value) { Search::Found } else { Search::Descend }
     };
     let mut earlier = operands.iter().rev().skip(1);
-    if library == Library::Coro
-        || !earlier.any(|operand| ir::search(|finder| finder.visit_expr(operand), makes_temporary))
-    {
+    earlier.any(|operand| ir::search(|finder| finder.visit_expr(operand), makes_temporary))
+}
+
+/// If `is_together`, binds the futures with one `let`, and gives their names.
+fn evaluate_together(
+    operands: &[&Expr],
+    is_together: bool,
+    statements: &mut TokenStream,
+    names: &mut Names,
+) -> Vec<TokenStream> {
+    if !is_together {
         return Vec::new();
     }
     let futures =
@@ -387,8 +390,10 @@ impl Select {
         let (mut branches, mut rest) = (Vec::new(), quote!(#selected::Else));
         let variants = self.variants();
         let futures = Vec::from_iter(self.branches.iter().map(|branch| &branch.future));
+        // tokio's `select!` calls `into_future` only after it has evaluated every operand.
+        let is_together = library != Library::Coro && futures.len() > 1;
         let mut evaluated =
-            evaluate_together(&futures, library, &mut statements, names).into_iter();
+            evaluate_together(&futures, is_together, &mut statements, names).into_iter();
         let has_lets = evaluated.len() > 0 || futures.into_iter().any(may_extend_temporary);
         for (Branch { pattern, future, condition, handler, .. }, variant) in
             self.branches.iter().zip(&variants)

@@ -44,7 +44,28 @@ async fn join() -> (u8, char, Result<(u8, u8), &'static str>) {
     (number, letter, both)
 }
 
+struct Request(&'static str);
+
+impl IntoFuture for Request {
+    type Output = ();
+    type IntoFuture = std::future::Ready<()>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        std::future::ready(note(self.0, ()))
+    }
+}
+
+#[async_fn]
+async fn converts_after_all_operands() {
+    tokio::select! {
+        biased;
+        () = note("first made", Request("first converted")) => {}
+        () = note("second made", Request("second converted")) => {}
+    }
+}
+
 pub fn main() {
+    run(converts_after_all_operands());
     sweep(|| select(true));
     sweep(|| select(false));
     run(all_disabled(true));

@@ -8,4 +8,10 @@ async fn serve(port: u16) -> u16 {
     std::future::ready(port).await
 }
 
+#[async_fn]
+#[tokio::main(flavor = "current_thread")]
+async fn greet(name: &str) {
+    println!("{name}");
+}
+
 fn main() {}

@@ -7,7 +7,7 @@ use syn::{Expr, Ident, Macro};
 use super::{is_among, is_same_name};
 use crate::ir::{Access, Borrower, Context, Local, Node, TypeHint, UnknownMacro, Use};
 use crate::syntax::format_string::captured_names;
-use crate::syntax::tokens::{Word, count_word, for_each_token, is_punct, last_name, replace_words};
+use crate::syntax::tokens::{Word, for_each_token, is_punct, last_name, replace_words};
 
 /// This is the standard macro of its name. Check: [`Context::standard_names`].
 pub fn may_be_standard(call: &Macro) -> bool {
@@ -59,10 +59,19 @@ fn may_be_statements(unknown: &UnknownMacro, cx: &Context) -> bool {
         .is_some_and(|name| super::is_redefined(&name.to_string(), name.span()));
     let is_expression = !is_own
         && (call.path.is_ident("panic") || library_of(call, cx).is_some_and(|it| it != "log"));
-    // The proof expands the macro again, where a closure would have another type. And it cannot see a `let` that
-    // hides a function.
-    let mut is_unprovable = unknown.has_error || count_word(call.tokens.clone(), "async") > 0;
-    for_each_token(call.tokens.clone(), &mut |token| is_unprovable |= is_punct(token, '|'));
+    // The proof expands the macro again in an `async` block, which no jump leaves and where a closure would have
+    // another type. It cannot see every item, nor a `let` that hides a function or a local that is no argument.
+    let keywords = "async break continue const enum fn mod static struct trait type union use";
+    let mut is_unprovable = unknown.has_error;
+    let mut follows_dot = false;
+    for_each_token(call.tokens.clone(), &mut |token| {
+        is_unprovable |= match token {
+            TokenTree::Ident(word) if follows_dot => cx.local_ids().any(|it| cx[it].name == *word),
+            TokenTree::Ident(word) => is_among(&word.to_string(), keywords),
+            _ => is_punct(token, '|'),
+        };
+        follows_dot = is_punct(token, '.');
+    });
     replace_words(call.tokens.clone(), &mut |word| {
         let name = word.ident.unraw().to_string();
         let is_called = matches!(word.after, [TokenTree::Group(_), ..]);

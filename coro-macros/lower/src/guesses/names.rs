@@ -68,6 +68,12 @@ pub fn is_standard_constructor(name: &str) -> bool {
     is_among(name, "Some None Ok Err")
 }
 
+/// The names of the standard prelude that start an expression. No check, since this only spares them a proof.
+pub fn is_in_prelude(name: &str) -> bool {
+    is_standard_constructor(name)
+        || is_among(name, "Box Default From Option Result String Vec drop size_of")
+}
+
 /// `Box::pin(f(..))` may be a recursive call, so its type is hidden. Check: it has to be a `Pin`.
 pub fn boxed_call(operand: &Expr) -> Option<&Expr> {
     let Expr::Call(call) = operand else { return None };

@@ -5,7 +5,7 @@
 use syn::{Expr, GenericArgument, PathArguments, Type};
 
 use super::{hint_of_type, hint_of_value};
-use crate::ir::{Access, Context, LocalId, Node, References, TypeHint, Use};
+use crate::ir::{Context, Node, References, TypeHint};
 use crate::syntax::tokens::last_name;
 
 pub fn references_of_type(ty: &Type) -> References {
@@ -77,35 +77,4 @@ fn references_of_name(name: &str, inner: References) -> Option<References> {
         "Box" => Some(inner),
         _ => None,
     }
-}
-
-/// The locals that a statement may leave borrowed by an older one, as `words.extend(text.split(' '))` does.
-/// If that one is kept, they need a slot too, even after the last suspension.
-///
-/// Check: a slot changes no meaning, and rustc refuses a kept borrow of anything else.
-pub fn borrowed_by_older(
-    uses: &[Use],
-    is_kept: impl Fn(LocalId) -> bool,
-    cx: &Context,
-) -> Vec<LocalId> {
-    let is_named = |used: &Use, names| {
-        used.method.as_ref().is_some_and(|it| super::is_among(&it.to_string(), names))
-    };
-    let stores = |used: &&Use| {
-        let local = &cx[used.mention.local];
-        is_kept(used.mention.local)
-            && local.references != References::None
-            && (is_named(used, "push push_back insert extend")
-                || (used.access == Access::Assign && local.hint.is_reference()))
-    };
-    let Some(oldest) = uses.iter().filter(stores).map(|used| used.mention.local).min() else {
-        return Vec::new();
-    };
-    let is_lent = |used: &&Use| {
-        let views = "as_str as_slice lines split split_whitespace splitn trim";
-        let is_borrowed =
-            (used.access == Access::Borrow && used.lent_to.is_none()) || is_named(used, views);
-        is_borrowed && used.mention.local > oldest && !cx[used.mention.local].hint.is_reference()
-    };
-    uses.iter().filter(is_lent).map(|used| used.mention.local).collect()
 }

@@ -20,7 +20,6 @@ use proc_macro2::Span;
 use syn::visit::Visit;
 use syn::{Block, Expr, Ident, Stmt};
 
-use crate::guesses;
 use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint};
 use crate::p5_normalise::{Normalised, PointKind, Step};
 use crate::signature::Signature;
@@ -277,8 +276,7 @@ impl Cutter<'_> {
         }
     }
 
-    fn run(&mut self, mut stmt: Stmt) {
-        self.keep_what_is_lent_to_kept(&mut stmt);
+    fn run(&mut self, stmt: Stmt) {
         let node = if let Stmt::Expr(expr, _) = &stmt { self.cx.node(expr) } else { None };
         match (node, &stmt) {
             (Some(Node::Never | Node::AssumeInit(_)), _) if !self.is_reachable => return,
@@ -290,21 +288,6 @@ impl Cutter<'_> {
             _ => self.look_at(&|finder| finder.visit_stmt(&stmt)),
         }
         self.push(stmt);
-    }
-
-    fn keep_what_is_lent_to_kept(&mut self, stmt: &mut Stmt) {
-        // Those forms need no slot for it, and must not go in place.
-        if self.cx.options.is_by_value() || self.cx.options.is_generator || self.cut.arms.len() == 1
-        {
-            return;
-        }
-        let uses = ir::uses(self.cx, |finder| ir::Walk::stmt(finder, stmt));
-        let lent =
-            guesses::borrowed_by_older(&uses, |local| self.cut.kept.contains(&local), self.cx);
-        let in_scope = if lent.is_empty() { Vec::new() } else { self.in_scope(0) };
-        let is_binding =
-            |local: &LocalId| in_scope.contains(local) && self.cx[*local].origin == Origin::Binding;
-        self.cut.kept.extend(Vec::from_iter(lent.into_iter().filter(is_binding)));
     }
 
     /// Notes the locals that some code names, and resolves its jumps.

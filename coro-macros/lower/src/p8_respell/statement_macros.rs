@@ -120,7 +120,9 @@ fn importable_names(signature: &Signature, cx: &Context) -> Vec<Ident> {
         } else {
             is_in_macro(text)
         };
+        // A `use` of a name of the prelude is ambiguous if a glob import has that name too.
         !is_in_doubt
+            && !guesses::is_in_prelude(text)
             && !generics.contains(name)
             && !["Self", "crate", "self", "super"].contains(&text.as_str())
     });

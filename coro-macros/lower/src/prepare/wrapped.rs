@@ -66,11 +66,13 @@ impl Wrapped {
                 .then(|| output.clone()),
         };
         let (Some(awaited), [block]) = (awaited, &blocks[..]) else {
-            let has_await =
-                |block: &&syn::ExprAsync| count_word(block.to_token_stream(), "await") > 0;
             let message = "another attribute has put this body into a native `async` block; move the body to an \
                            `#[async_fn]` function of its own, and await that here";
-            let is_native = is_of_async_trait || blocks.iter().any(has_await);
+            let has_await =
+                |block: &&syn::ExprAsync| count_word(block.to_token_stream(), "await") > 0;
+            let is_native = is_of_async_trait
+                || blocks.iter().any(has_await)
+                || (signature.asyncness.is_none() && !blocks.is_empty());
             return if is_native {
                 Err(syn::Error::new(signature.ident.span(), message))
             } else {
