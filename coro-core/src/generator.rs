@@ -45,11 +45,9 @@ impl<M: Steppable<Protocol = Yields<Y, R>>, Y, R> Coroutine<R> for M {
 
     #[inline(always)]
     fn resume(self: Pin<&mut Self>, input: R) -> CoroutineState<Y, M::Output> {
-        let mut cx = Exchange { input: Some(input), item: None };
-        match self.step(&mut cx) {
-            Poll::Pending => CoroutineState::Yielded(cx.item.expect("it suspends only to yield")),
-            Poll::Ready(result) => CoroutineState::Complete(result),
-        }
+        let mut cx = Exchange::new(input);
+        let poll = self.step(&mut cx);
+        cx.into_state(poll)
     }
 
     #[inline(always)]

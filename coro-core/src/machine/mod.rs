@@ -15,6 +15,7 @@
 //! | `builder` | [`Machine`]: puts a machine together |
 //! | `point` | [`States`] and [`ResumePoint`]: which state a machine is in |
 //! | `protocol` | [`Protocol`]: whether it is a future, a generator or a stream |
+//! | `context` | [`Lending`]: the protocol of a function with `#[context]` parameters |
 //! | `output` | What a step returns, so that `?` works in it |
 //! | `sugar` | `+=`, `<` and `assert_eq!`, taken apart |
 //! | `debug` | Printing a state with its locals |
@@ -24,6 +25,7 @@
 
 mod builder;
 mod by_value;
+mod context;
 mod debug;
 mod deferred;
 mod in_place;
@@ -46,6 +48,10 @@ pub use by_value::fork::{ClonableChild, ClonableLocal, clone_child, clone_local}
 #[cfg(feature = "serde")]
 pub use by_value::saved::{SavableStates, SavedBy};
 pub use by_value::{ByValue, Next, drop, take};
+pub use context::{
+    ContextRef, CopiedContext, GivenContext, IntoChild, Lending, WithContext, copied_context,
+    given_context, into_child, lent_by,
+};
 pub use debug::{Fields, Show, ShowsState, beside, readable, readable_child};
 pub use deferred::{Stage, deferred};
 pub use in_place::boxed::Boxed;
@@ -81,7 +87,7 @@ pub use proofs::deref_chain::{
 };
 pub use proofs::names::{KeptLocal, Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
 pub use proofs::twin::{
-    Applies, Capture, Once, OwnsFields, Skipped, after, capture, into_future, into_iter, next,
+    Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter, next,
     once, own, pinned,
 };
 pub use proofs::types::{DropsSilently, Movable, PlainData, drops_silently, movable, overridden};
@@ -122,6 +128,7 @@ pub use crate::inspect::{
     walk::Walk,
     watch::next_child,
 };
+pub use crate::protothread::NeedsContext;
 pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};
 pub use Stepped::{Pending, Ready};

@@ -10,6 +10,7 @@ use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
 use super::never;
+use crate::CoroutineState;
 
 /// How a machine is resumed.
 pub trait Protocol {
@@ -97,6 +98,20 @@ impl<Y, R> Sends<Y> for &mut Exchange<Y, R> {
 }
 
 impl<Y, R> Exchange<Y, R> {
+    #[inline(always)]
+    pub(crate) fn new(input: R) -> Self {
+        Self { input: Some(input), item: None }
+    }
+
+    /// What the resume gives, if its step ended with `poll`.
+    #[inline(always)]
+    pub(crate) fn into_state<T>(self, poll: Poll<T>) -> CoroutineState<Y, T> {
+        match poll {
+            Poll::Pending => CoroutineState::Yielded(self.item.expect("it suspends only to yield")),
+            Poll::Ready(result) => CoroutineState::Complete(result),
+        }
+    }
+
     /// What this resume brought.
     #[inline(always)]
     pub fn input(&mut self) -> R {

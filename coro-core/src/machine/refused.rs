@@ -6,12 +6,12 @@ use core::marker::PhantomData;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::{Polled, Protocol, Resumable, ResumePoint, Steppable, never};
+use super::{IntoChild, Polled, Protocol, Resumable, ResumePoint, Steppable, never};
 #[cfg(feature = "serde")]
 use crate::snapshot::{Error, Record, Snapshot};
 
 /// `await_task!`.
-pub fn awaited<F: IntoFuture>(_: F) -> F::Output {
+pub fn awaited<F: IntoChild>(_: F) -> F::Output {
     never()
 }
 
@@ -26,14 +26,14 @@ pub fn waited(_condition: bool, _notify: &impl Sized) {
 }
 
 /// A stray `.await`.
-pub trait Awaited: IntoFuture + Sized {
+pub trait Awaited: IntoChild + Sized {
     /// As [`awaited`].
     fn awaited(self) -> Self::Output {
         never()
     }
 }
 
-impl<F: IntoFuture> Awaited for F {}
+impl<F: IntoChild> Awaited for F {}
 
 /// The machine. It has every trait that its callers may expect.
 pub struct Refused<T, P = Polled>(pub PhantomData<fn() -> (T, P)>);

@@ -1,7 +1,8 @@
 //! Machines that are stepped by hand, from a plain loop or an interrupt, with no scheduler.
 //!
-//! [`step`] runs a machine that is a local. To keep one whose type cannot be named, and to restart
-//! it, there are three holders. Each has `BYTES` of room inside itself, and none allocates.
+//! [`step`] runs a machine that is a local, and [`step_with`] one that has `#[context]` parameters. To
+//! keep one whose type cannot be named, and to restart it, there are three holders. Each has `BYTES` of
+//! room inside itself, and none allocates.
 //!
 //! | Holder | Lives in | Takes a future that is |
 //! | --- | --- | --- |
@@ -12,19 +13,25 @@
 //! A step ignores wakes, so the caller decides when to step again. The timers and sockets of `time`
 //! and `net` need a scheduler, and do not work here.
 
+mod context;
 mod fit;
 #[cfg(any(target_has_atomic = "8", feature = "embedded"))]
 mod shared;
 mod storage;
+mod unpin;
 
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
+pub use context::{Contextual, NeedsContext, StepWith, step_with};
 #[cfg(any(target_has_atomic = "8", feature = "embedded"))]
 pub use shared::{Busy, StaticProtothread};
-pub use storage::{Protothread, UnpinProtothread};
+pub use storage::Protothread;
+pub use unpin::UnpinProtothread;
 
 use crate::Resumable;
+#[doc(inline)]
+pub use crate::machine::{Polled, Yields};
 
 /// What one step gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +42,16 @@ pub enum Step<T = ()> {
     Finished(T),
     /// Nothing ran: the function had already returned or panicked, or the holder is empty.
     Ended,
+}
+
+impl<T> Step<T> {
+    #[inline(always)]
+    fn of(poll: Poll<T>) -> Self {
+        match poll {
+            Poll::Pending => Self::Waiting,
+            Poll::Ready(output) => Self::Finished(output),
+        }
+    }
 }
 
 /// Runs a machine to its next suspension, or to its end. After the end it does nothing.
@@ -59,13 +76,8 @@ pub enum Step<T = ()> {
 /// ```
 #[inline]
 pub fn step<M: Future + Resumable + ?Sized>(machine: Pin<&mut M>) -> Step<M::Output> {
-    if machine.has_ended() { Step::Ended } else { poll_once(machine) }
-}
-
-#[inline]
-fn poll_once<F: Future + ?Sized>(future: Pin<&mut F>) -> Step<F::Output> {
-    match future.poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Pending => Step::Waiting,
-        Poll::Ready(output) => Step::Finished(output),
+    if machine.has_ended() {
+        return Step::Ended;
     }
+    Step::of(machine.poll(&mut Context::from_waker(Waker::noop())))
 }

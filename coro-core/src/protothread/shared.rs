@@ -9,7 +9,9 @@ use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
 use super::fit::Fit;
-use super::{Protothread, Step};
+use super::{Polled, Protothread, Step, StepWith, Yields};
+use crate::CoroutineState;
+use crate::machine::Protocol;
 
 /// A [`Protothread`] for a `static`, which `main`, interrupts and other threads may all call.
 ///
@@ -26,18 +28,18 @@ use super::{Protothread, Step};
 /// ```
 ///
 /// On a target with no compare-and-swap, such as a Cortex-M0, it needs the feature `embedded`.
-pub struct StaticProtothread<const BYTES: usize, T = ()> {
+pub struct StaticProtothread<const BYTES: usize, T = (), C = (), P: Protocol = Polled> {
     is_busy: AtomicBool,
     /// A copy, so that a loop that watches it does not make an interrupt's step `Busy`.
     is_running: AtomicBool,
-    thread: UnsafeCell<Protothread<'static, BYTES, T>>,
+    thread: UnsafeCell<Protothread<'static, BYTES, T, C, P>>,
 }
 
-// SAFETY: busy-guards-thread, and `start` takes only `Send` futures. No `T` is kept: it goes to the
-// thread whose step made it.
-unsafe impl<const BYTES: usize, T> Sync for StaticProtothread<BYTES, T> {}
+// SAFETY: busy-guards-thread, and `start` takes only `Send` futures. No result, item or context is
+// kept: each stays with the thread whose step it belongs to.
+unsafe impl<const BYTES: usize, T, C, P: Protocol> Sync for StaticProtothread<BYTES, T, C, P> {}
 
-impl<const BYTES: usize, T> StaticProtothread<BYTES, T> {
+impl<const BYTES: usize, T, C, P: Protocol> StaticProtothread<BYTES, T, C, P> {
     /// An empty one.
     #[expect(clippy::new_without_default, reason = "only a `static` is of use")]
     pub const fn new() -> Self {
@@ -55,21 +57,12 @@ impl<const BYTES: usize, T> StaticProtothread<BYTES, T> {
     /// Hands the future back if another call is under way.
     pub fn start<F>(&'static self, future: F) -> Result<(), Busy<F>>
     where
-        F: Future<Output = T> + Send + 'static,
+        F: StepWith<C, P, Output = T> + Send + 'static,
     {
         let () = Fit::<F, BYTES>::CHECK;
         let Some(mut guard) = self.try_lock() else { return Err(Busy(future)) };
         guard.thread().replace(future);
         Ok(())
-    }
-
-    /// As [`Protothread::step`].
-    ///
-    /// # Errors
-    ///
-    /// If another call is under way.
-    pub fn step(&'static self) -> Result<Step<T>, Busy> {
-        Ok(self.try_lock().ok_or(Busy(()))?.thread().step())
     }
 
     /// As [`Protothread::stop`].
@@ -87,7 +80,7 @@ impl<const BYTES: usize, T> StaticProtothread<BYTES, T> {
         self.is_running.load(Acquire)
     }
 
-    fn try_lock(&'static self) -> Option<Guard<BYTES, T>> {
+    fn try_lock(&'static self) -> Option<Guard<BYTES, T, C, P>> {
         #[cfg(target_has_atomic = "8")]
         let was_busy = self.is_busy.swap(true, Acquire);
         #[cfg(not(target_has_atomic = "8"))]
@@ -102,17 +95,73 @@ impl<const BYTES: usize, T> StaticProtothread<BYTES, T> {
     }
 }
 
-/// Lowers `is_busy` again, even after a panic.
-struct Guard<const BYTES: usize, T: 'static>(&'static StaticProtothread<BYTES, T>);
+impl<const BYTES: usize, T> StaticProtothread<BYTES, T> {
+    /// As [`Protothread::step`].
+    ///
+    /// # Errors
+    ///
+    /// If another call is under way.
+    pub fn step(&'static self) -> Result<Step<T>, Busy> {
+        Ok(self.try_lock().ok_or(Busy(()))?.thread().step())
+    }
+}
 
-impl<const BYTES: usize, T> Guard<BYTES, T> {
-    fn thread(&mut self) -> Pin<&mut Protothread<'static, BYTES, T>> {
+impl<const BYTES: usize, T, C> StaticProtothread<BYTES, T, C> {
+    /// As [`Protothread::step_with`].
+    ///
+    /// # Errors
+    ///
+    /// If another call is under way.
+    pub fn step_with<V>(&'static self, context: V) -> Result<Step<T>, Busy>
+    where
+        C: FnOnce(V),
+    {
+        Ok(self.try_lock().ok_or(Busy(()))?.thread().step_with(context))
+    }
+}
+
+impl<const BYTES: usize, T, Y, R> StaticProtothread<BYTES, T, (), Yields<Y, R>> {
+    /// As [`Protothread::resume`].
+    ///
+    /// # Errors
+    ///
+    /// If another call is under way.
+    pub fn resume(&'static self, input: R) -> Result<Option<CoroutineState<Y, T>>, Busy> {
+        Ok(self.try_lock().ok_or(Busy(()))?.thread().resume(input))
+    }
+}
+
+impl<const BYTES: usize, T, C, Y, R> StaticProtothread<BYTES, T, C, Yields<Y, R>> {
+    /// As [`Protothread::resume_with`].
+    ///
+    /// # Errors
+    ///
+    /// If another call is under way.
+    pub fn resume_with<V>(
+        &'static self,
+        input: R,
+        context: V,
+    ) -> Result<Option<CoroutineState<Y, T>>, Busy>
+    where
+        C: FnOnce(V),
+    {
+        Ok(self.try_lock().ok_or(Busy(()))?.thread().resume_with(input, context))
+    }
+}
+
+/// Lowers `is_busy` again, even after a panic.
+struct Guard<const BYTES: usize, T: 'static, C: 'static, P: Protocol + 'static>(
+    &'static StaticProtothread<BYTES, T, C, P>,
+);
+
+impl<const BYTES: usize, T, C, P: Protocol> Guard<BYTES, T, C, P> {
+    fn thread(&mut self) -> Pin<&mut Protothread<'static, BYTES, T, C, P>> {
         // SAFETY: busy-guards-thread. What is borrowed for `'static` never moves.
         unsafe { Pin::new_unchecked(&mut *self.0.thread.get()) }
     }
 }
 
-impl<const BYTES: usize, T> Drop for Guard<BYTES, T> {
+impl<const BYTES: usize, T, C, P: Protocol> Drop for Guard<BYTES, T, C, P> {
     fn drop(&mut self) {
         self.0.is_running.store(self.thread().is_running(), Release);
         self.0.is_busy.store(false, Release);

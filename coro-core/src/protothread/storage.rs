@@ -8,14 +8,20 @@ use core::marker::{PhantomData, PhantomPinned};
 use core::mem::{self, MaybeUninit};
 use core::pin::Pin;
 use core::ptr::NonNull;
+use core::task::{Context, Poll, Waker};
 
 use super::fit::Fit;
-use super::{Step, poll_once};
+use super::{Polled, Step, StepWith, Yields};
+use crate::CoroutineState;
+use crate::machine::{ContextRef, Exchange, Protocol};
 
 /// Gives the bytes their type back. It also gives a holder the variance of a `Box<dyn Future>`.
-type Cast<'a, T> = fn(NonNull<u8>) -> NonNull<dyn Future<Output = T> + 'a>;
+type Cast<'a, T, C, P> = fn(NonNull<u8>) -> NonNull<dyn StepWith<C, P, Output = T> + 'a>;
 
 /// Room for one future of up to `BYTES` bytes, which may borrow for `'a` and returns a `T`.
+///
+/// For a function with a context, `C` is a function that takes it, such as `fn(&mut Link)`. For a
+/// generator, `P` is [`Yields`].
 ///
 /// It has to be pinned, which [`UnpinProtothread`] does not.
 ///
@@ -28,8 +34,8 @@ type Cast<'a, T> = fn(NonNull<u8>) -> NonNull<dyn Future<Output = T> + 'a>;
 /// assert_eq!(thread.as_mut().step(), Step::Finished(7));
 /// assert_eq!(thread.as_mut().step(), Step::Ended);
 /// ```
-pub struct Protothread<'a, const BYTES: usize, T = ()> {
-    cast: Option<Cast<'a, T>>,
+pub struct Protothread<'a, const BYTES: usize, T = (), C = (), P: Protocol = Polled> {
+    cast: Option<Cast<'a, T, C, P>>,
     bytes: Bytes<BYTES>,
 }
 
@@ -48,7 +54,7 @@ impl<const BYTES: usize> Bytes<BYTES> {
     }
 }
 
-impl<'a, const BYTES: usize, T> Protothread<'a, BYTES, T> {
+impl<'a, const BYTES: usize, T, C, P: Protocol> Protothread<'a, BYTES, T, C, P> {
     /// An empty one.
     pub const fn new() -> Self {
         let cell = UnsafeCell::new(MaybeUninit::uninit());
@@ -59,13 +65,13 @@ impl<'a, const BYTES: usize, T> Protothread<'a, BYTES, T> {
     ///
     /// A future that is larger than `BYTES`, or more aligned than a `u128`, does not build. The
     /// error comes from `cargo build`, and not from `cargo check`.
-    pub fn start<F: Future<Output = T> + 'a>(self: Pin<&mut Self>, future: F) {
+    pub fn start<F: StepWith<C, P, Output = T> + 'a>(self: Pin<&mut Self>, future: F) {
         let () = Fit::<F, BYTES>::CHECK;
         self.replace(future);
     }
 
     /// Each holder's `start` makes the check itself, so that the error points at its caller.
-    pub(super) fn replace<F: Future<Output = T> + 'a>(self: Pin<&mut Self>, future: F) {
+    pub(super) fn replace<F: StepWith<C, P, Output = T> + 'a>(self: Pin<&mut Self>, future: F) {
         assert!(const { size_of::<F>() <= BYTES && align_of::<F>() <= align_of::<Bytes<BYTES>>() });
         let this = self.unpinned();
         this.clear();
@@ -74,21 +80,26 @@ impl<'a, const BYTES: usize, T> Protothread<'a, BYTES, T> {
         this.cast = Some(|bytes| bytes.cast::<F>());
     }
 
-    /// Runs the future to its next suspension. If it returns or panics, it is dropped.
-    pub fn step(self: Pin<&mut Self>) -> Step<T> {
+    /// `None` if it is empty.
+    #[inline]
+    fn run(
+        self: Pin<&mut Self>,
+        cx: &mut P::Context<'_>,
+        context: ContextRef<'_, C>,
+    ) -> Option<Poll<T>> {
         let this = self.unpinned();
-        let Some(cast) = this.cast.take() else { return Step::Ended };
+        let cast = this.cast.take()?;
         let mut future = DropInPlace(cast(this.bytes.address()));
         // SAFETY: cast-means-future. The bytes are pinned, and are reused only after its drop.
-        let step = poll_once(unsafe { Pin::new_unchecked(future.0.as_mut()) });
-        if let Step::Waiting = step {
+        let poll = unsafe { Pin::new_unchecked(future.0.as_mut()) }.step_given(cx, context);
+        if poll.is_pending() {
             mem::forget(future);
             this.cast = Some(cast);
         } else {
             // Here, so that a destructor that panics does not leak the output.
             drop(future);
         }
-        step
+        Some(poll)
     }
 
     /// Drops the future that it holds, if any.
@@ -113,13 +124,67 @@ impl<'a, const BYTES: usize, T> Protothread<'a, BYTES, T> {
     }
 }
 
-impl<const BYTES: usize, T> Default for Protothread<'_, BYTES, T> {
+impl<const BYTES: usize, T, C> Protothread<'_, BYTES, T, C> {
+    /// As [`step`](Self::step), and lends the context.
+    pub fn step_with<V>(self: Pin<&mut Self>, mut context: V) -> Step<T>
+    where
+        C: FnOnce(V),
+    {
+        self.poll_once(ContextRef::new(&mut context))
+    }
+
+    #[inline]
+    fn poll_once(self: Pin<&mut Self>, context: ContextRef<'_, C>) -> Step<T> {
+        self.run(&mut Context::from_waker(Waker::noop()), context).map_or(Step::Ended, Step::of)
+    }
+}
+
+impl<const BYTES: usize, T> Protothread<'_, BYTES, T> {
+    /// Runs the future to its next suspension. If it returns or panics, it is dropped.
+    pub fn step(self: Pin<&mut Self>) -> Step<T> {
+        self.poll_once(ContextRef::NONE)
+    }
+}
+
+impl<const BYTES: usize, T, C, Y, R> Protothread<'_, BYTES, T, C, Yields<Y, R>> {
+    /// As [`resume`](Self::resume), and lends the context.
+    pub fn resume_with<V>(
+        self: Pin<&mut Self>,
+        input: R,
+        mut context: V,
+    ) -> Option<CoroutineState<Y, T>>
+    where
+        C: FnOnce(V),
+    {
+        self.resume_once(input, ContextRef::new(&mut context))
+    }
+
+    #[inline]
+    fn resume_once(
+        self: Pin<&mut Self>,
+        input: R,
+        context: ContextRef<'_, C>,
+    ) -> Option<CoroutineState<Y, T>> {
+        let mut cx = Exchange::new(input);
+        self.run(&mut cx, context).map(|poll| cx.into_state(poll))
+    }
+}
+
+impl<const BYTES: usize, T, Y, R> Protothread<'_, BYTES, T, (), Yields<Y, R>> {
+    /// Runs the generator to its next value. If it returns or panics, it is dropped. An empty holder
+    /// gives `None`.
+    pub fn resume(self: Pin<&mut Self>, input: R) -> Option<CoroutineState<Y, T>> {
+        self.resume_once(input, ContextRef::NONE)
+    }
+}
+
+impl<const BYTES: usize, T, C, P: Protocol> Default for Protothread<'_, BYTES, T, C, P> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<const BYTES: usize, T> Drop for Protothread<'_, BYTES, T> {
+impl<const BYTES: usize, T, C, P: Protocol> Drop for Protothread<'_, BYTES, T, C, P> {
     fn drop(&mut self) {
         self.clear();
     }
@@ -134,66 +199,3 @@ impl<F: ?Sized> Drop for DropInPlace<F> {
         unsafe { self.0.drop_in_place() };
     }
 }
-
-/// A [`Protothread`] that takes only `Unpin` futures, and so needs no pinning itself.
-///
-/// ```
-/// use coro_core::protothread::{Step, UnpinProtothread};
-/// use coro_core::{async_fn, yield_now};
-///
-/// #[async_fn(unpin)]
-/// fn pause() {
-///     yield_now!();
-/// }
-///
-/// struct Device {
-///     thread: UnpinProtothread<'static, 16>,
-/// }
-///
-/// let mut device = Device { thread: UnpinProtothread::new() };
-/// device.thread.start(pause());
-/// assert_eq!(device.thread.step(), Step::Waiting);
-/// assert_eq!(device.thread.step(), Step::Finished(()));
-/// ```
-pub struct UnpinProtothread<'a, const BYTES: usize, T = ()>(Protothread<'a, BYTES, T>);
-
-impl<'a, const BYTES: usize, T> UnpinProtothread<'a, BYTES, T> {
-    /// An empty one.
-    pub const fn new() -> Self {
-        Self(Protothread::new())
-    }
-
-    /// As [`Protothread::start`]. `#[async_fn(unpin)]` makes a function's future `Unpin`.
-    pub fn start<F: Future<Output = T> + Unpin + 'a>(&mut self, future: F) {
-        let () = Fit::<F, BYTES>::CHECK;
-        self.pinned().replace(future);
-    }
-
-    /// As [`Protothread::step`].
-    pub fn step(&mut self) -> Step<T> {
-        self.pinned().step()
-    }
-
-    /// As [`Protothread::stop`].
-    pub fn stop(&mut self) {
-        self.pinned().stop();
-    }
-
-    /// As [`Protothread::is_running`].
-    pub fn is_running(&self) -> bool {
-        self.0.is_running()
-    }
-
-    fn pinned(&mut self) -> Pin<&mut Protothread<'a, BYTES, T>> {
-        // SAFETY: only the future relies on the pin, and `start` takes none that is not `Unpin`.
-        unsafe { Pin::new_unchecked(&mut self.0) }
-    }
-}
-
-impl<const BYTES: usize, T> Default for UnpinProtothread<'_, BYTES, T> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<const BYTES: usize, T> Unpin for UnpinProtothread<'_, BYTES, T> {}

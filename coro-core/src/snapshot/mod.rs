@@ -41,6 +41,7 @@ pub use error::Error;
 pub(crate) use record::{Field, Record, Saved};
 
 use crate::Generator;
+use crate::protothread::NeedsContext;
 
 /// The machine of a function that has `serde` in its attribute.
 #[diagnostic::on_unimplemented(
@@ -57,6 +58,16 @@ pub trait Snapshot: Sized {
 }
 
 impl<M: Snapshot> Snapshot for Generator<M> {
+    fn to_record(&self) -> Result<Record, Error> {
+        self.machine.to_record()
+    }
+
+    fn from_record(record: Record) -> Result<Self, Error> {
+        M::from_record(record).map(Self::new)
+    }
+}
+
+impl<M: Snapshot> Snapshot for NeedsContext<M> {
     fn to_record(&self) -> Result<Record, Error> {
         self.machine.to_record()
     }

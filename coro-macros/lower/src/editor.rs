@@ -24,7 +24,7 @@ use crate::compose::Composition;
 use crate::options::Options;
 use crate::prepare::{Function, as_entry_point, check_depth, hand_over_to_runtime};
 use crate::protocol::inferred;
-use crate::signature::Signature;
+use crate::signature::{Signature, is_left_out};
 use crate::stub::{Reader, refused_machine, without_suspensions};
 use crate::syntax::names::Names;
 use crate::syntax::tokens::{is_punct, is_word};
@@ -57,7 +57,7 @@ fn stand_in(arguments: &TokenStream, item: TokenStream) -> syn::Result<TokenStre
 
     // The parameters stay as they were written, so that the body's names mean them.
     let mut written = syn::Signature { asyncness: None, ..function.signature.clone() };
-    let (inputs, passed): (Vec<_>, Vec<_>) = written.inputs.into_iter().partition(is_input);
+    let (inputs, passed): (Vec<_>, Vec<_>) = written.inputs.into_iter().partition(is_left_out);
     written.inputs = passed.into_iter().collect();
     let is_entry_point = !options.future
         && options.yields.is_none()
@@ -66,7 +66,7 @@ fn stand_in(arguments: &TokenStream, item: TokenStream) -> syn::Result<TokenStre
         quote!(::coro_core::machine::any())
     } else {
         written.output = syn::parse2::<syn::Signature>(signature.returning_machine(false))?.output;
-        refused_machine(&options)
+        refused_machine(&signature, &options)
     };
     let inputs = inputs.into_iter().filter_map(|input| {
         let FnArg::Typed(syn::PatType { pat, ty, .. }) = input else { return None };
@@ -84,11 +84,6 @@ fn stand_in(arguments: &TokenStream, item: TokenStream) -> syn::Result<TokenStre
     };
     let function = function.with(written, statements);
     Ok(quote!(#error #function))
-}
-
-fn is_input(param: &FnArg) -> bool {
-    let is_resume = |attr: &syn::Attribute| attr.path().is_ident("resume");
-    matches!(param, FnArg::Typed(typed) if typed.attrs.iter().any(is_resume))
 }
 
 /// That an editor is asking is a guess. rustc evaluates every constant, and rust-analyzer reports none

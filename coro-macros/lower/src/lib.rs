@@ -19,6 +19,7 @@
 mod bounds;
 mod compile;
 mod compose;
+mod contexts;
 mod editor;
 mod explain;
 mod fingerprint;

@@ -106,6 +106,10 @@ impl Options {
             .find_map(|(is_set, word)| is_set.then_some(word))
     }
 
+    pub fn is_stream(&self) -> bool {
+        self.yields.is_some() && !self.is_generator
+    }
+
     pub fn is_by_value(&self) -> bool {
         self.by_value_for().is_some()
     }

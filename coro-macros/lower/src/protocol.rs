@@ -1,15 +1,31 @@
-//! The types that differ between a future, a generator and a stream.
+//! The types that differ between a future, a generator and a stream, with a context or without.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Type, parse_quote};
 
+use crate::contexts::Contexts;
 use crate::options::Options;
 
 /// What a function that returns `output` gives its caller. `bounds` are the machine's other traits.
-pub fn returned_type(options: &Options, output: &Type, bounds: &TokenStream) -> TokenStream {
+pub fn returned_type(
+    options: &Options,
+    contexts: Option<&Contexts>,
+    output: &Type,
+    bounds: &TokenStream,
+) -> TokenStream {
     let input = options.resumes.iter();
+    if let Some(context) = contexts.filter(|_| !options.is_stream()).map(Contexts::function_type) {
+        let module = quote!(::coro_core::protothread);
+        let yields =
+            options.yields.as_ref().map(|item| quote!(#module::Yields<#item #(, #input)*>,));
+        return quote! {
+            #module::NeedsContext<
+                impl #module::Contextual<#yields Context = #context, Output = #output> #bounds
+            >
+        };
+    }
     match &options.yields {
         None => quote!(impl ::core::future::Future<Output = #output> #bounds),
         Some(item) if options.is_generator => quote! {
@@ -24,6 +40,22 @@ pub fn returned_type(options: &Options, output: &Type, bounds: &TokenStream) -> 
 /// The machine's `Protocol`, unless it is that of a plain future. `runtime` names an item of
 /// `coro_core::machine`.
 pub fn protocol_type(
+    options: &Options,
+    contexts: Option<&Contexts>,
+    runtime: impl Fn(&'static str) -> TokenStream,
+) -> Option<TokenStream> {
+    let inner = without_context(options, &runtime);
+    let Some(context) = contexts.map(Contexts::function_type) else { return inner };
+    let (lending, inner) = (runtime("Lending"), inner.into_iter());
+    Some(quote!(#lending<#context #(, #inner)*>))
+}
+
+/// The item of `coro_core::machine` that goes around the machine, if any does.
+pub fn wrapper_type(options: &Options, contexts: Option<&Contexts>) -> Option<&'static str> {
+    contexts.map(|_| "NeedsContext").or(options.yields.as_ref().map(|_| "Generator"))
+}
+
+fn without_context(
     options: &Options,
     runtime: impl Fn(&'static str) -> TokenStream,
 ) -> Option<TokenStream> {

@@ -8,6 +8,7 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Ident, Pat, ReceiverKind, ReturnType, Type, parse_quote};
 
+use crate::contexts::Contexts;
 use crate::fingerprint::fingerprint;
 use crate::guesses;
 use crate::options::Options;
@@ -23,6 +24,8 @@ pub struct Signature {
     pub params: Vec<Param>,
     /// Those marked `#[resume]`, which the caller does not pass. Only one is allowed.
     pub inputs: Vec<Param>,
+    /// Those marked `#[context]`, which the caller does not pass either.
+    pub contexts: Option<Contexts>,
     pub output: Type,
     /// The output, with `_` for each `impl Trait`, which a closure may not write.
     pub inferred_output: Type,
@@ -48,6 +51,7 @@ pub struct Signature {
     pub returned: TokenStream,
 }
 
+#[derive(Clone)]
 pub struct Param {
     pub name: Ident,
     pub ty: Type,
@@ -69,19 +73,24 @@ impl Signature {
         syntax.asyncness = None;
         KeepPrecedence.visit_signature_mut(&mut syntax);
         let is_open = options.future || (function.may_be_overridden() && !options.is_generator);
+        let has_context = syntax.inputs.iter().any(|param| is_marked(param, "context"));
         let bounds = [
-            (!is_open).then(|| quote!(+ ::coro_core::Resumable)),
+            (!is_open || has_context).then(|| quote!(+ ::coro_core::Resumable)),
             options.clone.then(|| quote!(+ ::core::clone::Clone)),
             (options.debug || options.is_generator).then(|| quote!(+ ::core::fmt::Debug)),
             options.unpin.then(|| quote!(+ ::core::marker::Unpin)),
             options.serde.then(|| quote!(+ ::coro_core::snapshot::Snapshot)),
         ];
-        let (mut inputs, passed): (Vec<_>, Vec<_>) =
-            syntax.inputs.iter().cloned().partition(is_input);
-        if !inputs.is_empty() {
+        let (mut left_out, passed): (Vec<_>, Vec<_>) =
+            syntax.inputs.iter().cloned().partition(is_left_out);
+        if !left_out.is_empty() {
             syntax.inputs = passed.into_iter().collect();
         }
-        let inputs = inputs.iter_mut().map(|input| Param::take(input, names)).collect();
+        let [inputs, contexts] = ["resume", "context"].map(|word| {
+            let marked = left_out.extract_if(.., |param| is_marked(param, word));
+            Vec::from_iter(marked.map(|mut param| Param::take(&mut param, names)))
+        });
+        let contexts = Contexts::new(contexts);
         name_lifetimes_in_bounds(&mut syntax, names);
         let params: Vec<_> =
             syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
@@ -95,10 +104,13 @@ impl Signature {
 
         let mut lifetimes = Lifetimes::default();
         params.iter().for_each(|param| lifetimes.visit_type(&param.ty));
+        let bounds = bounds.into_iter().flatten().collect();
         Self {
             name: syntax.ident.clone(),
             params,
             inputs,
+            returned: returned_type(options, contexts.as_ref(), &output, &bounds),
+            contexts,
             output: output.clone(),
             inferred_output: inferred(output.clone()),
             returns_unit: matches!(&output, Type::Tuple(tuple) if tuple.elems.is_empty()),
@@ -113,7 +125,6 @@ impl Signature {
             fingerprint: options.serde.then(|| fingerprint(function, options)),
             attributes: TokenStream::new(),
             syntax,
-            returned: returned_type(options, &output, &bounds.into_iter().flatten().collect()),
         }
     }
 
@@ -137,14 +148,21 @@ impl Signature {
                 first_span(&self.syntax.output),
                 "leave this out: the attribute makes the function an iterator, and this type would be its last result".to_owned(),
             ),
-            _ if options.yields.is_some() && !options.is_generator && !self.returns_unit => (
+            _ if options.is_stream() && !self.returns_unit => (
                 first_span(&self.syntax.output),
                 "a stream has no result; yield its last value, or its error, and then return"
                     .to_owned(),
             ),
-            _ => return self.fingerprint.clone()?.err(),
+            _ => {
+                let of_contexts = self.contexts.as_ref().and_then(|it| it.mistake(options));
+                return of_contexts.or_else(|| self.fingerprint.clone()?.err());
+            }
         };
         Some(syn::Error::new(span, message))
+    }
+
+    pub fn context_params(&self) -> &[Param] {
+        self.contexts.as_ref().map_or(&[], Contexts::params)
     }
 
     /// Those of its type and const parameters.
@@ -261,8 +279,13 @@ fn name_lifetimes_in_bounds(syntax: &mut syn::Signature, names: &mut Names) {
     syntax.inputs.iter_mut().for_each(|input| namer.visit_fn_arg_mut(input));
 }
 
-fn is_input(param: &FnArg) -> bool {
-    matches!(param, FnArg::Typed(typed) if typed.attrs.iter().any(|attr| attr.path().is_ident("resume")))
+/// Whether the parameter gets its value from a step, and not from the call.
+pub fn is_left_out(param: &FnArg) -> bool {
+    is_marked(param, "resume") || is_marked(param, "context")
+}
+
+fn is_marked(param: &FnArg, word: &str) -> bool {
+    matches!(param, FnArg::Typed(typed) if typed.attrs.iter().any(|attr| attr.path().is_ident(word)))
 }
 
 #[derive(Default)]

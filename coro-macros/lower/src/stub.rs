@@ -8,25 +8,28 @@ use crate::editor::operand;
 use crate::options::Options;
 use crate::p9_emit::Body;
 use crate::prepare::Function;
-use crate::protocol::{inferred, protocol_type};
+use crate::protocol::{inferred, protocol_type, wrapper_type};
 use crate::signature::Signature;
 use crate::syntax::tokens::regroup;
 
 pub fn stub(function: &Function, signature: &Signature, options: &Options) -> Body {
     let stmts = function.body.iter().flat_map(|body| &body.stmts);
     let body = without_suspensions(quote!(#(#stmts)*), options, Reader::Rustc);
-    let inputs = signature.inputs.iter().map(|input| {
+    let inputs = signature.inputs.iter().chain(signature.context_params()).map(|input| {
         let (name, ty) = (&input.name, inferred(input.ty.clone()));
         quote!(let #name: #ty = ::coro_core::machine::any();)
     });
-    let params =
-        signature.params.iter().chain(&signature.inputs).filter(|param| param.name != "self").map(
-            |param| {
-                let (name, mutability) = (&param.name, param.is_mutable.then(|| quote!(mut)));
-                let pattern = param.pattern.iter();
-                quote!(let #mutability #name = #name; #(let #pattern = #name;)*)
-            },
-        );
+    let params = signature
+        .params
+        .iter()
+        .chain(&signature.inputs)
+        .chain(signature.context_params())
+        .filter(|param| param.name != "self")
+        .map(|param| {
+            let (name, mutability) = (&param.name, param.is_mutable.then(|| quote!(mut)));
+            let pattern = param.pattern.iter();
+            quote!(let #mutability #name = #name; #(let #pattern = #name;)*)
+        });
     let output = &signature.inferred_output;
     let statements = quote! {
         #[allow(warnings, unused)]
@@ -40,22 +43,21 @@ pub fn stub(function: &Function, signature: &Signature, options: &Options) -> Bo
             };
         }
     };
-    Body { statements, result: refused_machine(options) }
+    Body { statements, result: refused_machine(signature, options) }
 }
 
 /// A value of the type that the function's signature promises.
-pub fn refused_machine(options: &Options) -> TokenStream {
+pub fn refused_machine(signature: &Signature, options: &Options) -> TokenStream {
     let runtime = |item: &str| {
         let item = quote::format_ident!("{item}");
         quote!(::coro_core::machine::#item)
     };
-    let protocol = protocol_type(options, runtime).into_iter();
-    let mut machine =
+    let contexts = signature.contexts.as_ref().filter(|_| !options.is_stream());
+    let protocol = protocol_type(options, contexts, runtime).into_iter();
+    let machine =
         quote!(::coro_core::machine::Refused::<_ #(, #protocol)*>(::core::marker::PhantomData));
-    if options.yields.is_some() {
-        machine = quote!(::coro_core::Generator::new(#machine));
-    }
-    machine
+    let wrapper = wrapper_type(options, contexts).map(runtime);
+    wrapper.map_or(machine.clone(), |wrapper| quote!(#wrapper::new(#machine)))
 }
 
 /// Who reads a body that has no machine.

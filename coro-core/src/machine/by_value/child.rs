@@ -6,6 +6,9 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
+use crate::machine::{ContextRef, IntoChild};
+use crate::protothread::StepWith;
+
 /// The operand of an `await_task!`. Once it is done, the state that holds it may move again.
 pub struct Child<F, T>(Progress<F, T>);
 
@@ -25,6 +28,13 @@ impl<F, T> Child<F, T> {
         Self(Progress::Running(operand.into_future()))
     }
 
+    /// As [`new`](Self::new), in a function that has a context.
+    #[inline(always)]
+    #[track_caller]
+    pub fn with_context(operand: impl IntoChild<Child = F, Output = T>) -> Self {
+        Self(Progress::Running(operand.into_child()))
+    }
+
     /// Polls the future, and drops it in place if it finishes. Returns whether it is pending.
     ///
     /// # Safety
@@ -38,14 +48,49 @@ impl<F, T> Child<F, T> {
     where
         F: Future<Output = T>,
     {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            let poll = self.pinned().poll(cx);
+            self.end_if_ready(poll)
+        }
+    }
+
+    /// As [`is_pending`](Self::is_pending), and lends the child the context of this step.
+    ///
+    /// # Safety
+    ///
+    /// As for [`is_pending`](Self::is_pending).
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn is_pending_with<C>(
+        &mut self,
+        cx: &mut Context<'_>,
+        context: ContextRef<'_, C>,
+    ) -> bool
+    where
+        F: StepWith<C, Output = T>,
+    {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            let poll = self.pinned().step_given(cx, context);
+            self.end_if_ready(poll)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn pinned(&mut self) -> Pin<&mut F> {
         let Progress::Running(future) = &mut self.0 else {
             // SAFETY: the caller does not ask again once the future has finished or panicked.
             unsafe { unreachable_unchecked() }
         };
         // SAFETY: the caller keeps `self` in place while the future runs.
-        let Poll::Ready(output) = unsafe { Pin::new_unchecked(future) }.poll(cx) else {
-            return true;
-        };
+        unsafe { Pin::new_unchecked(future) }
+    }
+
+    /// Returns whether the future, which has just given `poll`, is pending.
+    #[inline(always)]
+    unsafe fn end_if_ready(&mut self, poll: Poll<T>) -> bool {
+        let Poll::Ready(output) = poll else { return true };
         // If the future's destructor panics, native async leaks the output, and so do we.
         let output = ManuallyDrop::new(output);
         // SAFETY: a future cannot change the variant that holds it. LLVM does not know that, and

@@ -8,7 +8,8 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use crate::machine::Stepped;
+use crate::machine::{ContextRef, IntoChild, Stepped};
+use crate::protothread::StepWith;
 
 /// One bit of a frame's drop flags.
 #[derive(Clone, Copy)]
@@ -202,6 +203,14 @@ impl<F> Slot<F> {
         }
     }
 
+    /// As [`start`](Self::start), in a function that has a context.
+    #[inline]
+    #[track_caller]
+    pub unsafe fn start_child(self, operand: impl IntoChild<Child = F>) {
+        // SAFETY: as in `init`.
+        unsafe { self.init(operand.into_child()) }
+    }
+
     /// Stores the iterator of a `for` loop.
     #[inline(always)]
     #[track_caller]
@@ -229,9 +238,27 @@ impl<F> Slot<F> {
         F: Future<Output = T>,
     {
         // SAFETY: the frame is pinned, and a child is never moved out of its slot.
-        let Poll::Ready(output) = unsafe { Pin::new_unchecked(&mut *self.ptr) }.poll(cx) else {
-            return Stepped::Pending;
-        };
+        unsafe { self.end_if_ready(Pin::new_unchecked(&mut *self.ptr).poll(cx)) }
+    }
+
+    /// As [`poll`](Self::poll), and lends the child the context of this step.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn poll_with<C, T>(
+        self,
+        cx: &mut Context<'_>,
+        context: ContextRef<'_, C>,
+    ) -> Stepped<T>
+    where
+        F: StepWith<C, Output = T>,
+    {
+        // SAFETY: as in `poll`. The lowered twin shows that nothing still borrows the context.
+        unsafe { self.end_if_ready(Pin::new_unchecked(&mut *self.ptr).step_given(cx, context)) }
+    }
+
+    #[inline(always)]
+    unsafe fn end_if_ready<T>(self, poll: Poll<T>) -> Stepped<T> {
+        let Poll::Ready(output) = poll else { return Stepped::Pending };
         // If the child's destructor panics, native async leaks the output, and so do we.
         let output = ManuallyDrop::new(output);
         // SAFETY: the child was just polled, so it is there.

@@ -50,6 +50,11 @@ pub fn pinned<T>(_temporary: &mut T) -> Pin<&mut T> {
     never()
 }
 
+/// Makes a closure `FnOnce` where no bound reaches it, so that it may return a borrow of what it captures.
+pub fn fn_once<T, F: FnOnce() -> T>(closure: F) -> F {
+    closure
+}
+
 /// The twin of [`Method`](crate::machine::Method): a call that holds its receiver, and waits for its arguments.
 pub struct Once<F>(F);
 

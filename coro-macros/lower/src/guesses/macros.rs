@@ -60,17 +60,14 @@ fn may_be_statements(unknown: &UnknownMacro, cx: &Context) -> bool {
     let is_expression = !is_own
         && (call.path.is_ident("panic") || library_of(call, cx).is_some_and(|it| it != "log"));
     // The proof expands the macro again in an `async` block, which no jump leaves and where a closure would have
-    // another type. It cannot see every item, nor a `let` that hides a function or a local that is no argument.
+    // another type. It cannot see every item, nor a `let` that hides a function.
     let keywords = "async break continue const enum fn mod static struct trait type union use";
     let mut is_unprovable = unknown.has_error;
-    let mut follows_dot = false;
     for_each_token(call.tokens.clone(), &mut |token| {
         is_unprovable |= match token {
-            TokenTree::Ident(word) if follows_dot => cx.local_ids().any(|it| cx[it].name == *word),
             TokenTree::Ident(word) => is_among(&word.to_string(), keywords),
             _ => is_punct(token, '|'),
         };
-        follows_dot = is_punct(token, '.');
     });
     replace_words(call.tokens.clone(), &mut |word| {
         let name = word.ident.unraw().to_string();

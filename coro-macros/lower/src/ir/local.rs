@@ -46,6 +46,9 @@ pub enum Origin {
     /// `&self`, and in place any other parameter of a type `&T`. It never changes and has no destructor,
     /// so the step captures it under its own name.
     Captured,
+    /// A parameter marked `#[context]`. It is in no scope, since the machine never keeps it. In place it
+    /// has a slot that lies over the caller's value.
+    Context,
     /// A binding in the body.
     Binding,
     /// That of a `for` loop.
@@ -65,11 +68,11 @@ pub enum Origin {
 impl Origin {
     /// Its type is written in full.
     pub fn is_parameter(self) -> bool {
-        matches!(self, Self::Parameter | Self::Captured)
+        matches!(self, Self::Parameter | Self::Captured | Self::Context)
     }
 
     pub fn is_written(self) -> bool {
-        matches!(self, Self::Parameter | Self::Captured | Self::Binding)
+        self.is_parameter() || self == Self::Binding
     }
 }
 

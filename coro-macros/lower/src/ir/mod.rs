@@ -145,6 +145,11 @@ impl Context {
         (0..self.locals.len()).map(LocalId)
     }
 
+    /// In the order of the signature.
+    pub fn contexts(&self) -> impl Iterator<Item = LocalId> {
+        self.local_ids().filter(|&local| self[local].origin == Origin::Context)
+    }
+
     pub fn all_nodes(&self) -> impl Iterator<Item = &Node> {
         self.nodes.iter()
     }

@@ -1,5 +1,6 @@
 //! Pass 2: finds which binding each name means, and makes a marker of both.
 
+mod contexts;
 mod parameters;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,7 +12,7 @@ use syn::{Block, Expr, Ident, Item, Pat, Stmt};
 
 use crate::guesses;
 use crate::ir::{self, Argument, Context, Local, LocalId, Mention, Node, Origin, TypeHint, Usage};
-use crate::signature::Signature;
+use crate::signature::{Param, Signature};
 use crate::syntax::imports::{declared_values, items_of, prove_not_hidden};
 use crate::syntax::tokens::{count_word, first_span, for_each_token, replace_words};
 
@@ -38,17 +39,11 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     };
     let mut params = Vec::from_iter(signature.params.iter().map(|param| {
         let origin = if param.is_shared_self { Origin::Captured } else { Origin::Parameter };
-        let (name, hint) = (param.name.clone(), guesses::hint_of_type(&param.ty));
-        resolver.declare(Local {
-            name,
-            origin,
-            is_mutable: param.is_mutable,
-            hint,
-            is_owned: guesses::is_owned_type(&param.ty),
-            pointee: guesses::pointee_of_type(&param.ty),
-            references: guesses::references_of_type(&param.ty),
-        })
+        resolver.declare_parameter(param, origin)
     }));
+    for param in signature.context_params() {
+        resolver.declare_parameter(param, Origin::Context);
+    }
     let first_moved = parameters::first_moved_in(signature, &body, resolver.cx);
     let mut block = parameters::move_in(signature, first_moved, body, resolver.cx);
     // Where a parameter is moved into the body, its `mut` goes with it.
@@ -57,7 +52,9 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     }
     resolver.refuse_items_that_hide_locals(items.iter());
     resolver.visit_block_mut(&mut block);
-    let names = params.iter().map(|&param| resolver.cx[param].name.clone()).collect();
+    contexts::refuse_held_places(&mut block, resolver.cx);
+    let names = params.iter().copied().chain(resolver.cx.contexts());
+    let names = names.map(|param| resolver.cx[param].name.clone()).collect();
     block.stmts.splice(..0, prove_not_hidden(items.iter(), names));
     // A borrow of `self` itself needs it in a slot, and a closure borrows what it copies.
     let uses = ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block));
@@ -101,6 +98,19 @@ impl Resolver<'_> {
         self.scope.entry(text.clone()).or_default().push(id);
         self.declared.push(text);
         id
+    }
+
+    fn declare_parameter(&mut self, param: &Param, origin: Origin) -> LocalId {
+        let hint = guesses::hint_of_type(&param.ty);
+        self.declare(Local {
+            name: param.name.clone(),
+            origin,
+            is_mutable: param.is_mutable,
+            hint,
+            is_owned: guesses::is_owned_type(&param.ty),
+            pointee: guesses::pointee_of_type(&param.ty),
+            references: guesses::references_of_type(&param.ty),
+        })
     }
 
     /// A macro or a path on the left of `=` could be a pattern, such as `_` or a unit struct, which moves

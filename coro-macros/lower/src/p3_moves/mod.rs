@@ -27,7 +27,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Lifetime, Pat, Stmt};
 
 use crate::guesses;
-use crate::ir::{self, Access, Context, LocalId, Node, Operand, Place, Usage};
+use crate::ir::{self, Access, Context, LocalId, Node, Operand, Origin, Place, TypeHint, Usage};
 
 pub fn mark_last_uses(block: &mut Block, cx: &mut Context) {
     for verdict in [Usage::MaybeLast, Usage::Last] {
@@ -99,17 +99,23 @@ impl Walker<'_> {
         Some((self.cx.mentioned(place.root)?.local, fields.collect()))
     }
 
+    /// A context that is no `&mut` is `Copy`, so nothing ever moves out of it.
+    fn is_copied_context(&self, local: LocalId) -> bool {
+        self.cx[local].origin == Origin::Context && self.cx[local].hint != TypeHint::MutRef
+    }
+
     fn is_live(&self, (local, fields): &Path) -> bool {
         let mut same_local =
             self.live.range((*local, Vec::new())..).take_while(|(other, _)| other == local);
-        same_local.any(|(_, other)| other.starts_with(fields) || fields.starts_with(other))
+        self.is_copied_context(*local)
+            || same_local.any(|(_, other)| other.starts_with(fields) || fields.starts_with(other))
     }
 
     /// Whether a pattern has to leave its scrutinee whole. If only some fields are live, the
     /// pattern may still move the others.
     fn is_needed_after_match(&self, scrutinee: &Expr) -> bool {
         self.path_of(scrutinee).is_some_and(|path| match self.verdict {
-            Usage::MaybeLast => {
+            Usage::MaybeLast if !self.is_copied_context(path.0) => {
                 (0..=path.1.len()).any(|len| self.live.contains(&(path.0, path.1[..len].to_vec())))
             }
             _ => self.is_live(&path),

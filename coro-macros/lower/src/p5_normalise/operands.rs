@@ -279,6 +279,8 @@ impl Normaliser<'_> {
                 && !(used.is_captured_by_move && self.cx[used.mention.local].is_mutable)
         };
         let free = matches!(operand, Expr::Closure(_)).then(|| self.cx.free_locals(operand));
+        // A later step has another context.
+        let free = free.filter(|free| self.cx.contexts().all(|context| !free.contains(&context)));
         matches!(operand, Expr::Lit(_))
             || free.is_some_and(|free| {
                 let uses =

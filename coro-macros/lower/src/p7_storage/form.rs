@@ -32,6 +32,9 @@ pub fn obstacle(
         }
         return None;
     }
+    if signature.contexts.is_some() {
+        return Some("it has a context".to_owned());
+    }
     let mut has_markers = false;
     cx.for_each_node(
         |finder| {

@@ -52,7 +52,7 @@ pub enum Form {
     InPlace {
         /// Why it is not by value.
         reason: String,
-        /// With the parameters.
+        /// With the parameters and the contexts.
         slots: BTreeSet<LocalId>,
         layout: SlotTree,
         remainders: Remainders,
@@ -176,7 +176,7 @@ fn in_place(reason: String, cut: &mut Cut, params: &[LocalId], cx: &mut Context)
         slots.extend(node.local())
     });
     slots.retain(|local| cut.kept.contains(local) && cx[*local].origin != Origin::Output);
-    slots.extend(params);
+    slots.extend(params.iter().copied().chain(cx.contexts()));
     slots.retain(|local| cx[*local].origin != Origin::Captured);
 
     let mut finder = Splits { cx, found: Vec::new() };

@@ -269,6 +269,9 @@ impl Walk for Speller<'_> {
         match stmt {
             Stmt::Expr(expr, _) => {
                 let (local, function) = match self.cx.node(expr) {
+                    Some(&Node::Start(child)) if self.plan.contexts.is_some() => {
+                        (child, [self.cx.runtime("Child"), quote!(::with_context)])
+                    }
                     Some(&Node::Start(child)) => (child, [self.cx.runtime("Child"), quote!(::new)]),
                     Some(&Node::Iterate(iter)) => {
                         (iter, [self.cx.runtime("IntoIterator"), quote!(::into_iter)])

@@ -28,6 +28,7 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
+use crate::contexts::Contexts;
 use crate::guesses;
 use crate::ir::{self, Context, Node, Search, Target, WaitKind};
 use crate::p5_normalise::PointKind;
@@ -37,7 +38,7 @@ use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::syntax::names::{camel_case, respanned};
 
-use crate::syntax::source::{locate, ours_at};
+use crate::syntax::source::{as_written, locate, ours_at};
 use crate::syntax::tokens::first_span;
 
 /// The names that the arms share with the code around them.
@@ -49,6 +50,8 @@ pub struct GeneratedNames {
     pub state: Ident,
     pub next: Ident,
     pub cx: Ident,
+    /// What brings a step its context, if the function has one.
+    pub lent: Option<Ident>,
     /// Set if the step returns something other than a `Poll`. See `machine/output.rs` in `coro-core`.
     pub wrapper: Option<Wrapper>,
     /// The label of the `loop`, if a plain `continue` would not do.
@@ -107,6 +110,7 @@ impl GeneratedNames {
             state: cx.names.fresh("state"),
             next: cx.names.fresh("next"),
             cx: cx.names.fresh("cx"),
+            lent: signature.contexts.as_ref().map(|_| cx.names.fresh("lent")),
         }
     }
 
@@ -281,9 +285,17 @@ pub struct Plan<'a> {
     pub storage: &'a Storage,
     pub generated: &'a GeneratedNames,
     pub editions: &'a Editions,
+    pub contexts: Option<&'a Contexts>,
 }
 
 impl Plan<'_> {
+    /// In a twin, what stands before the `.await` of a child.
+    fn awaitable(&self, child: Expr, at: Span, cx: &Context) -> Expr {
+        let Some(context) = self.contexts.map(Contexts::function_type) else { return child };
+        let given = as_written(cx.runtime("given_context"), at);
+        ir::call(quote!(#given::<#context, _>), [child])
+    }
+
     fn kind(&self, target: Target) -> &PointKind {
         &self.cut.arms[self.cut.index_of(target)].kind
     }

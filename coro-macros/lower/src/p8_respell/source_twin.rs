@@ -13,6 +13,7 @@ use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
 use crate::p4_temporaries::extending_leaves;
 use crate::signature::Signature;
+use crate::syntax::source::as_written;
 
 pub fn respell_source_twin(
     mut body: Block,
@@ -63,6 +64,11 @@ impl Speller<'_> {
             Vec::new()
         };
         let future = match wait.kind {
+            WaitKind::Await if self.plan.contexts.is_some() => {
+                let into_child = as_written(self.cx.runtime("into_child"), wait.span);
+                let child = ir::call(into_child, ir::take_operands(marker));
+                self.plan.awaitable(child, wait.span, self.cx)
+            }
             WaitKind::Await => ir::take_operands(marker).remove(0),
             WaitKind::Value => {
                 GeneratedNames::exchange(&self.plan.generated.cx, &Node::Send, marker)

@@ -17,16 +17,19 @@
 //! | Another `text` | `text` does not live long enough |
 //! | An item `label`, which hides one that the function uses | `label` is ambiguous |
 
-use proc_macro2::Span;
+use std::collections::BTreeSet;
+
+use proc_macro2::{Span, TokenTree};
 use quote::quote_spanned;
+use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
 use crate::guesses;
-use crate::ir::{self, Context, Node, Origin, Usage};
+use crate::ir::{self, Context, Node, Origin, UnknownMacro, Usage};
 use crate::p7_storage::Storage;
 use crate::signature::Signature;
-use crate::syntax::tokens::{count_word, first_span};
+use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct};
 
 /// The error prints this name as advice.
 const ANCHOR: &str = "write_the_let_of_this_macro_outside_it";
@@ -63,7 +66,8 @@ pub fn prove_declares_nothing(
     cx: &mut Context,
 ) -> Option<Stmt> {
     let Stmt::Expr(marker @ Expr::Call(call), _) = stmt else { return None };
-    matches!(cx.node(marker)?, Node::Unknown(unknown) if unknown.is_enclosed).then_some(())?;
+    let Node::Unknown(unknown) = cx.node(marker)? else { return None };
+    let fields = unknown.is_enclosed.then(|| fields_named_like_locals(unknown, cx))?;
 
     // Locals of the same types, which nothing has borrowed or moved.
     let mut locals =
@@ -81,11 +85,13 @@ pub fn prove_declares_nothing(
     let anchor = Ident::new(ANCHOR, at);
     let declare_anchor = quote_spanned!(at=> let #anchor = ());
     let borrowed = mentions.iter().map(|local| quote_spanned!(at=> &#local));
+    let borrowed = borrowed.chain(fields.iter().map(|field| quote_spanned!(at=> &#field)));
     let [future, borrows] =
         ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
     let unused = super::unused_lints(signature);
     Some(parse_quote!(#[allow(warnings, #unused, clippy::all, clippy::pedantic)] if #any() {
         let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };
+        #(let #fields = ();)*
         {
             let #future;
             #declare_anchor;
@@ -105,6 +111,21 @@ pub fn prove_declares_nothing(
         }
         #never();
     }))
+}
+
+/// In `say!(totals.count)`, the word `count` is no argument. The macro could still declare it, and hide a local.
+fn fields_named_like_locals(unknown: &UnknownMacro, cx: &Context) -> BTreeSet<Ident> {
+    let (mut fields, mut follows_dot) = (BTreeSet::new(), false);
+    for_each_token(unknown.call.tokens.clone(), &mut |token| {
+        if let (TokenTree::Ident(word), true) = (token, follows_dot)
+            && cx.local_ids().any(|local| cx[local].name.unraw() == word.unraw())
+            && !unknown.names.iter().any(|name| name.unraw() == word.unraw())
+        {
+            fields.insert(word.clone());
+        }
+        follows_dot = is_punct(token, '.');
+    });
+    fields
 }
 
 /// The names of the items that the function uses, as far as a `use` is sure to find them.

@@ -22,7 +22,7 @@ fn with_fields(head: TokenStream, fields: impl Iterator<Item = TokenStream>) -> 
 impl Emitter<'_> {
     pub(super) fn by_value(&mut self, form: &Form, arms: Vec<Block>, proofs: TokenStream) -> Body {
         let Plan { cut, generated, .. } = self.plan;
-        let GeneratedNames { state_type, label_type, state, next, cx, poll, head, .. } = generated;
+        let GeneratedNames { state_type, label_type, state, next, poll, head, .. } = generated;
         let at_head = |tokens| locate(tokens, *head);
         let (labels, states): (Vec<_>, Vec<_>) =
             (0..arms.len()).partition(|&index| cut.arms[index].kind.is_label());
@@ -73,7 +73,10 @@ impl Emitter<'_> {
         let labels = (!labels.is_empty())
             .then(|| self.variants(&labels, &types))
             .map(|(generics, variants)| quote!(enum #label_type #generics { #variants }));
-        let new = if self.cx.options.yields.is_some() || self.cx.options.unpin {
+        let new = if self.cx.options.yields.is_some()
+            || self.cx.options.unpin
+            || generated.lent.is_some()
+        {
             let builder = self.builder();
             quote!(#builder::by_value)
         } else {
@@ -97,8 +100,8 @@ impl Emitter<'_> {
         let (savable, saved_by) =
             (self.savable(&generics), self.cx.options.serde.then(|| self.saved_by(&states)));
         let machine = self.cx.names.shared("machine");
-        let closure = quote_spanned! {*head=>
-            #captures_self |#state, #cx| #returns {
+        let mut body = quote_spanned! {*head=>
+            #returns {
                 #wrapper
                 #carriers
                 #step
@@ -107,6 +110,13 @@ impl Emitter<'_> {
                 #proofs
             }
         };
+        if let Some((lent, contexts)) = generated.lent.as_ref().zip(self.plan.contexts) {
+            // Passed directly, the closure would take the context for only one lifetime.
+            let (step, parameter) = (self.cx.names.fresh("step"), contexts.as_parameter());
+            body = quote_spanned!(*head=> { let #step = |#parameter| #body; unsafe { #lent.lend_to(#step) } });
+        }
+        let cx = self.cx_parameter();
+        let closure = quote_spanned!(*head=> #captures_self |#state, #cx| #body);
         let statements = quote! {
             enum #state_type #generics { #variants Finished, Panicked }
             #labels
@@ -278,8 +288,15 @@ impl Emitter<'_> {
             let (path, child, child_type) =
                 (self.path(index), self.name(*child), self.cx.runtime("Child"));
             // With the user's span, a backtrace names their line.
-            let is_pending = as_written(quote!(#child_type::is_pending), wait.span);
-            let arguments = locate(quote!(#child, #cx), wait.span);
+            let (function, context) = match generated.lent.as_ref().zip(self.plan.contexts) {
+                Some((lent, contexts)) => {
+                    let value = contexts.reborrowed();
+                    (quote!(is_pending_with), quote!(, #lent.again(&mut #value)))
+                }
+                None => (quote!(is_pending), TokenStream::new()),
+            };
+            let is_pending = as_written(quote!(#child_type::#function), wait.span);
+            let arguments = locate(quote!(#child, #cx #context), wait.span);
             let call = quote_spanned!(wait.span=> #is_pending(#arguments));
             let next_child = self.next_child(wait);
             Some((locate(quote!(#path { #child, .. }), *head), quote!(#next_child #call)))

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Block, Expr, Pat, Stmt};
 
 use super::{Body, Emitter, STOP, Twins};
+use crate::contexts::one_or_tuple;
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::SlotTree;
@@ -26,7 +27,8 @@ impl Emitter<'_> {
         proofs: TokenStream,
     ) -> Body {
         let Plan { storage, generated, .. } = self.plan;
-        let GeneratedNames { state_type, variants, state, cx, .. } = generated;
+        let (GeneratedNames { state_type, variants, state, .. }, cx) =
+            (generated, self.cx_parameter());
         let [machine, frame, args] =
             ["machine", "frame", "args"].map(|hint| self.cx.names.shared(hint));
         let (captured, params): (Vec<_>, Vec<_>) =
@@ -40,6 +42,7 @@ impl Emitter<'_> {
         let states = quote!(enum #state_type { #(#docs #variants,)* Finished, Panicked });
         let (open, step) = (self.open(&params, layout), self.step(arms));
         let step = locate_for_debugger(step, generated.head);
+        let contexts = self.open_contexts();
         let hidden = self.hide_written_names(captures.is_some());
         let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
         let has_layout = quote!(#frame.has_layout(#slots););
@@ -53,6 +56,7 @@ impl Emitter<'_> {
         let closure = quote_spanned! {head=>
             #captures |#frame, #args, #state, #cx #transpose| unsafe {
                 #open
+                #contexts
                 #hidden
                 #step
                 #[doc = #STOP]
@@ -107,6 +111,20 @@ impl Emitter<'_> {
         });
         let open = quote!(let #frame = &#frame.open(); #(#arguments)* #(#locals)*);
         locate(open, self.plan.generated.head)
+    }
+
+    /// The statement that names a pointer and a slot for each context.
+    fn open_contexts(&self) -> Option<TokenStream> {
+        let Plan { storage, generated, contexts, .. } = self.plan;
+        let (lent, contexts) = generated.lent.as_ref().zip(*contexts)?;
+        let places = one_or_tuple(self.cx.contexts().map(|local| {
+            let (pointer, slot) = (storage.name(local, self.cx), storage.slot_name(local, self.cx));
+            quote!((#pointer, #slot))
+        }));
+        let method = if contexts.params().len() == 1 { quote!(whole) } else { quote!(fields) };
+        let (head, value) =
+            (locate(quote!(let #places = #lent.#method), generated.head), contexts.value_type());
+        Some(quote_spanned!(generated.head=> #head::<#value>();))
     }
 
     /// The `loop` around the `match`.
@@ -190,7 +208,10 @@ impl Emitter<'_> {
         });
         // With the user's span, a backtrace names their line.
         let [child, cx] = [&child, cx].map(|name| locate(quote!(#name), wait.span));
-        let polled = quote_spanned!(wait.span=> #child.poll(#cx));
+        let polled = match generated.lent.as_ref().map(|it| locate(quote!(#it), wait.span)) {
+            Some(lent) => quote_spanned!(wait.span=> #child.poll_with(#cx, #lent)),
+            None => quote_spanned!(wait.span=> #child.poll(#cx)),
+        };
         let (ready, next_child) = (self.cx.runtime("Ready"), self.next_child(wait));
         let leave = if generated.wrapper.is_some() { quote!(break) } else { quote!(return) };
         let pending = self.cx.runtime("Pending");

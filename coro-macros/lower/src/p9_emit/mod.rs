@@ -18,8 +18,8 @@ use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::{Form, Storage};
-use crate::p8_respell::Plan;
-use crate::protocol::protocol_type;
+use crate::p8_respell::{GeneratedNames, Plan};
+use crate::protocol::{protocol_type, wrapper_type};
 use crate::signature::Signature;
 use crate::syntax::source::locate;
 
@@ -102,14 +102,25 @@ impl Emitter<'_> {
     /// `Machine::<T, P>`.
     fn builder(&self) -> TokenStream {
         let (builder, output) = (self.cx.runtime("Machine"), &self.signature.inferred_output);
-        let protocol = protocol_type(&self.cx.options, |item| self.cx.runtime(item)).into_iter();
+        let protocol =
+            protocol_type(&self.cx.options, self.plan.contexts, |item| self.cx.runtime(item))
+                .into_iter();
         quote!(#builder::<#output #(, #protocol)*>)
     }
 
     /// The function's result.
     fn returned(&self, machine: TokenStream) -> TokenStream {
-        let generator = self.cx.options.yields.as_ref().map(|_| self.cx.runtime("Generator"));
-        generator.map_or(machine.clone(), |generator| quote!(#generator::new(#machine)))
+        let wrapper =
+            wrapper_type(&self.cx.options, self.plan.contexts).map(|it| self.cx.runtime(it));
+        wrapper.map_or(machine.clone(), |wrapper| quote!(#wrapper::new(#machine)))
+    }
+
+    /// The parameter of the step that binds `cx`, and `lent` if the function has a context.
+    fn cx_parameter(&self) -> TokenStream {
+        let GeneratedNames { cx, lent, .. } = self.plan.generated;
+        let Some(lent) = lent else { return quote!(#cx) };
+        let with_context = self.cx.runtime("WithContext");
+        quote!(&mut #with_context(ref mut #cx, #lent))
     }
 
     fn describe(&self, index: usize) -> Option<String> {

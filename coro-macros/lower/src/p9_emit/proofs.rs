@@ -7,6 +7,7 @@ use quote::{quote, quote_spanned};
 use syn::Ident;
 
 use super::Emitter;
+use crate::contexts::Contexts;
 use crate::ir::Origin;
 use crate::p1_desugar::{Desugared, ItemBlock};
 use crate::p2_resolve::Resolved;
@@ -22,7 +23,17 @@ impl Emitter<'_> {
             all => quote!(_ = (#(#all),*);),
         };
         let (names, libraries) = (self.prove_names(resolved), self.prove_libraries(&|_| true));
-        TokenStream::from_iter([ours, names, libraries, self.prove_bindings()])
+        TokenStream::from_iter([ours, names, libraries, self.prove_bindings(), self.prove_copied()])
+    }
+
+    /// A context that is not spelled as a reference was taken to be `Copy`.
+    fn prove_copied(&self) -> TokenStream {
+        let types = self.plan.contexts.into_iter().flat_map(Contexts::copied_types);
+        let proofs = types.map(|ty| {
+            let copied = self.cx.runtime("copied_context");
+            quote!(#copied::<#ty>();)
+        });
+        proofs.collect()
     }
 
     /// Repeats the proofs of names in each of `blocks`, whose items the others cannot see.

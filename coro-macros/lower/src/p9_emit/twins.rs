@@ -5,6 +5,7 @@ use quote::quote;
 use syn::{Ident, Pat, parse_quote, parse_quote_spanned};
 
 use super::{Body, Emitter, Twins};
+use crate::contexts::Contexts;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::unused_lints;
@@ -61,10 +62,16 @@ impl Emitter<'_> {
         lowered.stmts.insert(0, typed);
         lowered.stmts.push(parse_quote!(#never();));
         let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
+        let mut source =
+            quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source));
+        if let Some(contexts) = self.plan.contexts.map(Contexts::as_parameter) {
+            // A function may only pass its context on to a child, which does not name it.
+            source = quote!(let _ = |#[allow(unused_variables)] #contexts| #source);
+        }
         let statements = quote! {
             #port
             #holds
-            #machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source);
+            #source;
             #[allow(warnings, #unused, clippy::all)]
             #allow
             let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);

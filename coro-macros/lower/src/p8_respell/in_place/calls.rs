@@ -41,9 +41,15 @@ impl Speller<'_> {
             && !owner.as_ref().is_some_and(is_assigned);
         let is_asked =
             is_asked && !method.is_some_and(|it| guesses::borrows_container(it, receiver, self.cx));
-        let Some(owner) = owner.filter(|_| is_asked) else {
-            return ir::walk_expr(self, call);
-        };
+        match owner.filter(|_| is_asked) {
+            Some(owner) => self.ask_whether_consumed(call, owner),
+            None => ir::walk_expr(self, call),
+        }
+    }
+
+    /// Leaves it to rustc whether the call moves `owner`, which is its receiver.
+    fn ask_whether_consumed(&mut self, call: &mut Expr, owner: LocalId) {
+        let Some((receiver, method, args)) = ir::call_parts(call) else { return };
         if self.is_twin() && self.is_refilled(owner) {
             let mut values = args.clone();
             values.iter_mut().for_each(|arg| self.expr(arg, Access::Value));

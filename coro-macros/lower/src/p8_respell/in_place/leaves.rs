@@ -10,6 +10,7 @@
 //! | `x`, as a copy or where it may move | `x_slot.copy()` or `x_slot.take()` | `Own(x).take()` |
 //! | A temporary | `*x.put(value)` | `*after(x = value, &mut x)` |
 //! | `await_task!(f)` | `x.start(f)`, and then `x.poll(cx)` | `x = f.into_future(); x.await` |
+//! | A context | A slot over the caller's value | `x = lent_by(&mut holder)`, first and around each `.await` |
 //! | The end of its scope | `x_slot.end()` | The end of its block |
 
 use proc_macro2::{Span, TokenStream};
@@ -88,10 +89,15 @@ impl Speller<'_> {
             Leaf::AssumeInit => call("assume_init", vec![]),
             Leaf::Put(value, access) => place(call("put", vec![value]), access, at),
             Leaf::PutRef(value) => call("put_ref", vec![value]),
-            Leaf::Start { future, is_boxed: false, .. } => call("start", vec![future]),
-            Leaf::Start { future, is_boxed: true, .. } => {
-                let boxed = rt("Boxed");
-                call("start", vec![ir::call(quote!(#boxed::new), [future])])
+            Leaf::Start { mut future, is_boxed, .. } => {
+                if is_boxed {
+                    let boxed = rt("Boxed");
+                    future = ir::call(quote!(#boxed::new), [future]);
+                }
+                call(
+                    if self.plan.contexts.is_some() { "start_child" } else { "start" },
+                    vec![future],
+                )
             }
             Leaf::Iterate(iterable) => call("iterate", vec![iterable]),
             Leaf::Next => call("next", vec![]),
@@ -133,8 +139,10 @@ impl Speller<'_> {
                 ir::method_call(ir::call(rt("Own"), [room]), "put_ref", at, [value])
             }
             Leaf::Start { future, parentheses, .. } => {
+                let convert =
+                    if self.plan.contexts.is_some() { "into_child" } else { "into_future" };
                 // With the parentheses of the source twin, rustc prints an error in both only once.
-                assign(call(rt("into_future"), ir::parenthesised(future, parentheses)))
+                assign(call(rt(convert), ir::parenthesised(future, parentheses)))
             }
             Leaf::Iterate(iterable) => assign(call(rt("into_iter"), iterable)),
             Leaf::Next => call(rt("next"), ir::reference(x, true)),

@@ -70,7 +70,7 @@ pub fn respell_lowered_twin(
     cx: &mut Context,
 ) -> Block {
     let normalised = arm_order::in_order_of_arms(normalised, cx);
-    let mut block = twin::nest(&normalised, plan.storage, cx);
+    let mut block = twin::nest(&normalised, plan, cx);
     // The twin has the same code as the arms, so it would repeat their errors.
     let errors = std::mem::take(&mut cx.errors);
     let mut speller = Speller::new(Program::Twin(&normalised.points), plan, remainders, cx);
@@ -324,7 +324,9 @@ impl<'a> Speller<'a> {
                 self.leaf(child, Leaf::Start { future: operand(), is_boxed, parentheses }, at)
             }
             Node::Iterate(iter) => self.leaf(iter, Leaf::Iterate(operand()), at),
-            Node::NeverRun if self.is_twin() => self.unreached(ir::take(expr)),
+            Node::NeverRun if self.is_twin() => {
+                self.unreached(ir::call(self.cx.runtime("fn_once"), [ir::take(expr)]))
+            }
             Node::Alias => self.alias(ir::take_operands(expr)),
             Node::Resume(target) => self.resume(target),
             Node::End(locals) => self.end(&locals, at),

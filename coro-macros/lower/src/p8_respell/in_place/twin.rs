@@ -7,18 +7,24 @@
 //! | A suspension | An `.await` |
 
 use proc_macro2::Span;
-
-use syn::{Block, Expr, Lifetime, Stmt, parse_quote};
+use quote::{ToTokens, quote_spanned};
+use syn::{Block, Expr, Ident, Lifetime, Stmt, parse_quote};
 
 use super::{Plan, Program, Speller};
+use crate::contexts::{Contexts, one_or_tuple};
 use crate::ir::{self, Context, LocalId, Node, Origin, Target};
 use crate::p5_normalise::{Normalised, PointKind, Scope, ScopeKind, Sink, Step};
 use crate::p7_storage::Storage;
-use crate::syntax::source::locate;
+use crate::syntax::names::respanned;
+use crate::syntax::source::{as_written, locate};
 
-pub fn nest(normalised: &Normalised, storage: &Storage, cx: &mut Context) -> Block {
-    let mut nester =
-        Nester { points: &normalised.points, storage, cx, stmts: Vec::new(), open: Vec::new() };
+/// An error prints this name as advice.
+const CONTEXT_HOLDER: &str = "a_context_is_lent_for_one_step";
+
+pub fn nest(normalised: &Normalised, plan: &Plan<'_>, cx: &mut Context) -> Block {
+    let (points, storage, contexts) = (&normalised.points, plan.storage, plan.contexts);
+    let mut nester = Nester { points, storage, contexts, cx, stmts: Vec::new(), open: Vec::new() };
+    nester.declare_contexts();
     nester.steps(normalised.steps.clone());
     unbraced(nester.stmts)
 }
@@ -37,6 +43,7 @@ struct Open {
 struct Nester<'a> {
     points: &'a [PointKind],
     storage: &'a Storage,
+    contexts: Option<&'a Contexts>,
     cx: &'a mut Context,
     stmts: Vec<Stmt>,
     open: Vec<Open>,
@@ -189,7 +196,43 @@ impl Nester<'_> {
             Some(output) => self.cx.bind(output, resumed),
             None => ir::statement(ir::call(self.cx.runtime("drop"), [resumed])),
         };
+        // First while the child is there, since a child may not borrow the context that it is lent. Again
+        // afterwards, so that the twin does not hold a context while it waits.
+        let at = self.points[target.0].wait().map_or_else(Span::call_site, |wait| wait.span);
+        self.take_contexts(at);
         self.stmts.push(stmt);
+        self.take_contexts(at);
+    }
+
+    fn declare_contexts(&mut self) {
+        let Some(first) = self.contexts.map(|contexts| contexts.params()[0].name.span()) else {
+            return;
+        };
+        let holder = self.context_holder(first);
+        self.stmts.push(parse_quote!(let mut #holder = ();));
+        self.push_node(Node::Declare(self.cx.contexts().collect()));
+        self.take_contexts(first);
+    }
+
+    /// It has the hygiene of the function's first context. With ours, an error would not name it.
+    fn context_holder(&self, at: Span) -> Ident {
+        let first = self.cx.contexts().next().map_or(at, |first| self.cx[first].name.span());
+        Ident::new(CONTEXT_HOLDER, first.located_at(at))
+    }
+
+    /// Ends every borrow of the contexts: one of what they point at through the holder, and one of the
+    /// variables by the assignment.
+    fn take_contexts(&mut self, at: Span) {
+        let Some(value) = self.contexts.map(Contexts::value_type) else { return };
+        let names = one_or_tuple(self.cx.contexts().map(|local| {
+            let name = self.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name);
+            respanned(name, name.span().located_at(at)).into_token_stream()
+        }));
+        let (lent_by, holder) =
+            (as_written(self.cx.runtime("lent_by"), at), self.context_holder(at));
+        let taken =
+            quote_spanned!(at=> #names = #lent_by::<fn(&mut ()) -> #value, _>(&mut #holder));
+        self.stmts.push(ir::statement(Expr::Verbatim(taken)));
     }
 
     /// The scopes that end before the tail's temporaries become one block, with the user's braces.
@@ -229,13 +272,13 @@ impl Speller<'_> {
         };
         let kind = &points[target.0];
         let at = kind.wait().map_or_else(Span::mixed_site, |wait| wait.span);
-        let mut future = match *kind {
-            PointKind::Await { child, .. } if self.cx.options.debug => {
-                ir::call(self.cx.runtime("readable_child"), [self.slot(child, at), parse_quote!(0)])
-            }
-            PointKind::Await { child, .. } => self.slot(child, at),
-            _ => ir::call(locate(self.cx.runtime("yielded"), at), []),
+        let mut future = match kind.child() {
+            Some(child) => self.plan.awaitable(self.slot(child, at), at, self.cx),
+            None => ir::call(locate(self.cx.runtime("yielded"), at), []),
         };
+        if kind.child().is_some() && self.cx.options.debug {
+            future = ir::call(self.cx.runtime("readable_child"), [future, parse_quote!(0)]);
+        }
         let shown = storage.entries[cut.index_of(target)].shown.iter();
         let read = Vec::from_iter(
             shown.filter(|shown| shown.is_read).map(|shown| self.slot(shown.local, at)),
