@@ -87,8 +87,8 @@ pub use proofs::deref_chain::{
 };
 pub use proofs::names::{KeptLocal, Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
 pub use proofs::twin::{
-    Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter, next,
-    once, own, pinned,
+    Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter,
+    next, once, own, pinned,
 };
 pub use proofs::types::{DropsSilently, Movable, PlainData, drops_silently, movable, overridden};
 pub use proofs::{

@@ -180,18 +180,21 @@ impl<M> NeedsContext<M> {
     note = "call `coro_core::step_with(machine, context)`, or await it directly in a function with the same `#[context]` parameters"
 )]
 pub trait HasNoContext {
-    fn never(&self) -> !;
+    fn never() -> !;
 }
+
+/// If the bound were on [`NeedsContext`] itself, rustc would only say that it is not a future.
+pub struct Machine<M>(M);
 
 #[doc(hidden)]
 impl<M: Contextual> Future for NeedsContext<M>
 where
-    Self: HasNoContext,
+    Machine<M>: HasNoContext,
 {
     type Output = M::Output;
 
     fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<M::Output> {
-        self.never()
+        Machine::<M>::never()
     }
 }
 

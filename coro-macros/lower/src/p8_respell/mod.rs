@@ -24,7 +24,7 @@ pub use source_twin::respell_source_twin;
 pub use statement_macros::enclose_macros_that_name_slots;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
@@ -293,7 +293,7 @@ impl Plan<'_> {
     fn awaitable(&self, child: Expr, at: Span, cx: &Context) -> Expr {
         let Some(context) = self.contexts.map(Contexts::function_type) else { return child };
         let given = as_written(cx.runtime("given_context"), at);
-        ir::call(quote!(#given::<#context, _>), [child])
+        ir::call(quote_spanned!(at=> #given::<#context, _>), [child])
     }
 
     fn kind(&self, target: Target) -> &PointKind {

@@ -8,7 +8,7 @@
 
 use proc_macro2::Span;
 use quote::{ToTokens, quote_spanned};
-use syn::{Block, Expr, Ident, Lifetime, Stmt, parse_quote};
+use syn::{Block, Expr, Ident, Lifetime, Stmt, parse_quote, parse_quote_spanned};
 
 use super::{Plan, Program, Speller};
 use crate::contexts::{Contexts, one_or_tuple};
@@ -209,7 +209,7 @@ impl Nester<'_> {
             return;
         };
         let holder = self.context_holder(first);
-        self.stmts.push(parse_quote!(let mut #holder = ();));
+        self.stmts.push(parse_quote_spanned!(first=> let mut #holder = ();));
         self.push_node(Node::Declare(self.cx.contexts().collect()));
         self.take_contexts(first);
     }
