@@ -1,8 +1,6 @@
 //! A keypad lock with timers, stepped from a bare loop, in the style of Adam Dunkels' protothreads.
 //! This is a port of `code_lock.c`.
 
-use std::cell::Cell;
-
 use coro_core::protothread::UnpinProtothread;
 use coro_core::{async_fn, wait_until};
 
@@ -16,30 +14,30 @@ const SCRIPT: &str = "..2.7.1.8..........27......2818.27....27R2718.........";
 
 #[derive(Default)]
 struct Board {
-    now: Cell<u32>,
-    key: Cell<Option<char>>,
+    now: u32,
+    key: Option<char>,
 }
 
 /// What must outlive a wait is a local, which the protothread keeps.
-struct Lock<'a> {
-    thread: UnpinProtothread<'a, 32>,
+struct Lock {
+    thread: UnpinProtothread<'static, 32, (), fn(&mut Board)>,
 }
 
 fn report(board: &Board, event: &str) {
-    println!("{:2}: {event}", board.now.get());
+    println!("{:2}: {event}", board.now);
 }
 
 #[async_fn(unpin)]
-fn control(board: &Board) {
+fn control(#[context] board: &mut Board) {
     loop {
         report(board, "locked");
         board.key.take();
-        wait_until!(board.key.get().is_some());
+        wait_until!(board.key.is_some());
         let mut typed = 0;
         let mut is_right = true;
         while typed < CODE.len() {
-            let deadline = board.now.get() + KEY_TICKS;
-            wait_until!(board.key.get().is_some() || board.now.get() >= deadline);
+            let deadline = board.now + KEY_TICKS;
+            wait_until!(board.key.is_some() || board.now >= deadline);
             let Some(key) = board.key.take() else { break };
             report(board, "beep");
             is_right &= key == CODE[typed];
@@ -50,23 +48,23 @@ fn control(board: &Board) {
             continue;
         }
         report(board, if is_right { "open" } else { "wrong code" });
-        let deadline = board.now.get() + if is_right { OPEN_TICKS } else { BLOCKED_TICKS };
-        wait_until!(board.now.get() >= deadline);
+        let deadline = board.now + if is_right { OPEN_TICKS } else { BLOCKED_TICKS };
+        wait_until!(board.now >= deadline);
     }
 }
 
 fn main() {
-    let board = Board::default();
+    let mut board = Board::default();
     let mut lock = Lock { thread: UnpinProtothread::new() };
-    lock.thread.start(control(&board));
+    lock.thread.start(control());
     for input in SCRIPT.chars() {
         if input == 'R' {
             report(&board, "reset");
-            lock.thread.start(control(&board));
+            lock.thread.start(control());
         } else if input != '.' {
-            board.key.set(Some(input));
+            board.key = Some(input);
         }
-        lock.thread.step();
-        board.now.update(|now| now + 1);
+        lock.thread.step_with(&mut board);
+        board.now += 1;
     }
 }

@@ -59,6 +59,11 @@ fn code_lock_prints_what_the_c_program_does() {
 }
 
 #[test]
+fn lease_prints_what_the_c_program_does() {
+    assert_prints("lease", include_str!("../examples/lease.out"));
+}
+
+#[test]
 fn pipeline_holds_its_producer_back() {
     assert_prints("pipeline", include_str!("../examples/pipeline.out"));
 }

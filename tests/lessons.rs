@@ -37,6 +37,7 @@ fn the_c_programs_compile_cleanly_and_print_what_is_shown() {
         ("examples/lessons/answers/switch.c", "lessons/answers/switch.out"),
         ("examples/decompress.c", "decompress.out"),
         ("examples/code_lock.c", "code_lock.out"),
+        ("examples/lease.c", "lease.out"),
     ] {
         let strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"];
         output_of(Command::new("cc").args(strict).args([source, "-o"]).arg(&program));

@@ -1,6 +1,7 @@
-//! Compiles the C contender.
+//! Compiles the C contenders.
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/bin/resume/switch.c");
-    cc::Build::new().file("src/bin/resume/switch.c").compile("switch");
+    let sources = ["src/bin/resume/switch.c", "src/bin/step/protothreads.c"];
+    sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
+    cc::Build::new().files(sources).compile("contenders");
 }

@@ -254,6 +254,7 @@ cases! {
         operand_read_first
         own_method_beside_deref
         receiver_with_loud_deref
+        result_borrows_receiver
         results_are_inferred
         scrutinees
         short_circuit
@@ -269,6 +270,7 @@ cases! {
         macro_changes_local
         macro_fragments
         macro_matches_on_tokens
+        macro_names_a_field
         macro_names_module_items
         macro_redefined_in_body
         macro_sees_its_fields

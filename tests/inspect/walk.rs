@@ -196,3 +196,17 @@ fn a_deep_tree_is_printed_only_so_far() {
     let dump = dump_of(descend(150));
     assert_eq!((dump.matches("descend in").count(), dump.matches("└─ …").count()), (100, 1));
 }
+
+#[test]
+fn a_machine_that_a_task_lends_a_context_shows_where_it_waits() {
+    #[async_fn]
+    fn listen(#[context] heard: &mut u32) {
+        *heard += 1;
+        _ = await_task!(stuck("child", 0));
+    }
+
+    let (mut machine, mut heard) = (Box::pin(listen()), 0);
+    let dump = dump_of(std::future::poll_fn(move |cx| machine.as_mut().poll_with(cx, &mut heard)));
+    assert!(dump.contains("listen") && dump.contains("AwaitingStuck"), "{dump}");
+    assert!(!dump.contains("heard"), "{dump}");
+}

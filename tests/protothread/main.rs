@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod context;
 mod fit;
 mod holders;
 mod shared;

@@ -118,3 +118,16 @@ fn a_machine_that_has_panicked_is_not_saved() {
     catch_unwind(AssertUnwindSafe(|| machine.next())).unwrap_err();
     assert_eq!(snapshot::save(&machine), Err(Error::Panicked { function: "fails".into() }));
 }
+
+#[test]
+fn a_context_is_lent_again_and_is_not_saved() {
+    #[async_fn(serde)]
+    fn add(mut total: u32, #[context] more: u32) -> u32 {
+        total += more;
+        yield_now!();
+        total + more
+    }
+
+    let steps = compare(|| add(1), |machine, round| coro_core::step_with(machine, 10 << round));
+    assert_eq!(steps, [coro_core::Step::Waiting, coro_core::Step::Finished(31)]);
+}

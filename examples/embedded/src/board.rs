@@ -1,12 +1,10 @@
-//! What depends on the board: a clock that counts SysTick interrupts, and a way to stop.
+//! What depends on the board: a clock that counts SysTick interrupts.
 
 use core::cell::Cell;
-use core::panic::PanicInfo;
 
 use coro_core::embedded::{Clock, Tick};
 use cortex_m::peripheral::SYST;
 use cortex_m::peripheral::syst::SystClkSource;
-use cortex_m_semihosting::{debug, heprintln};
 use critical_section::Mutex;
 
 const CORE_HERTZ: u32 = 12_500_000;
@@ -37,17 +35,4 @@ impl Clock for SysTickClock {
     fn now(&self) -> Tick {
         critical_section::with(|locked| self.0.borrow(locked).get())
     }
-}
-
-/// Ends QEMU.
-pub fn exit(status: debug::ExitStatus) -> ! {
-    loop {
-        debug::exit(status);
-    }
-}
-
-#[panic_handler]
-fn panic(info: &PanicInfo<'_>) -> ! {
-    heprintln!("{}", info);
-    exit(debug::EXIT_FAILURE)
 }

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod board;
+mod exit;
 
 use core::time::Duration;
 
@@ -85,5 +86,5 @@ fn main() -> ! {
     TIMERS.clock().start(cortex_m::Peripherals::take().unwrap().SYST);
     scheduler.run(cortex_m::asm::wfi);
     say(format_args!("every task has ended"));
-    board::exit(debug::EXIT_SUCCESS)
+    exit::exit(debug::EXIT_SUCCESS)
 }

@@ -42,6 +42,7 @@ pub struct Target {
 }
 
 const RESUME: Program = Program { name: "resume", features: "", is_unstable: false };
+const STEP: Program = Program { name: "step", features: "", is_unstable: false };
 const ITERATE: Program = Program { name: "iterate", features: "", is_unstable: true };
 const TASKS: Program = Program { name: "tasks", features: "", is_unstable: false };
 const HEAP: Program = Program { name: "heap", features: "", is_unstable: false };
@@ -122,6 +123,21 @@ fn machines() -> Vec<Row> {
     ]
 }
 
+fn protothreads() -> Vec<Row> {
+    let row = |body, title| Row {
+        unit: Unit::Instructions,
+        rounds: 1,
+        ..Row::new(&format!("step-{body}"), title, STEP.on(body, 100_000), &["C"])
+            .target(1.5, &["C"])
+    };
+    vec![
+        row("lock", "Step the code lock with a context"),
+        row("holder", "Step that in a holder"),
+        row("packets", "Step a child that parses 4 lent bytes"),
+        row("count", "Step a loop that adds and yields"),
+    ]
+}
+
 fn generators() -> Vec<Row> {
     let row = |body, title, peers| Row {
         unit: Unit::Instructions,
@@ -183,7 +199,7 @@ pub fn all() -> Vec<Row> {
     let larger: Vec<_> = schedulers().iter().map(Row::ten_times).collect();
     let build = Row::new("build", "Cold build of the README's example", Source::ColdBuild, TOKIO);
     let build = vec![Row { rounds: 2, ..build }];
-    [machines(), generators(), schedulers(), threads_and_sockets(), larger, build]
+    [machines(), protothreads(), generators(), schedulers(), threads_and_sockets(), larger, build]
         .into_iter()
         .flatten()
         .collect()

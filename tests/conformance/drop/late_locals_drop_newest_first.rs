@@ -1,6 +1,6 @@
 //! Locals from after the last suspension drop in order, also where a kept one is given a borrow of one.
 
-use super::{async_fn};
+use super::async_fn;
 use crate::support::*;
 
 #[async_fn]

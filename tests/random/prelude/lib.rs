@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "most items are one line that logs a call")]
 
+mod contexts;
 mod drive;
 mod explore;
 mod futures;
@@ -11,6 +12,7 @@ mod proxy;
 mod values;
 mod world;
 
+pub use contexts::*;
 pub use drive::*;
 pub use explore::{Lent, explore};
 pub use futures::*;

@@ -2,7 +2,7 @@
 
 use crate::edition::Edition;
 use crate::form::Form;
-use crate::grammar::topics::Topic;
+use crate::grammar::topics::{CONTEXTS, Topic};
 use crate::ty::Ty;
 
 #[derive(Clone)]
@@ -23,6 +23,10 @@ pub struct Body {
 }
 
 impl Body {
+    pub fn has_contexts(&self) -> bool {
+        self.form != Form::Stream && self.topics.iter().any(|topic| topic.name == CONTEXTS.name)
+    }
+
     /// The attribute's arguments that take no type.
     pub fn words(&self) -> impl Iterator<Item = &'static str> {
         self.debug.then_some("debug").into_iter().chain(self.unpin.then_some("unpin"))

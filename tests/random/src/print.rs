@@ -30,12 +30,23 @@ const SHARED: &str = "\
 use coro_core::wait_until;
 use prelude::*;
 fn resume<M: Coroutine<R, Yield: Item>, R>(machine: std::pin::Pin<&mut M>, input: R) -> std::task::Poll<M::Return> {
-    match machine.resume(input) {
+    resumed(machine.resume(input))
+}
+fn resumed<T>(state: CoroutineState<impl Item, T>) -> std::task::Poll<T> {
+    match state {
         CoroutineState::Yielded(item) => yielded(item),
         CoroutineState::Complete(result) => result.into(),
     }
 }
 ";
+
+const CONTEXTS: &str = "#[context] link: &mut Link, #[context] event: Event<'_>";
+
+/// Native is passed a handle to each context, which the driver points at the new one before each step.
+fn with_explicit_contexts(source: &str) -> String {
+    let source = source.replace("fn relay(", "fn relay (").replace("relay(", "relay(link, event, ");
+    source.replace(CONTEXTS, "mut link: Current<Link>, event: Current<Event<'static>>")
+}
 
 impl Side {
     /// What a program needs at its top, for its modules to import.
@@ -48,7 +59,8 @@ impl Side {
 pub fn function(body: &Body) -> String {
     let input = body.input.iter().map(|input| format!("#[resume] {input}"));
     let parameters = body.parameters.iter().map(|parameter| parameter.declaration.clone());
-    let parameters = Vec::from_iter(parameters.chain(input)).join(", ");
+    let contexts = body.has_contexts().then(|| CONTEXTS.to_owned());
+    let parameters = Vec::from_iter(parameters.chain(input).chain(contexts)).join(", ");
     let returns = match body.returns.spelling() {
         Some(spelling) if body.returns != Ty::Unit => format!(" -> {spelling}"),
         _ => String::new(),
@@ -109,10 +121,18 @@ fn replace_awaits(mut block: String, replacement: impl Fn(&str) -> String) -> St
 
 /// The function, the items that it uses, and a `main` that runs it in every scenario.
 pub fn module(body: &Body, side: Side) -> String {
-    let arguments: Vec<_> = body.parameters.iter().map(|parameter| parameter.argument).collect();
+    let mut arguments = Vec::from_iter(body.parameters.iter().map(|parameter| parameter.argument));
+    let is_explicit = body.has_contexts() && side == Side::Native;
+    arguments.extend(is_explicit.then_some("LINK, EVENT"));
     let owner = if is_method(body) { "Host::" } else { "" };
     let call = format!("{owner}body({})", arguments.join(", "));
+    let is_lent = body.has_contexts() && side == Side::Macro;
     let step = match body.form {
+        Form::Future if is_lent => "lend(|context| machine.poll_with(cx, context))",
+        Form::Generator if is_lent => "lend(|context| resumed(machine.resume_with((), context)))",
+        Form::Coroutine if is_lent => {
+            "lend(|context| resumed(machine.resume_with(loud(120), context)))"
+        }
         Form::Future => "Future::poll(machine, cx)",
         Form::Generator if body.unpin && body.returns == Ty::Unit => {
             "next(Iterator::next(machine.get_mut()).into())"
@@ -121,6 +141,7 @@ pub fn module(body: &Body, side: Side) -> String {
         Form::Coroutine => "resume(machine, loud(120))",
         Form::Stream => "next(Stream::poll_next(machine, cx))",
     };
+    let step = if is_explicit { format!("point_at_new(|| {step})") } else { step.to_owned() };
     // The prelude has a function for each word, which makes use of what the word promises.
     let words = body.words().filter(|_| side == Side::Macro);
     let between =
@@ -129,7 +150,9 @@ pub fn module(body: &Body, side: Side) -> String {
         "{}\npub fn main() {{\n    explore(|lent| drive({call}, |machine| {between}, |machine, cx| {step}));\n}}\n",
         function(body)
     );
-    format!("// Edition: {}\n{}", body.edition, items::define(&body.topics, source))
+    let source = items::define(&body.topics, source);
+    let source = if is_explicit { with_explicit_contexts(&source) } else { source };
+    format!("// Edition: {}\n{source}", body.edition)
 }
 
 fn is_method(body: &Body) -> bool {

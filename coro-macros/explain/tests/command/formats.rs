@@ -37,10 +37,23 @@ fn self_is_called_self_and_a_temporary_says_what_it_holds() {
     let source =
         "impl S { async fn f(&mut self) { self.log.lock().push(self.id(), get().await); } }";
     let text = Folder::with(source).output("a.rs");
-    assert_has(&text, "AwaitingGet { self, lock, operand, child }");
+    assert_has(&text, "AwaitingGet { self, lock, method, operand, child }");
+    assert_has(&text, "method: `receiver_of(lock.push(..))`, evaluated already");
     assert_has(&text, "lock: `self.log.lock()`, a temporary");
     assert_has(&text, "operand: `self.id()`, evaluated already");
     assert!(!text.contains("this"), "{text}");
+}
+
+#[test]
+fn a_context_is_passed_to_each_child_and_is_never_kept() {
+    let source = "#[async_fn] fn f(n: u8, #[context] link: &mut Link, #[context] _: Event) {
+        await_task!(reply());
+        link.send(n);
+    }";
+    let text = Folder::with(source).output("a.rs");
+    assert_has(&text, "Note: Each step is lent its context anew (`&mut Link`, `Event`)");
+    assert_has(&text, "    Start { n },\n    AwaitingReply { n, child },\n");
+    assert_has(&text, "ready!(child.poll(cx, link, _));");
 }
 
 #[test]

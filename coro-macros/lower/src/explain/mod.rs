@@ -8,10 +8,12 @@ pub use stages::Stage;
 pub use why::Why;
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Meta};
 
 use crate::compile::{Compiled, compile};
+use crate::contexts::Contexts;
 use crate::ir::{Context, Node, WaitKind};
 use crate::options::{Options, generator_arguments};
 use crate::p5_normalise::PointKind;
@@ -19,7 +21,7 @@ use crate::p7_storage::Form;
 use crate::prepare::{self, Editions, Function};
 use crate::signature::Signature;
 use crate::syntax::names::Names;
-use crate::syntax::source::Source;
+use crate::syntax::source::{Source, text_of};
 use crate::syntax::tokens::last_name;
 use outline::Outliner;
 
@@ -31,7 +33,7 @@ pub struct Explanation {
     pub is_native: bool,
     /// Why its locals are in place. `None` if they are by value.
     pub in_place_because: Option<String>,
-    /// What had to be assumed.
+    /// What had to be assumed, and what the states do not show.
     pub notes: Vec<String>,
     /// In source order, from `Start`. `Finished` and `Panicked` are not listed.
     pub arms: Vec<ArmInfo>,
@@ -137,7 +139,7 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
         None => return Err(syn::Error::new(function.signature.ident.span(), "this is not async")),
     }
     function.remove_conflicts(&options).map_or(Ok(()), Err)?;
-    let notes = prepare::assume_cfg(&mut function);
+    let mut notes = prepare::assume_cfg(&mut function);
     let Some(block) = function.body.clone() else {
         return Err(syn::Error::new(function.signature.ident.span(), "this has no body"));
     };
@@ -145,6 +147,7 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
     let mut names = Names::avoiding(item);
     let signature = Signature::new(&function, &options, &mut names);
     signature.mistake(&options).map_or(Ok(()), Err)?;
+    notes.extend(signature.contexts.as_ref().map(describe_contexts));
     let (mut cx, mut stages) = (Context::new(names, options), Vec::new());
     let mut show = |after: crate::compile::After<'_>, cx: &Context| {
         stages.extend(
@@ -162,13 +165,11 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
         return Err(cx.errors.into_iter().reduce(combine).unwrap_or(unexplained));
     };
     crate::p7_storage::remove_needless_ends(&mut compiled.cut, &compiled.storage.entries, &mut cx);
-    let mut outliner = Outliner::new(&compiled, &cx);
+    let mut outliner = Outliner::new(&compiled, &signature, &cx);
     let outline = outliner.dispatch();
     let arms = describe_arms(&compiled, &outliner, &signature, &cx);
-    let expansion = function.with(
-        signature.returning_machine(false),
-        quote::ToTokens::into_token_stream(compiled.body),
-    );
+    let expansion =
+        function.with(signature.returning_machine(false), compiled.body.into_token_stream());
     stages.extend(has_stages.then(|| Stage::emitted(expansion.clone())));
     let in_place_because = match compiled.storage.form {
         Form::InPlace { reason, .. } => Some(reason),
@@ -185,6 +186,12 @@ fn explain_with(item: TokenStream, has_stages: bool) -> syn::Result<Explanation>
         expansion,
         stages,
     })
+}
+
+fn describe_contexts(contexts: &Contexts) -> String {
+    let types = contexts.params().iter().map(|param| text_of(param.ty.to_token_stream()));
+    let types = Vec::from_iter(types.map(|ty| format!("`{ty}`"))).join(", ");
+    format!("Each step is lent its context anew ({types}), so no state keeps that.")
 }
 
 fn describe_arms(

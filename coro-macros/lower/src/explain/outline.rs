@@ -13,6 +13,7 @@ use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, WaitKind, 
 use crate::p1_desugar::ITEM_BLOCK;
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
+use crate::signature::Signature;
 use crate::syntax::imports::HIDDEN_LOCAL;
 use crate::syntax::tokens::{count_word, last_name};
 
@@ -40,10 +41,12 @@ pub struct Outliner<'a> {
     /// The current arm's output or input, and what stands for it.
     resumed: Option<(LocalId, Expr)>,
     closure_depth: usize,
+    /// The names of the contexts, or `_` for one that is only passed on.
+    contexts: Vec<Expr>,
 }
 
 impl<'a> Outliner<'a> {
-    pub fn new(compiled: &'a Compiled, cx: &'a Context) -> Self {
+    pub fn new(compiled: &'a Compiled, signature: &Signature, cx: &'a Context) -> Self {
         // A state has one child at most, and an output is used up before the next.
         let is_numbered =
             |local: &LocalId| !matches!(cx[*local].origin, Origin::Child | Origin::Output);
@@ -52,7 +55,10 @@ impl<'a> Outliner<'a> {
         let targets = targets.zip(compiled.generated.variants.iter().cloned()).collect();
         let (hidden, held) = Default::default();
         let lister = Lister::new(cx, names, targets);
-        Self { compiled, cx, lister, hidden, held, resumed: None, closure_depth: 0 }
+        let contexts = Vec::from_iter(signature.context_params().iter().map(|param| {
+            if param.pattern.is_some() { parse_quote!(_) } else { ir::path(param.name.clone()) }
+        }));
+        Self { compiled, cx, lister, hidden, held, resumed: None, closure_depth: 0, contexts }
     }
 
     pub fn name(&self, local: LocalId) -> Ident {
@@ -72,7 +78,8 @@ impl<'a> Outliner<'a> {
         let mut block = ir::block(arm.stmts.clone());
         let (output, value): (_, Option<Expr>) = match &arm.kind {
             PointKind::Await { output, .. } => {
-                (*output, Some(parse_quote!(ready!(child.poll(cx)))))
+                let contexts = &self.contexts;
+                (*output, Some(parse_quote!(ready!(child.poll(cx #(, #contexts)*)))))
             }
             PointKind::Yield { output, .. } => (*output, output.map(|_| parse_quote!(cx.input()))),
             _ => (None, None),
@@ -225,6 +232,13 @@ impl Walk for Outliner<'_> {
                 proc_macro2::Span::call_site(),
                 ir::take_operands(expr),
             ),
+            (Some(Node::Receiver), _) => {
+                let mut call = ir::take_operands(expr).remove(0);
+                if let Expr::MethodCall(call) = &mut call {
+                    call.args = parse_quote!(..);
+                }
+                ir::call(quote!(receiver_of), [call])
+            }
             (Some(Node::Input), _) => parse_quote!(cx.input()),
             (Some(Node::End(locals)), _) => ir::spliced(Vec::from_iter(self.end(locals))),
             (Some(Node::Goto { target, ends }), _) => self.goto(*target, ends),

@@ -20,7 +20,7 @@ use proc_macro2::Span;
 use syn::visit::Visit;
 use syn::{Block, Expr, Ident, Stmt};
 
-use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint};
+use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint, WaitKind};
 use crate::p5_normalise::{Normalised, PointKind, Step};
 use crate::signature::Signature;
 use crate::syntax::source::ours_at;
@@ -194,9 +194,11 @@ impl Cutter<'_> {
         }
     }
 
-    /// `older_arms` is the number of arms that there were before the branch.
+    /// `older_arms` is the number of arms that there were before the branch. The arm of a `wait_until!`
+    /// does not count, since it has none of the user's code.
     fn note_branch(&mut self, older_arms: usize) {
-        if self.cut.arms.len() > older_arms {
+        let spins = |arm: &Arm| arm.kind.wait().is_some_and(|wait| wait.kind == WaitKind::Spin);
+        if !self.cut.arms[older_arms..].iter().all(spins) {
             self.overtaken = Some(PointKind::Join);
         }
     }

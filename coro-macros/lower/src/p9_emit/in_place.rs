@@ -7,8 +7,9 @@ use syn::{Block, Expr, Pat, Stmt};
 
 use super::{Body, Emitter, STOP, Twins};
 use crate::contexts::one_or_tuple;
-use crate::ir::{LocalId, Origin};
+use crate::ir::{LocalId, Node, Origin, WaitKind};
 use crate::p5_normalise::PointKind;
+use crate::p6_cut::Arm;
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::{
     GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout, unused_lints,
@@ -130,13 +131,17 @@ impl Emitter<'_> {
     /// The `loop` around the `match`.
     fn step(&mut self, arms: Vec<Block>) -> TokenStream {
         let GeneratedNames { state_type, variants, state, wrapper, head, .. } = self.plan.generated;
-        let cases = arms.into_iter().enumerate().map(|(index, Block { mut stmts, .. })| {
+        let shared = Vec::from_iter((0..arms.len()).map(|index| self.shares_arm_with(index)));
+        let own_arms = arms.into_iter().enumerate().filter(|(index, _)| shared[*index].is_none());
+        let cases = own_arms.map(|(index, Block { mut stmts, .. })| {
             let (variant, poll) = (&variants[index], self.poll_child(index, &mut stmts));
+            let sharing = variants.iter().zip(&shared).filter(|(_, with)| **with == Some(index));
+            let sharing = sharing.map(|(variant, _)| variant);
             // Otherwise LLVM may take the start for the hot arm, and copy the locals for each item.
             let cold = (index == 0 && self.cx.options.is_generator)
                 .then(|| self.cx.runtime("cold_path"))
                 .into_iter();
-            let start = locate(quote!(#state_type::#variant), *head);
+            let start = locate(quote!(#state_type::#variant #(| #state_type::#sharing)*), *head);
             quote_spanned!(*head=> #start => { #(#cold();)* #poll #(#stmts)* })
         });
         let ended = self.cx.runtime("polled_after_end");
@@ -153,6 +158,20 @@ impl Emitter<'_> {
             }
             None => step,
         }
+    }
+
+    /// The state of a `wait_until!` only jumps to the test of its condition, so it shares that arm, as
+    /// `case __LINE__:` does in C.
+    fn shares_arm_with(&self, index: usize) -> Option<usize> {
+        let cut = self.plan.cut;
+        let Arm { kind: PointKind::Yield { wait, .. }, ends, stmts, .. } = &cut.arms[index] else {
+            return None;
+        };
+        let [Stmt::Expr(only, _)] = &stmts[..] else { return None };
+        let Some(Node::Goto { target, ends: left }) = self.cx.node(only) else { return None };
+        let test = cut.index_of(*target);
+        let is_bare = ends.is_empty() && left.is_empty() && cut.arms[test].kind.is_label();
+        (wait.kind == WaitKind::Spin && is_bare).then_some(test)
     }
 
     /// A macro may use a name that is not plainly among its arguments, as `pipe!(text.trim)` does. The

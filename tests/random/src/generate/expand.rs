@@ -5,6 +5,7 @@ use std::mem;
 use super::locals::{Local, Place, Usable};
 use super::{Generator, Mistake, Target};
 use crate::body::{Node, Part, Sort};
+use crate::form::Form;
 use crate::grammar::expressions;
 use crate::grammar::statements::PAUSES;
 use crate::grammar::template::{Access, Piece};
@@ -241,6 +242,7 @@ impl Generator {
             Piece::Rare => self.allows_rare.then_some(())?,
             Piece::Since(edition) => (self.edition >= edition).then_some(())?,
             Piece::Resumes(ty) => (ty == self.form.resumes()).then_some(())?,
+            Piece::Lent => (self.form != Form::Stream && !self.is_enclosed()).then_some(())?,
             Piece::Awaits => self.form.awaits().then_some(())?,
             Piece::Returns(ty) => (ty == self.returns && !self.is_enclosed()).then_some(())?,
         }

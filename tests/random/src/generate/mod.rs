@@ -82,7 +82,7 @@ struct Generator {
     /// What is left to spend on the topics' shapes.
     allowance: u32,
     form: Form,
-    /// It refuses every borrow across a suspension, so such a body is short and has no topic.
+    /// It refuses every borrow across a suspension, so such a body is short and has few topics.
     unpin: bool,
     yields: Option<Ty>,
     returns: Ty,
@@ -109,10 +109,11 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
         6..13 => Some(Mistake::Careless),
         _ => None,
     };
-    let unpin =
-        rng.u32(..100) < 15 && forced.topic.is_none_or(|topic| topic.name == topics::PLAIN.name);
+    let unpin_topics = [&topics::PLAIN, &topics::CONTEXTS];
+    let suits_unpin = |topic: &Topic| unpin_topics.iter().any(|suited| suited.name == topic.name);
+    let unpin = rng.u32(..100) < 15 && forced.topic.is_none_or(suits_unpin);
     if unpin {
-        topics = vec![&topics::PLAIN];
+        topics = vec![unpin_topics[usize::from(rng.u32(..4) == 0)]];
     }
     let generator = Generator {
         edition: forced.edition.unwrap_or(edition),

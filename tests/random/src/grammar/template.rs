@@ -102,6 +102,8 @@ pub enum Piece {
     Resumes(Ty),
     /// `$awaits`: the template applies only in a future or a stream.
     Awaits,
+    /// `$lent`: the template names a context, so it applies in no stream, and outside closures.
+    Lent,
 }
 
 impl Piece {
@@ -132,6 +134,7 @@ impl Piece {
                 | Returns(_)
                 | Resumes(_)
                 | Awaits
+                | Lent
         )
     }
 }
@@ -199,6 +202,7 @@ fn directive(name: &str, ty: Option<Ty>, types: Types) -> Piece {
         ("pause", None) => Piece::Pause,
         ("yield", None) => Piece::Yield,
         ("awaits", None) => Piece::Awaits,
+        ("lent", None) => Piece::Lent,
         ("in", None) => Piece::In,
         ("fork", None) => Piece::Fork,
         ("or", None) => Piece::Or,

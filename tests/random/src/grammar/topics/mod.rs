@@ -6,6 +6,7 @@
 mod captures;
 mod closures;
 mod constants;
+mod contexts;
 mod derefs;
 mod guards;
 mod lookalikes;
@@ -55,6 +56,8 @@ pub const PLAIN: Topic = Topic {
     items: &[],
 };
 
+pub const CONTEXTS: Topic = contexts::TOPIC;
+
 pub const ALL: &[Topic] = &[
     PLAIN,
     captures::TOPIC,
@@ -70,6 +73,7 @@ pub const ALL: &[Topic] = &[
     scopes::TOPIC,
     unreachable::TOPIC,
     namesakes::TOPIC,
+    CONTEXTS,
 ];
 
 impl Topic {

@@ -1,0 +1,56 @@
+//! Nothing that borrows from a context outlives the step.
+
+use coro_core::{async_fn, await_task, generator, yield_now, yield_value};
+
+struct Link {
+    name: String,
+}
+
+#[async_fn]
+fn keeps_a_field(#[context] link: &mut Link) {
+    let name = &link.name;
+    yield_now!();
+    println!("{name}");
+}
+
+#[async_fn]
+fn keeps_a_slice(#[context] bytes: &[u8]) {
+    for byte in bytes {
+        yield_now!();
+        println!("{byte}");
+    }
+}
+
+#[async_fn]
+fn keeps_a_value_by_reference(#[context] event: u8) {
+    let first = &event;
+    yield_now!();
+    println!("{first}");
+}
+
+#[async_fn]
+fn lends_it_to_a_future(#[context] link: &mut Link) {
+    async fn greet(_: &str) {}
+    await_task!(greet(&link.name));
+}
+
+#[async_fn(unpin)]
+fn keeps_a_slice_by_value(#[context] bytes: &[u8]) {
+    let rest = &bytes[1..];
+    yield_now!();
+    println!("{rest:?}");
+}
+
+#[generator(yields = &'static [u8])]
+fn yields_a_slice(#[context] bytes: &[u8]) {
+    yield_value!(bytes);
+}
+
+#[async_fn]
+fn stores_a_local(#[context] rest: &mut &[u8]) {
+    let local = [1];
+    *rest = &local;
+    yield_now!();
+}
+
+fn main() {}
