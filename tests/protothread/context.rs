@@ -176,6 +176,23 @@ fn debug_shows_the_locals_and_not_the_context_and_a_clone_goes_its_own_way() {
     assert_eq!(step_with(pin!(machine), 20), Finished(23));
 }
 
+#[test]
+fn a_machine_by_value_passes_a_copy_on_to_its_child() {
+    #[async_fn(unpin)]
+    fn next(#[context] event: u8) -> u8 {
+        yield_now!();
+        event
+    }
+
+    #[async_fn(unpin)]
+    fn sum(#[context] event: u8) -> u8 {
+        event + await_task!(next())
+    }
+
+    let mut machine = pin!(sum());
+    assert_eq!([1, 20].map(|it| step_with(machine.as_mut(), it)), [Waiting, Finished(21)]);
+}
+
 #[generator(yields = u8, resumes = usize, unpin)]
 fn pick(#[resume] mut index: usize, #[context] bytes: &[u8]) -> usize {
     while index < bytes.len() {

@@ -217,9 +217,33 @@ impl<F, T> Future for GivenContext<F, T> {
 }
 
 /// How the lowered twin takes its context, first and around each suspension. `F` is
-/// `fn(&mut ()) -> &mut Link`, so whatever borrows from the context keeps `holder` borrowed.
-pub fn lent_by<'a, F: FnOnce(&'a mut ()) -> V, V>(_holder: &'a mut ()) -> V {
+/// `fn(&mut ()) -> &mut Link`.
+pub fn lent_by<'a, F, H: Lender<'a, F>>(_holder: &'a mut H) -> H::Context {
     never()
+}
+
+/// A context may be gone after the step, or may outlive the machine. So the lowered twin is checked
+/// twice, with one lender for each.
+pub trait Lender<'a, F> {
+    /// The value of the context.
+    type Context;
+}
+
+/// Whatever borrows from this context keeps the lender borrowed, and so cannot cross a suspension.
+impl<'a, F: FnOnce(&'a mut ()) -> V, V> Lender<'a, F> for () {
+    type Context = V;
+}
+
+/// This context has the lifetimes of a closure's parameter, so no borrow of a local can be stored in it.
+pub struct Lasting<V>(PhantomData<fn(V) -> V>);
+
+impl<F, V> Lender<'_, F> for Lasting<V> {
+    type Context = V;
+}
+
+/// Takes the type of that parameter.
+pub fn lasting<V>(_parameter: &V) -> Lasting<V> {
+    Lasting(PhantomData)
 }
 
 /// A context that is not written as a `&mut`.

@@ -50,7 +50,7 @@ pub use by_value::saved::{SavableStates, SavedBy};
 pub use by_value::{ByValue, Next, drop, take};
 pub use context::{
     ContextRef, CopiedContext, GivenContext, IntoChild, Lending, WithContext, copied_context,
-    given_context, into_child, lent_by,
+    given_context, into_child, lasting, lent_by,
 };
 pub use debug::{Fields, Show, ShowsState, beside, readable, readable_child};
 pub use deferred::{Stage, deferred};

@@ -23,7 +23,7 @@ type Cast<'a, T, C, P> = fn(NonNull<u8>) -> NonNull<dyn StepWith<C, P, Output = 
 /// For a function with a context, `C` is a function that takes it, such as `fn(&mut Link)`. For a
 /// generator, `P` is [`Yields`].
 ///
-/// It has to be pinned, which [`UnpinProtothread`] does not.
+/// It has to be pinned, which [`UnpinProtothread`](super::UnpinProtothread) does not.
 ///
 /// ```
 /// use std::pin::pin;

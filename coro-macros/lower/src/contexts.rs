@@ -8,16 +8,18 @@
 //!
 //! | Who checks | That |
 //! | --- | --- |
-//! | The lowered twin | Nothing borrows a context across a suspension. It takes each from a holder, again at every `.await`. |
-//! | The source twin | No context is assigned, or is given a borrow that may end before it does. It has them as the parameters of a closure. |
-//! | By value, the step | Both, since it has them as such parameters, and its state outlives them. |
+//! | The lowered twin | Nothing borrows a context across a suspension. It takes each from a lender, again at every `.await`. |
+//! | A copy of that twin | No context is given a borrow that may end before it does. Its lender has them from the parameter of a closure. |
+//! | The source twin | No context is assigned. |
+//! | By value, the step | All that, since it has them as such a parameter, and its state outlives them. |
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Pat, Type};
+use syn::{Ident, Pat, Type};
 
 use crate::guesses;
 use crate::ir::TypeHint;
+use crate::ir::pattern::for_each_binding;
 use crate::options::Options;
 use crate::signature::Param;
 use crate::syntax::tokens::{find_word, first_span};
@@ -36,6 +38,12 @@ impl Contexts {
 
     pub fn params(&self) -> &[Param] {
         &self.0
+    }
+
+    /// What the lowered twin takes them from. An error prints the name as advice, but would not if it had
+    /// our hygiene.
+    pub fn lender(&self, at: Span) -> Ident {
+        Ident::new("a_context_is_lent_for_one_step", self.0[0].name.span().located_at(at))
     }
 
     /// What a step is lent.
@@ -60,7 +68,7 @@ impl Contexts {
     pub fn reborrowed(&self) -> TokenStream {
         one_or_tuple(self.0.iter().map(|Param { name, ty, .. }| match guesses::hint_of_type(ty) {
             TypeHint::MutRef => quote!(&mut *#name),
-            _ => quote!(#name),
+            _ => quote!({ #name }),
         }))
     }
 
@@ -70,10 +78,30 @@ impl Contexts {
         types.filter(|ty| !guesses::hint_of_type(ty).is_reference())
     }
 
-    pub fn mistake(&self, options: &Options) -> Option<syn::Error> {
+    /// `others` are the function's other parameters.
+    pub fn mistake(&self, others: &[&Param], options: &Options) -> Option<syn::Error> {
+        // rustc would not see this, since the contexts leave the signature.
+        let mut names = Vec::from_iter(others.iter().map(|other| other.name.clone()));
+        for pattern in others.iter().filter_map(|other| other.pattern.as_ref()) {
+            for_each_binding(pattern, &mut |binding| names.push(binding.ident.clone()));
+        }
+        let is_taken = |it: &&Param| names.iter().any(|name| guesses::is_same_name(name, &it.name));
+        if let Some(Param { name, .. }) = self.0.iter().find(is_taken) {
+            return Some(syn::Error::new(
+                name.span(),
+                format!("two parameters are named `{name}`"),
+            ));
+        }
         let message = match () {
             () if options.is_stream() => {
                 "a stream is polled by a task, which has no context to lend; write a `#[generator]`"
+            }
+            () if options
+                .yields
+                .as_ref()
+                .is_some_and(|ty| find_word(ty.to_token_stream(), "impl").is_some()) =>
+            {
+                "a generator with a context has to name the type that it yields"
             }
             () if options.is_instrumented => {
                 "`#[instrument]` needs a future, and a function with a context is none"

@@ -154,7 +154,8 @@ impl Signature {
                     .to_owned(),
             ),
             _ => {
-                let of_contexts = self.contexts.as_ref().and_then(|it| it.mistake(options));
+                let others = Vec::from_iter(self.params.iter().chain(&self.inputs));
+                let of_contexts = self.contexts.as_ref().and_then(|it| it.mistake(&others, options));
                 return of_contexts.or_else(|| self.fingerprint.clone()?.err());
             }
         };

@@ -3,7 +3,9 @@
 #![forbid(unsafe_code)]
 #![deny(unused, nonstandard_style, unreachable_code)]
 
-use super::{async_fn, await_task, yield_now};
+#[cfg(not(feature = "await-spelling"))]
+use super::await_task;
+use super::{async_fn, yield_now};
 use crate::support::*;
 
 mod inner {

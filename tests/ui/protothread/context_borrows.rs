@@ -53,4 +53,16 @@ fn stores_a_local(#[context] rest: &mut &[u8]) {
     yield_now!();
 }
 
+enum Mode {
+    Idle(u8),
+}
+
+/// Natively this is a constant. The machine keeps it in its frame.
+#[async_fn]
+fn stores_a_constant(#[context] mode: &mut &Mode) {
+    let idle = &Mode::Idle(3);
+    *mode = idle;
+    yield_now!();
+}
+
 fn main() {}

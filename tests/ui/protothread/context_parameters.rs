@@ -31,4 +31,12 @@ fn held(#[context] sent: &mut Vec<u8>) {
     });
 }
 
+#[async_fn]
+fn twice<'a>(text: &'a str, out: &mut &'a str, #[context] out: &mut &str) {
+    *out = text;
+}
+
+#[coro_core::generator(yields = impl Copy)]
+fn opaque_item(#[context] event: u8) {}
+
 fn main() {}

@@ -5,7 +5,6 @@ use quote::quote;
 use syn::{Ident, Pat, parse_quote, parse_quote_spanned};
 
 use super::{Body, Emitter, Twins};
-use crate::contexts::Contexts;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::unused_lints;
@@ -64,14 +63,27 @@ impl Emitter<'_> {
         let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
         let mut source =
             quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source));
-        if let Some(contexts) = self.plan.contexts.map(Contexts::as_parameter) {
+        let mut lasting = None;
+        if let Some(contexts) = self.plan.contexts {
             // A function may only pass its context on to a child, which does not name it.
-            source = quote!(let _ = |#[allow(unused_variables)] #contexts| #source);
+            let (parameter, value) = (contexts.as_parameter(), contexts.value_type());
+            source = quote!(let _ = |#[allow(unused_variables)] #parameter| #source);
+            let (at, mut copy) = (contexts.params()[0].name.span(), lowered.clone());
+            let (lender, lasting_as) = (contexts.lender(at), self.cx.runtime("lasting"));
+            lowered.stmts.insert(1, parse_quote_spanned!(at=> let mut #lender = ();));
+            copy.stmts
+                .insert(1, parse_quote_spanned!(at=> let mut #lender = #lasting_as(&#lender);));
+            lasting = Some(quote! {
+                #[allow(warnings, #unused, clippy::all)]
+                #allow
+                let _ = |#lender: #value| #machine.#source_twin(#bounds async move |#lowered_params| #copy);
+            });
         }
         let statements = quote! {
             #port
             #holds
             #source;
+            #lasting
             #[allow(warnings, #unused, clippy::all)]
             #allow
             let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);

@@ -8,7 +8,7 @@
 
 use proc_macro2::Span;
 use quote::{ToTokens, quote_spanned};
-use syn::{Block, Expr, Ident, Lifetime, Stmt, parse_quote, parse_quote_spanned};
+use syn::{Block, Expr, Lifetime, Stmt, parse_quote};
 
 use super::{Plan, Program, Speller};
 use crate::contexts::{Contexts, one_or_tuple};
@@ -17,9 +17,6 @@ use crate::p5_normalise::{Normalised, PointKind, Scope, ScopeKind, Sink, Step};
 use crate::p7_storage::Storage;
 use crate::syntax::names::respanned;
 use crate::syntax::source::{as_written, locate};
-
-/// An error prints this name as advice.
-const CONTEXT_HOLDER: &str = "a_context_is_lent_for_one_step";
 
 pub fn nest(normalised: &Normalised, plan: &Plan<'_>, cx: &mut Context) -> Block {
     let (points, storage, contexts) = (&normalised.points, plan.storage, plan.contexts);
@@ -208,28 +205,20 @@ impl Nester<'_> {
         let Some(first) = self.contexts.map(|contexts| contexts.params()[0].name.span()) else {
             return;
         };
-        let holder = self.context_holder(first);
-        self.stmts.push(parse_quote_spanned!(first=> let mut #holder = ();));
         self.push_node(Node::Declare(self.cx.contexts().collect()));
         self.take_contexts(first);
     }
 
-    /// It has the hygiene of the function's first context. With ours, an error would not name it.
-    fn context_holder(&self, at: Span) -> Ident {
-        let first = self.cx.contexts().next().map_or(at, |first| self.cx[first].name.span());
-        Ident::new(CONTEXT_HOLDER, first.located_at(at))
-    }
-
-    /// Ends every borrow of the contexts: one of what they point at through the holder, and one of the
+    /// Ends every borrow of the contexts: one of what they point at through the lender, and one of the
     /// variables by the assignment.
     fn take_contexts(&mut self, at: Span) {
-        let Some(value) = self.contexts.map(Contexts::value_type) else { return };
+        let Some(contexts) = self.contexts else { return };
+        let value = contexts.value_type();
         let names = one_or_tuple(self.cx.contexts().map(|local| {
             let name = self.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name);
             respanned(name, name.span().located_at(at)).into_token_stream()
         }));
-        let (lent_by, holder) =
-            (as_written(self.cx.runtime("lent_by"), at), self.context_holder(at));
+        let (lent_by, holder) = (as_written(self.cx.runtime("lent_by"), at), contexts.lender(at));
         let taken =
             quote_spanned!(at=> #names = #lent_by::<fn(&mut ()) -> #value, _>(&mut #holder));
         self.stmts.push(ir::statement(Expr::Verbatim(taken)));
