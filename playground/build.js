@@ -50,8 +50,8 @@ function licences() {
 
 /** @type {Record<string, string>} */
 const parts = {
-  STYLE: read(PAGE, "page.css") + read(HERE, "web/playground.css"),
-  PAGE_SCRIPT: read(PAGE, "page.js"),
+  STYLE: read(PAGE, "page.css") + read(PAGE, "steps.css") + read(HERE, "web/playground.css"),
+  PAGE_SCRIPT: ["page.js", "stepper.js", "steps.js"].map((name) => read(PAGE, name)).join(""),
   SCRIPT: `${outputFiles[0].text}/* The editor is CodeMirror.\n\n${licences()}*/`,
 };
 const output = join(folder, "playground.html");

@@ -1,41 +1,54 @@
 // @ts-check
-// CodeMirror, with mistakes underlined and the chosen state's line marked.
+// CodeMirror, with mistakes underlined and lines marked.
 
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { isolateHistory } from "@codemirror/commands";
 import { rust } from "@codemirror/lang-rust";
-import { indentUnit } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { StateEffect, StateField } from "@codemirror/state";
-import { Decoration, lineNumbers } from "@codemirror/view";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, keymap, lineNumbers } from "@codemirror/view";
 import { EditorView, minimalSetup } from "codemirror";
 
 /** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
-const setChosen = StateEffect.define();
+const setMarks = StateEffect.define();
 
-const chosenLine = StateField.define({
+const lineMarks = StateField.define({
   create: () => Decoration.none,
-  update: (marks, { effects, changes }) => effects.find((effect) => effect.is(setChosen))?.value ?? marks.map(changes),
+  update: (marks, { effects, changes }) => effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(changes),
   provide: (field) => EditorView.decorations.from(field),
 });
+
+/** A `'` starts a lifetime or a label more often than a character. */
+const closedBrackets = EditorState.languageData.of(() => [{ closeBrackets: { brackets: ["(", "[", "{", '"'] } }]);
+
+/**
+ * Whether nothing of the old text is left, as after a paste over all of it.
+ * @param {import("@codemirror/view").ViewUpdate} update
+ */
+function replacesAll({ changes, startState }) {
+  let removed = 0;
+  changes.iterChangedRanges((from, to) => (removed += to - from));
+  return removed === startState.doc.length;
+}
 
 export class Editor {
   /**
    * @param {Element} parent
    * @param {string} text
-   * @param {{changed: (isTyped: boolean) => void, clicked: (line: number) => void}} on
+   * @param {{edited: () => void, replaced: () => void, moved: (isClick: boolean) => void}} on
    */
   constructor(parent, text, on) {
-    const listener = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-      /** @param {string} event */
-      const has = (event) => transactions.some((transaction) => transaction.isUserEvent(event));
-      if (docChanged) on.changed(!has("replace"));
-      else if (has("select.pointer") && state.selection.main.empty) {
-        // A view takes no change while it reports one.
-        queueMicrotask(() => on.clicked(state.doc.lineAt(state.selection.main.head).number));
-      }
+    const listener = EditorView.updateListener.of((update) => {
+      const isClick = update.transactions.some((transaction) => transaction.isUserEvent("select.pointer"));
+      if (update.docChanged) (replacesAll(update) ? on.replaced : on.edited)();
+      // A view takes no change while it reports one.
+      else if (update.selectionSet && update.state.selection.main.empty) queueMicrotask(() => on.moved(isClick));
     });
     const label = EditorView.contentAttributes.of({ "aria-label": "Your code" });
-    const looks = [lineNumbers(), EditorView.lineWrapping, rust(), indentUnit.of("    ")];
-    this.view = new EditorView({ parent, doc: text, extensions: [minimalSetup, looks, label, chosenLine, listener] });
+    const typing = [closedBrackets, closeBrackets(), keymap.of(closeBracketsKeymap), indentOnInput(), indentUnit.of("    ")];
+    const looks = [lineNumbers(), EditorView.lineWrapping, rust(), bracketMatching()];
+    this.view = new EditorView({ parent, doc: text, extensions: [typing, minimalSetup, looks, label, lineMarks, listener] });
   }
 
   get text() {
@@ -45,7 +58,13 @@ export class Editor {
   /** Undo brings the old text back. */
   set text(insert) {
     const changes = { from: 0, to: this.view.state.doc.length, insert };
-    this.view.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true, userEvent: "replace" });
+    this.view.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true, annotations: isolateHistory.of("full") });
+  }
+
+  /** `null` unless the editor has the focus. */
+  get caretLine() {
+    const { state, hasFocus } = this.view;
+    return hasFocus ? state.doc.lineAt(state.selection.main.head).number : null;
   }
 
   /** @param {import("./compiler.js").Diagnostic[]} diagnostics */
@@ -60,17 +79,23 @@ export class Editor {
     this.view.dispatch(setDiagnostics(state, marks));
   }
 
-  /** @param {number} number Any other than that of a line marks none. */
-  markLine(number) {
+  /** @param {{line: number, className: string}[]} marks They replace all earlier ones. */
+  markLines(marks) {
     const { doc } = this.view.state;
-    const starts = number >= 1 && number <= doc.lines ? [doc.line(number).from] : [];
-    const marks = Decoration.set(starts.map((start) => Decoration.line({ class: "chosen" }).range(start)));
-    this.view.dispatch({ effects: setChosen.of(marks) });
-    // Not `scrollIntoView`, which would move the page of a phone too, and never under the learner's hands.
-    const { scrollDOM: pane, hasFocus } = this.view;
-    for (const { top, bottom } of hasFocus ? [] : starts.map((start) => this.view.lineBlockAt(start))) {
-      if (top < pane.scrollTop || bottom > pane.scrollTop + pane.clientHeight) pane.scrollTop = top - pane.clientHeight / 2;
-    }
+    const inText = marks.filter(({ line }) => line >= 1 && line <= doc.lines);
+    const ranges = inText.map(({ line, className }) => Decoration.line({ class: className }).range(doc.line(line).from));
+    this.view.dispatch({ effects: setMarks.of(Decoration.set(ranges, true)) });
+  }
+
+  /**
+   * Scrolls the line into view, but never under the learner's hands.
+   * @param {number} line
+   */
+  reveal(line) {
+    const { state, hasFocus } = this.view;
+    if (hasFocus || !(line >= 1 && line <= state.doc.lines)) return;
+    const effects = EditorView.scrollIntoView(state.doc.line(line).from, { y: "nearest", yMargin: 40 });
+    this.view.dispatch({ effects });
   }
 
   /**

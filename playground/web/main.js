@@ -1,121 +1,100 @@
 // @ts-check
-// Joins the editor, the compiler and coro-explain's page, whose script has run already.
+// Joins the editor, the drafts, the compiler and coro-explain's page, whose script has run already.
 /// <reference path="../../coro-macros/explain/src/page/page.js" />
 /* `build.js` defines COMPILER, WORKER and SAMPLES. */
 
 import { startCompiler } from "./compiler.js";
+import { OpenDraft } from "./drafts.js";
 import { Editor } from "./editor.js";
-import { keep, lastTyped, textOfTab } from "./storage.js";
+import { showDrafts, showSamples, titleOf } from "./menus.js";
+import { Panes } from "./panes.js";
+
+const NOTHING_FOUND = "Write an `async fn`, an `async` block, or a function with `#[async_fn]` or `#[generator]`.";
 
 /** @type {import("../samples.js").Sample[]} */
 const samples = SAMPLES;
-const [status, shown] = [all("#status")[0], all("#articles")[0]];
-const menu = /** @type {HTMLSelectElement} */ (all("#samples")[0]);
+const notice = all("#notice")[0];
 const link = /** @type {HTMLInputElement} */ (all("#link")[0]);
 
 const compiler = startCompiler(COMPILER, WORKER);
 let isCompiling = false;
 
-const editor = new Editor(all("#editor")[0], remembered("source") ?? textOfTab() ?? lastTyped() ?? samples[0].source, {
-  changed,
-  clicked: chooseOnLine,
-});
+const draft = new OpenDraft(samples.map(({ source }) => source));
+const editor = new Editor(all("#editor")[0], draft.text, { edited, replaced, moved: (isClick) => panes.followCaret(isClick) });
+const panes = new Panes(editor);
 
-/** @param {boolean} isTyped */
-function changed(isTyped) {
+/** @param {string} text */
+const open = (text) => (editor.text = text);
+
+/** @param {(string | Node)[]} content With none, the notice goes. */
+function notify(...content) {
+  notice.replaceChildren(...content);
+  notice.hidden = content.length === 0;
+}
+
+function edited() {
+  if (draft.edit(editor.text)) notify("Another tab has changed this draft, so your version is now a draft of its own.");
+  changed();
+}
+
+function replaced() {
+  const old = { wasKept: draft.isKept, text: draft.replace(editor.text) };
+  const back = element("button", "", "Go back to it");
+  back.addEventListener("click", () => open(old.text ?? ""));
+  const where = old.wasKept ? "is put aside under Drafts" : "could not be saved, and is lost when this tab closes";
+  notify(...(old.text === null ? [] : ["Your text ", element("code", "", titleOf(old.text)), ` ${where}. `, back]));
+  panes.clear();
+  changed();
+}
+
+function changed() {
+  if (!draft.isKept && notice.hidden) notify("This browser keeps no more drafts. Copy your text before you close the tab.");
   // Where there is no storage, the address keeps the text.
-  remember("source", keep(editor.text, isTyped) ? null : editor.text);
+  remember("source", draft.isKeptInTab ? null : draft.text);
   link.hidden = true;
-  compile().catch((error) => report(`The compiler cannot run in this browser: ${error}`));
+  compile().catch((error) => panes.showFailure(`The compiler cannot run in this browser: ${error}`));
 }
 
 /** Keys that come during a run make one more run, and no queue. */
 async function compile() {
   if (isCompiling) return;
   isCompiling = true;
-  let text, answer;
+  const explain = await compiler;
+  let text, answer, older;
   do {
-    const explain = await compiler;
-    text = editor.text;
+    text = draft.text;
     answer = await explain(text);
-  } while (text !== editor.text);
+    older = !answer.articles && articles.length === 0 && draft.good ? await explain(draft.good) : null;
+  } while (text !== draft.text);
   isCompiling = false;
-  present(answer);
-}
 
-/** @param {import("./compiler.js").Answer} answer */
-function present({ articles: html, diagnostics = [], failure }) {
-  if (html) {
-    replaceArticles(html);
-  } else {
-    for (const article of articles) article.classList.add("stale");
-    editor.markLine(0);
-  }
+  const { articles: html, diagnostics = [], failure } = answer;
+  const shown = html ?? older?.articles;
+  if (shown) panes.showResult(shown);
   editor.underline(diagnostics);
   const [first] = diagnostics;
-  const nothing = html ? null : "Write an `async fn`, or a function with `#[async_fn]` or `#[generator]`.";
-  const mistake = failure ?? (first ? `Line ${first.start.line}: ${first.message}.` : nothing);
-  const isStale = articles[picker.selectedIndex]?.matches(".stale");
-  report(mistake && isStale ? `${mistake} The last good result is shown.` : mistake);
+  if (html) draft.markGood();
+  else panes.showFailure(failure ?? (first ? `Line ${first.start.line}: ${first.message}.` : NOTHING_FOUND));
 }
 
-/**
- * A function that is refused now keeps the machine that it had.
- * @param {string} html The compiler has escaped all of the source that is in it.
- */
-function replaceArticles(html) {
-  const good = new Map(all("article:not(.refused)").map((article) => [article.dataset.path, article]));
-  const scrolled = all("article:not([hidden]) .pane").map((pane) => pane.scrollTop);
-  shown.innerHTML = html;
-  for (const refused of all("article.refused")) {
-    const old = good.get(refused.dataset.path);
-    old?.classList.add("stale");
-    refused.replaceWith(old ?? refused);
-  }
-  refresh();
-  all("article:not([hidden]) .pane").forEach((pane, index) => (pane.scrollTop = scrolled[index] ?? 0));
-}
+all("#samples")[0].addEventListener("click", () => showSamples(samples, open));
+all("#drafts")[0].addEventListener("click", () => showDrafts(draft.id, open));
 
-/** @param {string | null} mistake */
-function report(mistake) {
-  const parts = (mistake ?? "No mistake found. Types and borrows are not checked.").split("`");
-  status.replaceChildren(...parts.map((part, index) => (index % 2 ? element("code", "", part) : part)));
-  status.classList.toggle("mistake", mistake !== null);
-}
-
-/**
- * Shows the function around a line, and chooses the next state on that line.
- * @param {number} line
- */
-function chooseOnLine(line) {
-  const machine = articles.findLastIndex((article) => article.querySelector(`.source [data-line="${line}"]`));
-  if (machine < 0 || articles[machine].matches(".stale")) return;
-  const here = ["state", "label"].flatMap((kind) => all(`dl.${kind}[data-line="${line}"]`, articles[machine]));
-  const next = here[(here.findIndex((facts) => facts.matches(".marked")) + 1) % here.length];
-  if (next || machine !== picker.selectedIndex) mark(machine, Number(next?.dataset.arm ?? 0));
-}
-
-document.addEventListener("choose", (event) => {
-  const isStale = articles[picker.selectedIndex].matches(".stale");
-  editor.markLine(isStale ? 0 : /** @type {CustomEvent<number>} */ (event).detail);
-});
-
-menu.append(...samples.map(({ title }, index) => new Option(title, String(index))), new Option("What you last typed", "typed"));
-menu.addEventListener("change", () => {
-  editor.text = samples[Number(menu.value)]?.source ?? lastTyped() ?? editor.text;
-  menu.value = "";
-});
-
-all("#share")[0].addEventListener("click", () => {
+all("#share")[0].addEventListener("click", async () => {
   const state = new URLSearchParams(location.hash.slice(1));
   state.set("source", editor.text);
   link.value = new URL(`#${state}`, location.href).href;
   link.hidden = false;
   link.select();
-  // Without the clipboard, the link is still there to copy by hand.
-  navigator.clipboard?.writeText(link.value).catch(() => {});
+  const isCopied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
+  const reach = location.protocol === "file:" ? " This page is a file on your disk, so the link works only on this computer." : "";
+  notify(`${isCopied ? "The link is copied." : "The browser did not let the page copy the link, so copy it by hand."}${reach}`);
 });
 
 // A link that is pasted into this tab's address bar loads no page by itself.
 addEventListener("hashchange", () => location.reload());
-changed(false);
+
+const linked = remembered("source");
+panes.clear();
+if (linked === null || linked === draft.text) changed();
+else open(linked);

@@ -1,14 +1,16 @@
-//! Finds a file's functions, wherever they are nested, and picks them by name.
+//! Finds a file's functions and `async` blocks, wherever they are nested, and picks them by name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Ident, Signature};
+use syn::{Attribute, Block, Expr, Ident, Signature};
 
-/// A free function or a method, with a body.
+use crate::mistakes::{Body, mistakes_in};
+
+/// A free function or a method, with a body. Or an `async` block or closure, which has a machine as they do.
 pub struct Function {
     pub name: String,
     pub name_span: Span,
@@ -16,8 +18,21 @@ pub struct Function {
     owners: Vec<Owner>,
     /// The first of its spellings that no other function of the file has.
     path: String,
-    /// `None` unless it is `async` or has `#[async_fn]`.
+    /// `None` unless it is `async`, has `#[async_fn]` or waits by mistake.
     pub tokens: Option<TokenStream>,
+    pub mistakes: Vec<syn::Error>,
+    /// Set for a block or a closure: the locals that may be in scope around it.
+    pub outer_locals: Option<Vec<Ident>>,
+    /// The blocks and closures that are directly inside it.
+    pub blocks: Vec<BlockLink>,
+    /// For a block or a closure, the index of what it is directly inside.
+    parent: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct BlockLink {
+    pub line: usize,
+    pub path: String,
 }
 
 /// A module, a type, a trait or another function.
@@ -46,7 +61,22 @@ impl Function {
             let [shorter @ .., by_column] = function.spellings();
             function.path = shorter.into_iter().find(|it| counts[it] == 1).unwrap_or(by_column);
         }
+        for index in 0..finder.found.len() {
+            let Function { name_span, parent, path, .. } = &finder.found[index];
+            let link = BlockLink { line: name_span.start().line, path: path.clone() };
+            if let Some(parent) = *parent {
+                finder.found[parent].blocks.push(link);
+            }
+        }
         finder.found
+    }
+
+    /// Which of `all` answer to `wanted`, or are blocks inside one that does. With `None`, all do.
+    pub fn answering<'a>(all: &'a [Self], wanted: Option<&str>) -> impl Iterator<Item = &'a Self> {
+        all.iter().filter(move |function| {
+            let mut outwards = std::iter::successors(Some(*function), |it| Some(&all[it.parent?]));
+            wanted.is_none_or(|wanted| outwards.any(|it| it.answers_to(wanted)))
+        })
     }
 
     /// Such as `module::Type::name`, or more where that would fit two functions.
@@ -117,20 +147,80 @@ struct Finder {
     found: Vec<Function>,
     /// Our attribute on the innermost `impl`, trait or module that has one.
     inherited: Option<Attribute>,
+    /// The index of the function or the block around the current code.
+    current: Option<usize>,
+    /// The names that the current function has bound, in the scopes that are open.
+    locals: Vec<Ident>,
 }
 
 impl Finder {
-    fn add(&mut self, attributes: &[Attribute], signature: &Signature, item: &dyn ToTokens) {
+    fn function(
+        &mut self,
+        attributes: &[Attribute],
+        signature: &Signature,
+        body: &Block,
+        item: &dyn ToTokens,
+    ) {
         let has_attribute = attributes.iter().any(coro_lower::is_async_fn);
         let inherited = self.inherited.as_ref().filter(|_| !has_attribute);
-        self.found.push(Function {
-            name: signature.ident.unraw().to_string(),
-            name_span: signature.ident.span(),
-            owners: self.owners.clone(),
-            path: String::new(),
-            tokens: (has_attribute || signature.asyncness.is_some())
-                .then(|| quote!(#inherited #item)),
+        let is_async = has_attribute || signature.asyncness.is_some();
+        let kind = if is_async { Body::Async } else { Body::PlainFunction };
+        let mistakes = mistakes_in(kind, &as_expr(body));
+        let tokens = (is_async || !mistakes.is_empty()).then(|| quote!(#inherited #item));
+        let function = self.named(signature.ident.unraw().to_string(), signature.ident.span());
+        let outer = std::mem::take(&mut self.locals);
+        self.inside(Owner::named(&signature.ident), |this| {
+            this.add(Function { tokens, mistakes, ..function }, |this| {
+                this.visit_signature(signature);
+                this.visit_block(body);
+            });
         });
+        self.locals = outer;
+    }
+
+    fn block(&mut self, kind: &str, start: Span, body: &Expr, whole: &Expr) {
+        let block = Function {
+            tokens: Some(whole.to_token_stream()),
+            mistakes: mistakes_in(Body::Async, body),
+            outer_locals: Some(Vec::from_iter(BTreeSet::from_iter(self.locals.iter().cloned()))),
+            parent: self.current,
+            ..self.named(format!("{{async {kind}}}"), start)
+        };
+        self.add(block, |this| visit::visit_expr(this, whole));
+    }
+
+    fn named(&self, name: String, name_span: Span) -> Function {
+        let (path, tokens, mistakes, outer_locals, blocks, parent) = Default::default();
+        let owners = self.owners.clone();
+        Function { name, name_span, owners, path, tokens, mistakes, outer_locals, blocks, parent }
+    }
+
+    fn add(&mut self, function: Function, visit: impl FnOnce(&mut Self)) {
+        let outer = self.current.replace(self.found.len());
+        self.found.push(function);
+        visit(self);
+        self.current = outer;
+    }
+
+    /// A macro's arguments may be anything, so this looks only for the words that start a block.
+    fn find_blocks_in(&mut self, tokens: TokenStream) {
+        let tokens = Vec::from_iter(tokens);
+        for (index, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(group) = token else { continue };
+            let is_word = |back: usize, word: &str| {
+                index
+                    .checked_sub(back)
+                    .is_some_and(|at| matches!(&tokens[at], TokenTree::Ident(it) if it == word))
+            };
+            let head = 1 + usize::from(is_word(1, "move"));
+            let block = (group.delimiter() == Delimiter::Brace && is_word(head, "async"))
+                .then(|| TokenStream::from_iter(tokens[index - head..=index].iter().cloned()))
+                .filter(|block| coro_lower::check_depth(block.clone()).is_ok());
+            match block.map(syn::parse2::<Expr>) {
+                Some(Ok(block)) => self.visit_expr(&block),
+                _ => self.find_blocks_in(group.stream()),
+            }
+        }
     }
 
     fn container(&mut self, owner: Owner, attributes: &[Attribute], visit: impl FnOnce(&mut Self)) {
@@ -168,21 +258,58 @@ impl Visit<'_> for Finder {
     }
 
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
-        self.add(&item.attrs, &item.sig, item);
-        self.inside(Owner::named(&item.sig.ident), |this| visit::visit_item_fn(this, item));
+        self.function(&item.attrs, &item.sig, &item.block, item);
     }
 
     fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
-        self.add(&item.attrs, &item.sig, item);
-        self.inside(Owner::named(&item.sig.ident), |this| visit::visit_impl_item_fn(this, item));
+        self.function(&item.attrs, &item.sig, &item.block, item);
     }
 
     fn visit_trait_item_fn(&mut self, item: &syn::TraitItemFn) {
-        if item.default.is_some() {
-            self.add(&item.attrs, &item.sig, item);
-        }
-        self.inside(Owner::named(&item.sig.ident), |this| visit::visit_trait_item_fn(this, item));
+        item.default.iter().for_each(|body| self.function(&item.attrs, &item.sig, body, item));
     }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        let outer = self.locals.len();
+        match expr {
+            Expr::Async(block) => {
+                self.block("block", block.async_token.span, &as_expr(&block.block), expr)
+            }
+            Expr::Closure(syn::ExprClosure { asyncness: Some(word), body, .. }) => {
+                self.block("closure", word.span, body, expr)
+            }
+            _ => visit::visit_expr(self, expr),
+        }
+        // What `if let` binds is in scope in the rest of its `if`.
+        if !matches!(expr, Expr::Binary(_) | Expr::Let(_)) {
+            self.locals.truncate(outer);
+        }
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        local.init.iter().for_each(|init| self.visit_local_init(init));
+        self.visit_pat(&local.pat);
+    }
+
+    fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+        let is_constant = binding.ident.to_string().starts_with(char::is_uppercase);
+        self.locals.extend((!is_constant).then(|| binding.ident.clone()));
+        visit::visit_pat_ident(self, binding);
+    }
+
+    fn visit_receiver(&mut self, receiver: &syn::Receiver) {
+        self.locals.push(Ident::new("self", receiver.self_token.span));
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        if !call.path.is_ident("macro_rules") && !last_name(&call.path).contains("quote") {
+            self.find_blocks_in(call.tokens.clone());
+        }
+    }
+}
+
+fn as_expr(block: &Block) -> Expr {
+    Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: block.clone() })
 }
 
 fn type_name(ty: &syn::Type) -> String {

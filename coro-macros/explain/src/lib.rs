@@ -16,11 +16,13 @@ mod find;
 mod graph;
 mod listing;
 mod machine;
+mod mistakes;
 mod page;
 mod replay;
 mod report;
 mod rustc;
 mod source;
+mod syntax_errors;
 mod text;
 
 pub use diagnostic::{Diagnostic, Position};

@@ -4,16 +4,19 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clap::ValueEnum;
-use coro_lower::{ArmInfo, ArmKind, Kept};
+use coro_lower::{ArmInfo, ArmKind, Flow, Kept, Room};
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
-use crate::find::Function;
+use crate::find::{BlockLink, Function};
 use crate::listing::{self, Listing};
 use crate::{Diagnostic, Source};
 
 const NATIVE_NOTE: &str =
     "This is a native async fn. Shown is the equivalent machine, not rustc's layout.";
+
+const BLOCK_NOTE: &str =
+    "This is the equivalent machine, not rustc's layout. What it captures is shown as arguments.";
 
 /// How to read an outline.
 pub const OUTLINE_KEY: &str = "\
@@ -55,8 +58,12 @@ pub struct Machine {
     /// A sentence on where its locals are, and why.
     pub form: String,
     pub arms: Vec<ArmInfo>,
+    pub flow: Flow,
+    /// The `async` blocks and closures inside it, whose awaits are not its own.
+    pub blocks: Vec<BlockLink>,
     pub outline: Listing,
-    pub expansion: Listing,
+    /// The macro has none for a block.
+    pub expansion: Option<Listing>,
     /// Only those that were asked for.
     pub stages: Vec<Stage>,
 }
@@ -127,9 +134,16 @@ impl Machine {
         tokens: &TokenStream,
         shown: Option<Pass>,
     ) -> syn::Result<Self> {
-        let explain =
-            if shown.is_some() { coro_lower::explain_stages } else { coro_lower::explain };
-        let explanation = explain(tokens.clone())?;
+        let combine = |mut all: syn::Error, next| {
+            all.combine(next);
+            all
+        };
+        function.mistakes.iter().cloned().reduce(combine).map_or(Ok(()), Err)?;
+        let explanation = match &function.outer_locals {
+            Some(outer) => coro_lower::explain_block(tokens.clone(), outer, shown.is_some())?,
+            None => coro_lower::explain(tokens.clone(), shown.is_some())?,
+        };
+        let is_block = function.outer_locals.is_some();
         let mut stages = Vec::new();
         for stage in explanation.stages {
             if shown.is_some_and(|p| p == Pass::All || Pass::from_str(stage.pass, false) == Ok(p)) {
@@ -137,7 +151,9 @@ impl Machine {
                 stages.push(Stage { heading, code: Listing::plain(stage.code)? });
             }
         }
-        let native_note = explanation.is_native.then(|| NATIVE_NOTE.to_owned());
+        let native_note = explanation
+            .is_native
+            .then(|| if is_block { BLOCK_NOTE } else { NATIVE_NOTE }.to_owned());
         Ok(Self {
             path: function.path(),
             file: source.path.display().to_string(),
@@ -148,7 +164,11 @@ impl Machine {
             ),
             notes: native_note.into_iter().chain(explanation.notes).collect(),
             outline: Listing::outline(&explanation.outline, &explanation.arms)?,
-            expansion: Listing::expansion(explanation.expansion, &explanation.arms)?,
+            expansion: (!is_block)
+                .then(|| Listing::expansion(explanation.expansion, &explanation.arms))
+                .transpose()?,
+            flow: explanation.flow,
+            blocks: function.blocks.clone(),
             arms: explanation.arms,
             stages,
         })
@@ -198,12 +218,35 @@ impl Excerpt {
 }
 
 pub fn why_kept(kept: &Kept) -> String {
-    let Some(value) = &kept.holds else { return kept.why.to_string() };
-    format!(
-        "`{}`, {}",
-        shortened(&one_line(&listing::formatted(value)), LONGEST_EXPRESSION),
-        kept.why
-    )
+    match (&kept.meaning, &kept.holds) {
+        (Some(meaning), _) => one_line(meaning),
+        (None, Some(value)) => format!("{}, {}", quoted(value), kept.why),
+        (None, None) => kept.why.to_string(),
+    }
+}
+
+pub fn quoted(value: &syn::Expr) -> String {
+    format!("`{}`", shortened(&one_line(&listing::formatted(value)), LONGEST_EXPRESSION))
+}
+
+pub fn why_room(room: &Room) -> &'static str {
+    match room.is_moved {
+        true => {
+            "its value is gone, but it was borrowed, so rustc keeps its bytes and counts it for `Send` until its scope ends. End that with a block."
+        }
+        false => {
+            "it is not read again, but it was borrowed, so rustc keeps its bytes until its scope ends"
+        }
+    }
+}
+
+/// What drops with the machine at this arm, in order.
+pub fn drop_order(arm: &ArmInfo) -> String {
+    let names = arm.drops.iter().map(|it| {
+        format!("{}{}", it.name, if it.is_certain { "" } else { " (if it has a value)" })
+    });
+    let names = Vec::from_iter(names).join(", then ");
+    if names.is_empty() { "nothing".to_owned() } else { names }
 }
 
 pub fn is_label(arm: &ArmInfo) -> bool {
@@ -216,6 +259,13 @@ pub fn place(line: usize, text: &str) -> String {
 }
 
 pub fn waits_on(arm: &ArmInfo) -> String {
+    if let Some(branches) = &arm.branches {
+        let futures = Vec::from_iter(branches.futures.iter().map(|future| one_line(future)));
+        return match branches.is_race {
+            true => format!("the first of {}", futures.join(" or ")),
+            false => format!("all of {}", futures.join(" and ")),
+        };
+    }
     match &arm.kind {
         ArmKind::Start => "its first poll".to_owned(),
         ArmKind::FirstResume => "its first resume".to_owned(),

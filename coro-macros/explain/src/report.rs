@@ -58,10 +58,8 @@ impl Report {
     ) -> Result<Self> {
         let functions = Function::all_in(&source.parse()?);
         let (mut machines, mut refusals) = (Vec::new(), Vec::new());
-        for function in &functions {
-            if let Some(tokens) = &function.tokens
-                && wanted.is_none_or(|wanted| function.answers_to(wanted))
-            {
+        for function in Function::answering(&functions, wanted) {
+            if let Some(tokens) = &function.tokens {
                 match Machine::new(source, function, tokens, stages) {
                     Ok(machine) => machines.push(machine),
                     Err(refusal) => refusals.push(refusal),
@@ -127,13 +125,13 @@ pub(crate) fn nothing_found(
     let paths = Vec::from_iter(explainable.map(Function::path));
     let Some(wanted) = wanted.filter(|_| !paths.is_empty()) else {
         return anyhow!(
-            "{file}: nothing to explain: no function with a body is `async`, or has `#[async_fn]` or `#[generator]`"
+            "{file}: nothing to explain: no function or block is `async`, or has `#[async_fn]` or `#[generator]`"
         );
     };
     if let Some(plain) = functions.iter().find(|function| function.answers_to(wanted)) {
         let place = source.place(plain.name_span.start());
         return anyhow!(
-            "{place}: `{wanted}` is not `async` and has no `#[async_fn]` or `#[generator]`"
+            "{place}: `{wanted}` is not `async` and has no `#[async_fn]`, `#[generator]` or `async` block"
         );
     }
     let hint = match Pass::from_str(wanted, false) {

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use proc_macro2::{LineColumn, Span, TokenStream};
 
-use crate::Diagnostic;
 use crate::depth::made_shallow;
+use crate::syntax_errors::{SyntaxError, missing_semicolon, unmatched};
+use crate::{Diagnostic, Position};
 
 const LARGEST_SOURCE_MIB: u64 = 4;
 
@@ -40,14 +41,32 @@ impl Source {
 
     pub(crate) fn parse(&self) -> Result<syn::File, Diagnostic> {
         let tokens = self.text.parse::<TokenStream>().map_err(|error| {
-            let message = "syntax error: an unmatched bracket or quote, or a stray character";
-            self.diagnostic(error.span(), error.span().start(), message.to_owned())
+            let stray = || {
+                let message = "syntax error: an unmatched quote, or a stray character";
+                self.diagnostic(error.span(), error.span().start(), message.to_owned())
+            };
+            unmatched(&self.text).map_or_else(stray, |error| self.syntax_error(error))
         })?;
         let tokens = made_shallow(tokens)
             .map_err(|error| self.diagnostic(error.span(), self.end(), error.to_string()))?;
         syn::parse2(tokens).map_err(|error| {
-            self.diagnostic(error.span(), self.end(), format!("syntax error: {error}"))
+            let next = error.span().byte_range();
+            let lacks_semicolon = error.to_string().ends_with("expected `;`") && !next.is_empty();
+            match lacks_semicolon.then(|| missing_semicolon(&self.text, next.start)).flatten() {
+                Some(error) => self.syntax_error(error),
+                None => self.diagnostic(error.span(), self.end(), format!("syntax error: {error}")),
+            }
         })
+    }
+
+    fn syntax_error(&self, SyntaxError { bytes, message }: SyntaxError) -> Diagnostic {
+        let [start, end] = [bytes.start, bytes.end].map(|offset| {
+            let before = &self.text[..offset];
+            let column = before.chars().rev().take_while(|&c| c != '\n').count();
+            Position { line: before.matches('\n').count() + 1, column }
+        });
+        let (file, message) = (self.path.display().to_string(), format!("syntax error: {message}"));
+        Diagnostic { file, start, end, message }
     }
 
     /// `fallback` serves for a span that covers no token of the file.

@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::Code;
-use crate::machine::{Machine, OUTLINE_KEY, one_line, place, waits_on, why_kept};
+use crate::machine::{
+    Machine, OUTLINE_KEY, drop_order, is_label, one_line, place, waits_on, why_kept, why_room,
+};
 
 pub struct Text<'a>(pub &'a [Machine], pub Code);
 
@@ -19,17 +21,19 @@ impl Display for Text<'_> {
             for stage in &machine.stages {
                 write!(out, "\n-- {}\n\n{}", stage.heading, stage.code.text)?;
             }
-            match self.1 {
-                Code::Outline if machine.stages.is_empty() && index + 1 == self.0.len() => {
+            match (self.1, &machine.expansion) {
+                (Code::Outline, _) if machine.stages.is_empty() && index + 1 == self.0.len() => {
                     writeln!(out, "\nFor the real expansion, add --expand.")?
                 }
-                Code::Outline => {}
-                Code::Folded => write!(
+                (Code::Outline, _) | (_, None) => {}
+                (Code::Folded, Some(expansion)) => write!(
                     out,
                     "\n-- Expansion; --expand=all unfolds it\n\n{}",
-                    machine.expansion.folded()
+                    expansion.folded()
                 )?,
-                Code::All => write!(out, "\n-- Expansion\n\n{}", machine.expansion.text)?,
+                (Code::All, Some(expansion)) => {
+                    write!(out, "\n-- Expansion\n\n{}", expansion.text)?
+                }
             }
         }
         Ok(())
@@ -41,6 +45,13 @@ fn write_heading(out: &mut Formatter, machine: &Machine) -> fmt::Result {
     writeln!(out, "{}", machine.form)?;
     for note in &machine.notes {
         writeln!(out, "Note: {note}")?;
+    }
+    for block in &machine.blocks {
+        writeln!(
+            out,
+            "Note: Line {} makes a future with a machine of its own: {}",
+            block.line, block.path
+        )?;
     }
     Ok(())
 }
@@ -56,6 +67,12 @@ fn write_states(out: &mut Formatter, machine: &Machine) -> fmt::Result {
         for (index, kept) in arm.kept.iter().enumerate() {
             let heading = if index == 0 { "keeps" } else { "" };
             writeln!(out, "    {heading:8}  {}: {}", kept.name, why_kept(kept))?;
+        }
+        for room in &arm.rooms {
+            writeln!(out, "    room for  {}: {}", room.name, why_room(room))?;
+        }
+        if !is_label(arm) {
+            writeln!(out, "    on drop   {}", drop_order(arm))?;
         }
         writeln!(out, "    goes to   {}", machine.target_names(arm))?;
     }

@@ -47,8 +47,8 @@ mod syntax;
 pub use compose::Composition;
 pub use editor::expand_for_editor;
 pub use explain::{
-    ArmInfo, ArmKind, Explanation, Kept, Stage, Why, arguments_of, explain, explain_stages,
-    is_async_fn,
+    ArmInfo, ArmKind, Branches, Choice, Dropped, Explanation, Flow, FlowLocal, Instruction, Kept,
+    Room, Stage, Why, arguments_of, explain, explain_block, is_async_fn,
 };
 pub use options::{Dependencies, generator_arguments};
 pub use prepare::{DEEPEST, check_depth, check_depth_outside_macros};

@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use coro_lower::{ArmKind, Explanation, Why, explain, explain_stages, is_async_fn};
+use coro_lower::{ArmKind, Explanation, Why, explain, is_async_fn};
 use quote::ToTokens;
 use walkdir::WalkDir;
 
 fn explained(source: &str) -> Explanation {
-    explain(source.parse().unwrap()).unwrap()
+    explain(source.parse().unwrap(), false).unwrap()
 }
 
 fn refusal(source: &str) -> String {
-    explain(source.parse().unwrap()).err().expect("a refusal").to_string()
+    explain(source.parse().unwrap(), false).err().expect("a refusal").to_string()
 }
 
 const NATIVE: &str = "async fn copy(from: Source, limit: u32) {
@@ -113,7 +113,7 @@ fn every_stage_of_every_conformance_case_can_be_printed() {
                 continue;
             }
             let place = format!("{} in {}", function.sig.ident, path.display());
-            let explanation = explain_stages(function.to_token_stream()).expect(&place);
+            let explanation = explain(function.to_token_stream(), true).expect(&place);
             assert_eq!(explanation.stages.len(), 8, "{place}");
             let outline = &explanation.outline;
             let outline = prettyplease::unparse(&syn::parse_quote!(fn outline() { #outline }));

@@ -4,10 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use html_escape::{encode_double_quoted_attribute as encode_attribute, encode_text};
 
-use super::code::{write_listing, write_source};
+use super::code::{write_link, write_listing, write_source};
 use super::diagram::Diagram;
+use super::flow::flow_of;
 use super::frame::Frames;
-use crate::machine::{Machine, OUTLINE_KEY, Refusal, is_label, waits_on, why_kept};
+use crate::machine::{
+    Machine, OUTLINE_KEY, Refusal, drop_order, is_label, waits_on, why_kept, why_room,
+};
 use crate::rustc::layout::Layout;
 
 /// The machines come first, so an article's index is that of its machine.
@@ -18,18 +21,38 @@ pub struct Articles<'a> {
     pub layouts: &'a [Layout],
 }
 
-impl Display for Articles<'_> {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.machines.iter().try_for_each(|machine| write_machine(out, machine, self.layouts))?;
+/// A replay has its own steps, so it has no Poll and Drop.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stepping {
+    ByHand,
+    ByRecording,
+}
+
+impl Articles<'_> {
+    pub(super) fn write(&self, out: &mut Formatter, stepping: Stepping) -> fmt::Result {
+        self.machines.iter().try_for_each(|it| write_machine(out, it, self.layouts, stepping))?;
         self.refusals.iter().try_for_each(|refusal| write_refusal(out, refusal, self.layouts))?;
         out.write_str(include_str!("arrowhead.html"))
     }
 }
 
-fn write_machine(out: &mut Formatter, machine: &Machine, layouts: &[Layout]) -> fmt::Result {
+impl Display for Articles<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.write(out, Stepping::ByHand)
+    }
+}
+
+fn write_machine(
+    out: &mut Formatter,
+    machine: &Machine,
+    layouts: &[Layout],
+    stepping: Stepping,
+) -> fmt::Result {
+    // A replay has only the machines that ran.
+    let blocks = if stepping == Stepping::ByHand { &machine.blocks[..] } else { &[] };
     writeln!(out, "<article hidden data-path=\"{}\">", encode_attribute(&machine.path))?;
     write_section(out, "source", &machine.file, |out| {
-        write_pane(out, "Source", |out| write_source(out, &machine.source, &machine.arms))
+        write_pane(out, "Source", |out| write_source(out, &machine.source, &machine.arms, blocks))
     })?;
     write_section(out, "diagram", "States", |out| {
         write_pane(out, "Diagram", |out| Diagram(machine).fmt(out))?;
@@ -38,7 +61,7 @@ fn write_machine(out: &mut Formatter, machine: &Machine, layouts: &[Layout]) -> 
     write_section(out, "facts", "The chosen state", |out| {
         write_pane(out, "The chosen state", |out| write_facts(out, machine))
     })?;
-    write_views(out, machine, layouts)?;
+    write_views(out, machine, layouts, stepping)?;
     writeln!(out, "</article>")
 }
 
@@ -46,7 +69,7 @@ fn write_refusal(out: &mut Formatter, refusal: &Refusal, layouts: &[Layout]) -> 
     let path = encode_attribute(&refusal.path);
     writeln!(out, "<article hidden class=\"refused\" data-path=\"{path}\">")?;
     write_section(out, "source", &refusal.file, |out| {
-        write_pane(out, "Source", |out| write_source(out, &refusal.source, &[]))
+        write_pane(out, "Source", |out| write_source(out, &refusal.source, &[], &[]))
     })?;
     write_section(out, "views", "Why it has no machine", |out| {
         write_pane(out, "Causes", |out| {
@@ -64,14 +87,32 @@ fn write_refusal(out: &mut Formatter, refusal: &Refusal, layouts: &[Layout]) -> 
 }
 
 /// One pane is shown at a time. The script makes a tab for each, by its label.
-fn write_views(out: &mut Formatter, machine: &Machine, layouts: &[Layout]) -> fmt::Result {
-    writeln!(out, "<section class=\"views\"><div class=\"tabs\"></div>")?;
+fn write_views(
+    out: &mut Formatter,
+    machine: &Machine,
+    layouts: &[Layout],
+    stepping: Stepping,
+) -> fmt::Result {
+    writeln!(out, "<section class=\"views\">")?;
+    match stepping {
+        Stepping::ByHand => out.write_str(include_str!("controls.html"))?,
+        Stepping::ByRecording => writeln!(out, "<div class=\"tabs\"></div>")?,
+    }
     let frames = Frames::of(layouts, &machine.path, &machine.source, Some(machine));
     if !frames.is_empty() {
         write_pane(out, "Bytes", |out| frames.fmt(out))?;
     }
     write_pane(out, "Outline", |out| {
         write_listing(out, &machine.outline)?;
+        for block in machine.blocks.iter().filter(|_| stepping == Stepping::ByHand) {
+            write!(
+                out,
+                "<p class=\"note\">Line {} makes a future with a machine of its own: ",
+                block.line
+            )?;
+            write_link(out, block)?;
+            writeln!(out, "</p>")?;
+        }
         let notes = [OUTLINE_KEY, &machine.form]
             .into_iter()
             .chain(machine.notes.iter().map(String::as_str));
@@ -79,7 +120,13 @@ fn write_views(out: &mut Formatter, machine: &Machine, layouts: &[Layout]) -> fm
             .into_iter()
             .try_for_each(|note| writeln!(out, "<p class=\"note\">{}</p>", with_code(note)))
     })?;
-    write_pane(out, "Expansion", |out| write_listing(out, &machine.expansion))?;
+    if let Some(expansion) = &machine.expansion {
+        write_pane(out, "Expansion", |out| write_listing(out, expansion))?;
+    }
+    if stepping == Stepping::ByHand {
+        let flow = flow_of(machine).to_string();
+        write!(out, include_str!("steps.html"), flow = encode_attribute(&flow))?;
+    }
     if !machine.stages.is_empty() {
         write_pane(out, "Passes", |out| {
             machine.stages.iter().try_for_each(|stage| {
@@ -149,6 +196,17 @@ fn write_facts(out: &mut Formatter, machine: &Machine) -> fmt::Result {
                 encode_text(&kept.name),
                 with_code(&why_kept(kept))
             )?;
+        }
+        for room in &arm.rooms {
+            let name = encode_text(&room.name);
+            writeln!(
+                out,
+                "<dt>Room for<dd><code><b>{name}</b></code>: {}",
+                with_code(why_room(room))
+            )?;
+        }
+        if !is_label(arm) {
+            writeln!(out, "<dt>On drop<dd>{}", encode_text(&drop_order(arm)))?;
         }
         writeln!(out, "<dt>Goes to<dd>{}</dl>", encode_text(&machine.target_names(arm)))?;
     }

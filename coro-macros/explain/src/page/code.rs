@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
 use coro_lower::ArmInfo;
-use html_escape::encode_text;
+use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::highlight::{Line, highlight};
+use crate::find::BlockLink;
 use crate::listing::{Listing, fold_caption};
 use crate::machine::{Excerpt, is_label};
 
@@ -26,7 +27,12 @@ pub fn write_listing(out: &mut Formatter, listing: &Listing) -> fmt::Result {
 }
 
 /// A line stands for its first suspension. If it has other arms too, each gets a button.
-pub fn write_source(out: &mut Formatter, source: &Excerpt, arms: &[ArmInfo]) -> fmt::Result {
+pub fn write_source(
+    out: &mut Formatter,
+    source: &Excerpt,
+    arms: &[ArmInfo],
+    blocks: &[BlockLink],
+) -> fmt::Result {
     let mut by_line = BTreeMap::<usize, Vec<usize>>::new();
     let (labels, states): (Vec<_>, Vec<_>) =
         (0..arms.len()).partition(|&index| is_label(&arms[index]));
@@ -46,8 +52,19 @@ pub fn write_source(out: &mut Formatter, source: &Excerpt, arms: &[ArmInfo]) -> 
             }
             writeln!(out, "</div>")?;
         }
+        for block in blocks.iter().filter(|block| block.line == number) {
+            write!(out, "<div class=\"choices\">")?;
+            write_link(out, block)?;
+            writeln!(out, "</div>")?;
+        }
     }
     Ok(())
+}
+
+/// A button that shows the machine of an `async` block.
+pub fn write_link(out: &mut Formatter, block: &BlockLink) -> fmt::Result {
+    let (attribute, text) = (encode_double_quoted_attribute(&block.path), encode_text(&block.path));
+    write!(out, "<button class=\"block\" data-block=\"{attribute}\">{text} →</button>")
 }
 
 fn open_line(out: &mut Formatter, number: usize, arm: Option<usize>, line: &Line) -> fmt::Result {

@@ -5,7 +5,7 @@
 //   unmark()             chooses no arm
 //   refresh()            takes in new articles
 //   remembered(key), remember(key, value)   state that outlives a reload, in the URL's fragment
-//   all, element, reveal, isPlain
+//   all, element, withCode, reveal, isPlain
 //
 // Each choice fires `choose` on the document, with the source line as its detail.
 "use strict";
@@ -20,6 +20,12 @@ function element(tag, className, ...content) {
   made.append(...content);
   return made;
 }
+
+/**
+ * Sets what a sentence has in backticks as code.
+ * @param {string} sentence
+ */
+const withCode = (sentence) => sentence.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
 
 /** @param {KeyboardEvent} event */
 const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
@@ -68,6 +74,9 @@ function show(machine) {
   all("#count")[0].textContent = `${machine + 1} of ${articles.length}${refused ? `, ${refused} refused` : ""}`;
   remember("function", articles[machine].dataset.path ?? null);
   showView(articles[machine]);
+  const isZoomed = remembered("zoom") !== null;
+  all(".diagram", articles[machine])[0]?.classList.toggle("zoomed", isZoomed);
+  all(".zoom", articles[machine])[0]?.setAttribute("aria-pressed", String(isZoomed));
 }
 
 /** @param {HTMLElement} article */
@@ -159,8 +168,11 @@ document.addEventListener("click", (event) => {
     showView(article);
     revealMarked(article);
   } else if (target.matches(".zoom")) {
-    target.setAttribute("aria-pressed", String(target.closest(".diagram")?.classList.toggle("zoomed")));
+    remember("zoom", remembered("zoom") === null ? "on" : null);
+    show(picker.selectedIndex);
     revealMarked(article);
+  } else if (target.matches("[data-block]")) {
+    mark(articles.findIndex(({ dataset }) => dataset.path === target.getAttribute("data-block")), 0);
   }
 });
 

@@ -1,39 +1,12 @@
 // @ts-check
-// `.ci/run page` builds the playground first, and names its file in PLAYGROUND.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { FIXTURES, ROOT, SCREENS, onUrl } from "./support.js";
-
-/** @typedef {import("./support.js").Page} Page */
-
-const FILE = process.env.PLAYGROUND ?? join(ROOT, "target/playground.html");
-const ADDRESS = pathToFileURL(FILE).href;
-const LAPTOP = SCREENS.filter(({ name }) => name === "laptop");
-const NAP = "async fn nap(é: u8) {\n    sleep(é).await;\n}\n";
-
-/** @type {(page: Page, text: string) => Promise<void>} */
-async function paste(page, text) {
-  await page.locator(".cm-content").focus();
-  await page.keyboard.press("ControlOrMeta+A");
-  await page.keyboard.insertText(text);
-}
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-const seesState = (page, name) => page.locator(`.node[aria-label="${name}"]:visible`).waitFor();
-
-/** @type {(page: Page, hasText: string | RegExp) => Promise<void>} */
-const seesStatus = (page, hasText) => page.locator("#status", { hasText }).waitFor();
-
-/** The editor draws only what is in view, so the whole text is read from the link. */
-async function textIn(/** @type {Page} */ page) {
-  await page.click("#share");
-  return new URLSearchParams(new URL(await page.inputValue("#link")).hash.slice(1)).get("source");
-}
+import { ADDRESS, FILE, LAPTOP, NAP, openFrom, paste, seesState, seesStatus, textIn } from "./playground-support.js";
+import { FIXTURES, ROOT, SCREENS, isOnScreen, onUrl } from "./support.js";
 
 test("it opens from disk with a sample, says that it runs nothing, and follows the typing", async () => {
   await onUrl("playground", ADDRESS, SCREENS, async (page) => {
@@ -47,8 +20,7 @@ test("it opens from disk with a sample, says that it runs nothing, and follows t
     assert.match(await page.locator(".views .pane:visible").innerText(), /child = wake\(\);/);
 
     await paste(page, readFileSync(join(ROOT, FIXTURES, "many.rs"), "utf8"));
-    await seesState(page, "AwaitingRecv");
-    assert.equal(await page.locator("#count").innerText(), "1 of 15, 2 refused");
+    await page.locator("#count", { hasText: "of 15, 2 refused" }).waitFor();
     await page.keyboard.press("ControlOrMeta+Home");
     for (const state of ["AwaitingRecv", "While"]) {
       await page.locator(".cm-line", { hasText: "while let" }).click({ position: { x: state.length * 9, y: 8 } });
@@ -58,20 +30,87 @@ test("it opens from disk with a sample, says that it runs nothing, and follows t
   });
 });
 
-test("a mistake is underlined where it is, and the last good result stays", async () => {
+test("a syntax error is underlined where it is, and the last good result stays, through a reload too", async () => {
   await onUrl("mistake", ADDRESS, SCREENS, async (page) => {
-    await paste(page, NAP);
-    await seesState(page, "AwaitingSleep");
     for (const [written, underlined, message] of [
       ['let 𝑥 = "🦀" +;', ";", "Line 2: syntax error: expected an expression"],
-      ['info!("{}", f().await)', "info", "may hide an .await"],
+      ["let a = 1\n    // Why.\n", "1", "Line 2: syntax error: expected ; after this"],
+      ["if ready {\n", "{", "Line 2: syntax error: this { is never closed"],
     ]) {
-      await paste(page, NAP.replace("sleep(é).await;", written));
-      await seesStatus(page, message);
-      assert.deepEqual(await page.locator(".cm-lintRange-error").allInnerTexts(), [underlined]);
-      await seesStatus(page, "The last good result is shown");
+      await paste(page, NAP);
       await seesState(page, "AwaitingSleep");
+      for (const key of ["ControlOrMeta+Home", "ArrowDown", "Home"]) await page.keyboard.press(key);
+      await page.keyboard.insertText(written);
+      for (const reload of [false, true]) {
+        if (reload) await page.reload();
+        await seesStatus(page, message);
+        assert.deepEqual(await page.locator(".cm-lintRange-error").allInnerTexts(), [underlined]);
+        await seesStatus(page, "The last good result is shown");
+        await seesState(page, "AwaitingSleep");
+      }
     }
+  });
+});
+
+test("a refused function shows why, and the status is about the function that is shown", async () => {
+  await onUrl("refused", ADDRESS, SCREENS, async (page) => {
+    await paste(page, `${NAP}async fn other() { break; }\nasync fn last() {\n    rest().await;\n}`);
+    await seesStatus(page, "No mistake found in last. other has no machine. Line 4: break is outside a loop");
+    await page.keyboard.press("ArrowUp");
+    await page.keyboard.press("Home");
+    await page.keyboard.insertText("items.map(|it| it.await);");
+    await seesStatus(page, /^last has no machine\. Line 6: .*a plain closure cannot wait/);
+    assert.equal(await page.locator(".node:visible").count(), 0);
+  });
+});
+
+test("brackets close and lines dedent as one types", async () => {
+  await onUrl("typing", ADDRESS, LAPTOP, async (page) => {
+    await paste(page, "async fn f<");
+    await page.keyboard.type("'a>(x: &'a u8) {\nif true {\ng(\"a\").await;");
+    const typed = "async fn f<'a>(x: &'a u8) {\n    if true {\n        g(\"a\").await;\n    }\n}";
+    assert.equal(await textIn(page), typed);
+    await paste(page, "fn f() {\n    g();");
+    await page.keyboard.type("\n}");
+    assert.equal(await textIn(page), "fn f() {\n    g();\n}");
+  });
+});
+
+test("the panes follow the caret, a new name and a new function, and keep their zoom", async () => {
+  await onUrl("caret", ADDRESS, SCREENS, async (page) => {
+    /** @param {string} path */
+    const seesFunction = (path) => page.locator(`article:not([hidden])[data-path="${path}"]`).waitFor({ state: "attached" });
+    await paste(page, `${NAP}fn main() {\n    spawn(async {\n        work().await;\n    });\n}\n`);
+    await page.locator(".zoom:visible").click();
+    await page.locator(".cm-content").focus();
+    await page.keyboard.type("async fn fresh() { idle().await ");
+    await seesFunction("fresh");
+    assert.equal(await page.locator(".diagram.zoomed:visible").count(), 1);
+    for (const key of ["Home", ...Array(9).fill("ArrowRight")]) await page.keyboard.press(key);
+    await page.keyboard.type("re");
+    await seesFunction("refresh");
+    for (const key of Array(3).fill("ArrowUp")) await page.keyboard.press(key);
+    await seesFunction("main::{async block}");
+    await page.locator('dl.marked[data-name="AwaitingWork"]').waitFor();
+    const marked = await page.locator(".cm-line.has-state").allInnerTexts();
+    assert.deepEqual(marked.map((line) => line.trim().slice(0, 9)), ["async fn ", "sleep(é).", "spawn(asy", "work().aw", "async fn "]);
+    await page.locator(".zoom:visible").click();
+  });
+});
+
+test("Poll and Drop mark the editor's lines, and a chosen line is in view", async () => {
+  await onUrl("stepping", ADDRESS, SCREENS, async (page) => {
+    await paste(page, `async fn long(name: Name) {\n    first().await;\n${"    work();\n".repeat(60)}    last().await;\n}`);
+    await page.keyboard.press("ControlOrMeta+Home");
+    await page.locator('.node[aria-label="AwaitingLast"]:visible').click();
+    const chosen = page.locator(".cm-line.chosen", { hasText: "last()" });
+    await chosen.waitFor();
+    assert.ok(await isOnScreen(chosen));
+    for (const name of ["Poll", "Pending"]) await page.getByRole("button", { name, exact: true }).click();
+    await page.locator(".cm-line.ran.chosen", { hasText: "first()" }).waitFor();
+    await page.getByRole("button", { name: "Drop", exact: true }).click();
+    await page.locator(".cm-line.never", { hasText: "work()" }).first().waitFor();
+    assert.deepEqual(await page.locator(".turn:last-child li").allInnerTexts(), ["child (the future of first()) drops", "name drops"]);
   });
 });
 
@@ -102,20 +141,22 @@ test("neither a crash, a deep input nor a reload costs the text", async () => {
   });
 });
 
-test("every sample is explained, and choosing one loses nothing that was typed", async () => {
+test("every sample is explained", async () => {
   await onUrl("samples", ADDRESS, LAPTOP, async (page) => {
-    const titles = await page.locator("#samples option", { hasText: "Lesson" }).allTextContents();
+    await page.click("#samples");
+    const titles = await page.locator("#menu .entry").allTextContents();
+    await page.keyboard.press("Escape");
     assert.ok(titles.length >= 8, String(titles));
     for (const title of titles) {
       await paste(page, NAP.replace("}", ""));
       await seesStatus(page, "syntax error");
-      await page.selectOption("#samples", title);
-      await seesStatus(page, "No mistake");
+      await openFrom(page, "samples", title);
+      await seesStatus(page, /^No mistake found\./);
     }
-    await page.selectOption("#samples", "What you last typed");
-    assert.equal(await textIn(page), NAP.replace("}", ""));
-    await page.selectOption("#samples", titles.find((title) => title.startsWith("Lesson 10")) ?? "");
-    await page.locator('.node[aria-label="AwaitingRead"]:visible').click();
+    await openFrom(page, "samples", "Lesson 10");
+    await page.reload();
+    await seesState(page, "AwaitingRead");
+    for (const name of ["Poll", "Ready", "false", "Pending"]) await page.getByRole("button", { name, exact: true }).click();
   });
 });
 
@@ -130,6 +171,7 @@ test("a link from a static host carries the source, and its markup stays text", 
       await paste(page, text);
       await seesState(page, "AwaitingShow");
       await page.click("#share");
+      await page.locator("#notice", { hasText: /^The link is copied\.$/ }).waitFor();
       const link = await page.inputValue("#link");
       await paste(page, NAP);
       await seesState(page, "AwaitingSleep");

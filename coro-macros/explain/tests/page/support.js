@@ -31,9 +31,9 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-/** @type {(args: string[], env?: Record<string, string>) => void} */
+/** @type {(args: string[], env?: Record<string, string>) => string} */
 export function cargoRun(args, env = {}) {
-  execFileSync("cargo", ["run", "--quiet", "--locked", ...args], { cwd: ROOT, env: { ...process.env, ...env } });
+  return execFileSync("cargo", ["run", "--quiet", "--locked", ...args], { cwd: ROOT, env: { ...process.env, ...env }, encoding: "utf8" });
 }
 
 /**
@@ -54,7 +54,9 @@ export async function onPage(name, args, drive, status = 0) {
  */
 export async function onUrl(name, url, screens, drive) {
   for (const screen of screens) {
-    const page = await browser.newPage({ viewport: { width: screen.width, height: screen.height } });
+    // A context of its own, so that a test can open a second tab.
+    const context = await browser.newContext({ viewport: { width: screen.width, height: screen.height } });
+    const page = await context.newPage();
     page.setDefaultTimeout(20_000);
     /** @type {string[]} */
     const faults = [];
@@ -72,7 +74,7 @@ export async function onUrl(name, url, screens, drive) {
     }
     assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
     assert.deepEqual(faults, []);
-    await page.close();
+    await context.close();
   }
 }
 
@@ -91,6 +93,8 @@ function layoutFaults(mayScroll) {
   /** @type {(element: Element) => number} */
   const width = (element) => element.getBoundingClientRect().width;
   const root = document.documentElement;
+  // Further down, a phone's source lies over the other panes on purpose.
+  scrollTo(0, 0);
   const faults = !mayScroll && root.scrollHeight > root.clientHeight ? ["the page scrolls"] : [];
   for (const element of [root, ...visible(".pane")]) {
     if (element.scrollWidth > element.clientWidth) faults.push(`${element.ariaLabel} is cut off`);
@@ -101,9 +105,9 @@ function layoutFaults(mayScroll) {
   for (const pane of visible(".source .pane, .views .pane")) {
     if (width(pane) < 22 * parseFloat(getComputedStyle(pane).fontSize)) faults.push(`${pane.ariaLabel} is narrow`);
   }
-  for (const boxes of [visible(".node"), visible("main section, header > *")]) {
+  for (const boxes of [visible(".node"), visible("main section, body > header > *")]) {
     for (const box of boxes) {
-      if (boxes.some((other) => other !== box && overlap(box, other))) faults.push(`${box.textContent} overlaps`);
+      if (boxes.some((other) => other !== box && overlap(box, other))) faults.push(`${box.textContent?.slice(0, 40)} overlaps`);
     }
   }
   for (const text of visible(".node text")) {
@@ -117,6 +121,13 @@ export const isRevealed = (/** @type {import("playwright-core").Locator} */ part
   part.evaluate((element) => {
     const [inner, outer] = [element, element.closest(".pane")].map((box) => box?.getBoundingClientRect() ?? new DOMRect());
     return inner.height > 0 && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+  });
+
+/** Whether it can be seen as the page is scrolled now, with nothing over it. */
+export const isOnScreen = (/** @type {import("playwright-core").Locator} */ part) =>
+  part.evaluate((element) => {
+    const { left, top, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(left + 12, top + height / 2));
   });
 
 /**

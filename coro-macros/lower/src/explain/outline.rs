@@ -6,6 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
+use super::locals::Locals;
 use super::stages::{Lister, numbered_names};
 use crate::compile::Compiled;
 use crate::compose::{self, Composition};
@@ -32,6 +33,7 @@ const CHECKS: [&str; 9] = [
 
 pub struct Outliner<'a> {
     compiled: &'a Compiled,
+    locals: &'a Locals<'a>,
     cx: &'a Context,
     lister: Lister<'a>,
     /// The locals that hold nothing but a type.
@@ -46,11 +48,22 @@ pub struct Outliner<'a> {
 }
 
 impl<'a> Outliner<'a> {
-    pub fn new(compiled: &'a Compiled, signature: &Signature, cx: &'a Context) -> Self {
+    pub fn new(
+        compiled: &'a Compiled,
+        locals: &'a Locals<'a>,
+        signature: &Signature,
+        cx: &'a Context,
+    ) -> Self {
         // A state has one child at most, and an output is used up before the next.
-        let is_numbered =
-            |local: &LocalId| !matches!(cx[*local].origin, Origin::Child | Origin::Output);
-        let names = numbered_names(compiled.storage.names.keys().copied().filter(is_numbered), cx);
+        let is_numbered = |local: &LocalId| {
+            !matches!(cx[*local].origin, Origin::Child | Origin::Output)
+                && locals.original(*local) == *local
+        };
+        let mut names =
+            numbered_names(compiled.storage.names.keys().copied().filter(is_numbered), cx);
+        for (&rebound, parameter) in &locals.built.rebound {
+            names.extend(names.get(parameter).cloned().map(|name| (rebound, name)));
+        }
         let targets = compiled.cut.arms.iter().map(|arm| arm.target);
         let targets = targets.zip(compiled.generated.variants.iter().cloned()).collect();
         let (hidden, held) = Default::default();
@@ -58,7 +71,17 @@ impl<'a> Outliner<'a> {
         let contexts = Vec::from_iter(signature.context_params().iter().map(|param| {
             if param.pattern.is_some() { parse_quote!(_) } else { ir::path(param.name.clone()) }
         }));
-        Self { compiled, cx, lister, hidden, held, resumed: None, closure_depth: 0, contexts }
+        Self {
+            compiled,
+            locals,
+            cx,
+            lister,
+            hidden,
+            held,
+            resumed: None,
+            closure_depth: 0,
+            contexts,
+        }
     }
 
     pub fn name(&self, local: LocalId) -> Ident {
@@ -114,9 +137,17 @@ impl<'a> Outliner<'a> {
     }
 
     fn end(&self, locals: &[LocalId]) -> Option<Stmt> {
-        let may_drop =
-            |local: &LocalId| !self.hidden.contains(local) && !self.cx[*local].hint.is_copy();
+        let may_drop = |local: &LocalId| {
+            !self.hidden.contains(local)
+                && !self.cx[*local].hint.is_copy()
+                && !self.is_used_up(*local)
+        };
         self.lister.ends(&Vec::from_iter(locals.iter().copied().filter(may_drop)))
+    }
+
+    /// A temporary that has a slot only in case a method borrows it, where the method's name says it does not.
+    fn is_used_up(&self, local: LocalId) -> bool {
+        self.cx[local].origin == Origin::Temporary && self.locals.is_never_kept(local)
     }
 
     fn goto(&self, target: Target, ends: &[LocalId]) -> Expr {
@@ -185,6 +216,11 @@ impl Walk for Outliner<'_> {
 
     fn expr(&mut self, expr: &mut Expr, _: Access) {
         let node = self.cx.node(expr);
+        if matches!(node, Some(Node::Temporary(ir::Temporary { local: Some(local), .. })) if self.is_used_up(*local))
+        {
+            *expr = ir::take_operands(expr).remove(0);
+            return self.expr(expr, Access::Value);
+        }
         if let (Some(Node::Temporary(ir::Temporary { local: Some(local), .. })), Some(value)) =
             (node, ir::operand_of(expr))
             && !self.held.contains_key(local)
@@ -280,6 +316,9 @@ impl Walk for Outliner<'_> {
                         continue;
                     }
                     if let [only] = bound[..] {
+                        if self.locals.original(only) != only {
+                            continue;
+                        }
                         self.note_value(only, &init.expr);
                     }
                 }
