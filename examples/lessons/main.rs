@@ -5,6 +5,7 @@
 
 mod runner {
     pub mod check;
+    pub mod lessons;
     pub mod program;
 }
 
@@ -12,11 +13,12 @@ use std::io;
 use std::process::{Command, ExitCode};
 
 use runner::check::{Verdict, check};
-use runner::program::{LESSONS, Program};
+use runner::lessons::LESSONS;
+use runner::program::Program;
 
 const USAGE: &str = "usage: cargo run --example lessons -- LESSON [answer] [check]
        cargo run --example lessons -- [answer] check
-LESSON is 1 to 11";
+LESSON is 1 to 14";
 
 /// The lower ones are those of a [`Verdict`].
 const STATUS_OF_ERROR: u8 = 3;

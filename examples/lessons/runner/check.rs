@@ -6,6 +6,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::lessons::LESSONS;
 use super::program::Program;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -50,6 +51,7 @@ pub fn check(program: &Program, scratch: &Path) -> io::Result<Verdict> {
         Some(status) if !status.success() => println!("  the program failed ({status})"),
         Some(_) => {}
     }
+    println!("  hint: {}", LESSONS[lesson - 1].hint);
     Ok(Verdict::NotSolved)
 }
 

@@ -4,20 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs, io};
 
-/// The name of each lesson's files. The first is in C.
-pub const LESSONS: [&str; 11] = [
-    "switch",
-    "by_hand",
-    "by_macro",
-    "locals",
-    "wakers",
-    "pinning",
-    "cancel",
-    "scheduler",
-    "reactor",
-    "in_place",
-    "generators",
-];
+use super::lessons::LESSONS;
 
 pub struct Program {
     pub lesson: usize,
@@ -34,7 +21,7 @@ pub struct Build {
 impl Program {
     /// What it prints once the exercise is solved.
     pub fn expected(&self) -> io::Result<String> {
-        let name = LESSONS[self.lesson - 1];
+        let name = LESSONS[self.lesson - 1].name;
         fs::read_to_string(root().join(format!("examples/lessons/answers/{name}.out")))
     }
 
@@ -49,11 +36,11 @@ impl Program {
     }
 
     fn build_c(&self, scratch: &Path) -> io::Result<(Option<PathBuf>, Output)> {
+        let name = LESSONS[0].name;
         let folder = if self.is_answer { "examples/lessons/answers" } else { "examples/lessons" };
-        let executable = scratch.join(LESSONS[0]).with_extension(env::consts::EXE_EXTENSION);
+        let executable = scratch.join(name).with_extension(env::consts::EXE_EXTENSION);
         let mut cc = Command::new(env::var_os("CC").unwrap_or("cc".into()));
-        let output =
-            compile(cc.arg(format!("{folder}/{}.c", LESSONS[0])).arg("-o").arg(&executable))?;
+        let output = compile(cc.arg(format!("{folder}/{name}.c")).arg("-o").arg(&executable))?;
         Ok((Some(executable), output))
     }
 
