@@ -1,7 +1,7 @@
 //! What a recording says of an abort and of a panic.
 
 use std::future::pending;
-use std::panic::{catch_unwind, panic_any, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, panic_any, resume_unwind};
 
 use coro_core::Scheduler;
 use serde_json::{Value, json};
@@ -33,6 +33,26 @@ fn an_abort_names_who_asked_for_it() {
 
     let dropped = record(|scheduler| drop(scheduler.spawn(pending::<()>())));
     assert_eq!((&dropped[1]["cause"], dropped[1].get("aborted")), (&json!("cancelled"), None));
+}
+
+#[test]
+fn only_a_task_that_is_dropped_with_its_scheduler_says_shutdown() {
+    let dropped = record(|scheduler| drop(scheduler.spawn(pending::<()>())));
+    assert_eq!(dropped[1]["shutdown"], true);
+
+    let aborted = record(|scheduler| scheduler.spawn(pending::<()>()).abort());
+    assert_eq!(aborted[1].get("shutdown"), None);
+
+    let unwound = record(|scheduler| {
+        scheduler.on_task_end(|_| panic!("in the hook"));
+        let root = async {
+            scheduler.spawn(async {});
+            pending::<()>().await
+        };
+        catch_unwind(AssertUnwindSafe(|| scheduler.block_on(root))).unwrap_err();
+    });
+    let finish = unwound.last().unwrap();
+    assert_eq!((&finish["cause"], finish.get("shutdown")), (&json!("cancelled"), None));
 }
 
 fn panic_of(task: impl Future<Output = ()> + 'static) -> Value {

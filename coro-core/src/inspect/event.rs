@@ -53,8 +53,10 @@ pub(crate) enum Action {
 pub(crate) enum Ending {
     Returned,
     Panicked(Panic),
-    /// Has who aborted it, unless it was dropped with its scheduler.
+    /// Has who aborted it, if anyone did.
     Cancelled(Option<Cause>),
+    /// It was dropped with its scheduler.
+    ShutDown,
 }
 
 impl Action {
@@ -74,7 +76,7 @@ impl Ending {
         match self {
             Self::Returned => "fulfilled",
             Self::Panicked(_) => "panicked",
-            Self::Cancelled(_) => "cancelled",
+            Self::Cancelled(_) | Self::ShutDown => "cancelled",
         }
     }
 }
@@ -90,7 +92,7 @@ impl fmt::Display for Ending {
                 message.as_ref().map_or(Ok(()), |message| write!(f, ": {}", OneLine(message)))
             }
             Self::Cancelled(Some(cause)) => write!(f, " {cause}"),
-            Self::Cancelled(None) | Self::Returned => Ok(()),
+            Self::Cancelled(None) | Self::ShutDown | Self::Returned => Ok(()),
         }
     }
 }

@@ -82,6 +82,7 @@ impl Serialize for Event {
                         line.serialize_entry("panic", &StoredPanic::new(panic))?
                     }
                     Ending::Cancelled(Some(cause)) => line.serialize_entry("aborted", cause)?,
+                    Ending::ShutDown => line.serialize_entry("shutdown", &true)?,
                     Ending::Cancelled(None) | Ending::Returned => {}
                 }
             }

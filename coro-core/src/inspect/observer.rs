@@ -42,6 +42,7 @@ struct Observed {
     /// The parent of its outermost machines.
     root: Arc<Node>,
     was_polled: bool,
+    is_of_block_on: bool,
     /// Set while it is ready.
     position: Option<Position>,
 }
@@ -115,6 +116,7 @@ impl Observer {
             woken_branch: Arc::default(),
             root: Arc::default(),
             was_polled: false,
+            is_of_block_on: priority.is_none(),
             position: None,
         };
         self.tasks.borrow_mut().insert(id, task);
@@ -170,7 +172,13 @@ impl Observer {
     }
 
     pub(crate) fn finished(&self, id: TaskId, ending: Ending) {
+        let is_of_block_on = self.with_task(id, |task| task.is_of_block_on);
         self.tasks.borrow_mut().remove(&id);
+        let ending = match ending {
+            // A `block_on` that unwinds drops its own future, and the scheduler lives on.
+            Ending::Cancelled(None) if !is_of_block_on => Ending::ShutDown,
+            other => other,
+        };
         self.record(id, || Action::Finish(ending));
     }
 
