@@ -15,7 +15,7 @@ const LARGEST_SOURCE_MIB: u64 = 4;
 /// The text of a Rust file.
 pub struct Source {
     pub(crate) path: PathBuf,
-    text: String,
+    pub(crate) text: String,
 }
 
 impl Source {

@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use syn::spanned::Spanned;
 
 use crate::Source;
 use crate::find::Function;
 use crate::machine::Machine;
 use crate::page::{Articles, Page};
-use recording::{Point, Recording, Shown};
+use recording::{Places, Point, Recording, Shown};
 
 /// A recorded run, with the machines of the functions that took part in it.
 pub struct Replay {
@@ -29,11 +30,11 @@ impl Replay {
     pub fn open(path: &Path, substitute: Option<&Path>) -> Result<Self> {
         let mut recording = Recording::read(path)?;
         let roots = [recording.directory.clone(), ".".into(), path.to_owned()];
-        let mut files = BTreeMap::<String, Vec<&mut Point>>::new();
-        for point in recording.points() {
-            files.entry(point.file.clone()).or_default().push(point);
-        }
-        let replaced = substitute.map(|file| replaced_by(file, files.keys())).transpose()?;
+        let files = recording.places();
+        // A panic may be raised in a library, whose source the page can do without.
+        let needed = files.iter().filter(|(_, places)| !places.points.is_empty());
+        let needed = Vec::from_iter(needed.map(|(file, _)| file.clone()));
+        let replaced = substitute.map(|file| replaced_by(file, &needed)).transpose()?;
 
         let mut replay = Self {
             title: path.display().to_string(),
@@ -42,13 +43,14 @@ impl Replay {
             inputs: [path].into_iter().chain(substitute).map(Path::to_owned).collect(),
             events: String::new(),
         };
-        let mut has_source = files.is_empty();
-        for (file, points) in files {
+        let mut has_source = needed.is_empty();
+        for (file, places) in files {
             let added = match substitute.filter(|_| replaced.as_ref() == Some(&file)) {
-                Some(substitute) => Ok(replay.add(substitute, &file, points)?),
-                None => locate(&file, &roots).and_then(|found| replay.add(&found, &file, points)),
+                Some(substitute) => Ok(replay.add(substitute, &file, places)?),
+                None => locate(&file, &roots).and_then(|found| replay.add(&found, &file, places)),
             };
             match added {
+                _ if !needed.contains(&file) => {}
                 Ok(()) => has_source = true,
                 Err(error) => replay.notices.push(format!("{error:#}")),
             }
@@ -81,8 +83,10 @@ impl Replay {
         .to_string()
     }
 
-    /// Lowers the functions that `points` name, and tells each point which arm it is.
-    fn add(&mut self, path: &Path, recorded: &str, points: Vec<&mut Point>) -> Result<()> {
+    /// Lowers the functions that `places` are in, and tells each place where the page has it.
+    fn add(&mut self, path: &Path, recorded: &str, places: Places) -> Result<()> {
+        let Places { points, panics } = places;
+        let first_machine = self.machines.len();
         self.inputs.push(path.to_owned());
         let mut source = Source::read(path)?;
         let functions = Function::all_in(&source.parse()?);
@@ -124,8 +128,38 @@ impl Replay {
                 "{recorded} no longer matches the recording: `{function}` has no state {state} at \
                  line {line}. Steps that do not match mark nothing; record the run again."
             ));
+            // The lines have moved, so a panic's would now be some other code.
+            return Ok(());
+        }
+        for panic in panics {
+            let Some(line) = panic.line else { continue };
+            let code = line.checked_sub(1).and_then(|index| source.text.lines().nth(index));
+            panic.code = code.map(|code| code.trim().to_owned());
+            panic.machine = self.machine_around(line, &source, &functions, first_machine);
         }
         Ok(())
+    }
+
+    /// The machines of `source` begin at `first_machine`. A function that panicked before it ever
+    /// suspended is named by no point, and so joins them here.
+    fn machine_around(
+        &mut self,
+        line: usize,
+        source: &Source,
+        functions: &[Function],
+        first_machine: usize,
+    ) -> Option<usize> {
+        // A nested function comes after the one around it.
+        let (function, tokens) = functions.iter().rev().find_map(|function| {
+            let tokens = function.tokens.as_ref()?;
+            let lines = function.name_span.start().line..=tokens.span().end().line;
+            lines.contains(&line).then_some((function, tokens))
+        })?;
+        let mut lowered = first_machine..self.machines.len();
+        lowered.find(|&index| self.machines[index].path == function.path()).or_else(|| {
+            self.machines.push(Machine::new(source, function, tokens, None).ok()?);
+            Some(self.machines.len() - 1)
+        })
     }
 }
 
@@ -144,11 +178,7 @@ fn locate(file: &str, roots: &[PathBuf]) -> Result<PathBuf> {
 }
 
 /// The recorded file whose path ends most like that of `substitute`.
-fn replaced_by<'a>(
-    substitute: &Path,
-    recorded: impl Iterator<Item = &'a String>,
-) -> Result<String> {
-    let recorded = Vec::from_iter(recorded.map(String::as_str));
+fn replaced_by(substitute: &Path, recorded: &[String]) -> Result<String> {
     let likeness = |file: &str| {
         let pairs = file.rsplit(['/', '\\']).zip(substitute.iter().rev());
         pairs.take_while(|(recorded, given)| given == recorded).count()

@@ -3,6 +3,7 @@
 //! These types are not `coro-core`'s, whose `inspect` feature would then be on for every program
 //! that is built together with this one.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -51,6 +52,7 @@ pub enum Event {
         #[serde(default)]
         frames: Vec<Frame>,
         joins: Option<Joins>,
+        branches: Option<Branches>,
     },
     Resume {
         #[serde(flatten)]
@@ -63,18 +65,24 @@ pub enum Event {
         #[serde(default)]
         frames: Vec<Frame>,
         joins: Option<Joins>,
+        branches: Option<Branches>,
     },
     Wake {
         #[serde(flatten)]
         moment: Moment,
         cause: Option<String>,
         by: Option<u64>,
+        branch: Option<Branch>,
+        abort: Option<bool>,
     },
     Finish {
         #[serde(flatten)]
         moment: Moment,
         status: String,
         cause: Option<String>,
+        panic: Option<Panic>,
+        aborted: Option<Origin>,
+        shutdown: Option<bool>,
     },
     Limit,
 }
@@ -116,6 +124,53 @@ pub struct Frame {
     #[serde(default)]
     children: Vec<Frame>,
     joins: Option<Joins>,
+    branches: Option<Branches>,
+    branch: Option<u64>,
+}
+
+/// The futures that a combinator such as `select!` still waits for.
+#[derive(Deserialize, Serialize)]
+pub struct Branches {
+    of: String,
+    listed: Vec<Branch>,
+    #[serde(default)]
+    more: u64,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Branch {
+    id: u64,
+    source: Option<String>,
+    awaits: String,
+    joins: Option<Joins>,
+    branches: Option<Branches>,
+}
+
+/// Who asked for an abort.
+#[derive(Deserialize, Serialize)]
+pub struct Origin {
+    cause: String,
+    by: Option<u64>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Panic {
+    message: Option<String>,
+    file: Option<String>,
+    pub line: Option<usize>,
+    /// The text of that line, once the source has been read.
+    #[serde(skip_deserializing)]
+    pub code: Option<String>,
+    /// The page's machine whose source has that line.
+    #[serde(skip_deserializing)]
+    pub machine: Option<usize>,
+}
+
+/// What a recording names in one file.
+#[derive(Default)]
+pub struct Places<'a> {
+    pub points: Vec<&'a mut Point>,
+    pub panics: Vec<&'a mut Panic>,
 }
 
 /// The tasks whose handles are awaited.
@@ -165,8 +220,9 @@ impl Recording {
         Ok(Self { directory, events, notice })
     }
 
-    /// Every place that an event names.
-    pub fn points(&mut self) -> Vec<&mut Point> {
+    /// Every place that an event names, by its file.
+    pub fn places(&mut self) -> BTreeMap<String, Places<'_>> {
+        let mut files = BTreeMap::<String, Places>::new();
         let mut points = Vec::new();
         for event in &mut self.events {
             match event {
@@ -176,10 +232,18 @@ impl Recording {
                 }
                 Event::Resume { at, .. } => points.extend(at),
                 Event::Suspend { frames, .. } => collect_points(frames, &mut points),
+                Event::Finish { panic: Some(panic), .. } => {
+                    if let Some(file) = panic.file.clone() {
+                        files.entry(file).or_default().panics.push(panic);
+                    }
+                }
                 _ => {}
             }
         }
-        points
+        for point in points {
+            files.entry(point.file.clone()).or_default().points.push(point);
+        }
+        files
     }
 }
 

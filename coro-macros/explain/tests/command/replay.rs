@@ -34,6 +34,42 @@ fn a_task_that_was_never_polled_has_its_function_on_the_page() {
     assert!(!page.contains("<img"));
 }
 
+/// The stored run, and then a panic at `file` and `line`.
+fn folder_with_panic(file: &str, line: usize) -> Folder {
+    let panic = serde_json::json!({"message": "no", "file": file, "line": line});
+    let finish = r#""event":"finish","task":3,"ready":[],"status":"rejected","cause":"panicked""#;
+    folder_with(&format!("{RECORDING}{{{finish},\"panic\":{panic}}}\n"))
+}
+
+#[test]
+fn a_panic_is_placed_in_the_innermost_async_function_around_its_line() {
+    let page = folder_with_panic("version_1.rs", 8).output("--replay run.jsonl");
+    assert_has(&page, r#""line":8,"code":"text.len()","machine":0"#);
+
+    let folder = folder_with_panic("other.rs", 3);
+    folder.write("other.rs", "async fn outer() {\nasync fn inner() {\n    todo!()\n}\n}");
+    let page = folder.output("--replay run.jsonl");
+    assert_has(&page, r#""code":"todo!()","machine":0"#);
+    assert_has(&page, r#"data-path="outer::inner""#);
+}
+
+#[test]
+fn a_panic_whose_source_is_not_at_hand_needs_no_warning() {
+    for (file, line) in [("library/core/src/option.rs", 8), ("run.jsonl", 1), ("version_1.rs", 0)] {
+        for arguments in ["--replay run.jsonl", "--replay run.jsonl a.rs"] {
+            let page = folder_with_panic(file, line).output(arguments);
+            assert_has(&page, r#""code":null,"machine":null"#);
+        }
+    }
+}
+
+#[test]
+fn a_panic_is_not_placed_in_a_source_that_has_changed() {
+    let folder = folder_with_panic("version_1.rs", 8);
+    folder.write("version_1.rs", format!("\n{SOURCE}"));
+    assert_has(&folder.run("--replay run.jsonl").stdout, r#""code":null,"machine":null"#);
+}
+
 #[test]
 fn a_bom_crlf_and_blank_lines_change_nothing() {
     let saved = format!("\u{feff}{}", RECORDING.replace('\n', "\r\n\r\n"));
