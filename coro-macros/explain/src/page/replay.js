@@ -10,51 +10,117 @@ const steps = JSON.parse(all("#events")[0].textContent ?? "");
 const timeline = new Timeline(steps);
 const slider = /** @type {HTMLInputElement} */ (all("#position")[0]);
 
+const noFunction = element("p", "no-function");
+all("main")[0].append(noFunction);
+
 /**
- * A frame, its locals and what it awaits. Its button marks its state.
- * @type {(task: Task, frame: Frame) => HTMLElement}
+ * Shows a function with no state chosen. Without one it shows none, or the last step's would stay.
+ * @type {(machine: number | undefined) => void}
  */
-function frameView(task, frame) {
+function showUnmarked(machine) {
+  if (machine === undefined) {
+    for (const article of articles) article.hidden = true;
+    picker.selectedIndex = -1;
+    all("#count")[0].textContent = "";
+    remember("function", null);
+  } else {
+    mark(machine, 0);
+  }
+  unmark();
+  remember("state", null);
+}
+
+/** @type {(frame: Frame) => HTMLElement} */
+function frameButton(frame) {
   const button = element("button", "", `${frame.function}: ${frame.state}, line ${frame.line}`);
   button.addEventListener("click", () => {
     for (const other of all("#frames .marked")) other.classList.remove("marked");
     button.classList.add("marked");
     if (frame.shown) mark(frame.shown.machine, frame.shown.arm);
-    else unmark();
+    else showUnmarked(undefined);
   });
-  const locals = (frame.locals ?? []).map(({ name, type, value }) =>
-    element("div", "local", element("b", "", name), value === null ? `: ${type}` : ` = ${value}`),
-  );
-  const leaf = describeLeaf(task, frame);
-  const children = (frame.children ?? []).map((child) => frameView(task, child));
-  return element("div", "frame", button, leaf ? ` awaits ${leaf}` : "", ...locals, ...children);
+  return button;
 }
 
 /**
- * Shows a task's await tree, and marks its innermost frame.
+ * A node of an await tree: a frame with its locals, or a branch, and then what it awaits.
+ * @type {(task: Task, wait: Wait, focus?: Frame, woken?: Wait) => HTMLElement}
+ */
+function waitView(task, wait, focus, woken) {
+  const { frame, branch, branches } = wait;
+  const head = element("div", "head");
+  if (frame) head.append(frameButton(frame));
+  if (branch) head.append(element("code", "", branchLabel(wait)));
+  const awaited = describeAwaited(task, wait);
+  if (awaited) head.append(frame || branch ? ` awaits ${awaited}` : awaited);
+  if (wait === woken) head.append(" ", element("b", "woken", "woken"));
+  head.classList.toggle("focus", frame !== undefined && frame === focus);
+
+  const locals = (frame?.locals ?? []).map(({ name, type, value }) => {
+    const local = element("div", "local", element("b", "", name), value === null ? `: ${shortType(type)}` : ` = ${value}`);
+    local.title = type;
+    return local;
+  });
+  const below = wait.below.map((inner) => waitView(task, inner, focus, woken));
+  if (branches?.more) below.push(element("div", "branch", `and ${branches.more} more`));
+  return element("div", frame ? "frame" : branch ? "branch" : "", head, ...locals, ...below);
+}
+
+/** @type {(pane: HTMLElement, task: Task, index: number) => void} */
+function showTree(pane, task, index) {
+  const snapshot = timeline.snapshotAt(task, index);
+  const tree = treeOf(snapshot, snapshot.frames);
+  // Past a `resume`, any frame but the task's own may have returned.
+  const hasRunOn = snapshot.status === "running" && steps[index].event !== "resume";
+  const path = hasRunOn || snapshot.wake?.abort ? [] : wokenPath(tree, snapshot.wake);
+  const focus = !hasRunOn ? focusOf(tree, path) : task.start ? snapshot.frames[0] : undefined;
+
+  const note = describeTree(task, snapshot, hasRunOn);
+  if (note) pane.append(element("p", "note", note));
+  pane.append(waitView(task, tree, focus, path.at(-1)));
+  if (focus) all(".focus button", pane)[0].click();
+  else showUnmarked(task.start?.shown?.machine);
+  for (const part of [...all(".focus", pane), ...all(".woken", pane)]) reveal(pane, [part]);
+}
+
+/**
+ * The frames of the last suspension are left out, since they may have returned before the panic.
+ * @type {(pane: HTMLElement, task: Task) => void}
+ */
+function showPanic(pane, task) {
+  const { panic } = steps[task.end];
+  pane.append(element("p", "note", describePanic(panic)));
+  if (panic?.message) pane.append(element("p", "panic", panic.message));
+  if (panic?.code) pane.append(element("code", "", panic.code));
+  showUnmarked(panic?.machine ?? task.start?.shown?.machine);
+  if (typeof panic?.machine !== "number") return;
+  const [source] = all(".source .pane", articles[panic.machine]);
+  for (const line of all(`[data-line="${panic.line}"]`, source)) {
+    line.classList.add("marked");
+    reveal(source, [line]);
+  }
+}
+
+/**
+ * Shows what is known of a task at a step, and nothing that an earlier step showed.
  * @type {(task: Task | undefined, index: number) => void}
  */
 function chooseTask(task, index) {
   const [pane] = all("#frames");
   for (const row of all(".task")) row.setAttribute("aria-pressed", String(row.dataset.task === String(task?.id)));
   all("#frames-heading")[0].textContent = task ? `Inside ${taskName(task.id)}` : "No task is chosen";
+  noFunction.textContent = describeNoFunction(task);
   pane.replaceChildren();
-  unmark();
-  if (!task) return;
+  pane.scrollTop = 0;
+  if (!task) return showUnmarked(undefined);
 
-  const snapshot = timeline.snapshotAt(task, index);
-  const note = describeTree(task, snapshot);
-  if (note) pane.append(element("p", "note", note));
-  if (snapshot.status === "returned") {
-    const machine = task.start?.shown?.machine;
-    if (machine !== undefined) mark(machine, all("dl", articles[machine]).length - 1);
-    return;
-  }
-  pane.append(...snapshot.frames.map((frame) => frameView(task, frame)));
-  if (snapshot.joins) pane.append(element("div", "", `awaits JoinHandle for ${describeJoins(snapshot.joins)}`));
-  const [innermost] = all(".frame:not(:has(.frame)) button", pane);
-  innermost?.click();
-  if (innermost) reveal(pane, [innermost]);
+  const { status } = timeline.snapshotAt(task, index);
+  if (status === "panicked") return showPanic(pane, task);
+  if (status !== "returned") return showTree(pane, task, index);
+  pane.append(element("p", "note", "It has returned, and keeps nothing."));
+  const machine = task.start?.shown?.machine;
+  if (machine === undefined) showUnmarked(undefined);
+  else mark(machine, Number(all('dl[data-name="Finished"]', articles[machine])[0].dataset.arm));
 }
 
 /** @type {(task: Task, index: number) => HTMLElement} */
@@ -65,7 +131,7 @@ function taskRow(task, index) {
     element("span", "status", snapshot.status),
     element("span", "", describeStatus(task, snapshot)),
   ];
-  const row = element("button", "task", ...cells);
+  const row = element("button", "task", ...cells.flatMap((cell) => [cell, " "]));
   Object.assign(row.dataset, { task: task.id, status: snapshot.status });
   row.setAttribute("aria-pressed", "false");
   row.addEventListener("click", () => {
@@ -95,7 +161,8 @@ function taskRows(tasks, index) {
 /** @type {(index: number, wanted: number) => void} */
 function showTasks(index, wanted) {
   const tasks = timeline.tasksAt(index);
-  const statuses = tasks.map((task) => timeline.snapshotAt(task, index).status);
+  const snapshots = tasks.map((task) => timeline.snapshotAt(task, index));
+  const statuses = snapshots.map((snapshot) => (isActive(snapshot) ? "running" : snapshot.status));
   const counts = ["running", "ready", "waiting"].map((status) => `${statuses.filter((it) => it === status).length} ${status}`);
   all("#tasks-heading")[0].textContent = `Tasks: ${counts.join(", ")}`;
 
@@ -130,6 +197,13 @@ function goTo(wanted, task = null) {
   showTasks(index, parseInt(task ?? ""));
 }
 
+/** Goes where the address says. It may have been edited since the page last wrote it. */
+function followAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  remember("view", address.get("view"));
+  goTo((parseInt(address.get("step") ?? "") || 1) - 1, address.get("task"));
+}
+
 slider.max = String(steps.length - 1);
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 all("#back")[0].addEventListener("click", () => goTo(slider.valueAsNumber - 1));
@@ -141,4 +215,5 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   goTo(wanted);
 });
-goTo((parseInt(remembered("step") ?? "") || 1) - 1, remembered("task"));
+window.addEventListener("hashchange", followAddress);
+followAddress();

@@ -7,20 +7,38 @@
  * @typedef {{machine: number, arm: number}} Shown
  * @typedef {{name: string, type: string, value: string | null}} Local
  * @typedef {{tasks: number[], more: number}} Joins
+ * @typedef {{of: string, listed: Branch[], more: number}} Branches
+ * @typedef {{id: number, source?: string | null, awaits: string, joins?: Joins | null,
+ *   branches?: Branches | null}} Branch
  * @typedef {{function: string, state: string, line: number, shown: Shown | null, locals?: Local[],
- *   awaits?: string | null, children?: Frame[], joins?: Joins | null}} Frame
+ *   awaits?: string | null, children?: Frame[], joins?: Joins | null, branches?: Branches | null,
+ *   branch?: number | null}} Frame
+ * @typedef {{cause?: string | null, by?: number | null}} Origin
+ * @typedef {{message: string | null, file: string | null, line: number | null, code: string | null,
+ *   machine: number | null}} Panic
  * @typedef {{event: string, task: number, ready?: number[], ready_more?: number, name?: string,
  *   cause?: string | null, by?: number | null, start?: Frame | null, native?: boolean | null,
  *   existing?: string | null, at?: Frame | null, frames?: Frame[], joins?: Joins | null,
- *   status?: string}} Step
+ *   branches?: Branches | null, branch?: Branch | null, abort?: boolean | null, status?: string,
+ *   panic?: Panic | null, aborted?: Origin | null, shutdown?: boolean | null}} Step
  *
  * @typedef {object} Snapshot A task, from the step `since` until its next snapshot.
  * @property {number} since
- * @property {string} status `ready`, `running` or `waiting`, or else how it ended.
+ * @property {string} status `ready`, `running`, `dropping` or `waiting`, or else how it ended.
  * @property {boolean} isNew It is known never to have been polled.
  * @property {boolean} isWoken It was woken while it ran, so it will be ready when it suspends.
  * @property {Frame[]} frames At its last suspension. Before the first, only where it starts.
  * @property {Joins | null} [joins]
+ * @property {Branches | null} [branches]
+ * @property {Step} [wake] The one that earned it this poll, or its next.
+ *
+ * @typedef {object} Wait A node of an await tree: a frame, a branch, or at the root neither.
+ * @property {Frame} [frame]
+ * @property {Branch} [branch]
+ * @property {boolean} [isTimer] It is the branch that ends a `timeout`.
+ * @property {Branches | null} [branches]
+ * @property {Joins} [joins] Only the tasks that no branch below it waits for.
+ * @property {Wait[]} below
  *
  * @typedef {object} Task
  * @property {number} id
@@ -50,7 +68,7 @@ class Timeline {
         const actor = step.event === "resume" ? task : !step.existing && this.tasks.get(step.by ?? NaN);
         if (actor && actor !== running) {
           running = actor;
-          this.#change(actor, index, { status: "running" });
+          this.#change(actor, index, { status: step.event === "resume" ? "running" : "dropping" });
         }
         if (step.event === "suspend" || step.event === "finish") running = undefined;
       }
@@ -78,7 +96,7 @@ class Timeline {
   }
 
   /** @type {(step: Step, index: number) => Task} */
-  #add({ task: id, name, cause, start, native, existing, frames, joins }, since) {
+  #add({ task: id, name, cause, start, native, existing, frames, joins, branches }, since) {
     const isNew = existing ? existing === "not started" : Boolean(cause);
     const first = {
       since,
@@ -87,6 +105,7 @@ class Timeline {
       isWoken: false,
       frames: frames?.length ? frames : start ? [start] : [],
       joins,
+      branches,
     };
     const facts = { start, isNative: Boolean(native), hasFacts: Boolean(cause) };
     const task = { id, name: name ?? "", ...facts, end: Infinity, snapshots: [first] };
@@ -100,15 +119,17 @@ class Timeline {
     if (!task.hasFacts && task.snapshots.length === 1) inferStart(task, step);
     switch (step.event) {
       case "resume": {
-        const frames = last.frames.length || !step.at ? last.frames : [step.at];
+        // A native future may run a long way before it reaches the machine in `at`.
+        const frames = last.frames.length || !step.at || task.isNative ? last.frames : [step.at];
         return this.#change(task, index, { status: "running", isNew: false, isWoken: false, frames });
       }
       case "suspend": {
         const status = last.isWoken || step.ready?.includes(task.id) ? "ready" : "waiting";
-        return this.#change(task, index, { status, frames: step.frames ?? [], joins: step.joins });
+        const { frames = [], joins, branches } = step;
+        return this.#change(task, index, { status, frames, joins, branches, wake: last.isWoken ? last.wake : undefined });
       }
       case "wake":
-        return this.#change(task, index, last.status === "running" ? { isWoken: true } : { status: "ready" });
+        return this.#change(task, index, { wake: step, ...(isActive(last) ? { isWoken: true } : { status: "ready" }) });
       case "finish":
         task.end = index;
         return this.#change(task, index, { status: ending(step) });
@@ -120,6 +141,12 @@ class Timeline {
     snapshots.push({ ...snapshots[snapshots.length - 1], ...changes, since });
   }
 }
+
+/**
+ * Whether the task's code is running, be it a poll or a destructor.
+ * @param {Snapshot} snapshot
+ */
+const isActive = ({ status }) => status === "running" || status === "dropping";
 
 /** @param {Step} finish */
 const ending = ({ status, cause }) => (status === "fulfilled" ? "returned" : (cause ?? "rejected"));
@@ -141,4 +168,50 @@ function inferStart(task, step) {
     task.start = step.at;
     Object.assign(first, { frames: [step.at], isNew: step.at.state === "Start" });
   }
+}
+
+/**
+ * A recording lists a frame's machines beside its branches. Here each hangs below its own branch.
+ * @type {(holder: {joins?: Joins | null, branches?: Branches | null}, machines: Frame[], id?: number) => Wait}
+ */
+function treeOf({ joins, branches }, machines, id) {
+  const frames = machines.filter(({ branch }) => (branch ?? undefined) === id);
+  const below = [
+    ...(branches?.listed ?? []).map((branch, index, listed) => ({
+      ...treeOf(branch, machines, branch.id),
+      branch,
+      // A timer that has already fired is no longer listed.
+      isTimer: branches?.of === "timeout" && index === 0 && listed.length === 2,
+    })),
+    ...frames.map((frame) => ({ ...treeOf(frame, frame.children ?? []), frame })),
+  ];
+  const inBranches = joinedIn(branches);
+  const tasks = joins?.tasks.filter((task) => !inBranches.includes(task)) ?? [];
+  return { branches, below, joins: joins && tasks.length && !branches?.more ? { tasks, more: joins.more } : undefined };
+}
+
+/** @type {(branches?: Branches | null) => number[]} */
+const joinedIn = (branches) =>
+  branches?.listed.flatMap((branch) => [...(branch.joins?.tasks ?? []), ...joinedIn(branch.branches)]) ?? [];
+
+/**
+ * The nodes from `wait` down to the branch that `wake` was for. It is empty if there is none.
+ * @type {(wait: Wait, wake?: Step) => Wait[]}
+ */
+function wokenPath(wait, wake) {
+  if (!wake?.branch) return [];
+  if (wait.branch?.id === wake.branch.id) return [wait];
+  const rest = wait.below.map((inner) => wokenPath(inner, wake)).find((path) => path.length);
+  return rest ? [wait, ...rest] : [];
+}
+
+/**
+ * The innermost frame that a task is at. Of several branches only a woken one is entered, since any
+ * other choice would be a guess.
+ * @type {(wait: Wait, woken: Wait[]) => Frame | undefined}
+ */
+function focusOf(wait, woken) {
+  const only = wait.below.length === 1 && !wait.branches?.more ? wait.below[0] : undefined;
+  const next = wait.below.find((inner) => woken.includes(inner)) ?? only;
+  return (next && focusOf(next, woken)) ?? wait.frame;
 }

@@ -1,27 +1,15 @@
 // @ts-check
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { FIXTURES, assertMarked, cargoRun, lineOf, onPage, scratch } from "./support.js";
+import { record, recordFixture, save } from "./recordings.js";
+import { FIXTURES, assertMarked, isRevealed, lineOf, onPage } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** @param {string} example */
-function record(example) {
-  const recording = join(scratch, `${example}.jsonl`);
-  cargoRun(["--features", "inspect", "--example", example], { CORO_RECORD: recording });
-  return recording;
-}
-
-/** @type {(name: string, events: object[]) => string} */
-function save(name, events) {
-  const recording = join(scratch, `${name}.jsonl`);
-  const lines = [{ format: "coro-recording", version: 1 }, ...events].map((line) => JSON.stringify(line));
-  writeFileSync(recording, lines.join("\n"));
-  return recording;
-}
+const [KITCHEN, WORKSHOP] = [`${FIXTURES}/kitchen.rs`, `${FIXTURES}/workshop.rs`];
+const [kitchen, workshop] = [recordFixture("kitchen"), recordFixture("workshop")];
 
 /** @param {Page} page */
 const rows = async (page) => (await page.locator(".task").allInnerTexts()).map((row) => row.replace(/\s+/g, " ").trim());
@@ -39,6 +27,23 @@ async function forwardTo(page, sentence) {
     await page.keyboard.press("ArrowRight");
   }
 }
+
+/** @type {(page: Page, task: number) => Promise<string | undefined>} */
+const row = async (page, task) => (await rows(page)).find((text) => text.startsWith(`#${task} `));
+
+/** @param {Page} page */
+const wokenBranch = (page) => page.locator(".head:has(.woken) code").allInnerTexts();
+
+/**
+ * The function that is shown, and its marked line and state.
+ * @param {Page} page
+ */
+const shown = (page) =>
+  page.evaluate(() =>
+    [["article:not([hidden])", "data-path"], [".source .line.marked", "data-line"], ["dl.marked", "data-name"]].flatMap(
+      ([selector, name]) => [...document.querySelectorAll(selector)].map((part) => part.getAttribute(name)),
+    ),
+  );
 
 test("a fresh recording replays forward and back", async () => {
   const [file, recording] = ["examples/read_upper.rs", record("read_upper")];
@@ -151,6 +156,173 @@ test("native tasks, panics and cancellations are told apart", async () => {
       "#4 Pending<()> waiting for a wake, inside a native future",
       "#5 fails panicked",
     ]);
+    assert.equal(await page.innerText("#frames"), "It panicked. The recording does not say where.");
+    assert.deepEqual(await shown(page), ["fails"]);
+  });
+});
+
+test("a select! and a timeout name every branch, and the one that a wake is for", async () => {
+  const [select, limit] = [lineOf(KITCHEN, "select! {"), lineOf(KITCHEN, "timeout(5")];
+  await onPage("branches", ["--replay", kitchen], async (page) => {
+    await forwardTo(page, "#4 baker suspends in AwaitingTimeout");
+    assert.equal(await row(page, 2), `#2 cook waiting for orders.recv() or sleep(3 * MINUTE), line ${select}`);
+    assert.equal(await row(page, 4), `#4 baker waiting for the time limit (5 * MINUTE) or bake(), line ${limit}`);
+    assert.deepEqual(await wokenBranch(page), []);
+
+    await forwardTo(page, "#2 cook is woken by a timer, for sleep(3 * MINUTE)");
+    assert.deepEqual(await wokenBranch(page), ["sleep(3 * MINUTE)"]);
+    await assertMarked(page, "AwaitingSelect", select);
+    await forwardTo(page, "#2 cook suspends in AwaitingSelect");
+    assert.deepEqual(await wokenBranch(page), []);
+    await forwardTo(page, "#3 waiter wakes #2 cook, for orders.recv()");
+    assert.equal(await row(page, 2), "#2 cook ready woken for orders.recv()");
+
+    await forwardTo(page, "#4 baker is woken by a timer, for the time limit (5 * MINUTE)");
+    await assertMarked(page, "AwaitingTimeout", limit);
+    await page.click(".branch .frame button");
+    await assertMarked(page, "AwaitingSleep", lineOf(KITCHEN, "sleep(30"));
+  });
+});
+
+test("of several timers the one that fired is marked, however deep it is", async () => {
+  const join = lineOf(WORKSHOP, "join!(");
+  await onPage("timers", ["--replay", workshop], async (page) => {
+    await forwardTo(page, "#5 build wakes itself, for sand()");
+    await forwardTo(page, "#5 build resumes from AwaitingJoin");
+    await assertMarked(page, "AfterYield", lineOf(WORKSHOP, "yield_now!()"));
+    await forwardTo(page, "#5 build suspends in AwaitingJoin");
+    await assertMarked(page, "AwaitingJoin", join);
+    assert.equal(await row(page, 5), `#5 build waiting for glue() and paint(), line ${join}`);
+
+    await forwardTo(page, "#5 build is woken by a timer, for paint()");
+    await assertMarked(page, "AwaitingSleep", lineOf(WORKSHOP, "sleep(2 *"));
+    await forwardTo(page, "#6 inspect wakes #1 open, for the handle of #6 inspect");
+    await forwardTo(page, "#5 build is woken by a timer, for Sleep in timeout(8 * HOUR, sleep(HOUR))");
+    await assertMarked(page, "AwaitingSelect", lineOf(WORKSHOP, "sleep(9 *") - 1);
+    assert.deepEqual(await page.locator(".branch .branch .branch").allInnerTexts(), ["the time limit", "Sleep woken"]);
+  });
+});
+
+test("a task that is aborted, or dropped with its scheduler, does not run on", async () => {
+  await onPage("abort", ["--replay", kitchen], async (page) => {
+    await forwardTo(page, "#1 main aborts #5 idler");
+    assert.equal(await row(page, 5), "#5 idler ready to be dropped: aborted by #1 main");
+    await page.click('[data-task="5"]');
+    assert.match(await page.innerText("#frames"), /^It will be dropped here/);
+    await forwardTo(page, "#5 idler wakes #2 cook, for orders.recv()");
+    assert.equal(await row(page, 5), "#5 idler dropping its future");
+    assert.match(await page.innerText("#frames"), /^It is being dropped here/);
+    await forwardTo(page, "#5 idler is cancelled: aborted by #1 main");
+    await assertMarked(page, "AwaitingSleep", lineOf(KITCHEN, "sleep(60"));
+  });
+  await onPage("shutdown", ["--replay", workshop], async (page) => {
+    await forwardTo(page, "#7 glue is cancelled: aborted by #1 open");
+    await forwardTo(page, "#3 borrow is cancelled: its scheduler is dropped");
+    await assertMarked(page, "AwaitingLock", lineOf(WORKSHOP, "saw.lock()"));
+  });
+});
+
+test("a panic shows its message and its line, and never a function that has returned", async () => {
+  await onPage("panic", ["--replay", kitchen], async (page) => {
+    await forwardTo(page, "#6 washer wakes #1 main");
+    await assertMarked(page, "AwaitingCountPlates", lineOf(KITCHEN, "count_plates().await"));
+    await forwardTo(page, "#6 washer panics: no <b>plates</b> left");
+    assert.deepEqual(await shown(page), ["washer", String(lineOf(KITCHEN, "assert!(plates"))]);
+    assert.equal(await page.innerText(".panic"), "no <b>plates</b> left");
+    assert.doesNotMatch(await page.innerText("#frames"), /count_plates/);
+  });
+  await onPage("panic-elsewhere", ["--replay", workshop], async (page) => {
+    await forwardTo(page, "#6 inspect panics: index out of bounds: the len is 2 but the index is 3");
+    assert.deepEqual(await shown(page), ["inspect"]);
+    assert.match(await page.innerText("#frames"), new RegExp(`main.rs:${lineOf(WORKSHOP, "lengths[3]")}\\.[^]*lengths\\[3]$`));
+    await forwardTo(page, "#9 open panics: assertion `left == right` failed left: 2 right: 3");
+    assert.deepEqual(await shown(page), ["check", String(lineOf(WORKSHOP, "assert_eq!(length"))]);
+  });
+});
+
+test("a native task shows only a function that it is in", async () => {
+  await onPage("native", ["--replay", workshop], async (page) => {
+    for (const sentence of ["#4 open is polled for the first time", "#4 open resumes, and goes on to poll glue", "#4 open suspends in select!"]) {
+      await forwardTo(page, sentence);
+      assert.deepEqual(await shown(page), []);
+      assert.match(await page.innerText("main"), /^#4 open is a native future/);
+    }
+    assert.equal(await row(page, 4), "#4 open waiting for glue() or paint()");
+    await forwardTo(page, "#4 open is woken by a timer, for paint()");
+    await assertMarked(page, "AwaitingSleep", lineOf(WORKSHOP, "sleep(2 *"));
+    assert.ok(await page.isHidden(".no-function"));
+    await forwardTo(page, "#8 Timeout<…> is woken by a timer, for the time limit");
+    assert.deepEqual(await shown(page), []);
+  });
+});
+
+test("every step fits its panes, and is the same from either side", async () => {
+  for (const [name, recording] of Object.entries({ kitchen, workshop })) {
+    await onPage(name, ["--replay", recording], async (page, screen) => {
+      const look = async () => [await page.innerText("body"), await shown(page)];
+      const last = Number(await page.getAttribute("#position", "max"));
+      const seen = [];
+      for (let index = 0; index <= last; index++) {
+        seen.push(await look());
+        const scrolling = await page.$$eval("#event, #tasks, #frames", (panes) =>
+          panes.filter((pane) => pane.scrollHeight > pane.clientHeight).map((pane) => pane.id),
+        );
+        const allowed = screen.name === "phone" ? ["tasks", "frames"] : [];
+        assert.deepEqual(scrolling.filter((id) => !allowed.includes(id)), [], `step ${index + 1} on a ${screen.name}`);
+        for (const tag of await page.locator(".woken").all()) assert.ok(await isRevealed(tag));
+        await page.keyboard.press("ArrowRight");
+      }
+      for (const expected of seen.reverse()) {
+        assert.deepEqual(await look(), expected);
+        await page.keyboard.press("ArrowLeft");
+      }
+    });
+  }
+});
+
+test("a dozen tasks fit on a projector", async () => {
+  const tasks = Array.from({ length: 12 }, (_, index) => index + 1);
+  const start = { function: "echo", state: "Start", file: `${FIXTURES}/version_1.rs`, line: 6 };
+  const spawns = tasks.map((task) => ({ event: "spawn", task, ready: tasks.slice(0, task), name: "echo", cause: "outside", start }));
+  await onPage("dozen", ["--replay", save("dozen", spawns)], async (page, screen) => {
+    await page.keyboard.press("End");
+    for (const task of screen.name === "phone" ? [12] : tasks) assert.ok(await isRevealed(page.locator(`[data-task="${task}"]`)));
+  });
+});
+
+test("an open page follows its address", async () => {
+  await onPage("address", ["--replay", kitchen], async (page) => {
+    const address = page.url().split("#")[0];
+    await page.goto(`${address}#step=18&task=4&view=Expansion`);
+    await page.waitForSelector('#step:has-text("Step 18 of")');
+    assert.equal(await page.innerText("#frames-heading"), "Inside #4 baker");
+    assert.equal(await page.innerText('article:not([hidden]) .tabs [aria-pressed="true"]'), "Expansion");
+    await page.goto(`${address}#step=10`);
+    await page.waitForSelector('#step:has-text("Step 10 of")');
+    assert.equal(await page.innerText("#frames-heading"), "Inside #2 cook");
+    await page.goBack();
+    await page.waitForSelector('#step:has-text("Step 18 of")');
+    await page.goto(`${address}#step=nonsense`);
+    await page.waitForSelector('#step:has-text("Step 1 of")');
+  });
+});
+
+test("a combinator that is recorded only by its type, or only in part, stays short", async () => {
+  const at = { function: "gone", state: "AwaitingSelect", file: `${FIXTURES}/version_1.rs`, line: 1 };
+  const awaits = `PollWith<${"Branch<Recv<u32>, ".repeat(9)}End${">".repeat(10)}`;
+  const listed = [1, 2, 3, 4, 5].map((id) => ({ id, source: `<img src=${id}>`, awaits: "Sleep" }));
+  const recording = save("long", [
+    { event: "suspend", task: 1, ready: [], frames: [{ ...at, awaits }] },
+    { event: "suspend", task: 2, ready: [], branches: { of: "join_all", listed, more: 95 } },
+  ]);
+  await onPage("long", ["--replay", recording], async (page) => {
+    assert.equal(await page.innerText(".frame"), "gone: AwaitingSelect, line 1 awaits PollWith<…>");
+    await page.keyboard.press("End");
+    assert.deepEqual(await rows(page), [
+      "#1 waiting for PollWith<…>, line 1",
+      "#2 waiting for <img src=1> and <img src=2> and <img src=3> and <img src=4> and 96 more",
+    ]);
+    assert.match(await page.innerText("#frames"), /<img src=5>\s+and 95 more$/);
   });
 });
 
