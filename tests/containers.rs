@@ -44,6 +44,7 @@ mod shop {
         inner()
     }
 
+    #[expect(clippy::manual_async_fn, reason = "the attribute must leave it alone")]
     pub fn with_a_block() -> impl Future<Output = u8> {
         async { 3 }
     }

@@ -21,7 +21,7 @@ function lineList(numbers) {
 
 /** @param {Change} change */
 function describeChange({ what, local, isCertain }) {
-  const verb = { starts: "starts", moves: "is moved", ends: local.mayHaveDestructor ? "drops" : "ends" }[what];
+  const verb = { starts: "starts", moves: "is moved, or copied for the last time", ends: local.mayHaveDestructor ? "drops" : "ends" }[what];
   const meaning = local.meaning && what !== "moves" ? ` (${local.meaning})` : "";
   const item = element("li", what, ...withCode(`\`${local.name}\`${meaning} ${verb}${isCertain ? "" : ", unless it was moved"}`));
   item.dataset.local = local.name;
@@ -38,7 +38,7 @@ function describeOutcome({ outcome, changes }, { instruction }) {
     returns: () => "It returns, and is `Finished`.",
     panics: () => "It panics, and may not be polled again.",
     hangs: () => "It loops for ever without suspending, so this poll never returns.",
-    dropped: () => nothing + (linesLeft.length > 0 ? `What is left of ${lineList(linesLeft)} never runs.` : "No code was left to run."),
+    dropped: () => nothing + (linesLeft.length > 0 ? `What was still to come never runs: ${lineList(linesLeft)}.` : "No code was left to run."),
   }[outcome]();
 }
 

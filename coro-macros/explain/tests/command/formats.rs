@@ -184,3 +184,21 @@ fn a_large_machine_is_drawn_whole() {
     // Each state leads to the next and to the end, which for the last are one.
     assert_eq!(page.matches("<path class=\"edge").count(), 200);
 }
+
+#[test]
+fn a_select_waits_on_its_branches_and_each_made_up_name_is_explained() {
+    let source = "async fn f((a, _): Pair, _: Token, rx: Rx) {
+        tokio::select! {
+            x = rx.recv() => {}
+            _ = sleep(a) => flush().await,
+        }
+        tokio::join!(g(), h(1));
+    }";
+    let text = Folder::with(source).output("a.rs");
+    assert_has(&text, "waits on  the first of rx.recv() or sleep(a)\n");
+    assert_has(&text, "waits on  all of g() and h(1)\n");
+    assert_has(&text, "argument: the argument `(a, _)`, or what that pattern leaves of it");
+    assert_has(&text, "_sleep: the output of the `select!`");
+    assert_has(&text, "Note: `winner` says which branch");
+    assert!(!text.contains("argument_2_2") && !text.contains("rx_2"), "{text}");
+}

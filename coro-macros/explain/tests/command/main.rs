@@ -1,5 +1,6 @@
 //! Runs the command as a user would, in a folder of its own.
 
+mod blocks;
 mod depth;
 mod errors;
 mod formats;

@@ -382,13 +382,16 @@ impl Walk for Tracker<'_> {
             }
             Expr::Match(branch) => {
                 self.expr(&mut branch.expr, Access::Parts);
-                let mut after = None;
+                // The bindings of a view only name parts of the scrutinee, and get no value.
+                let (mut after, is_view) = (None, self.cx.is_view(branch));
                 for arm in &mut branch.arms {
                     if let Pat::Guard(guarded) = &mut arm.pat {
                         self.maybe(|this| this.expr(&mut guarded.guard, Access::Value));
                     }
                     let next = self.state.clone();
-                    self.pat(&mut arm.pat);
+                    if !is_view {
+                        self.pat(&mut arm.pat);
+                    }
                     self.expr(&mut arm.body, Access::Value);
                     join(&mut after, std::mem::replace(&mut self.state, next));
                 }
