@@ -137,7 +137,7 @@ fn explain_with(
     let mut show = |after: After<'_>, cx: &Context| {
         if let After::Normalise(normalised) = after {
             let DropOrders { unpolled, started } = DropOrders::of_parameters(block, cx);
-            built = Some(flow::build(normalised, &unpolled, &started, cx));
+            built = Some(flow::build(normalised, signature.name.span(), &unpolled, &started, cx));
         }
         stages.extend(
             has_stages.then(|| cx.names.without_importing(|| Stage::new(after, &signature, cx))),

@@ -19,20 +19,31 @@ pub struct Question {
 
 pub struct Written<'a> {
     cx: &'a Context,
+    /// Any token of the function.
+    anchor: Span,
     /// The source that each generated local has its value from.
     pub values: BTreeMap<LocalId, Extent>,
 }
 
 impl<'a> Written<'a> {
-    pub fn new(cx: &'a Context) -> Self {
-        Self { cx, values: BTreeMap::new() }
+    pub fn new(anchor: Span, cx: &'a Context) -> Self {
+        Self { cx, anchor, values: BTreeMap::new() }
+    }
+
+    /// A token that a pass has made up has no text, or that of a string that it has parsed. Or it has that
+    /// of a whole block, whose edition it carries.
+    pub fn is_users(&self, token: Span) -> bool {
+        self.anchor.join(token).is_some()
+            && token
+                .source_text()
+                .is_some_and(|text| !text.is_empty() && !text.starts_with(['{', '}']))
     }
 
     /// `None` if a pass has made all of it up.
     pub fn extent(&self, code: &impl ToTokens) -> Option<Extent> {
         let mut spans = Vec::new();
         self.find_spans(code.to_token_stream(), &mut spans);
-        spans.retain(|span| span.start() != span.end());
+        spans.retain(|span| self.is_users(*span));
         Some([*spans.iter().min_by_key(|it| it.start())?, *spans.iter().max_by_key(|it| it.end())?])
     }
 
@@ -46,6 +57,14 @@ impl<'a> Written<'a> {
     }
 
     fn find_spans(&self, tokens: TokenStream, spans: &mut Vec<Span>) {
+        // This check is located at the patterns, which may lie far from its operand.
+        let is_check =
+            |token: &TokenTree| matches!(token, TokenTree::Ident(it) if it == "destructured");
+        if let Some(TokenTree::Group(operand)) =
+            tokens.clone().into_iter().skip_while(|it| !is_check(it)).nth(1)
+        {
+            return self.find_spans(operand.stream(), spans);
+        }
         for token in tokens {
             spans.push(token.span());
             match token {
