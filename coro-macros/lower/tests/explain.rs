@@ -144,3 +144,47 @@ fn generators_and_spins_have_states_of_their_own_kinds() {
         [ArmKind::Start, ArmKind::Label, ArmKind::Spin, ArmKind::YieldValue]
     );
 }
+
+/// Why the last state keeps `name`, if it does.
+fn why_kept(source: &str, name: &str) -> Option<Why> {
+    let last = explained(source).arms.pop().unwrap();
+    last.kept.iter().find(|kept| kept.name == name).map(|kept| kept.why)
+}
+
+#[test]
+fn a_dropped_local_keeps_its_room_if_it_was_borrowed_even_without_an_ampersand() {
+    for (value, usage, has_room) in [
+        ("page()", "", false),
+        ("page()", "x.iter().count()", true),
+        ("[0; 9]", "h(x[0])", false),
+        ("[0; 9]", "h(&x[1..])", true),
+        ("vec![0]", "h(x[0])", true),
+        ("Box::new(0)", "h(*x)", false),
+        ("Rc::new(0)", "h(*x)", true),
+        ("pair()", "h(x.0)", false),
+        ("m.lock().unwrap()", "x.0 = 1", true),
+        ("callback()", "x()", true),
+    ] {
+        let source = format!("async fn f() {{ let mut x = {value}; {usage}; drop(x); g().await }}");
+        let rooms = explained(&source).arms.pop().unwrap().rooms;
+        assert_eq!(
+            rooms.iter().any(|room| room.name == "x" && room.is_moved),
+            has_room,
+            "{source}"
+        );
+        assert_eq!(why_kept(&source, "x"), None, "{source}");
+    }
+}
+
+#[test]
+fn a_native_function_keeps_an_enum_that_a_pattern_has_moved_out_of() {
+    let function = "fn f(e: E) { match e { A(a) => h(a), B(b) => h(b) } g().await }";
+    assert_eq!(why_kept(&format!("async {function}"), "e"), Some(Why::TakenApart));
+    assert_eq!(why_kept("async fn f(e: E) { let (a, b) = e; h(a, b); g().await }", "e"), None);
+}
+
+#[test]
+fn a_receiver_that_may_be_consumed_is_not_said_to_be_kept_for_certain() {
+    assert_eq!(why_kept("async fn f(c: C) { c.apply().await }", "c"), Some(Why::BorrowedOrMoved));
+    assert_eq!(why_kept("async fn f(c: C) { apply(&c).await }", "c"), Some(Why::Borrowed));
+}

@@ -63,7 +63,17 @@ function refresh() {
   if (articles.length === 0) return;
   const machine = Math.max(0, articles.findIndex(({ dataset }) => dataset.path === remembered("function")));
   const names = all("dl", articles[machine]).map(({ dataset }) => dataset.name);
-  mark(machine, Math.max(0, names.indexOf(remembered("state") ?? "")));
+  const arm = names.indexOf(remembered("state") ?? "");
+  if (arm < 0) enter(machine);
+  else mark(machine, arm);
+}
+
+/**
+ * Shows a function at its largest state if the page has its bytes, and otherwise at its start.
+ * @param {number} machine
+ */
+function enter(machine) {
+  mark(machine, Number(all(".largest[data-arm]", articles[machine])[0]?.dataset.arm ?? 0));
 }
 
 /** @param {number} machine */
@@ -154,7 +164,7 @@ function reveal(pane, parts) {
 
 /** @param {Event} event */
 const partAt = (event) =>
-  event.target instanceof Element ? event.target.closest("article [data-arm]:not(dl)") : null;
+  event.target instanceof Element && !event.target.matches("[data-block]") ? event.target.closest("article [data-arm]:not(dl)") : null;
 
 /** @param {Element} part */
 const choose = (part) => mark(picker.selectedIndex, Number(part.getAttribute("data-arm")), part.closest(".pane"));
@@ -172,7 +182,7 @@ document.addEventListener("click", (event) => {
     show(picker.selectedIndex);
     revealMarked(article);
   } else if (target.matches("[data-block]")) {
-    mark(articles.findIndex(({ dataset }) => dataset.path === target.getAttribute("data-block")), 0);
+    enter(articles.findIndex(({ dataset }) => dataset.path === target.getAttribute("data-block")));
   }
 });
 
@@ -202,5 +212,5 @@ document.addEventListener("keydown", (event) => {
   choose(next);
 });
 
-picker.addEventListener("change", () => mark(picker.selectedIndex, 0));
+picker.addEventListener("change", () => enter(picker.selectedIndex));
 refresh();

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use html_escape::encode_text;
 
-use super::frame::{LEGEND, percent, write_frame};
+use super::frame::{LEGEND, Links, percent, write_frame};
 use crate::rustc::layout::{Layout, grouped};
 
 pub struct RankingPage<'a> {
@@ -30,8 +30,10 @@ impl Display for RankingPage<'_> {
                 encode_text(&layout.file),
                 layout.line,
             )?;
-            write_frame(out, layout, None)?;
-            writeln!(out, "</details>")?;
+            // A browser opens the row when a link leads to something inside it.
+            writeln!(out, "<div id=\"future-{index}\">")?;
+            write_frame(out, layout, None, Links::ToRows(self.layouts))?;
+            writeln!(out, "</div></details>")?;
         }
         writeln!(out, "</body>\n</html>")
     }

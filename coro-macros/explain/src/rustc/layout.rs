@@ -21,8 +21,12 @@ pub struct Sizes {
 pub struct Layout {
     /// Such as `Type::name`.
     pub path: String,
+    /// `path` is its own, and not that of a function in which a macro has made it.
+    pub is_written: bool,
     /// Such as `<u8>`, or empty.
     pub generics: String,
+    /// The name of the future's type, with whole paths.
+    pub full_type: String,
     pub file: String,
     /// The function's first line, as in its [`Machine`], or that of the block.
     pub line: usize,
@@ -36,6 +40,8 @@ pub enum Origin {
     AsyncFn,
     /// Also what `#[tokio::main]` and `#[async_trait]` make of a function's body.
     AsyncBlock,
+    /// The future that a call of the closure returns.
+    AsyncClosure,
     /// `#[async_fn]` or `#[generator]`.
     Macro,
 }
@@ -66,9 +72,33 @@ pub enum StateKind {
 pub struct Field {
     pub name: String,
     pub ty: String,
+    /// `ty` with whole paths.
+    pub full_type: String,
+    /// For an awaited future, the crate's own that it is or wraps.
+    pub child: Option<Child>,
     pub offset: u64,
     pub bytes: u64,
     pub role: Role,
+}
+
+/// Stands for a [`Layout`], which need not be among those that are shown.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Child {
+    pub name: String,
+    pub file: String,
+    pub line: usize,
+    bytes: u64,
+}
+
+impl From<&Layout> for Child {
+    fn from(layout: &Layout) -> Self {
+        Self {
+            name: layout.name(),
+            file: layout.file.clone(),
+            line: layout.line,
+            bytes: layout.bytes,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,10 +116,12 @@ pub enum Role {
 
 impl Layout {
     pub fn name(&self) -> String {
-        match self.origin {
-            Origin::AsyncBlock => format!("async block in {}{}", self.path, self.generics),
-            Origin::AsyncFn | Origin::Macro => format!("{}{}", self.path, self.generics),
-        }
+        let kind = match self.origin {
+            Origin::AsyncBlock if !self.is_written => "async block in ",
+            Origin::AsyncClosure if !self.is_written => "async closure in ",
+            _ => "",
+        };
+        format!("{kind}{}{}", self.path, self.generics)
     }
 
     /// The first of those that use the most bytes.
@@ -112,12 +144,16 @@ impl Layout {
             StateKind::Unresumed => arms(&|arm| arm.kind == ArmKind::Start).pop(),
             StateKind::Variant => arms(&|arm| !is_label(arm) && arm.name == state.name).pop(),
             StateKind::Suspend => {
-                // The awaits of one line pair off in order, if both sides have as many.
+                // The awaits of one line pair off in order, if both sides have as many. So do those that
+                // have no line, as in a `select!`, with ours on the lines that no state has.
+                let is_on_line = |line| match state.line {
+                    Some(own) => line == own,
+                    None => self.states[1..].iter().all(|other| other.line != Some(line)),
+                };
                 let is_rival =
                     |other: &&State| (other.kind, other.line) == (state.kind, state.line);
-                let ours = arms(&|arm| {
-                    matches!(arm.kind, ArmKind::Await { .. }) && Some(arm.line) == state.line
-                });
+                let ours =
+                    arms(&|arm| matches!(arm.kind, ArmKind::Await { .. }) && is_on_line(arm.line));
                 let earlier = self.states[..index].iter().filter(is_rival).count();
                 (ours.len() == self.states.iter().filter(is_rival).count()).then(|| ours[earlier])
             }
@@ -157,6 +193,7 @@ impl Field {
         match (self.role, origin) {
             (Role::Upvar, Origin::AsyncBlock) => Some("captured"),
             (Role::Upvar, Origin::AsyncFn) => Some("argument"),
+            (Role::Upvar, Origin::AsyncClosure) => Some("argument or capture"),
             (Role::MovedUpvar, _) => Some("second copy"),
             _ => None,
         }

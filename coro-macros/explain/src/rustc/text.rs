@@ -34,7 +34,7 @@ impl Display for States<'_> {
                 writeln!(out, "\n{}: {}", heading(state, line), byte_count(state.bytes()))?;
                 write_fields(out, layout, state)?;
                 if let Some(arm) = arm.filter(|_| layout.origin != Origin::Macro) {
-                    writeln!(out, "    ours: {} keeps {}", arm.name, kept_names(arm))?;
+                    writeln!(out, "    ours: {} keeps {}", arm.name, kept_and_rooms(arm))?;
                 }
             }
         }
@@ -74,9 +74,10 @@ fn write_fields(out: &mut Formatter, layout: &Layout, state: &State) -> fmt::Res
         let (bytes, label) = (grouped(field.bytes), field.label());
         let (gap, ty) = (" ".repeat(longest - label.width()), shortened(&field.ty, LONGEST_TYPE));
         write!(out, "    {bytes:>width$}  {label}{gap}  {ty}")?;
-        match field.remark(layout.origin) {
-            Some(remark) => writeln!(out, "  ({remark})")?,
-            None => writeln!(out)?,
+        match (field.remark(layout.origin), &field.child) {
+            (Some(remark), _) => writeln!(out, "  ({remark})")?,
+            (None, Some(child)) => writeln!(out, "  ({}:{})", one_line(&child.file), child.line)?,
+            (None, None) => writeln!(out)?,
         }
     }
     for name in &state.undescribed {
@@ -104,9 +105,15 @@ pub fn summary(layout: &Layout) -> String {
     }
 }
 
-pub fn kept_names(arm: &ArmInfo) -> String {
+/// What follows "keeps".
+pub fn kept_and_rooms(arm: &ArmInfo) -> String {
     let names = Vec::from_iter(arm.kept.iter().map(|kept| kept.name.as_str()));
-    if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
+    let kept = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
+    let rooms = arm.rooms.iter().map(|room| {
+        let fate = if room.is_moved { "gone" } else { "not read again" };
+        format!("; room for {} ({fate}, but it was borrowed)", room.name)
+    });
+    kept + &String::from_iter(rooms)
 }
 
 pub fn heading(state: &State, line: Option<usize>) -> String {

@@ -1,5 +1,6 @@
 //! `--rustc`, on copies of a crate that has no dependencies.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -63,6 +64,17 @@ fn assert_totals(list: &str, mut program: Command) {
     }
 }
 
+/// The names of the futures, without their places.
+fn titles(text: &str) -> Vec<&str> {
+    text.lines().filter_map(|line| Some(line.strip_prefix("== ")?.rsplit_once(" (")?.0)).collect()
+}
+
+/// What is said of the future with this name.
+#[track_caller]
+fn section<'a>(text: &'a str, name: &str) -> &'a str {
+    text.split("== ").find(|it| it.starts_with(&format!("{name} ("))).expect(text)
+}
+
 #[test]
 fn a_crate_is_listed_largest_first_with_the_totals_of_size_of_val() {
     let folder = Folder::with_crate();
@@ -97,9 +109,95 @@ fn each_state_has_its_line_and_its_locals_beside_ours() {
     assert_eq!(text("generic").matches("== generic<").count(), 2);
 
     let loads = folder.measured("sizes/src/shapes.rs load");
-    let titles = Vec::from_iter(loads.lines().filter_map(|line| line.strip_prefix("== ")));
+    let headings = Vec::from_iter(loads.lines().filter_map(|line| line.strip_prefix("== ")));
     let places = [("Small::load", 5), ("Large::load", 13), ("Large::load::load", 14)];
-    assert_eq!(titles, places.map(|(name, line)| format!("{name} (sizes/src/shapes.rs:{line})")));
+    assert_eq!(headings, places.map(|(name, line)| format!("{name} (sizes/src/shapes.rs:{line})")));
+}
+
+#[test]
+fn each_block_and_closure_has_its_layout_beside_its_machine() {
+    let folder = Folder::with_crate();
+    let boxed = folder.measured("sizes/src/blocks.rs boxed");
+    assert_eq!(titles(&boxed), ["boxed::{async block}"]);
+    assert_has(&boxed, "Suspend0, line 8: 42 bytes");
+    assert_has(&boxed, "ours: AwaitingNap keeps captured, child");
+    assert_has(&folder.measured("sizes/src/shapes.rs block"), "`captured: [u8; 5000]` is captured");
+
+    let one_line = folder.measured("sizes/src/blocks.rs one_line");
+    for (column, captures) in [(17, "a, b"), (30, "a"), (59, "c")] {
+        let block = section(&one_line, &format!("one_line::{{async block}}@15:{column}"));
+        let (_, start) = block.split_once("Unresumed, line 15: ").unwrap();
+        let (start, ours) = start.split_once("ours: Start keeps ").unwrap();
+        assert_eq!(ours.lines().next(), Some(captures));
+        let fields = start.lines().filter(|line| line.ends_with("(captured)"));
+        let names = Vec::from_iter(fields.filter_map(|line| line.split_whitespace().nth(1)));
+        assert_eq!(names.join(", "), captures);
+    }
+
+    let closure = folder.measured("sizes/src/blocks.rs closure");
+    let closure = section(&closure, "closure::{async closure}");
+    assert_has(closure, "`extra: [u8; 50]` is stored twice");
+    assert_has(closure, "ours: AwaitingNap keeps text, extra, child");
+}
+
+#[test]
+fn a_body_that_an_attribute_has_made_into_a_block_is_shown_once() {
+    let folder = Folder::with_crate();
+    fs::create_dir(folder.path("sizes/rewrite")).unwrap();
+    folder.write(
+        "sizes/rewrite/Cargo.toml",
+        "[package]\nname = 'rewrite'\nedition = '2024'\n[lib]\nproc-macro = true\npath = '../rewrite.rs'",
+    );
+    let manifest = folder.read("sizes/Cargo.toml") + "[dependencies]\nrewrite.path = 'rewrite'";
+    folder.write("sizes/Cargo.toml", manifest);
+    let body = "{\n async { crate::nap().await }.await;\n}";
+    folder.write(
+        "sizes/src/blocks.rs",
+        format!(
+            "#[rewrite::as_block]\nasync fn a() {body}\n#[rewrite::wrapped]\nasync fn b() {body}"
+        ),
+    );
+    let text = folder.measured("sizes/src/blocks.rs");
+    let expected =
+        ["async block in a", "a::{async block}", "b", "async block in b", "b::{async block}"];
+    assert_eq!(titles(&text), expected);
+    for body in ["async block in a", "async block in b"] {
+        assert_has(section(&text, body), "ours: AwaitingFuture keeps child");
+    }
+}
+
+#[test]
+fn an_awaited_future_has_its_type_and_its_place() {
+    let parent = Folder::with_crate().measured("sizes/src/blocks.rs parent");
+    assert_has(&parent, "the awaited `{async fn Large::load}`");
+    assert_has(&parent, "{async fn Large::load}  (sizes/src/shapes.rs:13)");
+    assert_has(&parent, "Pin<Box<{async fn closure}>>  (sizes/src/blocks.rs:20)");
+}
+
+#[test]
+fn similar_parts_are_counted_together() {
+    assert_has(
+        &Folder::with_crate().measured("sizes"),
+        "1,200: twelve locals of 100 bytes are kept across the await: `a`, `b`, `c`, `d` and 8 more",
+    );
+}
+
+#[test]
+fn what_we_keep_or_have_room_for_is_what_rustc_keeps() {
+    let text = Folder::with_crate().measured("sizes/src/rooms.rs");
+    let suspensions = Vec::from_iter(text.split("\n\n").filter(|it| it.starts_with("Suspend")));
+    assert_eq!(suspensions.len(), titles(&text).len());
+    for state in suspensions {
+        let (fields, ours) = state.split_once("ours: AwaitingNap keeps ").expect(state);
+        let locals = fields.lines().skip(1).filter(|line| !line.ends_with("(argument)"));
+        let names = locals.filter_map(|line| line.split_whitespace().nth(1));
+        let rustcs = BTreeSet::from_iter(names.filter(|name| !name.starts_with('(')));
+        let mut lists = ours.trim_end().split("; room for ");
+        let kept = lists.next().unwrap().split(", ").filter(|name| *name != "child");
+        let rooms = lists.filter_map(|room| room.split(' ').next());
+        assert_eq!(BTreeSet::from_iter(kept.chain(rooms)), rustcs, "{state}");
+    }
+    assert_has(section(&text, "page_borrowed"), "; room for page (gone, but it was borrowed)");
 }
 
 #[test]
@@ -223,7 +321,12 @@ fn our_frames_have_the_totals_of_size_of_val() {
     assert!(update.status().unwrap().success());
     let list = folder.measured(".");
     assert_totals(&list, Command::new(folder.path("built/debug/frames")));
-    assert!(!list.contains("async block"), "a twin is listed:\n{list}");
+    let blocks =
+        list.lines().filter(|line| line.contains("async block") && line.contains("(a.rs:"));
+    assert_eq!(blocks.count(), 1, "a twin is listed:\n{list}");
+    let with_block = folder.measured("a.rs with_block");
+    assert_eq!(titles(&with_block), ["with_block", "with_block::{async block}"]);
+    assert_has(&with_block, "ours: AwaitingNative keeps page, child");
     assert_has(&folder.measured("a.rs by_value"), "AfterYield, line 8");
     assert_has(&folder.measured("a.rs count"), "Our frame is");
     assert_has(&folder.measured("a.rs native"), "the awaited `{machine of in_place}`");

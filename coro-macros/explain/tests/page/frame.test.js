@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { FIXTURES, ROOT, onPage, scratch } from "./support.js";
+import { FIXTURES, ROOT, isOnScreen, onPage, scratch } from "./support.js";
 
 const CRATE = join(scratch, "sizes");
 cpSync(join(ROOT, FIXTURES, "sizes"), CRATE, { recursive: true });
@@ -41,5 +41,39 @@ test("a crate's page lists its futures, largest first", async () => {
     await page.locator("summary", { hasText: "twice" }).click();
     assert.ok(await page.getByText("is stored twice").first().isVisible());
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  });
+});
+
+test("a function opens on its largest state, unless the address names another", async () => {
+  await onPage("frame_largest", [`${CRATE}/src/lib.rs`, "prefix", ...RUSTC], async (page) => {
+    assert.match(await page.locator(".frame-state.marked").innerText(), /^Suspend2/);
+    await page.getByLabel("Start", { exact: true }).click();
+    await page.reload();
+    assert.match(await page.locator(".frame-state.marked").innerText(), /^Unresumed/);
+  });
+});
+
+test("an awaited future leads to its function, or has its place if that is not on the page", async () => {
+  await onPage("frame_child", [`${CRATE}/src/blocks.rs`, ...RUSTC], async (page) => {
+    await page.selectOption("#functions", "parent");
+    const state = page.locator(".frame-state.marked");
+    assert.match(await state.innerText(), /\{async fn Large::load\} \(.*shapes\.rs:13\)/);
+    await page.locator(".frame-state:visible", { hasText: "Suspend1" }).click();
+    await state.getByRole("button", { name: "closure →" }).press("Enter");
+    assert.equal(await page.inputValue("#functions"), "closure");
+    await state.getByRole("button", { name: "closure::{async closure} →" }).click();
+    assert.equal(await page.inputValue("#functions"), "closure::{async closure}");
+    assert.match(await state.first().innerText(), /^Suspend0, line 22/);
+  });
+});
+
+test("on a crate's page an awaited future leads to its row", async () => {
+  await onPage("ranking_child", [CRATE, ...RUSTC], async (page) => {
+    await page.locator("summary", { hasText: "parent" }).click();
+    await page.getByRole("link", { name: "Large::load →" }).first().click();
+    const row = page.locator("details:has(> :target)");
+    assert.equal(await row.locator("summary code").innerText(), "Large::load");
+    assert.ok(await row.locator(".bytes").first().isVisible());
+    assert.ok(await isOnScreen(row.locator("summary")));
   });
 });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use syn::Expr;
 use syn::visit::{self, Visit};
 
-use super::flow::{Facts, is_plain, lines_from};
+use super::flow::{Facts, lines_from};
 use super::locals::Locals;
 use super::outline::Outliner;
 use super::{Flow, FlowLocal, Instruction, Why};
@@ -132,7 +132,7 @@ impl Describer<'_> {
                 .filter(|_| !self.locals.is_named(local))
                 .map(str::to_owned),
             holds: self.outliner.held.get(&local).cloned(),
-            may_have_destructor: !is_plain(local, self.cx),
+            may_have_destructor: !self.locals.is_plain(local),
         });
         let instructions = self.locals.built.instructions.iter().enumerate().map(|(index, it)| {
             let local = |local| indices.get(&local).copied();
@@ -142,7 +142,7 @@ impl Describer<'_> {
     }
 
     pub fn arms(&self) -> Vec<ArmInfo> {
-        let Compiled { cut, storage, generated, .. } = self.compiled;
+        let Compiled { cut, generated, .. } = self.compiled;
         let mut described: Vec<ArmInfo> = Vec::new();
         for (index, arm) in cut.arms.iter().enumerate() {
             let mut finder = Finder {
@@ -166,7 +166,7 @@ impl Describer<'_> {
                     .meaning(local)
                     .filter(|_| self.cx[local].origin != Origin::Child)
                     .map(str::to_owned),
-                why: Why::of(local, index, storage, self.cx),
+                why: self.why(local, index),
             });
             let mut next =
                 Vec::from_iter(finder.targets.into_iter().map(|target| cut.index_of(target)));
@@ -191,6 +191,22 @@ impl Describer<'_> {
             });
         }
         described
+    }
+
+    /// The flow knows of moves that the passes do not rely on.
+    fn why(&self, local: LocalId, index: usize) -> Why {
+        let target = self.compiled.cut.arms[index].target;
+        let is_taken_apart =
+            self.locals.taken_apart_at(target).contains(&self.locals.original(local));
+        match Why::of(local, index, &self.compiled.storage, self.cx) {
+            Why::Borrowed | Why::Destructor if is_taken_apart => Why::TakenApart,
+            Why::Borrowed
+                if self.cx.options.native && self.locals.may_be_consumed(local, target) =>
+            {
+                Why::BorrowedOrMoved
+            }
+            why => why,
+        }
     }
 
     /// A join has no source of its own, and is shown at `first_line`.
@@ -236,7 +252,9 @@ impl Describer<'_> {
 
     fn drops(&self, Suspension { in_scope, facts, .. }: &Suspension<'_>) -> Vec<Dropped> {
         let drops = |&&local: &&LocalId| {
-            facts.have_value.contains(&local) && !is_plain(local, self.cx) && self.is_shown(local)
+            facts.have_value.contains(&local)
+                && !self.locals.is_plain(local)
+                && self.is_shown(local)
         };
         let dropped =
             |&local| Dropped { name: self.name(local), is_certain: facts.surely_has_value(local) };

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use quote::ToTokens;
 
 use super::blocks::AsyncBlock;
-use super::flow::{Built, Facts, facts_at_suspensions};
+use super::flow::{Built, Facts, Instruction, facts_at_suspensions, is_plain};
 use crate::compile::Compiled;
 use crate::ir::{Context, LocalId, Origin, Target};
 use crate::p5_normalise::PointKind;
@@ -50,11 +50,48 @@ impl<'a> Locals<'a> {
         let (arm, entry) = (&self.compiled.cut.arms[index], &self.compiled.storage.entries[index]);
         let may_have_value = |local: &LocalId| match self.facts.get(&arm.target) {
             _ if self.cx[*local].origin == Origin::Remainder || entry.live.contains(local) => true,
+            Some(facts) if self.is_spent_reference(*local, facts) => false,
             Some(facts) => facts.have_value.contains(&self.original(*local)),
             None if arm.kind.is_label() => self.ever_kept.contains(local) || self.is_named(*local),
             None => true,
         };
-        entry.held.iter().copied().filter(may_have_value).collect()
+        let mut kept = Vec::from_iter(entry.held.iter().copied().filter(may_have_value));
+        for local in self.taken_apart_at(arm.target) {
+            if kept.iter().all(|&other| self.original(other) != local) {
+                let is_younger = |other: &LocalId| *other > local;
+                kept.insert(kept.iter().position(is_younger).unwrap_or(kept.len()), local);
+            }
+        }
+        kept
+    }
+
+    /// The macro cannot be sure that it is a reference, and keeps it. rustc knows.
+    fn is_spent_reference(&self, local: LocalId, facts: &Facts) -> bool {
+        self.cx.options.native
+            && self.built.shapes.is_reference(local)
+            && !facts.were_borrowed.contains(&local)
+    }
+
+    /// The enums that a pattern has moved out of. The macro lets go of those, and rustc does not.
+    pub fn taken_apart_at(&self, target: Target) -> Vec<LocalId> {
+        let Some(facts) = self.facts.get(&target).filter(|_| self.cx.options.native) else {
+            return Vec::new();
+        };
+        let locals = self.built.shapes.taken_apart.iter().map(|&local| self.original(local));
+        locals.filter(|it| facts.are_moved.contains(it) && self.is_named(*it)).collect()
+    }
+
+    /// It is a number or a reference, so it has no destructor.
+    pub fn is_plain(&self, local: LocalId) -> bool {
+        is_plain(local, self.cx) || self.built.shapes.is_reference(local)
+    }
+
+    /// Its last use may have moved it, and only its type could tell.
+    pub fn may_be_consumed(&self, local: LocalId, target: Target) -> bool {
+        let local = self.original(local);
+        let is_doubt = |it: &_| matches!(it, Instruction::MayMove(moved) if *moved == local);
+        self.facts.get(&target).is_some_and(|facts| facts.are_moved.contains(&local))
+            && self.built.instructions.iter().any(is_doubt)
     }
 
     pub fn is_never_kept(&self, local: LocalId) -> bool {

@@ -22,6 +22,10 @@ pub enum Why {
     Read,
     /// Something may still point at it.
     Borrowed,
+    /// Its last use borrows it or moves it, as a method's receiver may. If it moves, nothing is kept.
+    BorrowedOrMoved,
+    /// It is an enum, and a pattern may have moved out of one of its variants.
+    TakenApart,
     /// It may have a destructor, which must run where its scope ends.
     Destructor,
     /// It is not needed again, but a local lasts as long as its scope.
@@ -61,6 +65,10 @@ impl fmt::Display for Why {
             Self::Temporary => "a temporary that is still alive",
             Self::Read => "read later",
             Self::Borrowed => "may still be borrowed",
+            Self::BorrowedOrMoved => "may still be borrowed, unless its last use took it by value",
+            Self::TakenApart => {
+                "a pattern took parts of it, and all its bytes stay unless it is `Copy`"
+            }
             Self::Destructor => "may have a destructor to run",
             Self::InScope => "still in scope",
         })

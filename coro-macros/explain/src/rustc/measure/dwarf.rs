@@ -16,7 +16,7 @@ use crate::rustc::layout::{Origin, State};
 #[derive(Default)]
 pub struct DebugInfo {
     /// Each unit describes every type that it uses, so most are met many times.
-    pub frames: BTreeMap<Item, Vec<State>>,
+    frames: BTreeMap<Item, Frame>,
     /// Not so with `line-tables-only`.
     pub has_types: bool,
     /// For each path in a line table, the canonical one, if the file is the packages' own.
@@ -24,7 +24,7 @@ pub struct DebugInfo {
 }
 
 /// A coroutine, or a function that may return one of our machines.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Item {
     pub file: PathBuf,
     /// Where a coroutine's body starts, or a function's signature.
@@ -35,8 +35,25 @@ pub struct Item {
     pub generics: String,
     pub bytes: u64,
     pub origin: Origin,
-    /// It is the 1 of `{async_block_env#1}`.
-    pub disambiguator: String,
+    /// The name of the future's type, with whole paths.
+    pub full_type: String,
+}
+
+pub struct Frame {
+    pub item: Item,
+    pub states: Vec<State>,
+    /// The build has the code that resumes it.
+    pub is_polled: bool,
+}
+
+impl Item {
+    /// Sorts the blocks of a function as its source does. rustc numbers the blocks and closures
+    /// of each namespace together, as in `run::{closure#0}::{async_block_env#1}`.
+    pub fn position(&self) -> Vec<u32> {
+        let path = self.full_type.strip_suffix(&self.generics).unwrap_or(&self.full_type);
+        let number = |part: &str| part.strip_suffix('}')?.rsplit_once('#')?.1.parse().ok();
+        path.split("::").filter_map(number).collect()
+    }
 }
 
 /// An entry, with the namespaces around it.
@@ -49,6 +66,10 @@ struct Named {
 impl DebugInfo {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.frames.keys().map(|item| item.file.as_path())
+    }
+
+    pub fn frames_in(&self, file: &Path) -> Vec<&Frame> {
+        self.frames.values().filter(|frame| frame.item.file == file).collect()
     }
 
     pub fn add(&mut self, unit: Unit, selection: &Selection) -> Result<()> {
@@ -82,9 +103,10 @@ impl DebugInfo {
         let types = Types { unit, anonymous: paths.collect() };
         for Named { offset, scope, name } in coroutines {
             let Some((kind, generics)) = name.split_once('}') else { continue };
-            let (origin, disambiguator) = match kind.split_once('#') {
-                Some(("{async_fn_env", index)) => (Origin::AsyncFn, index.to_owned()),
-                Some(("{async_block_env", index)) => (Origin::AsyncBlock, index.to_owned()),
+            let origin = match kind.split_once('#') {
+                Some(("{async_fn_env", _)) => Origin::AsyncFn,
+                Some(("{async_block_env", _)) => Origin::AsyncBlock,
+                Some(("{async_closure_env", _)) => Origin::AsyncClosure,
                 _ => continue,
             };
             let Some(parts) = types.enum_parts(offset)? else { continue };
@@ -94,8 +116,9 @@ impl DebugInfo {
             let resume = functions.iter().find(|it| it.name == resume_name && it.scope == scope);
             let states = states::of_coroutine(&types, &parts, origin, resume.map(|it| it.offset))?;
             let (file, line, bytes) = (file.clone(), start.line, types.bytes(offset)?);
-            let generics = generics.to_owned();
-            self.keep(Item { file, line, scope, generics, bytes, origin, disambiguator }, states);
+            let (generics, full_type) = (generics.to_owned(), types.name(offset)?);
+            let item = Item { file, line, scope, generics, bytes, origin, full_type };
+            self.keep(Frame { item, states, is_polled: resume.is_some() });
         }
         for Named { offset, mut scope, name } in functions {
             let entry = unit.entry(offset)?;
@@ -113,20 +136,26 @@ impl DebugInfo {
                 generics: generics.to_owned(),
                 bytes: types.bytes(ty)?,
                 origin: Origin::Macro,
-                disambiguator: String::new(),
+                full_type: types.name(ty)?,
             };
-            if let Slot::Vacant(slot) = self.frames.entry(item) {
-                slot.insert(states::of_machine(&types, ty)?);
+            if let Slot::Vacant(slot) = self.frames.entry(item.clone()) {
+                slot.insert(Frame {
+                    item,
+                    states: states::of_machine(&types, ty)?,
+                    is_polled: false,
+                });
             }
         }
         Ok(())
     }
 
     /// The unit that has a coroutine's code describes more of it than the others do.
-    fn keep(&mut self, item: Item, states: Vec<State>) {
-        let gaps = |states: &[State]| states.iter().map(|s| s.undescribed.len()).sum::<usize>();
-        if self.frames.get(&item).is_none_or(|known| gaps(&states) < gaps(known)) {
-            self.frames.insert(item, states);
+    fn keep(&mut self, frame: Frame) {
+        let lack = |Frame { states, is_polled, .. }: &Frame| {
+            (!is_polled, states.iter().map(|state| state.undescribed.len()).sum::<usize>())
+        };
+        if self.frames.get(&frame.item).is_none_or(|known| lack(&frame) < lack(known)) {
+            self.frames.insert(frame.item.clone(), frame);
         }
     }
 

@@ -1,44 +1,28 @@
-//! Matches a file's functions with the items of the debug info, by file, line and name.
+//! Gives the layouts of a file's futures, under the names that they have in its source.
 
-use std::ops::RangeInclusive;
+use std::cmp::Reverse;
 use std::path::Path;
 
 use anyhow::Result;
-use proc_macro2::TokenStream;
-use syn::Attribute;
-use syn::parse::{ParseStream, Parser};
-use syn::spanned::Spanned;
 
-use super::dwarf::{DebugInfo, Item};
+use super::bodies::{Bodies, Body};
+use super::dwarf::{DebugInfo, Frame, Item};
 use super::type_names::without_paths;
 use crate::Source;
 use crate::find::Function;
 use crate::report::nothing_found;
-use crate::rustc::layout::{Layout, Origin, State};
+use crate::rustc::layout::{Layout, Origin};
 
 pub struct Functions<'a> {
     source: &'a Source,
     all: Vec<Function>,
-    /// One for each of `all` that is async.
-    bodies: Vec<Body>,
-}
-
-struct Body {
-    /// An index into `all`.
-    function: usize,
-    lines: RangeInclusive<usize>,
-    has_our_attribute: bool,
+    bodies: Bodies,
 }
 
 impl<'a> Functions<'a> {
     pub fn of(source: &'a Source) -> Result<Self> {
         let all = Function::all_in(&source.parse()?);
-        let bodies = all.iter().enumerate().filter_map(|(index, function)| {
-            let tokens = function.tokens.as_ref()?;
-            let lines = tokens.span().start().line..=tokens.span().end().line;
-            Some(Body { function: index, lines, has_our_attribute: has_our_attribute(tokens) })
-        });
-        Ok(Self { source, bodies: bodies.collect(), all })
+        Ok(Self { source, bodies: Bodies::of(&all), all })
     }
 
     /// A wrong name should not cost a build.
@@ -49,105 +33,106 @@ impl<'a> Functions<'a> {
         }
     }
 
-    /// The layouts of the functions that answer to `wanted`, and a message for each that has none.
+    /// The layouts of the functions that answer to `wanted` and of the blocks in them, and a message
+    /// for each that has none.
     pub fn layouts(
         &self,
         info: &DebugInfo,
         file: &Path,
         wanted: Option<&str>,
     ) -> (Vec<Layout>, Vec<String>) {
+        let frames = info.frames_in(file);
+        let owners = Vec::from_iter(frames.iter().map(|it| self.bodies.owner(it, &frames)));
         let (mut layouts, mut missing) = (Vec::new(), Vec::new());
+        let mut last_missing_line = 0;
         for body in self.answering(wanted) {
-            let is_its = |item: &Item| {
-                item.file == file && self.owner(item).is_some_and(|it| it.function == body.function)
-            };
-            let mut frames = Vec::from_iter(info.frames.iter().filter(|(item, _)| is_its(item)));
-            if frames.is_empty() {
-                missing.push(self.never_instantiated(body));
+            let is_its =
+                |owner: &Option<&Body>| owner.is_some_and(|it| it.function == body.function);
+            let own = frames.iter().zip(&owners).filter(|(_, owner)| is_its(owner));
+            let mut own =
+                Vec::from_iter(own.map(|(frame, _)| self.layout(body, frame, &self.source.path)));
+            // The message for a function stands for its blocks, and the twins in our expansion may hide one.
+            let line = *body.lines.start();
+            let is_excused = !body.is_function()
+                && (line <= last_missing_line || self.bodies.is_in_expansion(line));
+            if own.is_empty() && !is_excused {
+                let is_on_its_line = frames.iter().any(|frame| body.may_be(&frame.item));
+                missing.push(self.why_missing(body, is_on_its_line));
+                last_missing_line = last_missing_line.max(*body.lines.end());
             }
-            frames.sort_by_key(|(item, _)| std::cmp::Reverse(item.bytes));
-            let shown = &self.source.path;
-            layouts
-                .extend(frames.iter().map(|(item, states)| self.layout(body, item, states, shown)));
+            own.sort_by_key(|layout| Reverse(layout.bytes));
+            layouts.extend(own);
         }
         (layouts, missing)
     }
 
     fn answering(&self, wanted: Option<&str>) -> impl Iterator<Item = &Body> {
-        let answers =
-            move |body: &Body| wanted.is_none_or(|w| self.all[body.function].answers_to(w));
-        self.bodies.iter().filter(move |body| answers(body))
+        let answering = Vec::from_iter(Function::answering(&self.all, wanted));
+        self.bodies.0.iter().filter(move |body| {
+            answering.iter().any(|function| std::ptr::eq(*function, &self.all[body.function]))
+        })
     }
 
-    /// The function whose own future `item` is. A block that is directly in an `async fn` is in
-    /// the namespace of its coroutine, so it is no function's own, unless a macro has made it of
-    /// the body.
-    fn owner(&self, item: &Item) -> Option<&Body> {
-        let innermost = self.bodies.iter().rfind(|body| {
-            body.lines.contains(&item.line)
-                && item.scope.last() == Some(&self.all[body.function].name)
-        });
-        innermost.filter(|body| body.has_our_attribute == (item.origin == Origin::Macro))
-    }
-
-    fn layout(&self, body: &Body, item: &Item, states: &[State], shown: &Path) -> Layout {
+    fn layout(&self, body: &Body, frame: &Frame, shown: &Path) -> Layout {
         let (path, line) = (self.all[body.function].path(), *body.lines.start());
-        Layout { path, line, ..unmatched(item, states, shown) }
+        Layout {
+            path,
+            line,
+            is_written: body.origin == frame.item.origin,
+            ..unmatched(frame, shown)
+        }
     }
 
-    fn never_instantiated(&self, body: &Body) -> String {
+    fn why_missing(&self, body: &Body, is_on_its_line: bool) -> String {
         let function = &self.all[body.function];
-        format!(
-            "{}: the build never instantiates `{}`, so rustc has not laid it out. Call it from \
-             code that is built, or try --features or --all-targets",
-            self.source.place(function.name_span.start()),
-            function.path()
-        )
+        let (place, path) = (self.source.place(function.name_span.start()), function.path());
+        match is_on_its_line {
+            true => format!(
+                "{place}: the debug info does not tell `{path}` from the other blocks on its line. \
+                 Start each on a line of its own"
+            ),
+            false => format!(
+                "{place}: the build never instantiates `{path}`, so rustc has not laid it out. Call \
+                 it from code that is built, or try --features or --all-targets"
+            ),
+        }
     }
 }
 
-/// Every future of `file`, with its `async` blocks and the functions that macros write.
-pub fn all_layouts(
-    functions: Option<&Functions>,
-    info: &DebugInfo,
-    file: &Path,
-    shown: &Path,
-) -> Vec<Layout> {
-    let frames = info.frames.iter().filter(|(item, _)| item.file == file);
-    let layouts = frames.filter_map(|(item, states)| {
-        if let Some(functions) = functions {
-            if let Some(body) = functions.owner(item) {
-                return Some(functions.layout(body, item, states, shown));
+/// Every future of `file`, with those that macros write.
+pub fn all_layouts(info: &DebugInfo, file: &Path, shown: &Path) -> Vec<Layout> {
+    // A file that only rustc can parse still has futures, under the debug info's names.
+    let source = Source::read(file).ok();
+    let functions = source.as_ref().and_then(|source| Functions::of(source).ok());
+    let frames = info.frames_in(file);
+    let layouts = frames.iter().filter_map(|frame| {
+        if let Some(functions) = &functions {
+            if let Some(body) = functions.bodies.owner(frame, &frames) {
+                return Some(functions.layout(body, frame, shown));
             }
             // Our expansion has twins of the body, which never run.
-            let around = functions.bodies.iter().rfind(|body| body.lines.contains(&item.line));
-            if around.is_some_and(|body| body.has_our_attribute) {
+            if functions.bodies.is_in_expansion(frame.item.line) {
                 return None;
             }
         }
-        (item.origin != Origin::Macro).then(|| unmatched(item, states, shown))
+        (frame.item.origin != Origin::Macro).then(|| unmatched(frame, shown))
     });
     layouts.collect()
 }
 
 /// A layout under the name and the line that the debug info gives it.
-fn unmatched(item: &Item, states: &[State], shown: &Path) -> Layout {
-    let function = item.scope.iter().rfind(|name| !name.is_empty() && !name.starts_with('{'));
+fn unmatched(Frame { item, states, .. }: &Frame, shown: &Path) -> Layout {
+    let Item { scope, generics, line, origin, bytes, full_type, .. } = item;
+    let function = scope.iter().rfind(|name| !name.is_empty() && !name.starts_with('{'));
     Layout {
         path: function.cloned().unwrap_or_default(),
-        generics: without_paths(&item.generics),
+        is_written: *origin == Origin::AsyncFn,
+        generics: without_paths(generics),
+        full_type: full_type.clone(),
         file: shown.display().to_string(),
-        line: item.line,
-        origin: item.origin,
-        bytes: item.bytes,
-        states: states.to_vec(),
+        line: *line,
+        origin: *origin,
+        bytes: *bytes,
+        states: states.clone(),
     }
-}
-
-fn has_our_attribute(function: &TokenStream) -> bool {
-    let attributes = |input: ParseStream| {
-        let attributes = Attribute::parse_outer(input)?;
-        input.parse::<TokenStream>().map(|_| attributes)
-    };
-    attributes.parse2(function.clone()).is_ok_and(|all| all.iter().any(coro_lower::is_async_fn))
 }

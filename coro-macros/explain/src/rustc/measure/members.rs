@@ -48,9 +48,12 @@ impl<'a> Types<'_, 'a> {
     /// A member or a variable, as a plain local.
     pub fn field(&self, member: &Entry<'a>) -> Result<Field> {
         let ty = type_of(member)?;
+        let full_type = self.name(ty)?;
         Ok(Field {
             name: name(self.unit, member)?,
-            ty: without_paths(&self.name(ty)?),
+            ty: without_paths(&full_type),
+            full_type,
+            child: None,
             offset: number(member, gimli::DW_AT_data_member_location).unwrap_or(0),
             bytes: self.bytes(ty)?,
             role: Role::Local,

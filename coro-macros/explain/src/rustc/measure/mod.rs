@@ -1,6 +1,8 @@
 //! Builds a crate, and finds the layouts of its futures in what was built.
 
+mod bodies;
 mod build;
+mod children;
 mod dwarf;
 mod functions;
 mod members;
@@ -17,11 +19,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use self::build::Build;
+use self::children::name_children;
 use self::dwarf::DebugInfo;
 use self::functions::Functions;
 use self::targets::Selection;
 pub use self::wrapper::run_as_rustc_wrapper;
-use super::layout::Sizes;
+use super::layout::{Layout, Sizes};
 use crate::Source;
 
 const NO_TYPES: &str =
@@ -40,8 +43,18 @@ impl Sizes {
         functions.check_has(wanted)?;
         let file = canonical(&source.path)?;
         let info = read(&Selection::holding(&file)?, build)?;
-        let (layouts, missing) = functions.layouts(&info, &file, wanted);
-        ensure!(!layouts.is_empty(), missing.join("\n"));
+        let (mut layouts, missing) = functions.layouts(&info, &file, wanted);
+        ensure!(!layouts.is_empty() || missing.is_empty(), missing.join("\n"));
+        ensure!(
+            !layouts.is_empty(),
+            "the build has no layout of that block; name the function around it"
+        );
+        let here = canonical(Path::new("."))?;
+        let known = all_layouts(&info, |other| match other == file {
+            true => source.path.clone(),
+            false => other.strip_prefix(&here).unwrap_or(other).to_owned(),
+        });
+        name_children(&mut layouts, &known);
         Ok(Self { title: source.path.display().to_string(), is_crate: false, layouts, missing })
     }
 
@@ -53,15 +66,12 @@ impl Sizes {
         let root = canonical(&folder.join("."))?;
         let selection = Selection::all_of(&root.join("Cargo.toml"))?;
         let info = read(&selection, build)?;
-        let mut layouts = Vec::new();
-        for file in BTreeSet::from_iter(info.files()) {
+        let known = all_layouts(&info, |file| {
             let shown = file.strip_prefix(&root).map_or(file.to_owned(), |rest| folder.join(rest));
-            let shown = shown.strip_prefix(".").unwrap_or(&shown);
-            // A file that only rustc can parse still has futures, under the debug info's names.
-            let source = Source::read(file).ok();
-            let functions = source.as_ref().and_then(|source| Functions::of(source).ok());
-            layouts.extend(functions::all_layouts(functions.as_ref(), &info, file, shown));
-        }
+            shown.strip_prefix(".").unwrap_or(&shown).to_owned()
+        });
+        let mut layouts = known.clone();
+        name_children(&mut layouts, &known);
         let title = selection.names();
         ensure!(
             !layouts.is_empty(),
@@ -70,6 +80,12 @@ impl Sizes {
         layouts.sort_by_key(|layout| Reverse(layout.bytes));
         Ok(Self { title, is_crate: true, layouts, missing: Vec::new() })
     }
+}
+
+/// `shown` gives the path by which the user knows a file.
+fn all_layouts(info: &DebugInfo, shown: impl Fn(&Path) -> PathBuf) -> Vec<Layout> {
+    let files = BTreeSet::from_iter(info.files()).into_iter();
+    files.flat_map(|file| functions::all_layouts(info, file, &shown(file))).collect()
 }
 
 fn read(selection: &Selection, build: &Build) -> Result<DebugInfo> {

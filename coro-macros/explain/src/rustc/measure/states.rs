@@ -10,6 +10,8 @@ use crate::rustc::layout::{Field, Origin, Role, State, StateKind};
 
 /// rustc's name for the future that an `.await` polls.
 const AWAITEE: &str = "__awaitee";
+/// What rustc puts before the name of a local that a block borrows.
+const BORROWED_PREFIX: &str = "_ref__";
 
 /// A variable of a coroutine's resume function that lies in the coroutine.
 struct Variable {
@@ -33,7 +35,10 @@ pub fn of_coroutine(
     let members = types.fields(unresumed.ty)?;
     let upvar_count = members.len();
     let (mut upvars, lost_upvars) = without_repeats(members);
-    upvars.iter_mut().for_each(|upvar| upvar.role = Role::Upvar);
+    for upvar in &mut upvars {
+        upvar.role = Role::Upvar;
+        upvar.name = upvar.name.trim_start_matches(BORROWED_PREFIX).to_owned();
+    }
     let state = |name: &str, kind, line| State {
         name: name.to_owned(),
         kind,
@@ -47,7 +52,7 @@ pub fn of_coroutine(
     };
     let is_moved_upvar = |local: &Field| {
         let is_source = |upvar: &Field| upvar.name == local.name && upvar.ty == local.ty;
-        origin == Origin::AsyncFn && upvars.iter().any(is_source) && !is_in_body(local)
+        origin != Origin::AsyncBlock && upvars.iter().any(is_source) && !is_in_body(local)
     };
     let mut states = vec![state(&unresumed.name, StateKind::Unresumed, Some(unresumed.line))];
     for variant in suspends {
@@ -183,7 +188,8 @@ pub fn of_machine(types: &Types, ty: UnitOffset) -> Result<Vec<State>> {
             // The members of a `Box`, say, would tell the reader nothing.
             let bytes = types.bytes(ty)?;
             let (name, ty) = ("frame".to_owned(), without_paths(&type_name));
-            shared = vec![Field { name, ty, offset: 0, bytes, role: Role::Local }];
+            let (full_type, role) = (type_name, Role::Local);
+            shared = vec![Field { name, ty, full_type, child: None, offset: 0, bytes, role }];
         }
         return Ok(vec![state("Every state", StateKind::Every, shared)]);
     };

@@ -49,6 +49,7 @@ fn last_segment(path: &str) -> String {
     match last.split_once('#') {
         Some(("{async_fn_env", _)) => format!("{{async fn {function}}}"),
         Some(("{async_block_env", _)) => format!("{{async block in {function}}}"),
+        Some(("{async_closure_env", _)) => format!("{{async closure in {function}}}"),
         Some(("{closure_env", _)) => format!("{{closure in {function}}}"),
         _ => last.to_owned(),
     }

@@ -7,6 +7,7 @@ use quote::ToTokens;
 use syn::{BinOp, Block, Expr, Lifetime, Pat, Stmt};
 
 use super::composed::Composed;
+use super::shapes::Shapes;
 use super::written::{Question, Written};
 use super::{Choice, Instruction, moves};
 use crate::guesses;
@@ -19,6 +20,7 @@ pub type Draft = Instruction<LocalId, Target>;
 pub struct Built {
     pub instructions: Vec<Draft>,
     pub composed: Composed,
+    pub shapes: Shapes,
     /// For each `let x = x;` that moves a parameter into the body, that parameter. The instructions
     /// name only the parameter.
     pub rebound: BTreeMap<LocalId, LocalId>,
@@ -38,6 +40,7 @@ pub fn build(
         built: Built {
             instructions: Vec::new(),
             composed: Composed::default(),
+            shapes: Shapes::default(),
             rebound: BTreeMap::new(),
         },
         scopes: vec![started.iter().rev().copied().collect()],
@@ -106,6 +109,11 @@ impl Builder<'_> {
     fn push(&mut self, instruction: Draft) {
         let rebound = &self.built.rebound;
         let instruction = match instruction {
+            Instruction::Move(local) | Instruction::Drop(local) | Instruction::MayMove(local)
+                if self.built.shapes.is_reference(local) =>
+            {
+                return;
+            }
             Instruction::Move(local) | Instruction::Drop(local) if self.is_conditional => {
                 Instruction::MayMove(local)
             }
@@ -228,6 +236,7 @@ impl Builder<'_> {
         self.branch(question, labels.map(String::from).into(), |this, index| {
             for link in ir::links(condition).into_iter().filter(|_| index == 0) {
                 if let Expr::Let(link) = link {
+                    this.built.shapes.note_alternative(&link.pat, &link.expr, this.cx);
                     this.bind(&link.pat, Some(&link.expr));
                 }
             }
@@ -261,6 +270,9 @@ impl Builder<'_> {
         }
         self.branch(question, labels, |this, index| {
             this.first_line_of(&patterns[index]);
+            if patterns.len() > 1 {
+                this.built.shapes.note_alternative(&patterns[index], scrutinee, this.cx);
+            }
             this.bind(&patterns[index], Some(scrutinee));
             fill(this, index);
         });
@@ -276,6 +288,7 @@ impl Builder<'_> {
     fn bind(&mut self, pat: &Pat, scrutinee: Option<&Expr>) {
         self.push_all(scrutinee.and_then(|scrutinee| moves::of_pattern(pat, scrutinee, self.cx)));
         let (pat, _) = ir::pattern::split_guard(pat.clone());
+        scrutinee.into_iter().for_each(|value| self.built.shapes.note(&pat, value, self.cx));
         let mut seen = BTreeSet::new();
         for binding in self.cx.bindings(&pat).into_iter().filter(|it| seen.insert(it.local)) {
             self.declare(binding.local);
@@ -394,6 +407,13 @@ impl Builder<'_> {
             None => self.value(root),
         }
         ir::walk_indices(self, place);
+        self.push_all(self.built.shapes.borrowed_to_reach(place, self.cx).map(Instruction::Borrow));
+    }
+
+    /// A field of such a place, or a method of it, borrows what the reference points at.
+    fn starts_at_reference(&self, place: &Expr) -> bool {
+        let root = self.cx.mentioned(ir::Place::of(place).root);
+        root.is_some_and(|root| self.built.shapes.is_reference(root.local))
     }
 
     /// An expression that is neither a marker nor a place in something else.
@@ -418,7 +438,9 @@ impl Builder<'_> {
                 self.reach(&mut call.receiver);
                 self.line(call.method.span());
                 call.args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
-                self.push_all(moves::of_receiver(call, self.cx));
+                if !self.starts_at_reference(&call.receiver) {
+                    self.push_all(moves::of_receiver(call, self.cx));
+                }
             }
             Expr::Binary(lazy) if matches!(lazy.op, BinOp::And(_) | BinOp::Or(_)) => {
                 self.expr(&mut lazy.left, Access::Value);
@@ -516,7 +538,10 @@ impl Walk for Builder<'_> {
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
         self.reach(expr);
-        self.push_all(moves::of_place(expr, access, self.cx));
+        if ir::Place::of(expr).is_whole() || !self.starts_at_reference(expr) {
+            self.push_all(moves::of_callee(expr, access, self.cx));
+            self.push_all(moves::of_place(expr, access, self.cx));
+        }
     }
 
     fn block(&mut self, block: &mut Block) {
@@ -542,6 +567,7 @@ impl Walk for Builder<'_> {
             self.written.values.extend(written.map(|extent| (only.local, extent)));
         }
         if let Some((_, otherwise)) = diverge {
+            self.built.shapes.note_alternative(pat, value, self.cx);
             let question = self.written.quoted(&quote::quote!(#let_token #pat #value));
             self.branch(
                 question,

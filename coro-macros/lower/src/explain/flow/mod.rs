@@ -11,6 +11,7 @@ mod build;
 mod composed;
 mod facts;
 mod moves;
+mod shapes;
 mod written;
 
 pub(super) use build::{Built, build};

@@ -39,6 +39,12 @@ pub fn of_place(place: &Expr, access: Access, cx: &Context) -> Option<Draft> {
     }
 }
 
+/// To call a closure borrows it, unless it can be called only once.
+pub fn of_callee(place: &Expr, access: Access, cx: &Context) -> Option<Draft> {
+    let local = cx.mentioned(place)?.local;
+    (access == Access::Receiver && !is_plain(local, cx)).then_some(Instruction::Borrow(local))
+}
+
 /// For `drop(local)`.
 pub fn of_drop(call: &syn::ExprCall, cx: &Context) -> Option<Draft> {
     let is_drop = matches!(&*call.func, Expr::Path(it) if last_name(&it.path) == "drop");
