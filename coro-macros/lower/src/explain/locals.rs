@@ -103,7 +103,7 @@ impl<'a> Locals<'a> {
         let local = &self.cx[local];
         let name = syn::ext::IdentExt::unraw(&local.name).to_string();
         local.origin.is_written()
-            && self.cx.names.is_written(|word| word == name || word == local.name.to_string())
+            && self.cx.names.is_written(|word| word == name || local.name == word)
     }
 
     pub fn meaning(&self, local: LocalId) -> Option<&str> {
