@@ -188,3 +188,10 @@ fn a_receiver_that_may_be_consumed_is_not_said_to_be_kept_for_certain() {
     assert_eq!(why_kept("async fn f(c: C) { c.apply().await }", "c"), Some(Why::BorrowedOrMoved));
     assert_eq!(why_kept("async fn f(c: C) { apply(&c).await }", "c"), Some(Why::Borrowed));
 }
+
+#[test]
+fn a_guard_is_kept_though_its_method_has_the_name_of_an_iterators() {
+    let source = "async fn f(t: &T) { t.lock().scan(0, g().await) }";
+    assert_eq!(why_kept(source, "lock"), Some(Why::Temporary));
+    assert_eq!(why_kept("async fn f(i: I) { h(i.map(|x| x)); g().await }", "i"), None);
+}

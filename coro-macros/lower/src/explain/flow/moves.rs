@@ -67,9 +67,11 @@ pub fn of_receiver(call: &syn::ExprMethodCall, cx: &Context) -> Vec<Draft> {
     let is_temporary = matches!(cx.node(place.root), Some(Node::Temporary(_)));
     let used = guesses::receiver_use(Some(method), call.args.iter(), is_temporary, cx);
     let is_last = owner(&place, cx).is_some_and(|(_, usage)| usage != Usage::Again);
+    // Other types have a `scan` or a `filter` too, but an iterator's is given a function.
+    let takes_function = matches!(call.args.last(), Some(Expr::Closure(_) | Expr::Path(_)));
     let consumes = used == ReceiverUse::Consumed
         || guesses::consumes_receiver(method)
-        || guesses::adapts_iterator(method)
+        || (guesses::adapts_iterator(method) && takes_function)
         || consumes_by_convention(method);
     let borrows = used == ReceiverUse::Borrowed
         || guesses::borrows_receiver(method)
