@@ -209,10 +209,10 @@ impl Excerpt {
     fn of(tokens: &TokenStream) -> Self {
         let span = tokens.span();
         let text = span.source_text().unwrap_or_default();
-        let lines = text.lines().map(|line| {
-            let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
-            &line[indent.min(span.start().column)..]
-        });
+        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        // A block starts in the middle of a line, and its closing brace is at that line's margin.
+        let margin = text.lines().last().map_or(0, indent).min(span.start().column);
+        let lines = text.lines().map(|line| &line[indent(line).min(margin)..]);
         Self { first_line: span.start().line, text: Vec::from_iter(lines).join("\n") }
     }
 }
@@ -232,7 +232,7 @@ pub fn quoted(value: &syn::Expr) -> String {
 pub fn why_room(room: &Room) -> &'static str {
     match room.is_moved {
         true => {
-            "its value is gone, but it was borrowed, so rustc keeps its bytes and counts it for `Send` until its scope ends. End that with a block."
+            "its value is gone, but it was borrowed, so the future keeps its bytes, and rustc counts it for `Send`, until its scope ends. End that with a block."
         }
         false => {
             "it is not read again, but it was borrowed, so rustc keeps its bytes until its scope ends"

@@ -53,6 +53,7 @@ impl Builder<'_> {
         self.branch(question, labels.map(String::from).into(), |this, index| {
             for link in ir::links(condition).into_iter().filter(|_| index == 0) {
                 if let Expr::Let(link) = link {
+                    this.built.shapes.note_alternative(&link.pat, &link.expr, this.cx);
                     this.bind(&link.pat, Some(&link.expr));
                 }
             }
@@ -91,6 +92,9 @@ impl Builder<'_> {
         }
         self.branch(question, labels, |this, index| {
             this.first_line_of(&patterns[index]);
+            if patterns.len() > 1 {
+                this.built.shapes.note_alternative(&patterns[index], scrutinee, this.cx);
+            }
             this.bind(&patterns[index], Some(scrutinee));
             fill(this, index);
         });

@@ -10,6 +10,7 @@ use quote::ToTokens;
 use syn::{Expr, Lifetime, Pat};
 
 use super::composed::Composed;
+use super::shapes::Shapes;
 use super::written::Written;
 use super::{Instruction, moves};
 use crate::ir::{self, Context, LocalId, Target};
@@ -20,6 +21,7 @@ pub type Draft = Instruction<LocalId, Target>;
 pub struct Built {
     pub instructions: Vec<Draft>,
     pub composed: Composed,
+    pub shapes: Shapes,
     /// For each `let x = x;` that moves a parameter into the body, that parameter. The instructions
     /// name only the parameter.
     pub rebound: BTreeMap<LocalId, LocalId>,
@@ -40,6 +42,7 @@ pub fn build(
         built: Built {
             instructions: Vec::new(),
             composed: Composed::default(),
+            shapes: Shapes::default(),
             rebound: BTreeMap::new(),
         },
         scopes: vec![started.iter().rev().copied().collect()],
@@ -111,6 +114,11 @@ impl Builder<'_> {
     fn push(&mut self, instruction: Draft) {
         let rebound = &self.built.rebound;
         let instruction = match instruction {
+            Instruction::Move(local) | Instruction::Drop(local) | Instruction::MayMove(local)
+                if self.built.shapes.is_reference(local) =>
+            {
+                return;
+            }
             Instruction::Move(local) | Instruction::Drop(local) if self.is_conditional => {
                 Instruction::MayMove(local)
             }
@@ -208,6 +216,7 @@ impl Builder<'_> {
     fn bind(&mut self, pat: &Pat, scrutinee: Option<&Expr>) {
         self.push_all(scrutinee.and_then(|scrutinee| moves::of_pattern(pat, scrutinee, self.cx)));
         let (pat, _) = ir::pattern::split_guard(pat.clone());
+        scrutinee.into_iter().for_each(|value| self.built.shapes.note(&pat, value, self.cx));
         let mut seen = BTreeSet::new();
         for binding in self.cx.bindings(&pat).into_iter().filter(|it| seen.insert(it.local)) {
             self.declare(binding.local);

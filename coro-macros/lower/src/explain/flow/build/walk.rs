@@ -116,6 +116,13 @@ impl Builder<'_> {
             None => self.value(root),
         }
         ir::walk_indices(self, place);
+        self.push_all(self.built.shapes.borrowed_to_reach(place, self.cx).map(Instruction::Borrow));
+    }
+
+    /// A field of such a place, or a method of it, borrows what the reference points at.
+    fn starts_at_reference(&self, place: &Expr) -> bool {
+        let root = self.cx.mentioned(ir::Place::of(place).root);
+        root.is_some_and(|root| self.built.shapes.is_reference(root.local))
     }
 
     /// An expression that is neither a marker nor a place in something else.
@@ -140,7 +147,9 @@ impl Builder<'_> {
                 self.reach(&mut call.receiver);
                 self.line(call.method.span());
                 call.args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
-                self.push_all(moves::of_receiver(call, self.cx));
+                if !self.starts_at_reference(&call.receiver) {
+                    self.push_all(moves::of_receiver(call, self.cx));
+                }
             }
             Expr::Binary(lazy) if matches!(lazy.op, BinOp::And(_) | BinOp::Or(_)) => {
                 self.expr(&mut lazy.left, Access::Value);
@@ -238,7 +247,10 @@ impl Walk for Builder<'_> {
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
         self.reach(expr);
-        self.push_all(moves::of_place(expr, access, self.cx));
+        if ir::Place::of(expr).is_whole() || !self.starts_at_reference(expr) {
+            self.push_all(moves::of_callee(expr, access, self.cx));
+            self.push_all(moves::of_place(expr, access, self.cx));
+        }
     }
 
     fn block(&mut self, block: &mut Block) {
@@ -264,6 +276,7 @@ impl Walk for Builder<'_> {
             self.written.values.extend(written.map(|extent| (only.local, extent)));
         }
         if let Some((_, otherwise)) = diverge {
+            self.built.shapes.note_alternative(pat, value, self.cx);
             let question = self.about_pattern(pat, value);
             self.branch(question, MATCHES.map(String::from).into(), |this, index| {
                 if index == 1 {
