@@ -170,6 +170,7 @@ cases! {
         wide_match
     }
     drop {
+        assertion_message_temporaries
         assigned_to_rest
         #[cfg(not(feature = "edition-2021"))]
         guard_with_let_suspends

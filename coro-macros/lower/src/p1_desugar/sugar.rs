@@ -190,8 +190,8 @@ pub fn assertion(call: &Macro, name: &str, all: &[Written], names: &mut Names) -
     Some(parse_quote!(({
         match (&(#left), &(#right)) {
             (#first, #second) => if #negation(*#first == *#second) {
-                let #text = ::core::format_args!(#(#message),*);
-                #report;
+                // Unlike a `let`, a `match` keeps the message's temporaries until the panic unwinds.
+                match ::core::format_args!(#(#message),*) { #text => #report }
             }
         }
     })))
