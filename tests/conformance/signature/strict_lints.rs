@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 #![deny(unused, nonstandard_style, unreachable_code)]
 
-#[cfg(not(feature = "await-spelling"))]
+#[cfg_attr(feature = "await-spelling", allow(unused_imports))]
 use super::await_task;
 use super::{async_fn, yield_now};
 use crate::support::*;
