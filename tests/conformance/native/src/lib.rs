@@ -52,7 +52,12 @@ fn with_postfix_awaits(tokens: TokenStream) -> Option<TokenStream> {
         let inner = with_postfix_awaits(group.stream());
         is_changed |= inner.is_some();
         let is_awaited = matches!(&respelled[..], [.., name, bang] if name.to_string() == "await_task" && bang.to_string() == "!");
-        let mut rebuilt = inner.map_or(group.clone(), |inner| Group::new(group.delimiter(), inner));
+        // rustc ignores the invisible group around a `$e` once it is rebuilt.
+        let delimiter = match group.delimiter() {
+            Delimiter::None => Delimiter::Parenthesis,
+            visible => visible,
+        };
+        let mut rebuilt = inner.map_or(group.clone(), |inner| Group::new(delimiter, inner));
         rebuilt.set_span(group.span());
         if !is_awaited {
             respelled.push(rebuilt.into());
