@@ -171,9 +171,11 @@ cases! {
     }
     drop {
         assertion_message_temporaries
+        assertion_sides
         assigned_to_rest
         #[cfg(not(feature = "edition-2021"))]
         guard_with_let_suspends
+        jump_before_the_move
         kept_by_any_let
         branch_value_is_a_temporary
         call_drops_what_closure_took

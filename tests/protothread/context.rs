@@ -246,3 +246,22 @@ fn holders_keep_generators_with_a_context_or_without() {
     assert_eq!(picker.resume_with(1, &[9][..]), Some(Complete(1)));
     assert!(!picker.is_running());
 }
+
+#[test]
+fn a_number_that_is_added_is_read_before_its_place_suspends() {
+    #[async_fn]
+    fn index() -> usize {
+        yield_now!();
+        0
+    }
+
+    #[async_fn]
+    fn add(#[context] event: u32) -> u32 {
+        let mut totals = [0];
+        totals[await_task!(index())] += event;
+        totals[0]
+    }
+
+    let mut machine = pin!(add());
+    assert_eq!([1, 2].map(|event| step_with(machine.as_mut(), event)), [Waiting, Finished(1)]);
+}

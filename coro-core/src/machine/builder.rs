@@ -7,8 +7,8 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::{
-    Arguments, ByValue, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout, Polled, Protocol,
-    States, StepOutput, Stepped, Steps, Yielding, transpose,
+    Arguments, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout,
+    Lending, Polled, Protocol, States, StepOutput, Stepped, Steps, Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -45,6 +45,16 @@ impl<T, P: Protocol> Machine<T, P> {
     }
 }
 
+impl<T, C, P, Args, Step, State, L, const FLAGS: usize>
+    Machine<T, Lending<C, P>, Args, Step, State, L, FLAGS>
+{
+    /// The type of its context, for the twins.
+    #[inline(always)]
+    pub fn context_type(&self) -> ContextType<C> {
+        ContextType(PhantomData)
+    }
+}
+
 /// A step that returns its result as it is.
 pub struct Direct<Step, P>(Step, PhantomData<fn() -> P>);
 
@@ -64,7 +74,7 @@ pub fn poll_fn<T, P: Protocol, Args: Arguments, Step, State, L, const FLAGS: usi
     machine: Machine<T, P, Args, (), (), L, FLAGS>,
 ) -> Machine<T, P, Args, Direct<Step, P>, State, L, FLAGS>
 where
-    Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
+    Step: Fn(Frame<Args>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
 {
     let step = Direct(step, PhantomData);
     Machine { args: machine.args, step, _output: PhantomData, _types: PhantomData }
@@ -78,7 +88,7 @@ pub fn try_poll_fn<T: Fallible, P: Protocol, Args: Arguments, Step, State, L, co
 ) -> Machine<T, P, Args, Wrapping<Step, P>, State, L, FLAGS>
 where
     Step: Fn(
-        Frame<Args, L>,
+        Frame<Args>,
         Args::Places,
         &mut State,
         &mut P::Context<'_>,
@@ -92,6 +102,12 @@ where
 impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: usize>
     Machine<T, P, Args, Step, State, L, FLAGS>
 {
+    /// Its [`Layout`], for the step to name.
+    #[inline(always)]
+    pub fn layout(&self) -> PhantomData<L> {
+        PhantomData
+    }
+
     /// Makes its `Debug` print the locals.
     #[inline]
     pub fn shown_by<Shows>(
@@ -99,7 +115,7 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         shows: Shows,
     ) -> Machine<T, P, Args, Shown<Step, Shows>, State, L, FLAGS>
     where
-        Shows: Fn(Frame<Args, L>, Args::Places, &State, &mut Fields<'_, '_>),
+        Shows: Fn(Frame<Args>, Args::Places, &State, &mut Fields<'_, '_>),
     {
         self.map_step(|step| Shown(step, shows))
     }
@@ -140,7 +156,7 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         _twin: impl FnOnce(Args) -> Twin,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
     where
-        Step: Steps<State, Args, L, T>,
+        Step: Steps<State, Args, T>,
     {
         InPlace::new(self.args, self.step)
     }
@@ -153,22 +169,22 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         _twin: impl FnOnce(Args) -> Twin,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
     where
-        Step: Steps<State, Args, L, T>,
+        Step: Steps<State, Args, T>,
     {
         InPlace::new(self.args, self.step)
     }
 }
 
-impl<Step, P: Protocol, State, Args: Arguments, L, T> Steps<State, Args, L, T> for Direct<Step, P>
+impl<Step, P: Protocol, State, Args: Arguments, T> Steps<State, Args, T> for Direct<Step, P>
 where
-    Step: Fn(Frame<Args, L>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
+    Step: Fn(Frame<Args>, Args::Places, &mut State, &mut P::Context<'_>) -> Stepped<T>,
 {
     type Protocol = P;
 
     #[inline(always)]
     fn step(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &mut State,
         cx: &mut P::Context<'_>,
@@ -177,11 +193,11 @@ where
     }
 }
 
-impl<Step, P: Protocol, State, Args: Arguments, L, T: Fallible> Steps<State, Args, L, T>
+impl<Step, P: Protocol, State, Args: Arguments, T: Fallible> Steps<State, Args, T>
     for Wrapping<Step, P>
 where
     Step: Fn(
-        Frame<Args, L>,
+        Frame<Args>,
         Args::Places,
         &mut State,
         &mut P::Context<'_>,
@@ -193,7 +209,7 @@ where
     #[inline(always)]
     fn step(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &mut State,
         cx: &mut P::Context<'_>,
@@ -202,17 +218,17 @@ where
     }
 }
 
-impl<Step, Shows, State, Args: Arguments, L, T> Steps<State, Args, L, T> for Shown<Step, Shows>
+impl<Step, Shows, State, Args: Arguments, T> Steps<State, Args, T> for Shown<Step, Shows>
 where
-    Step: Steps<State, Args, L, T>,
-    Shows: Fn(Frame<Args, L>, Args::Places, &State, &mut Fields<'_, '_>),
+    Step: Steps<State, Args, T>,
+    Shows: Fn(Frame<Args>, Args::Places, &State, &mut Fields<'_, '_>),
 {
     type Protocol = Step::Protocol;
 
     #[inline(always)]
     fn step(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &mut State,
         cx: &mut <Step::Protocol as Protocol>::Context<'_>,
@@ -222,7 +238,7 @@ where
 
     fn show(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &State,
         fields: &mut Fields<'_, '_>,

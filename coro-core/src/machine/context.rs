@@ -199,8 +199,20 @@ pub fn into_child<F>(operand: impl IntoChild<Child = F>) -> F {
     operand.into_child()
 }
 
+/// Gives the twins the `C` of their machine. If they wrote its type again, a `use` could give that another
+/// meaning, and rustc would infer the lifetime of a `Box<dyn Trait>`, which in a signature is `'static`.
+pub struct ContextType<C>(pub(super) PhantomData<fn(C) -> C>);
+
+impl<C> Copy for ContextType<C> {}
+
+impl<C> Clone for ContextType<C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 /// Lets a twin await a child that takes the context `C`, or none.
-pub fn given_context<C, F: StepWith<C>>(child: F) -> GivenContext<F, F::Output> {
+pub fn given_context<C, F: StepWith<C>>(_: ContextType<C>, child: F) -> GivenContext<F, F::Output> {
     GivenContext(child, PhantomData)
 }
 
@@ -216,33 +228,40 @@ impl<F, T> Future for GivenContext<F, T> {
     }
 }
 
-/// How the lowered twin takes its context, first and around each suspension. `F` is
-/// `fn(&mut ()) -> &mut Link`.
-pub fn lent_by<'a, F, H: Lender<'a, F>>(_holder: &'a mut H) -> H::Context {
+/// How the lowered twin takes its context, first and around each suspension.
+pub fn lent_by<'a, L: Lender<'a>>(_lender: &'a mut L) -> L::Context {
     never()
 }
 
 /// A context may be gone after the step, or may outlive the machine. So the lowered twin is checked
 /// twice, with one lender for each.
-pub trait Lender<'a, F> {
+pub trait Lender<'a> {
     /// The value of the context.
     type Context;
 }
 
-/// Whatever borrows from this context keeps the lender borrowed, and so cannot cross a suspension.
-impl<'a, F: FnOnce(&'a mut ()) -> V, V> Lender<'a, F> for () {
+/// Whatever borrows from this context keeps the lender borrowed, and so cannot cross a suspension. `F` is
+/// `fn(&mut ()) -> &mut Link`.
+pub struct PerStep<F, C>(PhantomData<fn(F) -> F>, ContextType<C>);
+
+impl<'a, F: FnOnce(&'a mut ()) -> V, V, C: FnOnce(V)> Lender<'a> for PerStep<F, C> {
     type Context = V;
+}
+
+/// Makes that lender.
+pub fn per_step<F, C>(context: ContextType<C>) -> PerStep<F, C> {
+    PerStep(PhantomData, context)
 }
 
 /// This context has the lifetimes of a closure's parameter, so no borrow of a local can be stored in it.
 pub struct Lasting<V>(PhantomData<fn(V) -> V>);
 
-impl<F, V> Lender<'_, F> for Lasting<V> {
+impl<V> Lender<'_> for Lasting<V> {
     type Context = V;
 }
 
 /// Takes the type of that parameter.
-pub fn lasting<V>(_parameter: &V) -> Lasting<V> {
+pub fn lasting<V, C: FnOnce(V)>(_: ContextType<C>, _parameter: &V) -> Lasting<V> {
     Lasting(PhantomData)
 }
 

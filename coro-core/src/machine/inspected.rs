@@ -69,7 +69,7 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
     Machine<T, P, Args, Step, State, L, FLAGS>
 {
     /// Lets a dump see its locals and its child.
-    pub fn described_by<F: Fn(Frame<Args, L>, Args::Places, &State, &mut Visitor<'_, '_>)>(
+    pub fn described_by<F: Fn(Frame<Args>, Args::Places, &State, &mut Visitor<'_, '_>)>(
         self,
         describes: F,
     ) -> Machine<T, P, Args, Describing<Step, F>, State, L, FLAGS> {
@@ -77,16 +77,16 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
     }
 }
 
-impl<Step, F, State, Args: Arguments, L, T> Steps<State, Args, L, T> for Describing<Step, F>
+impl<Step, F, State, Args: Arguments, T> Steps<State, Args, T> for Describing<Step, F>
 where
-    Step: Steps<State, Args, L, T>,
-    F: Fn(Frame<Args, L>, Args::Places, &State, &mut Visitor<'_, '_>),
+    Step: Steps<State, Args, T>,
+    F: Fn(Frame<Args>, Args::Places, &State, &mut Visitor<'_, '_>),
 {
     type Protocol = Step::Protocol;
 
     fn step(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &mut State,
         cx: &mut <Step::Protocol as Protocol>::Context<'_>,
@@ -96,7 +96,7 @@ where
 
     fn show(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &State,
         fields: &mut Fields<'_, '_>,
@@ -106,7 +106,7 @@ where
 
     fn describe(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &State,
         visitor: &mut Visitor<'_, '_>,
@@ -118,7 +118,7 @@ where
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Described
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
-    Step: Steps<State, Args, L, T>,
+    Step: Steps<State, Args, T>,
 {
     fn watched(&mut self) -> &mut Watched {
         &mut self.watched
@@ -132,7 +132,7 @@ where
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Walked
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
-    Step: Steps<State, Args, L, T>,
+    Step: Steps<State, Args, T>,
 {
     fn walk(&self, walk: &mut Walk<'_>) {
         self.watched.walk(self, walk);

@@ -49,8 +49,8 @@ pub use by_value::fork::{ClonableChild, ClonableLocal, clone_child, clone_local}
 pub use by_value::saved::{SavableStates, SavedBy};
 pub use by_value::{ByValue, Next, drop, take};
 pub use context::{
-    ContextRef, CopiedContext, GivenContext, IntoChild, Lending, WithContext, copied_context,
-    given_context, into_child, lasting, lent_by,
+    ContextRef, ContextType, CopiedContext, GivenContext, IntoChild, Lending, WithContext,
+    copied_context, given_context, into_child, lasting, lent_by, per_step,
 };
 pub use debug::{Fields, Show, ShowsState, beside, readable, readable_child};
 pub use deferred::{Stage, deferred};
@@ -133,6 +133,7 @@ pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};
 pub use Stepped::{Pending, Ready};
 pub use core::hint::cold_path;
+pub use core::marker::PhantomData;
 pub use core::mem::forget;
 pub use core::pin::Pin;
 pub use core::task::Poll;

@@ -65,4 +65,34 @@ fn stores_a_constant(#[context] mode: &mut &Mode) {
     yield_now!();
 }
 
+#[async_fn]
+fn remember<'a>(text: &'a str, #[context] log: &mut Vec<Box<dyn std::fmt::Display + 'a>>) {
+    log.push(Box::new(text));
+}
+
+/// In a signature, the box is `'static`.
+#[async_fn]
+fn lets_a_child_store_a_local(#[context] log: &mut Vec<Box<dyn std::fmt::Display>>) {
+    let text = String::new();
+    await_task!(remember(&text));
+}
+
+type Line<'a> = &'a str;
+
+mod constants {
+    pub type Line<'a> = &'static str;
+}
+
+#[async_fn]
+fn gives_its_type_another_meaning(#[context] line: Line<'_>) {
+    {
+        use constants::Line;
+        yield_now!();
+        let kept = line;
+        yield_now!();
+        let _: Line<'_> = "";
+        println!("{}", kept.to_owned());
+    }
+}
+
 fn main() {}

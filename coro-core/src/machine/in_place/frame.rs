@@ -4,7 +4,7 @@
 //! let frame = &frame.open();
 //! let (total, total_slot) = frame.local(0);
 //! loop { .. }
-//! frame.has_layout((total_slot,));
+//! frame.has_layout((total_slot,), PhantomData { ..layout });
 //! ```
 //!
 //! Locals may borrow each other. No signature can name the lifetime of such a borrow, and rustc requires
@@ -14,6 +14,11 @@
 //! Each poll asks for the locals again, and rustc infers their types from how the arms use them.
 //! [`Opened::has_layout`] makes those the types of the layout. It stands after the `loop`, where control
 //! never comes: type inference reads such code, and the borrow checker does not.
+//!
+//! A layout contains the children's types, and some of rustc's passes walk a type without a cache. If the
+//! type of the step named the layout too, their work would double with each function in a chain of awaits.
+//! So the step neither takes nor captures it. `PhantomData { ..layout }` has the type of the outer variable
+//! `layout`, and captures nothing, since it has no field to take from there.
 //!
 //! A debug build does not inline these calls, since a debugger would stop at each of them.
 
@@ -32,19 +37,18 @@ impl<F: FnOnce() -> L, L: Locals> Layout for F {
 }
 
 /// The memory of a machine's arguments and locals, and their drop flags.
-pub struct Frame<Args, L> {
+pub struct Frame<Args> {
     /// The flags of the arguments come first.
     pub(crate) first: DropFlag,
     pub(crate) args: *mut Args,
     pub(crate) locals: *mut u8,
-    pub(crate) layout: PhantomData<L>,
 }
 
-impl<Args, L> Frame<Args, L> {
+impl<Args> Frame<Args> {
     /// Starts the poll. The result has to be the step's oldest variable.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open<'poll>(self) -> Opened<'poll, Args, L> {
-        Opened { frame: self, poll: PhantomData }
+    pub fn open<'poll, L>(self) -> Opened<'poll, Args, L> {
+        Opened { frame: self, poll: PhantomData, layout: PhantomData }
     }
 }
 
@@ -53,8 +57,9 @@ impl<Args, L> Frame<Args, L> {
 /// It has a destructor, so `'poll` lasts until every variable on the step's stack has gone. The type of
 /// each local must outlive `'poll`. So rustc rejects a kept borrow of anything that has no slot.
 pub struct Opened<'poll, Args, L> {
-    frame: Frame<Args, L>,
+    frame: Frame<Args>,
     poll: PhantomData<*mut &'poll ()>,
+    layout: PhantomData<L>,
 }
 
 impl<Args, L> Drop for Opened<'_, Args, L> {
@@ -67,8 +72,8 @@ impl<'poll, Args: Locals, L: Layout> Opened<'poll, Args, L> {
     ///
     /// # Safety
     ///
-    /// It has that place in the call of [`has_layout`](Self::has_layout), and the step does to it what
-    /// the lowered twin does to its local.
+    /// It has that place in the call of [`has_layout`](Self::has_layout), which is given the layout of this
+    /// machine. The step does to it what the lowered twin does to its local.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn slot<T: 'poll>(&self, index: usize) -> Slot<T> {
         // SAFETY: the offset is that of a field of the locals.
@@ -89,7 +94,7 @@ impl<'poll, Args: Locals, L: Layout> Opened<'poll, Args, L> {
     }
 
     /// Gives the layout the types of these slots, but for their lifetimes.
-    pub fn has_layout<S: Slots>(&self, _slots: S)
+    pub fn has_layout<S: Slots>(&self, _slots: S, _layout: PhantomData<L>)
     where
         L: Layout<Locals = S::Locals>,
     {
@@ -102,21 +107,22 @@ impl<'poll, Args: Locals, L: Layout> Opened<'poll, Args, L> {
     /// Their scopes end there.
     #[inline(always)]
     pub unsafe fn scope<T>(&self, oldest: Slot<T>) -> EndScope<Args, L> {
-        EndScope { frame: Frame { ..self.frame }, oldest: oldest.flag.index }
+        EndScope { frame: Frame { ..self.frame }, oldest: oldest.flag.index, layout: PhantomData }
     }
 }
 
 /// A guard that ends each slot whose number is `oldest` or higher: the locals, newest first, and
 /// then the arguments.
 pub struct EndScope<Args: Locals, L: Layout> {
-    pub(crate) frame: Frame<Args, L>,
+    pub(crate) frame: Frame<Args>,
     pub(crate) oldest: usize,
+    pub(crate) layout: PhantomData<L>,
 }
 
 impl<Args: Locals, L: Layout> Drop for EndScope<Args, L> {
     #[inline(always)]
     fn drop(&mut self) {
-        let (Frame { first, args, locals, .. }, oldest) = (&self.frame, self.oldest);
+        let (Frame { first, args, locals }, oldest) = (&self.frame, self.oldest);
         let _args = EndOnDrop { locals: *args, first: *first, oldest };
         // SAFETY: it is made only for a live frame, where those scopes end.
         unsafe { L::Locals::end(locals.cast(), first.offset(Args::COUNT), oldest) }

@@ -14,6 +14,9 @@ use crate::machine::{DropFlag, Slot};
 
 /// The memory of some locals.
 pub trait Locals {
+    /// Their types in bare tuples.
+    type Shallow;
+
     /// How many there are, which is how many drop flags they take.
     const COUNT: usize;
 
@@ -116,6 +119,8 @@ macro_rules! tuples {
 
         #[allow(unused_variables)]
         impl<$($T),*> Locals for ($($T,)*) {
+            type Shallow = Self;
+
             const COUNT: usize = $count;
 
             #[inline]
@@ -178,6 +183,8 @@ impl<A: Arguments, B: Arguments> Arguments for And<A, B> {
 }
 
 impl<A: Locals, B: Locals> Locals for And<A, B> {
+    type Shallow = (A::Shallow, B::Shallow);
+
     const COUNT: usize = A::COUNT + B::COUNT;
 
     #[inline]
@@ -230,6 +237,8 @@ impl<A: Slots, B: Slots> Slots for Or<A, B> {
 }
 
 impl<A: Locals, B: Locals> Locals for Union<A, B> {
+    type Shallow = (A::Shallow, B::Shallow);
+
     const COUNT: usize = A::COUNT + B::COUNT;
 
     /// Both fields of a `repr(C)` union are at its start.

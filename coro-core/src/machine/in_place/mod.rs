@@ -61,6 +61,9 @@ pub struct InPlace<
     T,
     Twin,
 > {
+    /// rustc lays out fields in this order, and stops at a depth of 128 types. This one has no bytes, and
+    /// reaches each child in half as many types as `locals` does. So chains of awaits can be twice as long.
+    _children_first: [<L::Locals as Locals>::Shallow; 0],
     #[cfg(feature = "inspect")]
     pub(crate) watched: crate::inspect::watch::Watched,
     state: UnsafeCell<State>,
@@ -93,7 +96,7 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
     #[inline(always)]
     pub(crate) fn new(args: Args, step: Step) -> Self
     where
-        Step: Steps<State, Args, L, T>,
+        Step: Steps<State, Args, T>,
     {
         const { assert!(Args::COUNT + L::Locals::COUNT <= FLAGS * 8) };
         #[cfg(feature = "inspect")]
@@ -103,6 +106,7 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
         let mut flags = [0; FLAGS];
         (0..Args::COUNT).for_each(|index| flags[index / 8] |= 1 << (index % 8));
         Self {
+            _children_first: [],
             #[cfg(feature = "inspect")]
             watched: Default::default(),
             state: UnsafeCell::new(State::START),
@@ -125,12 +129,11 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
     /// All that changes is in cells and is reached from `&self`. So no pointer into the frame
     /// invalidates another, as a `&mut` to a field would.
     #[inline(always)]
-    fn frame(&self) -> Frame<Args, L> {
+    fn frame(&self) -> Frame<Args> {
         Frame {
             first: DropFlag { flags: self.flags.get().cast(), index: 0 },
             args: self.args.get().cast(),
             locals: self.locals.get().cast(),
-            layout: PhantomData,
         }
     }
 
@@ -145,7 +148,7 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Future
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
-    Step: Steps<State, Args, L, T, Protocol = Polled>,
+    Step: Steps<State, Args, T, Protocol = Polled>,
 {
     type Output = T;
 
@@ -158,7 +161,7 @@ where
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> Steppable
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
-    Step: Steps<State, Args, L, T>,
+    Step: Steps<State, Args, T>,
 {
     type Protocol = Step::Protocol;
     type Output = T;
@@ -183,7 +186,7 @@ where
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin> fmt::Debug
     for InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
-    Step: Steps<State, Args, L, T>,
+    Step: Steps<State, Args, T>,
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         debug::print(self, f, |fields| {
@@ -195,10 +198,10 @@ where
 impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step, T, Twin>
     InPlace<FLAGS, State, Args, L, Step, T, Twin>
 where
-    Step: Steps<State, Args, L, T>,
+    Step: Steps<State, Args, T>,
 {
     /// Lends the frame to a closure that only reads it.
-    pub(crate) fn read(&self, body: impl FnOnce(&Step, Frame<Args, L>, Args::Places, &State)) {
+    pub(crate) fn read(&self, body: impl FnOnce(&Step, Frame<Args>, Args::Places, &State)) {
         body(&self.step, self.frame(), self.arguments(), self.state());
     }
 
@@ -249,21 +252,21 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
 }
 
 /// A step closure, whichever of the types in `output.rs` it returns.
-pub trait Steps<State, Args: Arguments, L, T> {
+pub trait Steps<State, Args: Arguments, T> {
     /// How the machine is resumed.
     type Protocol: Protocol;
 
     /// Runs the machine to its next suspension.
     fn step(
         &self,
-        frame: Frame<Args, L>,
+        frame: Frame<Args>,
         args: Args::Places,
         state: &mut State,
         cx: &mut <Self::Protocol as Protocol>::Context<'_>,
     ) -> Poll<T>;
 
     /// Prints the locals, under `debug`.
-    fn show(&self, _: Frame<Args, L>, _: Args::Places, _: &State, fields: &mut Fields<'_, '_>) {
+    fn show(&self, _: Frame<Args>, _: Args::Places, _: &State, fields: &mut Fields<'_, '_>) {
         fields.omit();
     }
 
@@ -271,7 +274,7 @@ pub trait Steps<State, Args: Arguments, L, T> {
     #[cfg(feature = "inspect")]
     fn describe(
         &self,
-        _: Frame<Args, L>,
+        _: Frame<Args>,
         _: Args::Places,
         _: &State,
         _: &mut crate::machine::Visitor<'_, '_>,
@@ -299,6 +302,6 @@ impl<const FLAGS: usize, State: InPlaceStates, Args: Arguments, L: Layout, Step,
     fn drop(&mut self) {
         // SAFETY: it is a machine whose step is not running.
         unsafe { self.0.state.get().write(State::panicked()) };
-        drop(EndScope { frame: self.0.frame(), oldest: 0 });
+        drop(EndScope::<Args, L> { frame: self.0.frame(), oldest: 0, layout: PhantomData });
     }
 }

@@ -226,7 +226,9 @@ impl UseFinder<'_> {
 
     fn parts(&mut self, expr: &mut Expr) {
         let lent_to = match self.cx.node(expr) {
-            Some(Node::Standard(standard)) if standard.is_temporary_scope => Some(Borrower::Brief),
+            Some(Node::Standard(standard)) if standard.is_temporary_scope || standard.is_unit => {
+                Some(Borrower::Brief)
+            }
             Some(Node::Unknown(_)) => Some(Borrower::UnknownMacro),
             _ => None,
         };

@@ -169,7 +169,14 @@ impl Desugarer<'_> {
             arguments: built.arguments,
             is_temporary_scope: !matches!(
                 name,
-                "vec" | "pin" | "write" | "writeln" | "format_args" | "json"
+                "vec"
+                    | "pin"
+                    | "write"
+                    | "writeln"
+                    | "format_args"
+                    | "json"
+                    | "assert_eq"
+                    | "assert_ne"
             ),
             is_conditional: is_assertion(name),
             is_unit: is_assertion(name)

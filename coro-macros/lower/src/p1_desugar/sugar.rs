@@ -187,14 +187,14 @@ pub fn assertion(call: &Macro, name: &str, all: &[Written], names: &mut Names) -
             #text
         )
     };
-    Some(parse_quote!(({
+    Some(parse_quote!((
         match (&(#left), &(#right)) {
             (#first, #second) => if #negation(*#first == *#second) {
                 // Unlike a `let`, a `match` keeps the message's temporaries until the panic unwinds.
                 match ::core::format_args!(#(#message),*) { #text => #report }
             }
         }
-    })))
+    )))
 }
 
 /// Our macros that suspend by themselves.

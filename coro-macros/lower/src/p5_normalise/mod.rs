@@ -20,6 +20,7 @@ mod blocks;
 mod branches;
 mod dead_code;
 mod jumps;
+mod late_reads;
 mod operands;
 mod operators;
 mod scopes;

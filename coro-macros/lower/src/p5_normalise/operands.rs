@@ -178,6 +178,7 @@ impl Normaliser<'_> {
             }
             _ => None,
         };
+        self.guard_late_read(&mut ir::operands(expr, self.cx).unwrap_or_default());
         let method = self.evaluate_receiver(expr, called.as_ref());
         self.merge_operands(is_root);
         let mut operands = ir::operands(expr, self.cx).unwrap_or_default();

@@ -6,7 +6,7 @@ use quote::quote;
 use syn::{Expr, parse_quote};
 
 use super::Normaliser;
-use crate::ir::{self, Node, Usage};
+use crate::ir::{self, Context, Node, Origin, Usage};
 use crate::syntax::tokens::first_span;
 
 impl Normaliser<'_> {
@@ -30,26 +30,28 @@ impl Normaliser<'_> {
         let syn::ExprBinary { left: place, right: value, .. } = compound;
         let span = Span::call_site();
         if self.cx.suspends(place) {
+            // A later step has another context.
+            let is_unchanged = |local| {
+                self.cx[local].origin != Origin::Context
+                    && !self.cx.locals_in(place).contains(&local)
+            };
             let is_unaffected = matches!(**value, Expr::Lit(_))
-                || self
-                    .cx
-                    .mentioned(&**value)
-                    .is_some_and(|mention| !self.cx.locals_in(place).contains(&mention.local));
+                || self.cx.mentioned(&**value).is_some_and(|mention| is_unchanged(mention.local));
             if is_unaffected {
                 **place = self.value(ir::take(place));
                 return;
             }
-            self.spill(value);
-            **value = ir::call(self.cx.runtime("scalar"), [ir::take(value)]);
-            let borrowed = ir::reference(self.value(ir::take(place)), true);
-            **place = ir::deref(ir::call(self.cx.runtime("scalar_place"), [borrowed]), span);
-            return;
+            return self.scalar_compound(place, value);
         }
         if self.cx.mentioned(&**place).is_some() {
             **value = self.value(ir::take(value));
             return;
         }
         if self.cx.options.is_by_value() {
+            // Such a machine cannot keep the place borrowed, as an overloaded operator needs.
+            if is_computed(place, self.cx) {
+                return self.scalar_compound(place, value);
+            }
             self.evaluate_place(place, false);
             **value = self.value(ir::take(value));
             return;
@@ -76,5 +78,22 @@ impl Normaliser<'_> {
             #none => { #order.place_second(); &mut #place }
         });
         **place = ir::deref(ir::parenthesised(borrowed, span), first_span(place));
+    }
+
+    /// Evaluates the value first, and proves that the operator is built in.
+    fn scalar_compound(&mut self, place: &mut Expr, value: &mut Expr) {
+        self.spill(value);
+        *value = ir::call(self.cx.runtime("scalar"), [ir::take(value)]);
+        let borrowed = ir::reference(self.value(ir::take(place)), true);
+        let proved = ir::call(self.cx.runtime("scalar_place"), [borrowed]);
+        *place = ir::deref(proved, Span::call_site());
+    }
+}
+
+/// Whether the place has an index or starts with a temporary, so that it matters when it is evaluated.
+fn is_computed(place: &Expr, cx: &Context) -> bool {
+    match ir::base_of(place) {
+        Some(base) => matches!(place, Expr::Index(_)) || is_computed(base, cx),
+        None => cx.mentioned(place).is_none(),
     }
 }

@@ -16,10 +16,12 @@ use crate::syntax::tokens::{first_span, last_name};
 impl Normaliser<'_> {
     /// The parts of `expr` whose temporaries are those of `expr` itself.
     fn same_scope<'e>(&self, expr: &'e mut Expr) -> Vec<&'e mut Expr> {
-        if matches!(self.cx.node(expr), Some(Node::Standard(standard)) if standard.is_temporary_scope)
-        {
-            return Vec::new();
-        }
+        let shared = match self.cx.node(expr) {
+            Some(Node::Standard(standard)) if standard.is_temporary_scope => return Vec::new(),
+            // `assert_eq!` is a `match` on its two sides, and has its message in a block.
+            Some(Node::Standard(standard)) if standard.is_conditional => 2,
+            _ => usize::MAX,
+        };
         let before_2024 = |inner: &'e mut Expr, at: Span| {
             let is_leaked = self.has_temporaries(inner) && self.editions.at(at) < Edition::E2024;
             Vec::from_iter(is_leaked.then_some(inner))
@@ -40,6 +42,7 @@ impl Normaliser<'_> {
             _ => ir::operands(expr, self.cx)
                 .into_iter()
                 .flatten()
+                .take(shared)
                 .map(|operand| operand.expr)
                 .collect(),
         }

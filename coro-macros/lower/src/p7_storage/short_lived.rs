@@ -68,7 +68,10 @@ impl Finder<'_> {
                 Node::StackCopy(_) | Node::Write(_) => true,
                 _ => false,
             };
-            if self.cx.contains(value, fills_slot) {
+            // A jump may leave the arm before the move, and the local would then drop there.
+            let is_jump = |node: &Node| matches!(node, Node::Goto { .. });
+            let jumps = self.cx.markers(|finder| finder.visit_stmt(stmt), is_jump);
+            if !jumps.is_empty() || self.cx.contains(value, fills_slot) {
                 return false;
             }
             if self.always_moves(value, local) {
@@ -77,10 +80,7 @@ impl Finder<'_> {
             let binds_slot = matches!(stmt, Stmt::Local(other) if self.cx.bindings(&other.pat).iter().any(|binding| needs_slot(binding.local)));
             if binds_slot
                 || self.cx.contains(value, |node| {
-                    matches!(
-                        node,
-                        Node::Goto { .. } | Node::Iterate(_) | Node::Start(_) | Node::End(_)
-                    )
+                    matches!(node, Node::Iterate(_) | Node::Start(_) | Node::End(_))
                 })
             {
                 return false;

@@ -24,7 +24,7 @@ pub use source_twin::respell_source_twin;
 pub use statement_macros::enclose_macros_that_name_slots;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Lifetime, Stmt, parse_quote};
 
@@ -52,6 +52,8 @@ pub struct GeneratedNames {
     pub cx: Ident,
     /// What brings a step its context, if the function has one.
     pub lent: Option<Ident>,
+    /// What gives the twins the type of that context.
+    pub context_type: Option<Ident>,
     /// Set if the step returns something other than a `Poll`. See `machine/output.rs` in `coro-core`.
     pub wrapper: Option<Wrapper>,
     /// The label of the `loop`, if a plain `continue` would not do.
@@ -111,6 +113,7 @@ impl GeneratedNames {
             next: cx.names.fresh("next"),
             cx: cx.names.fresh("cx"),
             lent: signature.contexts.as_ref().map(|_| cx.names.fresh("lent")),
+            context_type: signature.contexts.as_ref().map(|_| cx.names.fresh("context_type")),
         }
     }
 
@@ -291,9 +294,9 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     /// In a twin, what stands before the `.await` of a child.
     fn awaitable(&self, child: Expr, at: Span, cx: &Context) -> Expr {
-        let Some(context) = self.contexts.map(Contexts::function_type) else { return child };
-        let given = as_written(cx.runtime("given_context"), at);
-        ir::call(quote_spanned!(at=> #given::<#context, _>), [child])
+        let Some(context) = &self.generated.context_type else { return child };
+        let context = ir::path(respanned(context, context.span().located_at(at)));
+        ir::call(as_written(cx.runtime("given_context"), at), [context, child])
     }
 
     fn kind(&self, target: Target) -> &PointKind {

@@ -30,8 +30,8 @@ impl Emitter<'_> {
         let Plan { storage, generated, .. } = self.plan;
         let (GeneratedNames { state_type, variants, state, .. }, cx) =
             (generated, self.cx_parameter());
-        let [machine, frame, args] =
-            ["machine", "frame", "args"].map(|hint| self.cx.names.shared(hint));
+        let [machine, frame, args, layout_type] =
+            ["machine", "frame", "args", "layout"].map(|hint| self.cx.names.shared(hint));
         let (captured, params): (Vec<_>, Vec<_>) =
             params.iter().partition(|&&param| self.cx[param].origin == Origin::Captured);
         let captures = (!captured.is_empty()).then(|| syn::Token![move](self.plan.generated.head));
@@ -46,7 +46,8 @@ impl Emitter<'_> {
         let contexts = self.open_contexts();
         let hidden = self.hide_written_names(captures.is_some());
         let slots = spell_layout(layout, &|local| storage.slot_name(local, self.cx), self.cx);
-        let has_layout = quote!(#frame.has_layout(#slots););
+        let phantom = self.cx.runtime("PhantomData");
+        let has_layout = quote!(#frame.has_layout(#slots, #phantom { ..#layout_type }););
 
         let (poll_fn, transpose) = match &generated.wrapper {
             None => ("poll_fn", None),
@@ -80,11 +81,13 @@ impl Emitter<'_> {
         let Body { statements: twins, result } = self.twins(&machine, &params, twins, first_return);
         let statements = quote! {
             #states
+            let #layout_type;
             #[allow(warnings, #unused, dangerous_implicit_autorefs, clippy::all)]
             #allow
             let #machine = #poll_fn(#closure, #builder::new(#arguments, [0; #flag_bytes], || #never()))
                 #(.shown_by(#shown))*
                 #(.described_by(#captures #described))*;
+            #layout_type = #machine.layout();
             #states_impl
             unsafe impl #in_place_states for #state_type {
                 const START: Self = Self::Start;

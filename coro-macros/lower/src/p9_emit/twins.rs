@@ -63,16 +63,20 @@ impl Emitter<'_> {
         let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
         let mut source =
             quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source));
-        let mut lasting = None;
-        if let Some(contexts) = self.plan.contexts {
+        let (mut context_type, mut lasting) = (None, None);
+        if let Some((contexts, context)) =
+            self.plan.contexts.zip(self.plan.generated.context_type.as_ref())
+        {
+            context_type = Some(quote!(let #context = #machine.context_type();));
             // A function may only pass its context on to a child, which does not name it.
             let (parameter, value) = (contexts.as_parameter(), contexts.value_type());
             source = quote!(let _ = |#[allow(unused_variables)] #parameter| #source);
             let (at, mut copy) = (contexts.params()[0].name.span(), lowered.clone());
-            let (lender, lasting_as) = (contexts.lender(at), self.cx.runtime("lasting"));
-            lowered.stmts.insert(1, parse_quote_spanned!(at=> let mut #lender = ();));
-            copy.stmts
-                .insert(1, parse_quote_spanned!(at=> let mut #lender = #lasting_as(&#lender);));
+            let (lender, [per_step, lasting_as]) =
+                (contexts.lender(at), ["per_step", "lasting"].map(|item| self.cx.runtime(item)));
+            let lend = |made: TokenStream| parse_quote_spanned!(at=> let mut #lender = #made;);
+            lowered.stmts.insert(1, lend(quote!(#per_step::<fn(&mut ()) -> #value, _>(#context))));
+            copy.stmts.insert(1, lend(quote!(#lasting_as(#context, &#lender))));
             lasting = Some(quote! {
                 #[allow(warnings, #unused, clippy::all)]
                 #allow
@@ -81,6 +85,7 @@ impl Emitter<'_> {
         }
         let statements = quote! {
             #port
+            #context_type
             #holds
             #source;
             #lasting

@@ -10,7 +10,7 @@
 //! | `x`, as a copy or where it may move | `x_slot.copy()` or `x_slot.take()` | `Own(x).take()` |
 //! | A temporary | `*x.put(value)` | `*after(x = value, &mut x)` |
 //! | `await_task!(f)` | `x.start(f)`, and then `x.poll(cx)` | `x = f.into_future(); x.await` |
-//! | A context | A slot over the caller's value | `x = lent_by(&mut holder)`, first and around each `.await` |
+//! | A context | A slot over the caller's value | `x = lent_by(&mut lender)`, first and around each `.await` |
 //! | The end of its scope | `x_slot.end()` | The end of its block |
 
 use proc_macro2::{Span, TokenStream};

@@ -213,14 +213,12 @@ impl Nester<'_> {
     /// variables by the assignment.
     fn take_contexts(&mut self, at: Span) {
         let Some(contexts) = self.contexts else { return };
-        let value = contexts.value_type();
         let names = one_or_tuple(self.cx.contexts().map(|local| {
             let name = self.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name);
             respanned(name, name.span().located_at(at)).into_token_stream()
         }));
-        let (lent_by, holder) = (as_written(self.cx.runtime("lent_by"), at), contexts.lender(at));
-        let taken =
-            quote_spanned!(at=> #names = #lent_by::<fn(&mut ()) -> #value, _>(&mut #holder));
+        let (lent_by, lender) = (as_written(self.cx.runtime("lent_by"), at), contexts.lender(at));
+        let taken = quote_spanned!(at=> #names = #lent_by(&mut #lender));
         self.stmts.push(ir::statement(Expr::Verbatim(taken)));
     }
 

@@ -8,6 +8,7 @@ pub fn first_byte() -> impl ::core::future::Future<
         Finished,
         Panicked,
     }
+    let layout;
     #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
     let machine = poll_fn(
         |frame, args, state, cx| unsafe {
@@ -29,11 +30,12 @@ pub fn first_byte() -> impl ::core::future::Future<
                 }
             }
             /// You may stop here: the rest is for rustc to check, and for `resume_point`.
-            frame.has_layout((buffer_slot, fill_future));
+            frame.has_layout((buffer_slot, fill_future), PhantomData { ..layout });
             await_task!(@ imported);
         },
         Machine::<u8>::new((), [0; 1], || never()),
     );
+    layout = machine.layout();
     impl States for State {
         const FUNCTION: (&str, &str) = ("first_byte", ::core::file!());
         #[inline]
@@ -78,8 +80,8 @@ pub fn first_byte() -> impl ::core::future::Future<
             never();
         });
     use ::coro_core::machine::{
-        InPlaceStates, Machine, Pending, Ready, States, any, drop, into_future, never,
-        poll_fn, polled_after_end,
+        InPlaceStates, Machine, Pending, PhantomData, Ready, States, any, drop,
+        into_future, never, poll_fn, polled_after_end,
     };
     machine
 }

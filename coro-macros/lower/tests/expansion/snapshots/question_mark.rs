@@ -10,6 +10,7 @@ pub fn double(
         Finished,
         Panicked,
     }
+    let layout;
     #[allow(warnings, unused, dangerous_implicit_autorefs, clippy::all)]
     let machine = try_poll_fn(
         move |frame, args, state, cx, transpose| unsafe {
@@ -32,11 +33,12 @@ pub fn double(
                 },
             );
             /// You may stop here: the rest is for rustc to check, and for `resume_point`.
-            frame.has_layout((number_slot,));
+            frame.has_layout((number_slot,), PhantomData { ..layout });
             yield_now!(@ imported);
         },
         Machine::<Result<u32, ParseIntError>>::new((), [0; 1], || never()),
     );
+    layout = machine.layout();
     impl States for State {
         const FUNCTION: (&str, &str) = ("double", ::core::file!());
         #[inline]
@@ -77,8 +79,8 @@ pub fn double(
             never();
         });
     use ::coro_core::machine::{
-        InPlaceStates, Machine, Own, Pending, Ready, Slot, States, any, drop, never,
-        polled_after_end, temporary, try_poll_fn, yielded,
+        InPlaceStates, Machine, Own, Pending, PhantomData, Ready, Slot, States, any,
+        drop, never, polled_after_end, temporary, try_poll_fn, yielded,
     };
     machine
 }

@@ -1,0 +1,44 @@
+//! Under `unpin`, operands are evaluated in the order of native async.
+
+use std::future::ready;
+
+use coro_core::{async_fn, block_on};
+
+/// Defines a test that runs the body both ways.
+macro_rules! as_native {
+    ($(fn $name:ident() -> $output:ty $body:block)*) => {$(
+        #[test]
+        fn $name() {
+            async fn native() -> $output $body
+            #[async_fn(unpin)]
+            async fn ours() -> $output $body
+            assert_eq!(block_on(ours()), block_on(native()));
+        }
+    )*};
+}
+
+as_native! {
+    fn an_index_is_read_after_the_number_that_is_added() -> [u8; 2] {
+        let (mut counts, mut index) = ([0u8; 2], 0);
+        counts[index] += {
+            index += 1;
+            ready(1u8).await
+        };
+        counts
+    }
+
+    fn an_argument_may_read_its_receiver() -> Vec<usize> {
+        let mut lengths = vec![7];
+        lengths.push(ready(lengths.len()).await);
+        lengths
+    }
+
+    fn an_argument_may_change_another_field() -> (Vec<u8>, u8) {
+        let mut pair = (Vec::new(), 1);
+        pair.0.push({
+            pair.1 += 1;
+            ready(pair.1).await
+        });
+        pair
+    }
+}
