@@ -88,16 +88,16 @@ impl<'a, const BYTES: usize, T, C, P: Protocol> Protothread<'a, BYTES, T, C, P> 
         context: ContextRef<'_, C>,
     ) -> Option<Poll<T>> {
         let this = self.unpinned();
-        let cast = this.cast.take()?;
-        let mut future = DropInPlace(cast(this.bytes.address()));
+        let cast = this.cast?;
+        let clear = ClearOnDrop(this);
+        let mut future = cast(clear.0.bytes.address());
         // SAFETY: cast-means-future. The bytes are pinned, and are reused only after its drop.
-        let poll = unsafe { Pin::new_unchecked(future.0.as_mut()) }.step_given(cx, context);
+        let poll = unsafe { Pin::new_unchecked(future.as_mut()) }.step_given(cx, context);
         if poll.is_pending() {
-            mem::forget(future);
-            this.cast = Some(cast);
+            mem::forget(clear);
         } else {
             // Here, so that a destructor that panics does not leak the output.
-            drop(future);
+            drop(clear);
         }
         Some(poll)
     }
@@ -119,7 +119,8 @@ impl<'a, const BYTES: usize, T, C, P: Protocol> Protothread<'a, BYTES, T, C, P> 
 
     fn clear(&mut self) {
         if let Some(cast) = self.cast.take() {
-            drop(DropInPlace(cast(self.bytes.address())));
+            // SAFETY: cast-means-future, and without the cast nothing else drops it.
+            unsafe { cast(self.bytes.address()).drop_in_place() };
         }
     }
 }
@@ -190,12 +191,13 @@ impl<const BYTES: usize, T, C, P: Protocol> Drop for Protothread<'_, BYTES, T, C
     }
 }
 
-/// Owns a future whose `cast` was taken, so that a panic leaves the holder empty.
-struct DropInPlace<F: ?Sized>(NonNull<F>);
+/// Leaves the holder empty, also if its future panics.
+struct ClearOnDrop<'holder, 'a, const BYTES: usize, T, C, P: Protocol>(
+    &'holder mut Protothread<'a, BYTES, T, C, P>,
+);
 
-impl<F: ?Sized> Drop for DropInPlace<F> {
+impl<const BYTES: usize, T, C, P: Protocol> Drop for ClearOnDrop<'_, '_, BYTES, T, C, P> {
     fn drop(&mut self) {
-        // SAFETY: cast-means-future, and without the cast nothing else drops it.
-        unsafe { self.0.drop_in_place() };
+        self.0.clear();
     }
 }

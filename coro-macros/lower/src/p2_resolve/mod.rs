@@ -26,6 +26,8 @@ pub struct Resolved {
     pub constants: Vec<Ident>,
     /// Under `#[instrument]`, those that are left out of `params`.
     pub unused_params: Vec<Ident>,
+    /// The proof that no `use` at the top of the body hides a parameter.
+    pub params_are_visible: Option<Stmt>,
 }
 
 pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Context) -> Resolved {
@@ -55,7 +57,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
     contexts::refuse_held_places(&mut block, resolver.cx);
     let names = params.iter().copied().chain(resolver.cx.contexts());
     let names = names.map(|param| resolver.cx[param].name.clone()).collect();
-    block.stmts.splice(..0, prove_not_hidden(items.iter(), names));
+    let params_are_visible = prove_not_hidden(items.iter(), names);
     // A borrow of `self` itself needs it in a slot, and a closure borrows what it copies.
     let uses = ir::uses(resolver.cx, |finder| ir::Walk::block(finder, &mut block));
     for used in &uses {
@@ -77,7 +79,7 @@ pub fn resolve(signature: &Signature, body: Block, items: &[Item], cx: &mut Cont
         params.sort_by_key(|param| std::cmp::Reverse(first_use(param)));
     }
     let Resolver { free_names, constants, .. } = resolver;
-    Resolved { params, block, free_names, constants, unused_params }
+    Resolved { params, block, free_names, constants, unused_params, params_are_visible }
 }
 
 struct Resolver<'a> {

@@ -23,7 +23,9 @@ impl Emitter<'_> {
             all => quote!(_ = (#(#all),*);),
         };
         let (names, libraries) = (self.prove_names(resolved), self.prove_libraries(&|_| true));
-        TokenStream::from_iter([ours, names, libraries, self.prove_bindings(), self.prove_copied()])
+        let (params, bindings, copied) =
+            (&resolved.params_are_visible, self.prove_bindings(), self.prove_copied());
+        quote!(#ours #names #libraries #params #bindings #copied)
     }
 
     /// A context that is not spelled as a reference was taken to be `Copy`.

@@ -8,9 +8,10 @@
 //!
 //! One speller prints both, so that rustc checks the program that runs. They differ in the leaves
 //! of `leaves.rs`. They also differ where a part moves out of a slot: the machine needs `calls.rs`,
-//! `parts.rs`, `patterns.rs` and `stack_copies.rs` for that, and the twin leaves it to rustc.
+//! `parts.rs`, `bindings.rs` and `stack_copies.rs` for that, and the twin leaves it to rustc.
 
 mod arm_order;
+mod bindings;
 mod calls;
 mod captures;
 mod leaves;
