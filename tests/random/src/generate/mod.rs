@@ -82,7 +82,7 @@ struct Generator {
     /// What is left to spend on the topics' shapes.
     allowance: u32,
     form: Form,
-    /// It refuses every borrow across a suspension, so such a body is short and has few topics.
+    /// It refuses every borrow across a suspension, so such a body is short.
     unpin: bool,
     yields: Option<Ty>,
     returns: Ty,
@@ -109,11 +109,14 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
         6..13 => Some(Mistake::Careless),
         _ => None,
     };
-    let unpin_topics = [&topics::PLAIN, &topics::CONTEXTS];
-    let suits_unpin = |topic: &Topic| unpin_topics.iter().any(|suited| suited.name == topic.name);
-    let unpin = rng.u32(..100) < 15 && forced.topic.is_none_or(suits_unpin);
+    let unpin = rng.u32(..100) < 15;
     if unpin {
-        topics = vec![unpin_topics[usize::from(rng.u32(..4) == 0)]];
+        // Most topics borrow across a suspension, which `unpin` refuses.
+        match rng.u32(..8) {
+            0..3 => topics = vec![&topics::PLAIN],
+            3 => topics = vec![&topics::CONTEXTS],
+            _ => topics.truncate(1),
+        }
     }
     let generator = Generator {
         edition: forced.edition.unwrap_or(edition),
