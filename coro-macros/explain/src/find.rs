@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, Expr, Ident, Signature};
 
@@ -302,8 +303,16 @@ impl Visit<'_> for Finder {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        if !call.path.is_ident("macro_rules") && !last_name(&call.path).contains("quote") {
-            self.find_blocks_in(call.tokens.clone());
+        if call.path.is_ident("macro_rules") || last_name(&call.path).contains("quote") {
+            return;
+        }
+        // As expressions, the arguments also show which locals they bind around a block.
+        let arguments = coro_lower::check_depth(call.tokens.clone()).and_then(|()| {
+            call.parse_body_with(Punctuated::<Expr, syn::Token![,]>::parse_terminated)
+        });
+        match arguments {
+            Ok(arguments) => arguments.iter().for_each(|argument| self.visit_expr(argument)),
+            Err(_) => self.find_blocks_in(call.tokens.clone()),
         }
     }
 }

@@ -39,3 +39,9 @@ fn a_function_is_shown_with_its_blocks_and_says_where_they_are() {
     assert!(text.contains("AwaitingA") && !text.contains("AwaitingB"), "{text}");
     assert_has(&folder.output("a.rs S::boxed"), "AwaitingB { self, child }");
 }
+
+#[test]
+fn a_block_in_a_macro_captures_what_the_arguments_bind() {
+    let source = "fn f() { spawn!(connect().and_then(|link| async { greet(link).await })); }";
+    assert_has(&Folder::with(source).output("a.rs"), "Start { link }");
+}

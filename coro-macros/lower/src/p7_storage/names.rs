@@ -62,6 +62,10 @@ pub fn choose(
         .extend(written.iter().filter(|local| !is_slot(local)).map(|&local| text(local, cx)));
     all_words.extend(written.iter().map(|&local| text(local, cx)));
 
+    // `select!` and the like declare locals of their own, whose names are fresh already.
+    let mut unclaimed = BTreeSet::from_iter(written.iter().map(|&local| text(local, cx)));
+    unclaimed.retain(|name| !cx.names.has_word(name) && !hiding_slots.contains(name));
+
     let mut names = BTreeMap::new();
     for local in written {
         let name = text(local, cx);
@@ -85,6 +89,7 @@ pub fn choose(
             () if is_slot(&local) && (cx.names.has_unknown_macro || in_macros.contains(&name)) => {
                 cx.names.fresh(&format!("{name}_ptr"))
             }
+            () if is_slot(&local) && unclaimed.remove(&name) => cx[local].name.clone(),
             () if is_slot(&local) => cx.names.fresh_among(&name, &hiding_slots),
             () if outlasts_scope && ambiguous.contains(&name) => {
                 cx.names.fresh_among(&name, &all_words)

@@ -280,6 +280,11 @@ impl<'a> Tracker<'a> {
             }
             Node::StackCopy(local) => self.set(*local, self.get(*local).or(Status::MOVED)),
             Node::End(locals) => self.end(locals),
+            // A machine by value binds these again, which takes a value.
+            Node::EndWithBlock(locals) if self.removes_ends => locals.retain(|&local| {
+                let is_gone = self.get(local) == Status::MOVED && !self.cx[local].is_mutable;
+                !is_gone && !self.cx[local].hint.is_copy()
+            }),
             Node::Goto { target, ends } => {
                 self.end(ends);
                 join(self.at_entry.entry(*target).or_default(), self.state.take());

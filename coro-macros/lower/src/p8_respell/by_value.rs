@@ -10,7 +10,7 @@ use proc_macro2::Span;
 use quote::{format_ident, quote};
 use syn::{Block, Expr, Pat, Stmt, Type, parse_quote};
 
-use super::{GeneratedNames, Plan, restore_block};
+use super::{GeneratedNames, Plan, prove_rest_drops_silently, restore_block};
 use crate::ir::{self, Access, Context, LocalId, Node, Origin, Target, Walk, pattern, spliced};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Cut;
@@ -202,6 +202,13 @@ impl Walk for Speller<'_> {
         ir::walk_expr(self, expr);
         self.closure_depth -= usize::from(is_closure);
         self.declare_in_branches(expr);
+        if let Expr::Struct(literal) = expr
+            && let Some(Node::Temporary(base)) =
+                literal.rest.as_ref().and_then(|it| self.cx.node(&**it))
+            && base.is_kept_base
+        {
+            prove_rest_drops_silently(literal, self.cx);
+        }
         *expr = match self.cx.node(expr).cloned() {
             Some(Node::Local(mention))
                 if access == Access::Assign && self.types.contains_key(&mention.local) =>

@@ -338,6 +338,17 @@ pub fn prove_known_macros(cut: &Cut, storage: &Storage, cx: &mut Context) {
     }
 }
 
+/// What a struct literal leaves of its `..base` drops at once, so nobody must be able to tell.
+fn prove_rest_drops_silently(literal: &mut syn::ExprStruct, cx: &mut Context) {
+    let Some(base) = &mut literal.rest else { return };
+    let (it, drops_silently) = (cx.names.shared("it"), cx.runtime("drops_silently"));
+    let proofs = literal.fields.iter().map(|syn::FieldValue { member, .. }| {
+        locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
+    });
+    let fields = parse_quote!(|#it| (#(#proofs),*));
+    **base = ir::call(cx.runtime("overridden"), [ir::take(base), fields]);
+}
+
 /// Whether braces around the value change nothing. They would if it had temporaries, or if it were
 /// `Ok(..)`, which takes its type from outside.
 fn is_plain(value: &Expr, cx: &Context) -> bool {

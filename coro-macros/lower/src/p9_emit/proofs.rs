@@ -131,8 +131,11 @@ impl Emitter<'_> {
     /// A constant of such a name would not fit as the parameter of a closure.
     fn prove_bindings(&self) -> TokenStream {
         let names = &self.plan.storage.names;
+        // A variant of a machine that has to be by value may hold a local of any type.
+        let held = self.plan.cut.kept.iter().filter(|_| self.cx.options.is_by_value());
         let renamed = names
             .keys()
+            .chain(held)
             .filter(|local| self.cx[**local].origin == Origin::Binding)
             .map(|local| self.cx[*local].name.to_string());
         let mut unproved =

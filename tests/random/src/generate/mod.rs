@@ -109,7 +109,8 @@ pub fn generate(seed: u64, forced: Forced) -> Body {
         6..13 => Some(Mistake::Careless),
         _ => None,
     };
-    let unpin = rng.u32(..100) < 15;
+    let topics_at_hand = forced.topic.map_or(topics.clone(), |topic| vec![topic]);
+    let unpin = rng.u32(..100) < 15 && !topics_at_hand.iter().any(|topic| topic.compares_addresses);
     if unpin {
         // Most topics borrow across a suspension, which `unpin` refuses.
         match rng.u32(..8) {

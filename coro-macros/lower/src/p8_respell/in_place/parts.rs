@@ -6,6 +6,7 @@ use syn::{Expr, parse_quote};
 use super::{Program, Speller};
 use crate::guesses;
 use crate::ir::{self, Access, Mention, Node, Place, Usage, Walk};
+use crate::p8_respell::prove_rest_drops_silently;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
 
@@ -67,15 +68,7 @@ impl Speller<'_> {
             return self.expr(base, Access::Parts);
         }
         self.expr(base, Access::Value);
-        // What the literal leaves of the base drops at once, so nobody must be able to tell.
-        let (it, drops_silently) = (&self.it, self.cx.runtime("drops_silently"));
-        let proofs = literal.fields.iter().map(|syn::FieldValue { member, .. }| {
-            locate(quote!(#drops_silently(&raw const #it.#member, 0)), first_span(member))
-        });
-        **base = ir::call(
-            self.cx.runtime("overridden"),
-            [ir::take(base), parse_quote!(|#it| (#(#proofs),*))],
-        );
+        prove_rest_drops_silently(literal, self.cx);
     }
 
     /// Whether the machine drops what is left of a `..base` at once.

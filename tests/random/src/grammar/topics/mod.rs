@@ -31,6 +31,8 @@ pub struct Topic {
     /// Statements that the borrow checker rejects.
     pub faults: &'static [Rule],
     pub items: &'static [Item],
+    /// Then it has no body under `unpin`, whose locals move at each suspension.
+    pub compares_addresses: bool,
 }
 
 /// A definition that a topic's templates use.
@@ -54,6 +56,7 @@ pub const PLAIN: Topic = Topic {
     endings: &[],
     faults: &[],
     items: &[],
+    compares_addresses: false,
 };
 
 pub const CONTEXTS: Topic = contexts::TOPIC;

@@ -2,7 +2,13 @@
 
 use super::{Item, PLAIN, Rule, Topic, item};
 
-pub const TOPIC: Topic = Topic { name: "namesakes", statements: STATEMENTS, items: ITEMS, ..PLAIN };
+pub const TOPIC: Topic = Topic {
+    name: "namesakes",
+    statements: STATEMENTS,
+    items: ITEMS,
+    compares_addresses: true,
+    ..PLAIN
+};
 
 const STATEMENTS: &[Rule] = &[
     // A local that is both an argument and a name in the message is respelled only once.

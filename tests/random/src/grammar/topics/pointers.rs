@@ -5,8 +5,14 @@
 
 use super::{PLAIN, Rule, Topic};
 
-pub const TOPIC: Topic =
-    Topic { name: "pointers", statements: STATEMENTS, endings: ENDINGS, faults: FAULTS, ..PLAIN };
+pub const TOPIC: Topic = Topic {
+    name: "pointers",
+    statements: STATEMENTS,
+    endings: ENDINGS,
+    faults: FAULTS,
+    compares_addresses: true,
+    ..PLAIN
+};
 
 const STATEMENTS: &[Rule] = &[
     // Reading and writing through a pointer.

@@ -1,4 +1,4 @@
-//! Under `unpin`, operands are evaluated in the order of native async.
+//! Under `unpin`, a machine has no twins, and still evaluates its operands as native async does.
 
 use std::future::ready;
 
@@ -25,6 +25,11 @@ as_native! {
             ready(1u8).await
         };
         counts
+    }
+
+    fn a_base_may_leave_plain_data_behind() -> std::ops::Range<u8> {
+        let whole = || 0..9;
+        (std::ops::Range { start: 4, ..whole() }, ready(()).await).0
     }
 
     fn an_argument_may_read_its_receiver() -> Vec<usize> {
