@@ -38,12 +38,18 @@ as_native! {
         lengths
     }
 
-    fn an_argument_may_change_another_field() -> (Vec<u8>, u8) {
-        let mut pair = (Vec::new(), 1);
-        pair.0.push({
-            pair.1 += 1;
-            ready(pair.1).await
+    fn an_argument_may_change_another_field() -> ((Vec<u8>, u8),) {
+        let mut outer = ((Vec::new(), 1),);
+        outer.0.0.push({
+            outer.0.1 += 1;
+            ready(outer.0.1).await
         });
-        pair
+        outer
+    }
+
+    fn a_receiver_may_be_borrowed_beside_a_newer_local() -> (bool, String) {
+        let mut seen = std::collections::BTreeSet::new();
+        let newer = String::from("newer");
+        (seen.insert(ready(1).await), newer)
     }
 }

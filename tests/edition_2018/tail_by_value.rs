@@ -19,6 +19,8 @@ fn machine(log: &Log) -> usize {
     let _copied: u8 = 1;
     let (moved, _kept) = (Logged("moved", log), Logged("kept", log));
     drop(moved);
+    let short_lived = Logged("short-lived", log);
+    drop(short_lived);
     yield_now!();
     Logged("temporary", log).0.len()
 }
@@ -27,6 +29,8 @@ async fn native(log: &Log) -> usize {
     let _copied: u8 = 1;
     let (moved, _kept) = (Logged("moved", log), Logged("kept", log));
     drop(moved);
+    let short_lived = Logged("short-lived", log);
+    drop(short_lived);
     Logged("temporary", log).0.len()
 }
 

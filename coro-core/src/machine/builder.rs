@@ -55,6 +55,17 @@ impl<T, C, P, Args, Step, State, L, const FLAGS: usize>
     }
 }
 
+/// Gives a twin's result, of type `T`, the bounds of an `impl Trait`.
+pub struct Bounds<T>(PhantomData<fn() -> T>);
+
+impl<T> Bounds<T> {
+    /// The closure is never called. It passes its result to a function with those bounds.
+    #[inline(always)]
+    pub fn of(_bounded: impl FnOnce() -> T) -> Self {
+        Self(PhantomData)
+    }
+}
+
 /// A step that returns its result as it is.
 pub struct Direct<Step, P>(Step, PhantomData<fn() -> P>);
 
@@ -144,7 +155,7 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
     #[inline(always)]
     pub fn loosely_written_as<Source: Future<Output = Output>, Output>(
         &self,
-        _bounds: PhantomData<fn() -> Output>,
+        _bounds: Bounds<Output>,
         _twin: impl FnOnce(Args) -> Source,
     ) {
     }
@@ -165,7 +176,7 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
     #[inline]
     pub fn loosely_checked_by<Twin: Future<Output = Output>, Output>(
         self,
-        _bounds: PhantomData<fn() -> Output>,
+        _bounds: Bounds<Output>,
         _twin: impl FnOnce(Args) -> Twin,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
     where

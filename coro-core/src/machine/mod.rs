@@ -38,7 +38,7 @@ mod protocol;
 mod refused;
 mod sugar;
 
-pub use builder::{Direct, Machine, Shown, Wrapping, poll_fn, try_poll_fn};
+pub use builder::{Bounds, Direct, Machine, Shown, Wrapping, poll_fn, try_poll_fn};
 pub use by_value::child::Child;
 #[cfg(feature = "serde")]
 pub use by_value::codec::{

@@ -13,25 +13,24 @@ use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Type, TypeParamBound, parse_quote};
 
-use crate::ir::Context;
 use crate::signature::Signature;
 use crate::syntax::names::Names;
 use crate::syntax::tokens::{count_word, for_each_token, last_name};
 
 /// A value that is never made, and whose type is any that has the bounds.
-pub fn bounded_output(signature: &Signature, cx: &Context) -> TokenStream {
+pub fn bounded_output(signature: &Signature) -> TokenStream {
     let mut output = signature.output.clone();
     let mut abstracter = Abstracter::new(signature);
     abstracter.visit_type_mut(&mut output);
     let Abstracter { parameters, arguments, .. } = abstracter;
-    let [any, never, infer_from] = ["any", "never", "infer_from"].map(|item| cx.runtime(item));
+    let machine = quote!(::coro_core::machine);
     let result = Ident::new("result", Span::mixed_site());
     // It is `async` so that a lifetime in a bound may be left out.
-    quote!(#infer_from(|| {
+    quote!(#machine::Bounds::of(|| {
         async fn __bounds<#(#parameters),*>(_: #output) {}
-        let #result = #any();
+        let #result = #machine::any();
         #[allow(unreachable_code)]
-        if true { #never(); _ = __bounds::<#(#arguments),*>(#result); }
+        if true { #machine::never(); _ = __bounds::<#(#arguments),*>(#result); }
         #result
     }))
 }

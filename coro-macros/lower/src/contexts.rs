@@ -23,6 +23,7 @@ use crate::ir::TypeHint;
 use crate::ir::pattern::for_each_binding;
 use crate::options::Options;
 use crate::signature::Param;
+use crate::syntax::names::{Names, respanned};
 use crate::syntax::tokens::{find_word, first_span};
 
 /// The longest tuple that `coro-core` has impls for.
@@ -43,8 +44,9 @@ impl Contexts {
 
     /// What the lowered twin takes them from. An error prints the name as advice, but would not if it had
     /// our hygiene.
-    pub fn lender(&self, at: Span) -> Ident {
-        Ident::new("a_context_is_lent_for_one_step", self.0[0].name.span().located_at(at))
+    pub fn lender(&self, at: Span, names: &mut Names) -> Ident {
+        let name = names.shared("a_context_is_lent_for_one_step");
+        respanned(&name, self.0[0].name.span().located_at(at))
     }
 
     /// What a step is lent.

@@ -95,4 +95,9 @@ fn gives_its_type_another_meaning(#[context] line: Line<'_>) {
     }
 }
 
+#[async_fn(unpin)]
+fn appends_to_it_by_value(#[context] text: &mut String) {
+    *text += await_task!(std::future::ready("x"));
+}
+
 fn main() {}

@@ -41,6 +41,25 @@ async fn by_a_base() {
     let _both = (Locked { guard: Guard, ..lock() }, ready(()).await);
 }
 
+/// Natively the text goes to the old string.
+#[async_fn(unpin)]
+async fn by_an_overloaded_operator<'a>(mut text: &'a mut String, next: &'a mut String) {
+    *text += {
+        text = next;
+        ready("x").await
+    };
+}
+
+impl Guard {
+    fn finish(self, _: u8) {}
+}
+
+/// Natively a cancellation drops `older` first, since it has moved.
+#[async_fn(unpin)]
+async fn by_a_call_that_consumes(older: Guard, _newer: Guard) {
+    older.finish(ready(0).await);
+}
+
 /// This `let` binds nothing, so natively the guard drops at once.
 #[async_fn(unpin)]
 async fn by_a_constructor_in_lower_case() {

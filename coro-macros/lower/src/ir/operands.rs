@@ -153,6 +153,21 @@ impl<'a> Place<'a> {
     }
 }
 
+/// The fields of a place up to its first index. A `*` does not count, since a field may imply one.
+///
+/// ```text
+/// (*app).state.items[0].id  →  state, items
+/// ```
+pub fn path_of(place: &Expr) -> Vec<Member> {
+    let parts = Vec::from_iter(std::iter::successors(Some(place), |part| base_of(part)));
+    let before_index = parts.into_iter().rev().take_while(|part| !matches!(part, Expr::Index(_)));
+    let members = before_index.filter_map(|part| match part {
+        Expr::Field(field) => Some(field.member.clone()),
+        _ => None,
+    });
+    members.collect()
+}
+
 pub fn root_mut(expr: &mut Expr) -> &mut Expr {
     match expr {
         Expr::Field(syn::ExprField { base: expr, .. })

@@ -3,7 +3,8 @@
 use syn::{Block, Expr, Pat, Stmt};
 
 use super::{
-    Access, Context, LocalId, Marked, Mention, Node, Operand, Place, base_of, operands, pattern,
+    Access, Context, LocalId, Marked, Mention, Node, Operand, Place, base_of, operands, path_of,
+    pattern,
 };
 
 pub trait Walk: Sized {
@@ -113,6 +114,8 @@ pub struct Use {
     pub is_whole: bool,
     /// The field that the place starts with.
     pub field: Option<syn::Member>,
+    /// See [`path_of`].
+    pub path: Vec<syn::Member>,
     /// The place is that field, and no part of it.
     pub is_field: bool,
     /// It is a scrutinee, and only its discriminant tells the arms apart.
@@ -211,6 +214,7 @@ impl UseFinder<'_> {
         self.found.push(Use {
             is_field: place.fields.len() == 1 && !place.is_indirect,
             field,
+            path: path_of(expr),
             is_discriminated: std::mem::take(&mut self.is_discriminated),
             marker,
             mention,

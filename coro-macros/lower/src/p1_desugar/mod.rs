@@ -34,6 +34,8 @@ pub struct Desugared {
     pub block: Block,
     /// The items that every arm has to see.
     pub items: Vec<Item>,
+    /// The user has written some of those.
+    pub has_own_items: bool,
     /// Expressions that prove our macros to be ours, and keep their imports in use.
     pub proofs: Vec<TokenStream>,
     pub item_blocks: Vec<ItemBlock>,
@@ -69,8 +71,9 @@ pub fn desugar(
     desugarer.items.iter().for_each(|item| finder.visit_item(item));
     desugarer.cx.names.has_unknown_macro |= finder.0;
     let Desugarer { mut items, proofs, item_blocks, .. } = desugarer;
+    let has_own_items = !items.is_empty();
     items.extend(results::type_returned_closures(&mut block, signature, cx));
-    Desugared { block, items, proofs, item_blocks }
+    Desugared { block, items, has_own_items, proofs, item_blocks }
 }
 
 struct MacroFinder(bool);

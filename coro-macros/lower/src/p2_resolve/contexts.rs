@@ -40,7 +40,8 @@ impl Walk for Finder<'_> {
             return;
         }
         match expr {
-            // Where it is built in, its value comes first. Otherwise the lowered twin has the borrow.
+            // Where it is built in, its value comes first. Otherwise the lowered twin has the borrow, and a
+            // machine by value is refused.
             Expr::Binary(compound) if ir::is_compound(&compound.op) => {}
             Expr::Match(branch) => {
                 let guard_suspends = |arm: &syn::Arm| matches!(&arm.pat, Pat::Guard(guarded) if self.0.suspends(&guarded.guard));

@@ -1,4 +1,4 @@
-//! Keeps a place unchanged until a machine by value reads it.
+//! What a machine by value has to prove about a place that it reads late.
 //!
 //! Rust reads `n` in `n.max(await_task!(f(n.next())))` before the argument, and the machine reads it after.
 //! In place, the source twin refuses a change in between. A machine by value has no twin. So it is refused
@@ -9,28 +9,24 @@
 //! ```
 
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident};
+use syn::{Expr, Ident, parse_quote};
 
 use super::Normaliser;
-use crate::ir::{self, Access, Borrower, Marked, Operand, Place, Use, Walk};
+use crate::guesses;
+use crate::ir::{
+    self, Access, Borrower, LocalId, Marked, Operand, Origin, Place, Usage, Use, Walk,
+};
+use crate::syntax::tokens::first_span;
 
 impl Normaliser<'_> {
     pub(super) fn guard_late_read(&mut self, operands: &mut [Operand<'_>]) {
         let [first, later @ ..] = operands else { return };
-        let place = Place::of(first.expr);
-        let is_late =
-            first.access != Access::Value && later.iter().any(|it| self.cx.suspends(it.expr));
-        let Some(root) = self.cx.mentioned(place.root).filter(|_| is_late) else { return };
-        let mut uses = ir::uses(self.cx, |finder| {
-            later.iter_mut().for_each(|operand| finder.expr(operand.expr, operand.access))
-        });
-        // A `move` closure has a value of its own.
-        uses.retain(|used| {
-            let fields = used.field.as_ref().zip(place.fields.first());
-            used.mention.local == root.local
-                && fields.is_none_or(|(one, other)| one == *other)
-                && !used.is_captured_by_move
-        });
+        if first.access == Access::Value || !later.iter().any(|it| self.cx.suspends(it.expr)) {
+            return;
+        }
+        let uses =
+            later.iter_mut().flat_map(|operand| self.overlapping_uses(first.expr, operand.expr));
+        let uses = Vec::from_iter(uses);
         let changes = |used: &&Use| {
             matches!(used.access, Access::Assign | Access::BorrowMut)
                 || used.lent_to == Some(Borrower::UnknownMacro)
@@ -41,6 +37,42 @@ impl Normaliser<'_> {
             let unsure = uses.into_iter().filter(|used| used.access != Access::Borrow);
             let mut sharer = Sharer { markers: unsure.map(|used| used.marker).collect() };
             later.iter_mut().for_each(|operand| sharer.visit_expr_mut(operand.expr));
+        }
+    }
+
+    /// The uses in `code` of the place, of a part of it, or of what it is a part of.
+    pub(super) fn overlapping_uses(&self, place: &Expr, code: &mut Expr) -> Vec<Use> {
+        let Some(root) = self.cx.mentioned(Place::of(place).root) else { return Vec::new() };
+        let (path, mut uses) =
+            (ir::path_of(place), ir::uses(self.cx, |finder| finder.expr(code, Access::Value)));
+        // A `move` closure has a value of its own.
+        uses.retain(|used| {
+            used.mention.local == root.local
+                && (path.starts_with(&used.path) || used.path.starts_with(&path))
+                && !used.is_captured_by_move
+        });
+        uses
+    }
+
+    /// If `job.finish(await_task!(f()))` consumes `job`, Rust moves it before the suspension, and a cancellation
+    /// drops it first. By value it stays a local. So if a newer local could tell, this proves that the call
+    /// leaves its receiver:
+    ///
+    /// ```text
+    /// (job.finish(output), &raw const job).0
+    /// ```
+    pub(super) fn prove_receiver_stays(&mut self, call: &mut Expr) {
+        let Some((receiver, ..)) = ir::call_parts(call) else { return };
+        let Some(owner) = guesses::movable_receiver(receiver, self.cx) else { return };
+        let may_tell = |newer: LocalId| {
+            self.cx[newer].origin != Origin::Operand && !self.cx[newer].hint.is_copy()
+        };
+        let in_scope = self.scopes.iter().flat_map(|scope| scope.all());
+        if in_scope.skip_while(|local| *local != owner).skip(1).any(may_tell) {
+            let owner = self.cx.mention_at(owner, Usage::Again, first_span(receiver));
+            let (made, address) = (ir::take(call), ir::raw_const(owner));
+            let both = ir::tuple([made, address]);
+            *call = parse_quote!(#both.0);
         }
     }
 }

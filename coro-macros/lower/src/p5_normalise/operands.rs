@@ -237,6 +237,9 @@ impl Normaliser<'_> {
         if needs_types {
             self.infer_operands_from(expr, types_at);
         }
+        if self.cx.options.is_by_value() && !is_macro && last > 0 {
+            self.prove_receiver_stays(expr);
+        }
     }
 
     fn assigned_in(&self, operands: &mut [Operand<'_>]) -> BTreeSet<LocalId> {
@@ -287,7 +290,10 @@ impl Normaliser<'_> {
                 let uses =
                     ir::uses(self.cx, |finder| ir::Walk::expr(finder, operand, Access::Value));
                 let may_move = |used: &ir::Use| {
-                    used.is_captured_by_move || matches!(used.access, Access::Value | Access::Parts)
+                    // In place, a closure without `move` is proved not to consume through a call.
+                    used.is_captured_by_move
+                        || matches!(used.access, Access::Value | Access::Parts)
+                        || (used.access == Access::Receiver && self.cx.options.is_by_value())
                 };
                 uses.iter().all(|used| {
                     !free.contains(&used.mention.local) || is_settled(used) || !may_move(used)

@@ -6,7 +6,7 @@ use quote::quote;
 use syn::{Expr, parse_quote};
 
 use super::Normaliser;
-use crate::ir::{self, Context, Node, Origin, Usage};
+use crate::ir::{self, Access, Context, Node, Origin, Place, Usage};
 use crate::syntax::tokens::first_span;
 
 impl Normaliser<'_> {
@@ -49,7 +49,10 @@ impl Normaliser<'_> {
         }
         if self.cx.options.is_by_value() {
             // Such a machine cannot keep the place borrowed, as an overloaded operator needs.
-            if is_computed(place, self.cx) {
+            let root = self.cx.mentioned(Place::of(place).root);
+            let may_change = root.is_some_and(|it| self.cx[it.local].origin == Origin::Context)
+                || self.overlapping_uses(place, value).iter().any(|it| it.access != Access::Borrow);
+            if may_change || is_computed(place, self.cx) {
                 return self.scalar_compound(place, value);
             }
             self.evaluate_place(place, false);

@@ -283,7 +283,7 @@ impl<'a> Tracker<'a> {
             // A machine by value binds these again, which takes a value.
             Node::EndWithBlock(locals) if self.removes_ends => locals.retain(|&local| {
                 let is_gone = self.get(local) == Status::MOVED && !self.cx[local].is_mutable;
-                !is_gone && !self.cx[local].hint.is_copy()
+                self.kept.contains(&local) && !is_gone && !self.cx[local].hint.is_copy()
             }),
             Node::Goto { target, ends } => {
                 self.end(ends);

@@ -113,7 +113,10 @@ impl GeneratedNames {
             next: cx.names.fresh("next"),
             cx: cx.names.fresh("cx"),
             lent: signature.contexts.as_ref().map(|_| cx.names.fresh("lent")),
-            context_type: signature.contexts.as_ref().map(|_| cx.names.fresh("context_type")),
+            context_type: signature
+                .contexts
+                .as_ref()
+                .map(|_| cx.names.fresh("type_of_the_context")),
         }
     }
 

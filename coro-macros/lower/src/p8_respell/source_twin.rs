@@ -113,9 +113,18 @@ impl Speller<'_> {
         {
             held = ir::base_of(held).unwrap_or(place.root);
         }
-        for operand in
-            later.iter_mut().filter(|operand| self.cx.locals_in(operand.expr).contains(&root.local))
-        {
+        let path = ir::path_of(held);
+        for operand in later {
+            let uses = ir::uses(self.cx, |finder| finder.expr(operand.expr, operand.access));
+            // A borrow of `*node.next` lets `node` and `node.next` change. So if the operand uses one of those,
+            // that one is held.
+            let lengths = uses.iter().filter(|used| used.mention.local == root.local).map(|used| {
+                if path.starts_with(&used.path) { used.path.len() } else { usize::MAX }
+            });
+            let Some(length) = lengths.min() else { continue };
+            let bases = std::iter::successors(Some(held), |part| ir::base_of(part));
+            let held =
+                bases.filter(|base| ir::path_of(base).len() == length).last().unwrap_or(held);
             let [unchanged, hold] = ["unchanged", "hold"].map(|item| self.cx.runtime(item));
             let held = ir::call(hold, [ir::reference(held.clone(), false)]);
             *operand.expr = ir::call(unchanged, [held, ir::take(operand.expr)]);

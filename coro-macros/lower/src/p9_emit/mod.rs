@@ -42,6 +42,10 @@ struct Emitter<'a> {
     plan: &'a Plan<'a>,
     signature: &'a Signature,
     cx: &'a mut Context,
+    /// The user has written items that now stand ahead of the machine.
+    has_items: bool,
+    /// Statements that must not see those.
+    outside_items: TokenStream,
 }
 
 /// The function's new body.
@@ -76,7 +80,8 @@ pub fn emit(
     signature: &Signature,
     cx: &mut Context,
 ) -> Body {
-    let mut emitter = Emitter { plan, signature, cx };
+    let (has_items, outside_items) = (desugared.has_own_items, TokenStream::new());
+    let mut emitter = Emitter { plan, signature, cx, has_items, outside_items };
     let proofs = emitter.proofs(desugared, resolved);
     let Body { statements, result } = match (&plan.storage.form, respelled.twins) {
         (Form::InPlace { layout, .. }, Some(twins)) => {
@@ -85,8 +90,14 @@ pub fn emit(
         (form, _) => emitter.by_value(form, respelled.arms, proofs),
     };
     let statements = emitter.prove_in_blocks(statements, &desugared.item_blocks);
+    let (outside_items, machine) = (emitter.outside_items, cx.names.shared("machine"));
     let (imports, items) = (cx.names.imports(), &desugared.items);
-    Body { statements: quote!(#(#items)* #statements #imports), result }
+    let statements = quote!(#(#items)* #statements #imports);
+    if outside_items.is_empty() {
+        return Body { statements, result };
+    }
+    let statements = quote!(#outside_items let #machine = { #statements #result };);
+    Body { statements, result: quote!(#machine) }
 }
 
 impl Emitter<'_> {

@@ -15,7 +15,7 @@ use crate::{bounds, guesses};
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
     pub(super) fn twins(
-        &self,
+        &mut self,
         machine: &Ident,
         params: &SlotTree,
         twins: Twins,
@@ -32,14 +32,11 @@ impl Emitter<'_> {
         if !signature.returns_unit && guesses::may_coerce(signature.returns_result, &source) {
             source.stmts.insert(0, typed.clone());
         }
-        let (source_twin, lowered_twin, bounds) =
-            match signature.returns_impl_trait && self.may_make_types(&source) {
-                true => {
-                    let bounds = bounds::bounded_output(signature, self.cx);
-                    (quote!(loosely_written_as), quote!(loosely_checked_by), quote!(#bounds,))
-                }
-                false => (quote!(written_as), quote!(checked_by), TokenStream::new()),
-            };
+        let is_loose = signature.returns_impl_trait && self.may_make_types(&source);
+        let (source_twin, lowered_twin) = match is_loose {
+            true => (quote!(loosely_written_as), quote!(loosely_checked_by)),
+            false => (quote!(written_as), quote!(checked_by)),
+        };
         let port = self
             .cx
             .options
@@ -61,6 +58,7 @@ impl Emitter<'_> {
         lowered.stmts.insert(0, typed);
         lowered.stmts.push(parse_quote!(#never();));
         let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
+        let bounds = is_loose.then(|| self.bounds());
         let mut source =
             quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source));
         let (mut context_type, mut lasting) = (None, None);
@@ -72,17 +70,21 @@ impl Emitter<'_> {
             let (parameter, value) = (contexts.as_parameter(), contexts.value_type());
             source = quote!(let _ = |#[allow(unused_variables)] #parameter| #source);
             let (at, mut copy) = (contexts.params()[0].name.span(), lowered.clone());
-            let (lender, [per_step, lasting_as]) =
-                (contexts.lender(at), ["per_step", "lasting"].map(|item| self.cx.runtime(item)));
+            let (lender, [per_step, lasting_as]) = (
+                contexts.lender(at, &mut self.cx.names),
+                ["per_step", "lasting"].map(|item| self.cx.runtime(item)),
+            );
             let lend = |made: TokenStream| parse_quote_spanned!(at=> let mut #lender = #made;);
             lowered.stmts.insert(1, lend(quote!(#per_step::<fn(&mut ()) -> #value, _>(#context))));
             copy.stmts.insert(1, lend(quote!(#lasting_as(#context, &#lender))));
+            let bounds = is_loose.then(|| self.bounds());
             lasting = Some(quote! {
                 #[allow(warnings, #unused, clippy::all)]
                 #allow
                 let _ = |#lender: #value| #machine.#source_twin(#bounds async move |#lowered_params| #copy);
             });
         }
+        let bounds = is_loose.then(|| self.bounds());
         let statements = quote! {
             #port
             #context_type
@@ -94,6 +96,18 @@ impl Emitter<'_> {
             let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);
         };
         Body { statements, result: self.returned(quote!(#machine)) }
+    }
+
+    /// The argument that gives one twin the bounds of an `impl Trait` result. The body's own items could give
+    /// their words another meaning, so if there are any, the bounds are written outside of them.
+    fn bounds(&mut self) -> TokenStream {
+        let bounds = bounds::bounded_output(self.signature);
+        if !self.has_items {
+            return quote!(#bounds,);
+        }
+        let name = self.cx.names.fresh("bounds_of_the_result");
+        self.outside_items.extend(quote!(let #name = #bounds;));
+        quote!(#name,)
     }
 
     /// Whether the body may have a closure, an `async` block or an item, whose type is another in each twin.

@@ -217,7 +217,8 @@ impl Nester<'_> {
             let name = self.storage.twin_names.get(&local).unwrap_or(&self.cx[local].name);
             respanned(name, name.span().located_at(at)).into_token_stream()
         }));
-        let (lent_by, lender) = (as_written(self.cx.runtime("lent_by"), at), contexts.lender(at));
+        let (lent_by, lender) =
+            (as_written(self.cx.runtime("lent_by"), at), contexts.lender(at, &mut self.cx.names));
         let taken = quote_spanned!(at=> #names = #lent_by(&mut #lender));
         self.stmts.push(ir::statement(Expr::Verbatim(taken)));
     }
