@@ -228,6 +228,7 @@ cases! {
     }
     expr {
         argument_coercions
+        argument_reads_the_owner
         assigned_branches_coerce
         assignment
         borrowed_elements_unsize

@@ -7,8 +7,8 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::{
-    Arguments, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout,
-    Lending, Polled, Protocol, States, StepOutput, Stepped, Steps, Yielding, transpose,
+    Arguments, Bounds, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates,
+    Layout, Lending, Polled, Protocol, States, StepOutput, Stepped, Steps, Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -52,17 +52,6 @@ impl<T, C, P, Args, Step, State, L, const FLAGS: usize>
     #[inline(always)]
     pub fn context_type(&self) -> ContextType<C> {
         ContextType(PhantomData)
-    }
-}
-
-/// Gives a twin's result, of type `T`, the bounds of an `impl Trait`.
-pub struct Bounds<T>(PhantomData<fn() -> T>);
-
-impl<T> Bounds<T> {
-    /// The closure is never called. It passes its result to a function with those bounds.
-    #[inline(always)]
-    pub fn of(_bounded: impl FnOnce() -> T) -> Self {
-        Self(PhantomData)
     }
 }
 

@@ -38,7 +38,7 @@ mod protocol;
 mod refused;
 mod sugar;
 
-pub use builder::{Bounds, Direct, Machine, Shown, Wrapping, poll_fn, try_poll_fn};
+pub use builder::{Direct, Machine, Shown, Wrapping, poll_fn, try_poll_fn};
 pub use by_value::child::Child;
 #[cfg(feature = "serde")]
 pub use by_value::codec::{
@@ -81,6 +81,7 @@ pub use output::{
     Fallible, Never, Returns, StepOutput, Stepped, WriteTheReturnOutsideItsMacro, seal, transpose,
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
+pub use proofs::bounds::{AfterFallback, Bounds, after_fallback};
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,

@@ -24,11 +24,12 @@ pub fn bounded_output(signature: &Signature) -> TokenStream {
     abstracter.visit_type_mut(&mut output);
     let Abstracter { parameters, arguments, .. } = abstracter;
     let machine = quote!(::coro_core::machine);
-    let result = Ident::new("result", Span::mixed_site());
-    // It is `async` so that a lifetime in a bound may be left out.
+    let result = Ident::new("__result", Span::mixed_site());
+    // With `mut`, the binding cannot be a constant of the user's. The function is `async` so that a lifetime in a bound may be left out.
     quote!(#machine::Bounds::of(|| {
         async fn __bounds<#(#parameters),*>(_: #output) {}
-        let #result = #machine::any();
+        #[allow(unused_mut)]
+        let mut #result = #machine::any();
         #[allow(unreachable_code)]
         if true { #machine::never(); _ = __bounds::<#(#arguments),*>(#result); }
         #result

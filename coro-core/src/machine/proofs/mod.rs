@@ -13,8 +13,10 @@
 //! | `names.rs` | What a name means |
 //! | `types.rs` | That a type is a standard one |
 //! | `deref_chain.rs` | That reaching a place runs no code of the user's |
+//! | `bounds.rs` | That an `impl Trait` result tells the step no more than it tells the twins |
 //! | `twin.rs` | In the lowered twin, that each use of a slot is safe |
 
+pub(super) mod bounds;
 pub(super) mod deref_chain;
 pub(super) mod names;
 pub(super) mod twin;

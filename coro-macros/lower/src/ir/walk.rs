@@ -1,11 +1,13 @@
 //! A visitor that knows how each expression is used.
 
-use syn::{Block, Expr, Pat, Stmt};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Pat, Stmt, parse_quote_spanned};
 
 use super::{
     Access, Context, LocalId, Marked, Mention, Node, Operand, Place, base_of, operands, path_of,
     pattern,
 };
+use crate::syntax::source::ours_at;
 
 pub trait Walk: Sized {
     fn cx(&self) -> &Context;
@@ -133,6 +135,12 @@ pub struct Use {
 }
 
 impl Use {
+    /// Whether the source shows that it changes the place, or hides it in a macro.
+    pub fn shows_change(&self) -> bool {
+        matches!(self.access, Access::Assign | Access::BorrowMut)
+            || self.lent_to == Some(Borrower::UnknownMacro)
+    }
+
     /// Whether a borrow of the variable itself may be kept, as in `&name` or `|| name`.
     pub fn borrows_variable(&self) -> bool {
         let is_borrowed = match self.access {
@@ -164,6 +172,24 @@ pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
     };
     walk(&mut finder);
     finder.found
+}
+
+/// Spells the local of each of these uses as `(*&local)`, so that rustc refuses a call that would change it.
+pub fn make_read_only(code: &mut Expr, uses: &[Use]) {
+    struct Speller<'a>(&'a [Use]);
+
+    impl VisitMut for Speller<'_> {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            let is_here = |used: &&Use| expr.marker() == Some(&used.marker);
+            let Some(used) = self.0.iter().find(is_here).filter(|it| it.access != Access::Borrow)
+            else {
+                return visit_mut::visit_expr_mut(self, expr);
+            };
+            *expr = parse_quote_spanned!(ours_at(used.marker.span())=> (*&#expr));
+        }
+    }
+
+    Speller(uses).visit_expr_mut(code);
 }
 
 /// The uses in a closure of each local that it captures, in the order in which its captures drop.

@@ -8,14 +8,11 @@
 //! f(n.next())  →  f((*&n).next())
 //! ```
 
-use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident, parse_quote};
+use syn::{Expr, parse_quote};
 
 use super::Normaliser;
 use crate::guesses;
-use crate::ir::{
-    self, Access, Borrower, LocalId, Marked, Operand, Origin, Place, Usage, Use, Walk,
-};
+use crate::ir::{self, Access, LocalId, Operand, Origin, Place, Usage, Use, Walk};
 use crate::syntax::tokens::first_span;
 
 impl Normaliser<'_> {
@@ -27,16 +24,10 @@ impl Normaliser<'_> {
         let uses =
             later.iter_mut().flat_map(|operand| self.overlapping_uses(first.expr, operand.expr));
         let uses = Vec::from_iter(uses);
-        let changes = |used: &&Use| {
-            matches!(used.access, Access::Assign | Access::BorrowMut)
-                || used.lent_to == Some(Borrower::UnknownMacro)
-        };
-        if let Some(change) = uses.iter().find(changes) {
+        if let Some(change) = uses.iter().find(|used| used.shows_change()) {
             self.must_be_in_place.get_or_insert(change.marker.span());
         } else if self.cx.options.is_by_value() {
-            let unsure = uses.into_iter().filter(|used| used.access != Access::Borrow);
-            let mut sharer = Sharer { markers: unsure.map(|used| used.marker).collect() };
-            later.iter_mut().for_each(|operand| sharer.visit_expr_mut(operand.expr));
+            later.iter_mut().for_each(|operand| ir::make_read_only(operand.expr, &uses));
         }
     }
 
@@ -74,20 +65,5 @@ impl Normaliser<'_> {
             let both = ir::tuple([made, address]);
             *call = parse_quote!(#both.0);
         }
-    }
-}
-
-/// Turns each of these mentions into `(*&mention)`.
-struct Sharer {
-    markers: Vec<Ident>,
-}
-
-impl VisitMut for Sharer {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let Some(marker) = expr.marker().filter(|marker| self.markers.contains(marker)) else {
-            return visit_mut::visit_expr_mut(self, expr);
-        };
-        let at = marker.span();
-        *expr = ir::parenthesised(ir::deref(ir::reference(ir::take(expr), false), at), at);
     }
 }

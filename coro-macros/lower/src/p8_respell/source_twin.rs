@@ -113,18 +113,25 @@ impl Speller<'_> {
         {
             held = ir::base_of(held).unwrap_or(place.root);
         }
-        let path = ir::path_of(held);
+        let (path, is_indirect) = (ir::path_of(held), Place::of(held).is_indirect);
         for operand in later {
-            let uses = ir::uses(self.cx, |finder| finder.expr(operand.expr, operand.access));
-            // A borrow of `*node.next` lets `node` and `node.next` change. So if the operand uses one of those,
-            // that one is held.
-            let lengths = uses.iter().filter(|used| used.mention.local == root.local).map(|used| {
-                if path.starts_with(&used.path) { used.path.len() } else { usize::MAX }
+            let mut uses = ir::uses(self.cx, |finder| finder.expr(operand.expr, operand.access));
+            uses.retain(|used| used.mention.local == root.local);
+            if uses.is_empty() {
+                continue;
+            }
+            // A borrow of `node.next.id` may go through references, and then lets `node` and `node.next` change.
+            uses.retain(|used| {
+                path.starts_with(&used.path)
+                    && (is_indirect || used.path != path)
+                    && !used.is_captured_by_move
             });
-            let Some(length) = lengths.min() else { continue };
+            let changed = uses.extract_if(.., |used| used.shows_change());
+            let length = changed.map(|used| used.path.len()).min();
+            ir::make_read_only(operand.expr, &uses);
             let bases = std::iter::successors(Some(held), |part| ir::base_of(part));
             let held =
-                bases.filter(|base| ir::path_of(base).len() == length).last().unwrap_or(held);
+                bases.filter(|base| Some(ir::path_of(base).len()) == length).last().unwrap_or(held);
             let [unchanged, hold] = ["unchanged", "hold"].map(|item| self.cx.runtime(item));
             let held = ir::call(hold, [ir::reference(held.clone(), false)]);
             *operand.expr = ir::call(unchanged, [held, ir::take(operand.expr)]);

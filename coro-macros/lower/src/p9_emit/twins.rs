@@ -8,6 +8,7 @@ use super::{Body, Emitter, Twins};
 use crate::ir::{self, LocalId};
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::unused_lints;
+use crate::protocol::protocol_type;
 use crate::syntax::source::locate;
 use crate::syntax::tokens::{for_each_token, is_punct};
 use crate::{bounds, guesses};
@@ -85,17 +86,37 @@ impl Emitter<'_> {
             });
         }
         let bounds = is_loose.then(|| self.bounds());
+        let mut checked =
+            quote!(#machine.#lowered_twin(#bounds async move |#lowered_params| #lowered));
+        if is_loose {
+            let (bounds, after_fallback) = (self.bounds(), self.cx.runtime("after_fallback"));
+            checked = quote!(#after_fallback(#bounds #checked, 0));
+        }
+        let (own_port, same_port) = self.own_port().unzip();
         let statements = quote! {
             #port
             #context_type
             #holds
             #source;
             #lasting
+            #own_port
             #[allow(warnings, #unused, clippy::all)]
             #allow
-            let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);
+            let #machine = #checked;
+            #same_port
         };
         Body { statements, result: self.returned(quote!(#machine)) }
+    }
+
+    /// The statements before and after the lowered twin of `yields = impl Trait`. The step has inferred the
+    /// item's type by then. A twin that knew it from its first line could pick other methods than the step.
+    fn own_port(&mut self) -> Option<(TokenStream, TokenStream)> {
+        self.signature.yields_impl_trait.then_some(())?;
+        let protocol = protocol_type(&self.cx.options, None, |item| self.cx.runtime(item));
+        let (cx, yielding) = (&self.plan.generated.cx, self.cx.runtime("Yielding"));
+        let inferred = self.cx.names.fresh("inferred_port");
+        let before = quote!(let (#inferred, #cx) = (#cx, <#protocol as #yielding>::PORT););
+        Some((before, quote!(_ = [#inferred, #cx];)))
     }
 
     /// The argument that gives one twin the bounds of an `impl Trait` result. The body's own items could give

@@ -1,0 +1,55 @@
+//! Each function frees what it has borrowed, but only for the type that its machine infers. A twin that
+//! inferred another would accept it.
+
+use coro_core::{async_fn, generator, yield_now, yield_value};
+
+trait Pick {
+    type Picked<'a>: std::fmt::Debug;
+
+    fn pick(self, text: &str) -> Self::Picked<'_>;
+
+    /// For a known type of number, the inherent method comes first.
+    fn count_ones(&self) -> &Self {
+        self
+    }
+}
+
+impl Pick for u8 {
+    type Picked<'a> = &'a str;
+
+    fn pick(self, text: &str) -> &str {
+        text
+    }
+}
+
+impl Pick for i32 {
+    type Picked<'a> = ();
+
+    fn pick(self, _: &str) {}
+}
+
+#[generator(yields = impl Copy)]
+fn by_a_later_item() {
+    let number = 7;
+    yield_value!(number);
+    let list = vec![number];
+    let kept = list[0].count_ones();
+    drop(list);
+    yield_value!(0u8);
+    println!("{}", kept.to_string());
+}
+
+#[async_fn]
+async fn by_a_recursive_call(again: bool) -> impl Copy {
+    if again {
+        let _: u8 = Box::pin(by_a_recursive_call(false)).await;
+    }
+    let (number, text) = (7, String::new());
+    let kept = Pick::pick(number, &text);
+    drop(text);
+    yield_now!();
+    (|| println!("{kept:?}"))();
+    number
+}
+
+fn main() {}
