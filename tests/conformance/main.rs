@@ -318,6 +318,7 @@ cases! {
         generics_where
         impl_trait_argument
         #[cfg(not(feature = "edition-2021"))]
+        impl_trait_calls_a_namesake
         impl_trait_return
         implements_impl_future
         recursion

@@ -1,5 +1,5 @@
-//! Each function frees what it has borrowed, but only for the type that its machine infers. A twin that
-//! inferred another would accept it.
+//! The first two functions free what they have borrowed, but only for the type that the machine infers. A twin
+//! that inferred another would accept them.
 
 use coro_core::{async_fn, generator, yield_now, yield_value};
 
@@ -50,6 +50,26 @@ async fn by_a_recursive_call(again: bool) -> impl Copy {
     yield_now!();
     (|| println!("{kept:?}"))();
     number
+}
+
+struct Node(Box<Node>);
+
+impl Node {
+    #[async_fn]
+    #[allow(unreachable_code)]
+    async fn by_a_call_in_dead_code(&self) -> impl Copy {
+        yield_now!();
+        return 7;
+        let _: u8 = self.0.by_a_call_in_dead_code().await;
+    }
+}
+
+#[async_fn(yields = impl Copy)]
+async fn by_a_stream() {
+    let text = String::new();
+    let borrowed = &text;
+    yield_value!(borrowed.len());
+    let _inner = by_a_stream();
 }
 
 fn main() {}
