@@ -108,8 +108,6 @@ pub fn compile(
             }),
         },
     };
-    #[cfg(coro_planted)]
-    let respelled = crate::planted::without_source_twin(respelled, cx);
     cx.errors.is_empty().then_some(())?;
     let body = p9_emit::emit(&plan, respelled, &desugared, &resolved, signature, cx);
     Some(Compiled { cut, storage, generated, body, unused_params: resolved.unused_params })

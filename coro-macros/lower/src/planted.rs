@@ -4,12 +4,11 @@
 //! mistake, which spoils the output of a pass. The source twin is left out, so that memory safety is seen
 //! to rest on the lowered twin alone.
 
-use syn::{Block, Stmt, parse_quote};
+use syn::Stmt;
 
 use crate::ir::{Context, LocalId, Mention, Node, Origin, TypeHint, Usage};
 use crate::p5_normalise::{Normalised, Scope, Step};
 use crate::p7_storage::{Form, SlotTree, Storage};
-use crate::p9_emit::Respelled;
 
 fn mistake() -> String {
     std::env::var("CORO_PLANTED").unwrap_or_default()
@@ -131,14 +130,4 @@ pub fn after_storage(mut storage: Storage) -> Storage {
         *layout = overlap(std::mem::replace(layout, SlotTree::Tuple(Vec::new())));
     }
     storage
-}
-
-pub fn without_source_twin(mut respelled: Respelled, cx: &Context) -> Respelled {
-    if let Some(twins) = &mut respelled.twins {
-        // Its tokens stay as text, since `emit` looks for closures among them.
-        let (never, source) = (cx.runtime("never"), &twins.source);
-        let stmts = parse_quote!(_ = ::core::stringify!(#source); #never());
-        twins.source = Block { stmts, ..twins.source.clone() };
-    }
-    respelled
 }

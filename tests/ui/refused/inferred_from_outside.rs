@@ -58,8 +58,9 @@ impl Node {
     #[async_fn]
     #[allow(unreachable_code)]
     async fn by_a_call_in_dead_code(&self) -> impl Copy {
+        let _borrowed = &String::new();
         yield_now!();
-        return 7;
+        return 7u8;
         let _: u8 = self.0.by_a_call_in_dead_code().await;
     }
 }

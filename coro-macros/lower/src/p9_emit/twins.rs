@@ -59,9 +59,11 @@ impl Emitter<'_> {
         lowered.stmts.insert(0, typed);
         lowered.stmts.push(parse_quote!(#never();));
         let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
-        let bounds = is_loose.then(|| self.bounds());
-        let mut source =
-            quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source));
+        // Planted mistakes have to be harmless without the source twin.
+        let mut source = (!cfg!(coro_planted)).then(|| {
+            let bounds = is_loose.then(|| self.bounds());
+            quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source))
+        });
         let (mut context_type, mut lasting) = (None, None);
         if let Some((contexts, context)) =
             self.plan.contexts.zip(self.plan.generated.context_type.as_ref())
@@ -69,7 +71,8 @@ impl Emitter<'_> {
             context_type = Some(quote!(let #context = #machine.context_type();));
             // A function may only pass its context on to a child, which does not name it.
             let (parameter, value) = (contexts.as_parameter(), contexts.value_type());
-            source = quote!(let _ = |#[allow(unused_variables)] #parameter| #source);
+            source =
+                source.map(|twin| quote!(let _ = |#[allow(unused_variables)] #parameter| #twin));
             let (at, mut copy) = (contexts.params()[0].name.span(), lowered.clone());
             let (lender, [per_step, lasting_as]) = (
                 contexts.lender(at, &mut self.cx.names),
@@ -86,12 +89,12 @@ impl Emitter<'_> {
             });
         }
         let bounds = is_loose.then(|| self.bounds());
+        let source = source.map(|twin| quote!(#holds #twin;));
         let (own_port, same_port) = self.own_port().unzip();
         let statements = quote! {
             #port
             #context_type
-            #holds
-            #source;
+            #source
             #lasting
             #own_port
             #[allow(warnings, #unused, clippy::all)]
