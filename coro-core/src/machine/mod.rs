@@ -81,7 +81,9 @@ pub use output::{
     Fallible, Never, Returns, StepOutput, Stepped, WriteTheReturnOutsideItsMacro, seal, transpose,
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
-pub use proofs::bounds::{Bounds, ReplaceImplTraitInThisRecursiveFunction, not_recursive};
+pub use proofs::bounds::{
+    AfterFallback, Bounds, ReplaceImplTraitInThisRecursiveFunction, after_fallback, not_recursive,
+};
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,

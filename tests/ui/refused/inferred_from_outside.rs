@@ -1,4 +1,4 @@
-//! The first two functions free what they have borrowed, but only for the type that the machine infers. A twin
+//! Some of these functions free what they have borrowed, but only for the type that the machine infers. A twin
 //! that inferred another would accept them.
 
 use coro_core::{async_fn, generator, yield_now, yield_value};
@@ -71,6 +71,29 @@ async fn by_a_stream() {
     let borrowed = &text;
     yield_value!(borrowed.len());
     let _inner = by_a_stream();
+}
+
+fn returns_a_byte<F: Future<Output = u8>>(_: impl Fn() -> F) {}
+
+#[async_fn]
+async fn by_its_name() -> impl Copy {
+    returns_a_byte(by_its_name);
+    let _borrowed = &String::new();
+    yield_now!();
+    7
+}
+
+use by_an_alias as alias;
+
+#[async_fn]
+async fn by_an_alias() -> impl Copy {
+    returns_a_byte(alias);
+    let (number, text) = (7, String::new());
+    let kept = Pick::pick(number, &text);
+    drop(text);
+    yield_now!();
+    (|| println!("{kept:?}"))();
+    number
 }
 
 fn main() {}

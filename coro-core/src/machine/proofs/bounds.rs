@@ -4,7 +4,7 @@
 
 use core::marker::PhantomData;
 
-use crate::machine::{Generator, NeedsContext};
+use crate::machine::{Generator, NeedsContext, Steppable, never};
 use crate::stream::Stream;
 
 /// Gives a twin's result, of type `T`, the bounds of an `impl Trait`.
@@ -15,6 +15,39 @@ impl<T> Bounds<T> {
     #[inline(always)]
     pub fn of(_bounded: impl FnOnce() -> T) -> Self {
         Self(PhantomData)
+    }
+}
+
+/// Returns `machine`, whose type rustc learns only when the literal `choice` falls back to `i32`.
+///
+/// A twin with [`Bounds`] knows nothing else about its result. The step could learn more from
+/// the function's real result, and then infer other types than the twin. So the step gets the same bounds, and
+/// meets the real result only after both are settled.
+#[inline]
+pub fn after_fallback<M: Steppable + AfterFallback<Same, Choice>, Same, Choice>(
+    _bounds: Bounds<M::Output>,
+    machine: M,
+    _choice: Choice,
+) -> Same {
+    machine.into_same()
+}
+
+/// Two impls match until `Choice` is known.
+pub trait AfterFallback<Same, Choice> {
+    /// Returns `self`.
+    fn into_same(self) -> Same;
+}
+
+impl<M> AfterFallback<M, i32> for M {
+    #[inline]
+    fn into_same(self) -> M {
+        self
+    }
+}
+
+impl<M, Any> AfterFallback<Any, u8> for M {
+    fn into_same(self) -> Any {
+        never()
     }
 }
 

@@ -141,19 +141,18 @@ impl Speller<'_> {
         }
     }
 
-    /// Whether `call` may be a recursive one that reveals the function's `impl Trait`. One that is awaited as it
-    /// stands is not, since the machine would contain itself.
-    fn may_reveal_result(&self, call: &Expr) -> bool {
-        let name = match call {
-            Expr::MethodCall(call) => Some(&call.method),
-            Expr::Call(syn::ExprCall { func, .. }) => match &**func {
-                Expr::Path(callee) => callee.path.segments.last().map(|last| &last.ident),
-                _ => None,
-            },
-            _ => None,
+    /// Whether `expr` may name the function itself, or call it, and so reveal its `impl Trait`.
+    fn may_reveal_result(&self, expr: &Expr) -> bool {
+        let name = match expr {
+            Expr::MethodCall(call) => &call.method,
+            Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => {
+                return self.may_reveal_result(&call.func);
+            }
+            Expr::Path(named) if let Some(last) = named.path.segments.last() => &last.ident,
+            _ => return false,
         };
         (self.signature.returns_impl_trait || self.signature.yields_impl_trait)
-            && name.is_some_and(|name| name.unraw() == self.signature.name.unraw())
+            && name.unraw() == self.signature.name.unraw()
     }
 
     /// In `let v = wrap(&temp());` the machine drops the temporary with the statement, since `wrap`
@@ -195,7 +194,13 @@ impl Walk for Speller<'_> {
     fn expr(&mut self, expr: &mut Expr, _: Access) {
         self.guard_places(expr);
         let node = self.cx.node(expr).cloned();
+        // A call that is awaited as it stands is not recursive, since the machine would contain itself.
         let may_recurse = self.may_reveal_result(expr) && !self.is_awaited;
+        if may_recurse && matches!(expr, Expr::Path(_)) {
+            let message = "a function with an `impl Trait` result cannot name itself; \
+                           name the result's type, or call another function of this name in a closure";
+            self.cx.error(first_span(expr), message);
+        }
         self.is_awaited = matches!(&node, Some(Node::Wait(wait)) if wait.kind == WaitKind::Await && wait.resume.is_some());
         let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
 

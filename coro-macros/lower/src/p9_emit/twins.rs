@@ -89,6 +89,12 @@ impl Emitter<'_> {
             });
         }
         let bounds = is_loose.then(|| self.bounds());
+        let mut checked =
+            quote!(#machine.#lowered_twin(#bounds async move |#lowered_params| #lowered));
+        if is_loose {
+            let (bounds, after_fallback) = (self.bounds(), self.cx.runtime("after_fallback"));
+            checked = quote!(#after_fallback(#bounds #checked, 0));
+        }
         let source = source.map(|twin| quote!(#holds #twin;));
         let (own_port, same_port) = self.own_port().unzip();
         let statements = quote! {
@@ -99,7 +105,7 @@ impl Emitter<'_> {
             #own_port
             #[allow(warnings, #unused, clippy::all)]
             #allow
-            let #machine = #machine.#lowered_twin(#bounds async move |#lowered_params| #lowered);
+            let #machine = #checked;
             #same_port
         };
         Body { statements, result: self.returned(quote!(#machine)) }
