@@ -96,4 +96,56 @@ async fn by_an_alias() -> impl Copy {
     number
 }
 
+trait Ones: Sized {
+    fn leading_ones(self) -> bool {
+        true
+    }
+}
+
+impl Ones for u8 {}
+impl Ones for i32 {}
+
+trait Lend<'a, 'b> {
+    fn lend(self, text: &'a str) -> &'b str;
+}
+
+impl<'a, 'b> Lend<'a, 'b> for bool {
+    fn lend(self, _: &'a str) -> &'b str {
+        ""
+    }
+}
+
+impl<'a> Lend<'a, 'a> for u32 {
+    fn lend(self, text: &'a str) -> &'a str {
+        text
+    }
+}
+
+struct Chooser;
+
+impl Chooser {
+    fn choose<'a>(&self, text: &'a str, _: u8) -> &'a str {
+        text
+    }
+}
+
+/// The call is written both ways, and the second way knows that `number` is a `u8`.
+#[async_fn]
+async fn by_a_repeated_argument() {
+    let (chooser, number, text) = (Chooser, 7, String::new());
+    let kept = chooser.choose(Lend::lend(number.leading_ones(), &text), number);
+    drop(text);
+    yield_now!();
+    println!("{kept}");
+}
+
+#[async_fn]
+async fn by_a_repeated_argument_of_a_field() {
+    let (pair, number, text) = ((Chooser, String::new()), 7, String::new());
+    yield_now!();
+    let kept = pair.0.choose(Lend::lend(number.leading_ones(), &text), number);
+    drop(text);
+    println!("{kept}");
+}
+
 fn main() {}
