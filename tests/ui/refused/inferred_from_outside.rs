@@ -1,5 +1,5 @@
-//! Some of these functions free what they have borrowed, but only for the type that the machine infers. A twin
-//! that inferred another would accept them.
+//! Each function frees what it has borrowed, but only for the type or the method that the machine infers. A twin
+//! that inferred another would accept it.
 
 use coro_core::{async_fn, generator, yield_now, yield_value};
 
@@ -52,36 +52,7 @@ async fn by_a_recursive_call(again: bool) -> impl Copy {
     number
 }
 
-struct Node(Box<Node>);
-
-impl Node {
-    #[async_fn]
-    #[allow(unreachable_code)]
-    async fn by_a_call_in_dead_code(&self) -> impl Copy {
-        let _borrowed = &String::new();
-        yield_now!();
-        return 7u8;
-        let _: u8 = self.0.by_a_call_in_dead_code().await;
-    }
-}
-
-#[async_fn(yields = impl Copy)]
-async fn by_a_stream() {
-    let text = String::new();
-    let borrowed = &text;
-    yield_value!(borrowed.len());
-    let _inner = by_a_stream();
-}
-
 fn returns_a_byte<F: Future<Output = u8>>(_: impl Fn() -> F) {}
-
-#[async_fn]
-async fn by_its_name() -> impl Copy {
-    returns_a_byte(by_its_name);
-    let _borrowed = &String::new();
-    yield_now!();
-    7
-}
 
 use by_an_alias as alias;
 
@@ -146,6 +117,13 @@ async fn by_a_repeated_argument_of_a_field() {
     let kept = pair.0.choose(Lend::lend(number.leading_ones(), &text), number);
     drop(text);
     println!("{kept}");
+}
+
+/// With no trait of the user's, native async refuses this too.
+#[async_fn]
+async fn without_a_trait() -> u32 {
+    yield_now!();
+    2.pow(3)
 }
 
 fn main() {}

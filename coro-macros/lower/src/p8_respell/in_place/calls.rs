@@ -49,7 +49,6 @@ impl Speller<'_> {
 
     /// Leaves it to rustc whether the call moves `owner`, which is its receiver.
     fn ask_whether_consumed(&mut self, call: &mut Expr, owner: LocalId) {
-        let key = key_for_repeats(call);
         let Some((receiver, method, args)) = ir::call_parts(call) else { return };
         if self.is_twin() && self.is_refilled(owner) {
             let mut values = args.clone();
@@ -69,8 +68,7 @@ impl Speller<'_> {
             // `Own(..).take()` hides it here too, so that both infer the same types.
             let at = Span::call_site().located_at(first_span(call));
             let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [ir::take(call)]);
-            let made = self.repeat_as_in_step(key, ir::method_call(unexpected, "take", at, []));
-            return *call = self.after(stored, made);
+            return *call = self.after(stored, ir::method_call(unexpected, "take", at, []));
         }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
@@ -81,7 +79,6 @@ impl Speller<'_> {
         self.is_in_probe = was_in_probe;
         let at = method.map_or_else(|| first_span(&slot), |method| method.span());
         if can_repeat && self.probes == probes {
-            self.cx.repeated_calls.extend(key.zip(Some(2)));
             *call = ir::method_call(slot, "moved_or_borrowed", at, self.both_ways(call, None));
             return;
         }
@@ -93,22 +90,6 @@ impl Speller<'_> {
         }
         let args = ir::tuple(args.iter().cloned());
         *call = ir::method_call(self.method(slot, call), "call", at, [args]);
-    }
-
-    /// rustc may know more types at the second copy of an argument than at the first, and then pick another method
-    /// in it. So the twin has as many copies as the step:
-    ///
-    /// ```text
-    /// x.send(n.count_ones())  →  if any() { x.send(n.count_ones()) } else { x.send(n.count_ones()) }
-    /// ```
-    pub(super) fn repeat_as_in_step(&self, key: Option<Ident>, call: Expr) -> Expr {
-        let copies =
-            key.and_then(|key| self.cx.repeated_calls.get(&key)).filter(|_| self.is_twin());
-        let Some(&copies) = copies else { return call };
-        (1..copies).fold(call.clone(), |others, _| {
-            let any = self.cx.runtime("any");
-            parse_quote!((if #any() { #call } else { #others }))
-        })
     }
 
     /// Whether the function has `*local = ..`. Rust lets that refill a `Box` whose contents a call has
@@ -240,16 +221,6 @@ impl Speller<'_> {
                 _ => true,
             })
     }
-}
-
-/// The marker that the call's receiver starts with, if an argument calls a method.
-pub(super) fn key_for_repeats(call: &mut Expr) -> Option<Ident> {
-    let (receiver, _, args) = ir::call_parts(call)?;
-    let has_method = ir::search(
-        |finder| args.iter().for_each(|arg| finder.visit_expr(arg)),
-        |expr| if matches!(expr, Expr::MethodCall(_)) { Search::Found } else { Search::Descend },
-    );
-    ir::Place::of(receiver).root.marker().filter(|_| has_method).cloned()
 }
 
 /// Whether evaluating it may run code of the user's.

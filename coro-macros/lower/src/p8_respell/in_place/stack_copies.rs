@@ -16,7 +16,6 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
-use super::calls::key_for_repeats;
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Marked, Mention, Node, Place, Usage, Walk};
 use crate::p3_moves::taken_by_closure;
@@ -95,25 +94,8 @@ impl Speller<'_> {
         ]
     }
 
-    /// Respells a call whose receiver is a part of something.
-    pub(super) fn field_call(&mut self, expr: &mut Expr) {
-        let key = key_for_repeats(expr);
-        let Expr::MethodCall(call) = expr else { return };
-        match self.field_call_both_ways(call, key.clone()) {
-            Some(both_ways) => *expr = both_ways,
-            None => {
-                self.call(expr);
-                *expr = self.repeat_as_in_step(key, ir::take(expr));
-            }
-        }
-    }
-
-    /// Only the way that consumes makes a stack copy, if there is none.
-    fn field_call_both_ways(
-        &mut self,
-        call: &mut syn::ExprMethodCall,
-        key: Option<Ident>,
-    ) -> Option<Expr> {
+    /// A call on a field, written both ways. Only the way that consumes makes a stack copy, if there is none.
+    pub(super) fn call_on_field(&mut self, call: &mut syn::ExprMethodCall) -> Option<Expr> {
         let root = Place::of(&call.receiver).root;
         root.marker().filter(|marker| self.asked.contains(marker) && self.closure_depth == 0)?;
         let local = self.cx.mentioned(root)?.local;
@@ -139,10 +121,7 @@ impl Speller<'_> {
             self.move_to_copy(local, copy, &mut by_value.receiver);
             by_value
         });
-        let has_copy = self.stack_copies.contains_key(&local);
-        // The probe has the arguments too, and the way by value has them twice if there is a copy.
-        self.cx.repeated_calls.extend(key.zip(Some(3 + usize::from(has_copy))));
-        let by_value = if has_copy {
+        let by_value = if self.stack_copies.contains_key(&local) {
             let [_, copy_guard] = self.stack_copy_names(local);
             let make = self.make_stack_copy(local, LATE_COPY, ir::path(asked.clone()));
             quote! {

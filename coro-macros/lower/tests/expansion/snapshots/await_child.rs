@@ -58,6 +58,8 @@ pub fn total(
             }
         }
     }
-    use ::coro_core::machine::{ByValue, Child, Poll, States, polled_after_end, take};
+    use ::coro_core::machine::{
+        ByValue, Child, Poll, States, polled_after_end, take, untyped_numbers::*,
+    };
     machine
 }
