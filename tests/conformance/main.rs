@@ -317,7 +317,7 @@ cases! {
         from_macro_rules
         generics_where
         impl_trait_argument
-        impl_trait_recursion
+        impl_trait_calls_a_namesake
         #[cfg(not(feature = "edition-2021"))]
         impl_trait_return
         implements_impl_future

@@ -81,7 +81,9 @@ pub use output::{
     Fallible, Never, Returns, StepOutput, Stepped, WriteTheReturnOutsideItsMacro, seal, transpose,
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
-pub use proofs::bounds::{AfterFallback, Bounds, after_fallback};
+pub use proofs::bounds::{
+    AfterFallback, Bounds, ReplaceImplTraitInThisRecursiveFunction, after_fallback, not_recursive,
+};
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,
@@ -92,7 +94,6 @@ pub use proofs::twin::{
     next, once, own, pinned,
 };
 pub use proofs::types::{DropsSilently, Movable, PlainData, drops_silently, movable, overridden};
-pub use proofs::untyped_numbers;
 pub use proofs::{
     Adapted, BindThisBoxWithLetAndCallTheMethodAsAFunction, Consumed, Receiver,
     ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Unchanged, adapted, any,

@@ -1,5 +1,5 @@
-//! Each function frees what it has borrowed, but only for the type or the method that the machine infers. A twin
-//! that inferred another would accept it.
+//! Some of these functions free what they have borrowed, but only for the type that the machine infers. A twin
+//! that inferred another would accept them.
 
 use coro_core::{async_fn, generator, yield_now, yield_value};
 
@@ -52,7 +52,36 @@ async fn by_a_recursive_call(again: bool) -> impl Copy {
     number
 }
 
+struct Node(Box<Node>);
+
+impl Node {
+    #[async_fn]
+    #[allow(unreachable_code)]
+    async fn by_a_call_in_dead_code(&self) -> impl Copy {
+        let _borrowed = &String::new();
+        yield_now!();
+        return 7u8;
+        let _: u8 = self.0.by_a_call_in_dead_code().await;
+    }
+}
+
+#[async_fn(yields = impl Copy)]
+async fn by_a_stream() {
+    let text = String::new();
+    let borrowed = &text;
+    yield_value!(borrowed.len());
+    let _inner = by_a_stream();
+}
+
 fn returns_a_byte<F: Future<Output = u8>>(_: impl Fn() -> F) {}
+
+#[async_fn]
+async fn by_its_name() -> impl Copy {
+    returns_a_byte(by_its_name);
+    let _borrowed = &String::new();
+    yield_now!();
+    7
+}
 
 use by_an_alias as alias;
 
@@ -119,11 +148,34 @@ async fn by_a_repeated_argument_of_a_field() {
     println!("{kept}");
 }
 
-/// With no trait of the user's, native async refuses this too.
+trait View<'a, V> {
+    fn view(text: &'a String) -> V;
+}
+
+impl<'a, S> View<'a, &'static str> for S {
+    fn view(_: &'a String) -> &'static str {
+        ""
+    }
+}
+
+fn view<'a, S: View<'a, V>, V>(_: &Option<S>, text: &'a String) -> V {
+    S::view(text)
+}
+
+impl Chooser {
+    fn tie<'a, T>(&self, text: &'a str, _: &T, _: &T) -> &'a str {
+        text
+    }
+}
+
+/// The second way knows that `S` is `X`, and takes the bound over the impl.
 #[async_fn]
-async fn without_a_trait() -> u32 {
+async fn by_a_bound<X: for<'a> View<'a, &'a String>>(known: Option<X>) {
+    let (chooser, unknown, text) = (Chooser, None, String::new());
+    let kept = chooser.tie(view(&unknown, &text), &unknown, &known);
+    drop(text);
     yield_now!();
-    2.pow(3)
+    println!("{kept}");
 }
 
 fn main() {}

@@ -4,7 +4,8 @@
 
 use core::marker::PhantomData;
 
-use crate::machine::{Steppable, never};
+use crate::machine::{Generator, NeedsContext, Steppable, never};
+use crate::stream::Stream;
 
 /// Gives a twin's result, of type `T`, the bounds of an `impl Trait`.
 pub struct Bounds<T>(PhantomData<fn() -> T>);
@@ -19,9 +20,9 @@ impl<T> Bounds<T> {
 
 /// Returns `machine`, whose type rustc learns only when the literal `choice` falls back to `i32`.
 ///
-/// A twin with [`Bounds`] knows nothing else about its result. The step could know more, since
-/// `let n: u8 = f().await` inside `f` says what its `impl Trait` is, and would then infer other types than
-/// the twin. So the step gets the same bounds, and meets the real result only after both are settled.
+/// A twin with [`Bounds`] knows nothing else about its result. The step could learn more from
+/// the function's real result, and then infer other types than the twin. So the step gets the same bounds, and
+/// meets the real result only after both are settled.
 #[inline]
 pub fn after_fallback<M: Steppable + AfterFallback<Same, Choice>, Same, Choice>(
     _bounds: Bounds<M::Output>,
@@ -48,4 +49,21 @@ impl<M, Any> AfterFallback<Any, u8> for M {
     fn into_same(self) -> Any {
         never()
     }
+}
+
+/// Rejects a machine: two impls match, so inference fails, and the error prints this trait's name as advice.
+pub trait ReplaceImplTraitInThisRecursiveFunction<Which> {}
+
+impl<T> ReplaceImplTraitInThisRecursiveFunction<()> for T {}
+impl<F: Future> ReplaceImplTraitInThisRecursiveFunction<u8> for F {}
+impl<S: Stream> ReplaceImplTraitInThisRecursiveFunction<u64> for S {}
+impl<M> ReplaceImplTraitInThisRecursiveFunction<u16> for Generator<M> {}
+impl<M> ReplaceImplTraitInThisRecursiveFunction<u32> for NeedsContext<M> {}
+
+/// Proves that a call with the function's own name does not call it.
+///
+/// Inside `f`, `let n: u8 = Box::pin(f()).await` tells rustc what the `impl Trait` of `f` is. What rustc learns so
+/// in the step, it knows from the first line of each twin, where it could then pick other methods.
+pub fn not_recursive<T: ReplaceImplTraitInThisRecursiveFunction<Which>, Which>(result: T) -> T {
+    result
 }

@@ -14,7 +14,6 @@
 //! | `types.rs` | That a type is a standard one |
 //! | `deref_chain.rs` | That reaching a place runs no code of the user's |
 //! | `bounds.rs` | That an `impl Trait` result tells the step no more than it tells the twins |
-//! | `untyped_numbers.rs` | That no method is picked for a number whose type is still unknown |
 //! | `twin.rs` | In the lowered twin, that each use of a slot is safe |
 
 pub(super) mod bounds;
@@ -22,7 +21,6 @@ pub(super) mod deref_chain;
 pub(super) mod names;
 pub(super) mod twin;
 pub(super) mod types;
-pub mod untyped_numbers;
 
 use core::marker::PhantomData;
 

@@ -58,6 +58,8 @@ pub struct Context {
     pub item_names: BTreeMap<String, Ident>,
     /// The position of the name of each method whose result is awaited at once.
     pub awaited_methods: BTreeSet<LineColumn>,
+    /// How often the step has a call that is written both ways, with its arguments, by the marker of its receiver.
+    pub repeated_calls: BTreeMap<Ident, usize>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
 }
@@ -88,6 +90,7 @@ impl Context {
             library_macros: Vec::new(),
             output_ends: BTreeMap::new(),
             awaited_methods: BTreeSet::new(),
+            repeated_calls: BTreeMap::new(),
             item_names: BTreeMap::new(),
             omitted_bindings: BTreeSet::new(),
             errors,

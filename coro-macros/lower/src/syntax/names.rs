@@ -133,8 +133,7 @@ impl Names {
         result
     }
 
-    /// The `use` for everything that [`Names::runtime`] was asked for, and for the traits that refuse a
-    /// method call on a number of unknown type.
+    /// The `use` for everything that [`Names::runtime`] was asked for.
     pub fn imports(&self) -> TokenStream {
         let imports = self.imports.borrow();
         let items = imports.iter().map(|&item| {
@@ -143,7 +142,7 @@ impl Names {
             if is_taken { quote!(#ident as _) } else { quote!(#ident) }
         });
         let module = self.has_unknown_macro.then(|| quote!(self as __machine,));
-        quote!(use ::coro_core::machine::{#module #(#items,)* untyped_numbers::*};)
+        quote!(use ::coro_core::machine::{#module #(#items),*};)
     }
 }
 

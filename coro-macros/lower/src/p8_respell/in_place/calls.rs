@@ -8,7 +8,7 @@
 
 use proc_macro2::Span;
 use quote::quote;
-use syn::{Expr, Ident, parse_quote};
+use syn::{Expr, Ident, parse_quote, parse_quote_spanned};
 
 use super::Speller;
 use crate::guesses::{self, ReceiverUse};
@@ -49,6 +49,7 @@ impl Speller<'_> {
 
     /// Leaves it to rustc whether the call moves `owner`, which is its receiver.
     fn ask_whether_consumed(&mut self, call: &mut Expr, owner: LocalId) {
+        let key = key_for_repeats(call);
         let Some((receiver, method, args)) = ir::call_parts(call) else { return };
         if self.is_twin() && self.is_refilled(owner) {
             let mut values = args.clone();
@@ -67,8 +68,18 @@ impl Speller<'_> {
             // The machine makes this call in a closure, which hides the expected type from it.
             // `Own(..).take()` hides it here too, so that both infer the same types.
             let at = Span::call_site().located_at(first_span(call));
-            let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [ir::take(call)]);
-            return *call = self.after(stored, ir::method_call(unexpected, "take", at, []));
+            let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [call.clone()]);
+            let mut made = ir::method_call(unexpected, "take", at, []);
+            if self.copies_in_step(key) > 1 {
+                // The second way is expected to return what the first does.
+                let (result, any) = (self.cx.names.shared("result"), self.cx.runtime("any"));
+                made = parse_quote_spanned!(at=> ({
+                    let mut #result;
+                    if #any() { #result = #made; } else { #result = #call; }
+                    #result
+                }));
+            }
+            return *call = self.after(stored, made);
         }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
@@ -79,6 +90,7 @@ impl Speller<'_> {
         self.is_in_probe = was_in_probe;
         let at = method.map_or_else(|| first_span(&slot), |method| method.span());
         if can_repeat && self.probes == probes {
+            self.cx.repeated_calls.extend(key.zip(Some(2)));
             *call = ir::method_call(slot, "moved_or_borrowed", at, self.both_ways(call, None));
             return;
         }
@@ -90,6 +102,12 @@ impl Speller<'_> {
         }
         let args = ir::tuple(args.iter().cloned());
         *call = ir::method_call(self.method(slot, call), "call", at, [args]);
+    }
+
+    /// rustc may know more types at the second copy of a call than at the first, and then pick another method or
+    /// impl in it. So the twin has this many copies too, as branches of an `if`.
+    pub(super) fn copies_in_step(&self, key: Option<Ident>) -> usize {
+        key.and_then(|key| self.cx.repeated_calls.get(&key)).copied().unwrap_or(1)
     }
 
     /// Whether the function has `*local = ..`. Rust lets that refill a `Box` whose contents a call has
@@ -221,6 +239,11 @@ impl Speller<'_> {
                 _ => true,
             })
     }
+}
+
+/// The marker that the call's receiver starts with.
+pub(super) fn key_for_repeats(call: &mut Expr) -> Option<Ident> {
+    ir::Place::of(ir::call_parts(call)?.0).root.marker().cloned()
 }
 
 /// Whether evaluating it may run code of the user's.

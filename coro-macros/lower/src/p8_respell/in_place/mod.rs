@@ -431,11 +431,10 @@ impl Walk for Speller<'_> {
                 ir::walk_expr(self, expr);
                 *expr = self.after(stored, ir::take(expr));
             }
-            Expr::MethodCall(call) => match self.call_on_field(call) {
-                Some(both_ways) => *expr = both_ways,
-                None => self.call(expr),
-            },
-            Expr::Call(_) => self.call(expr),
+            Expr::MethodCall(call) if !Place::of(&call.receiver).is_whole() => {
+                self.field_call(expr)
+            }
+            Expr::Call(_) | Expr::MethodCall(_) => self.call(expr),
             Expr::Struct(literal) => self.struct_base(literal),
             Expr::Async(_) | Expr::Closure(_) => self.closure(expr),
             Expr::Match(branch) => {

@@ -16,12 +16,13 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
+use super::calls::key_for_repeats;
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Marked, Mention, Node, Place, Usage, Walk};
 use crate::p3_moves::taken_by_closure;
 use crate::prepare::Edition;
 use crate::syntax::names::respanned;
-use crate::syntax::source::locate;
+use crate::syntax::source::{locate, ours_at};
 use crate::syntax::tokens::{count_word, first_span};
 
 const FIRST_COPY: &str = "copy";
@@ -94,8 +95,30 @@ impl Speller<'_> {
         ]
     }
 
-    /// A call on a field, written both ways. Only the way that consumes makes a stack copy, if there is none.
-    pub(super) fn call_on_field(&mut self, call: &mut syn::ExprMethodCall) -> Option<Expr> {
+    /// Respells a call whose receiver is a part of something.
+    pub(super) fn field_call(&mut self, expr: &mut Expr) {
+        let key = key_for_repeats(expr);
+        let Expr::MethodCall(call) = expr else { return };
+        match self.field_call_both_ways(call, key.clone()) {
+            Some(both_ways) => *expr = both_ways,
+            None => {
+                self.call(expr);
+                let copies = if self.is_twin() { self.copies_in_step(key) } else { 1 };
+                let call = (copies > 1).then(|| expr.clone());
+                for _ in 1..copies {
+                    let (any, at) = (self.cx.runtime("any"), ours_at(first_span(expr)));
+                    *expr = parse_quote_spanned!(at=> (if #any() { #call } else { #expr }));
+                }
+            }
+        }
+    }
+
+    /// Only the way that consumes makes a stack copy, if there is none.
+    fn field_call_both_ways(
+        &mut self,
+        call: &mut syn::ExprMethodCall,
+        key: Option<Ident>,
+    ) -> Option<Expr> {
         let root = Place::of(&call.receiver).root;
         root.marker().filter(|marker| self.asked.contains(marker) && self.closure_depth == 0)?;
         let local = self.cx.mentioned(root)?.local;
@@ -121,7 +144,10 @@ impl Speller<'_> {
             self.move_to_copy(local, copy, &mut by_value.receiver);
             by_value
         });
-        let by_value = if self.stack_copies.contains_key(&local) {
+        let has_copy = self.stack_copies.contains_key(&local);
+        // The probe has the arguments too, and the way by value has them twice if there is a copy.
+        self.cx.repeated_calls.extend(key.zip(Some(3 + usize::from(has_copy))));
+        let by_value = if has_copy {
             let [_, copy_guard] = self.stack_copy_names(local);
             let make = self.make_stack_copy(local, LATE_COPY, ir::path(asked.clone()));
             quote! {

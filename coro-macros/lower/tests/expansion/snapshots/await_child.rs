@@ -58,8 +58,6 @@ pub fn total(
             }
         }
     }
-    use ::coro_core::machine::{
-        ByValue, Child, Poll, States, polled_after_end, take, untyped_numbers::*,
-    };
+    use ::coro_core::machine::{ByValue, Child, Poll, States, polled_after_end, take};
     machine
 }

@@ -81,7 +81,7 @@ pub fn first_byte() -> impl ::core::future::Future<
         });
     use ::coro_core::machine::{
         InPlaceStates, Machine, Pending, PhantomData, Ready, States, any, drop,
-        into_future, never, poll_fn, polled_after_end, untyped_numbers::*,
+        into_future, never, poll_fn, polled_after_end,
     };
     machine
 }

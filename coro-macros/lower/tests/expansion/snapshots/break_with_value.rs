@@ -78,7 +78,6 @@ pub fn odd_part_squared(
     }
     use ::coro_core::machine::{
         ByValue, Goto, Poll, Resume, States, movable, never, polled_after_end, take,
-        untyped_numbers::*,
     };
     machine
 }

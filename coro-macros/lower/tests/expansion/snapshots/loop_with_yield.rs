@@ -67,7 +67,7 @@ pub fn sum_of_squares(
     }
     use ::coro_core::machine::{
         ByValue, Goto, IntoIterator, Iterator, Poll, Resume, Some, States, drop, movable,
-        polled_after_end, take, untyped_numbers::*,
+        polled_after_end, take,
     };
     machine
 }

@@ -81,7 +81,6 @@ pub fn double(
     use ::coro_core::machine::{
         InPlaceStates, Machine, Own, Pending, PhantomData, Ready, Slot, States, any,
         drop, never, polled_after_end, temporary, try_poll_fn, yielded,
-        untyped_numbers::*,
     };
     machine
 }
