@@ -178,4 +178,35 @@ async fn by_a_bound<X: for<'a> View<'a, &'a String>>(known: Option<X>) {
     println!("{kept}");
 }
 
+/// The stack copy of `parts` names the later pattern early.
+#[async_fn]
+async fn by_a_later_pattern<X: for<'a> View<'a, &'a String>>() {
+    let (parts, text) = ((None, Box::new(1), 0), String::new());
+    let _borrowed = &text;
+    yield_now!();
+    let _first = parts.1;
+    let kept: &str = view(&parts.0, &text);
+    drop(text);
+    println!("{kept}");
+    if let Some::<X>(part) = parts.0 {
+        drop(part);
+    }
+}
+
+trait Add {
+    fn unchecked_add(&self, _: u8) -> u8 {
+        0
+    }
+}
+
+impl Add for u8 {}
+
+/// The second way calls the method of `u8`, which is `unsafe`.
+#[async_fn]
+async fn by_a_repeated_method() -> u8 {
+    let number = std::convert::identity(255);
+    let _borrowed = &number;
+    number.unchecked_add(std::future::ready(1).await)
+}
+
 fn main() {}

@@ -51,39 +51,21 @@ impl Speller<'_> {
     fn ask_whether_consumed(&mut self, call: &mut Expr, owner: LocalId) {
         let key = key_for_repeats(call);
         let Some((receiver, method, args)) = ir::call_parts(call) else { return };
-        if self.is_twin() && self.is_refilled(owner) {
+        if self.is_twin() && self.copies_in_step(key.clone()) == 1 {
             let mut values = args.clone();
             values.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
-            *call = ir::method_call(
-                self.receiver(ir::take(call)),
-                "call",
-                Span::call_site(),
-                [ir::tuple(values)],
-            );
-            return;
+            let method = self.twin_of_method(ir::take(call), self.is_refilled(owner));
+            return *call = ir::method_call(method, "call", Span::call_site(), [ir::tuple(values)]);
         }
         if self.is_twin() {
             let stored = self.store_root(receiver);
             ir::walk_expr(self, call);
-            // The machine makes this call in a closure, which hides the expected type from it.
-            // `Own(..).take()` hides it here too, so that both infer the same types.
-            let at = Span::call_site().located_at(first_span(call));
-            let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [call.clone()]);
-            let mut made = ir::method_call(unexpected, "take", at, []);
-            if self.copies_in_step(key) > 1 {
-                // The second way is expected to return what the first does.
-                let (result, any) = (self.cx.names.shared("result"), self.cx.runtime("any"));
-                made = parse_quote_spanned!(at=> ({
-                    let mut #result;
-                    if #any() { #result = #made; } else { #result = #call; }
-                    #result
-                }));
-            }
-            return *call = self.after(stored, made);
+            let twice = self.twin_of_both_ways(ir::take(call));
+            return *call = self.after(stored, twice);
         }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
-        let can_repeat = args.iter().all(|arg| self.can_repeat(arg));
+        let can_repeat = args.iter().all(|arg| self.can_repeat(arg)) && !self.is_refilled(owner);
         let was_in_probe = self.is_in_probe;
         self.is_in_probe |= can_repeat;
         args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
@@ -102,6 +84,20 @@ impl Speller<'_> {
         }
         let args = ir::tuple(args.iter().cloned());
         *call = ir::method_call(self.method(slot, call), "call", at, [args]);
+    }
+
+    /// The step makes the first way in a closure, which hides the expected type from it, as `Own(..).take()` does
+    /// here. It expects the second way to return what the first does.
+    fn twin_of_both_ways(&mut self, call: Expr) -> Expr {
+        let at = Span::call_site().located_at(first_span(&call));
+        let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [call.clone()]);
+        let first = ir::method_call(unexpected, "take", at, []);
+        let (result, any) = (self.cx.names.shared("result"), self.cx.runtime("any"));
+        parse_quote_spanned!(at=> ({
+            let mut #result;
+            if #any() { #result = #first; } else { #result = #call; }
+            #result
+        }))
     }
 
     /// rustc may know more types at the second copy of a call than at the first, and then pick another method or
@@ -134,24 +130,28 @@ impl Speller<'_> {
             let slot = self.receiver_slot(owner, receiver);
             return self.method(slot, &mut call);
         }
-        // The closure holds the receiver until the call, as rustc sees fit: moved or borrowed.
-        let stored = self.store_root(receiver);
-        self.expr(receiver, Access::Receiver);
-        let (receiver, names) = (receiver.clone(), self.name_arguments(&mut call));
         // The machine reads the local late, so nothing may assign to it meanwhile. The borrow that forbids
         // that would also keep the result from outliving a local that is a reference.
-        let mut mentions = self
-            .plan
-            .storage
-            .uses
-            .iter()
-            .filter(|used| used.mention.local == owner)
-            .map(|used| &used.marker);
+        let uses = self.plan.storage.uses.iter().filter(|used| used.mention.local == owner);
+        let mut mentions = uses.map(|used| &used.marker);
         let first = mentions.next();
         let is_named_elsewhere = mentions.any(|other| Some(other) != first);
-        let unchanged = is_named_elsewhere.then(|| quote!(_ = &#receiver;));
-        let closure = parse_quote!(|#names| { #unchanged #call });
-        self.after(stored, ir::call(self.cx.runtime("once"), [closure]))
+        self.twin_of_method(call, is_named_elsewhere)
+    }
+
+    /// A closure that holds the receiver until the call, as rustc sees fit: moved or borrowed. With `is_whole`, it
+    /// holds the local itself, and not only what that points at.
+    fn twin_of_method(&mut self, mut call: Expr, is_whole: bool) -> Expr {
+        let Some((receiver, ..)) = ir::call_parts(&mut call) else { return call };
+        let stored = self.store_root(receiver);
+        self.expr(receiver, Access::Receiver);
+        let whole = is_whole.then(|| quote!(_ = &#receiver;));
+        let names = self.name_arguments(&mut call);
+        let twice = self.twin_of_both_ways(call);
+        self.after(
+            stored,
+            ir::call(self.cx.runtime("once"), [parse_quote!(|#names| { #whole #twice })]),
+        )
     }
 
     fn receiver_slot(&mut self, owner: LocalId, receiver: &mut Expr) -> Expr {

@@ -288,7 +288,6 @@ impl<'a> Speller<'a> {
             }
             Node::Unknown(unknown) => return self.unknown_macro(expr, unknown),
             Node::Receiver => return *expr = self.receiver(ir::take_operands(expr).remove(0)),
-            Node::StackCopy(_) if self.is_twin() => return *expr = ir::unit(),
             Node::StackCopy(local) => return *expr = self.stack_copy(*local, expr),
             Node::Next => {
                 let iter =

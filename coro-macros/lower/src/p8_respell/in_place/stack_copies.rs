@@ -66,19 +66,26 @@ impl Speller<'_> {
         if !self.is_slot(local) {
             return ir::unit();
         }
-        self.may_be_copied.insert(local);
         let [uses, calls] = [&mut moved, &mut receivers]
             .map(|list| ir::uses(self.cx, |finder| finder.expr(list, Access::Value)));
-        self.asked.extend(calls.into_iter().map(|used| used.marker));
+        if !self.is_twin() {
+            self.may_be_copied.insert(local);
+            self.asked.extend(calls.into_iter().map(|used| used.marker));
+        }
         if uses.is_empty() {
             return ir::unit();
         }
-        let fields =
-            uses.into_iter().filter(|used| used.mention.local == local).map(|used| used.field);
-        self.stack_copies.insert(local, fields.collect());
+        if !self.is_twin() {
+            let uses = uses.into_iter().filter(|used| used.mention.local == local);
+            self.stack_copies.insert(local, uses.map(|used| used.field).collect());
+        }
         self.closure_depth += 1;
         self.expr(&mut moved, Access::Value);
         self.closure_depth -= 1;
+        if self.is_twin() {
+            // These are later patterns, from which the step learns types already here.
+            return self.unreached(ir::call(self.cx.runtime("infer_from"), [moved]));
+        }
         let parts = ir::call(self.cx.runtime("moved_parts"), [moved]);
         ir::spliced(self.make_stack_copy(local, FIRST_COPY, parts))
     }
