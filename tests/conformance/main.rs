@@ -100,6 +100,7 @@ cases! {
         field_is_an_argument
         field_moves_after_await_in_statement
         guard_after_two_variants
+        guard_is_assigned_through
         guard_runs_for_each_alternative
         into_iter
         late_move_and_refill

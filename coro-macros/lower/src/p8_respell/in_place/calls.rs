@@ -51,11 +51,14 @@ impl Speller<'_> {
     fn ask_whether_consumed(&mut self, call: &mut Expr, owner: LocalId) {
         let key = key_for_repeats(call);
         let Some((receiver, method, args)) = ir::call_parts(call) else { return };
-        if self.is_twin() && self.copies_in_step(key.clone()) == 1 {
+        let (is_repeated, is_refilled) =
+            (self.copies_in_step(key.clone()) > 1, self.is_refilled(owner));
+        if self.is_twin() && (is_refilled || !is_repeated) {
             let mut values = args.clone();
             values.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
-            let method = self.twin_of_method(ir::take(call), self.is_refilled(owner));
-            return *call = ir::method_call(method, "call", Span::call_site(), [ir::tuple(values)]);
+            let method = self.twin_of_method(ir::take(call), is_refilled);
+            let made = ir::method_call(method, "call", Span::call_site(), [ir::tuple(values)]);
+            return *call = if is_repeated { self.twin_of_both_ways(made) } else { made };
         }
         if self.is_twin() {
             let stored = self.store_root(receiver);
@@ -65,7 +68,7 @@ impl Speller<'_> {
         }
         let mut slot = self.receiver_slot(owner, receiver);
         let (is_computed, probes) = (args.iter().any(|arg| runs_code(arg, self.cx)), self.probes);
-        let can_repeat = args.iter().all(|arg| self.can_repeat(arg)) && !self.is_refilled(owner);
+        let can_repeat = args.iter().all(|arg| self.can_repeat(arg));
         let was_in_probe = self.is_in_probe;
         self.is_in_probe |= can_repeat;
         args.iter_mut().for_each(|arg| self.expr(arg, Access::Value));
