@@ -9,7 +9,7 @@ struct Cache(BTreeMap<u8, u8>);
 
 impl Cache {
     #[async_fn]
-    fn keys(&self) -> impl Iterator<Item = u8> {
+    fn keys(&self) -> impl Iterator<Item = u8> + '_ {
         await_task!(later(()));
         self.0.keys().map(|key| key + 1)
     }
