@@ -22,10 +22,7 @@ macro_rules! chain {
 
 #[test]
 fn twenty_eight_functions_await_each_other() {
-    fn require_send<T: Send>(value: T) -> T {
-        value
-    }
-    assert_eq!(block_on(require_send(a0(""))), 27);
+    assert_eq!(block_on(a0("")), 27);
 }
 
 chain!(a0 a1 a2 a3 a4 a5 a6 a7 a8 a9 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9 c0 c1 c2 c3 c4 c5 c6 c7);
