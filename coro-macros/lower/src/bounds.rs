@@ -25,7 +25,8 @@ pub fn bounded_output(signature: &Signature) -> TokenStream {
     let Abstracter { parameters, arguments, .. } = abstracter;
     let machine = quote!(::coro_core::machine);
     let result = Ident::new("__result", Span::mixed_site());
-    // With `mut`, the binding cannot be a constant of the user's. The function is `async` so that a lifetime in a bound may be left out.
+    // With `mut`, the binding cannot be a constant of the user's.
+    // The function is `async` so that a lifetime in a bound may be left out.
     quote!(#machine::Bounds::of(|| {
         async fn __bounds<#(#parameters),*>(_: #output) {}
         #[allow(unused_mut)]

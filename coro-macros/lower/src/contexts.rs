@@ -10,7 +10,7 @@
 //! | --- | --- |
 //! | The lowered twin | Nothing borrows a context across a suspension. It takes each from a lender, again at every `.await`. |
 //! | A copy of that twin | No context is given a borrow that may end before it does. Its lender has them from the parameter of a closure. |
-//! | Both | The context has the type that the signature gives it, which they take from the machine. |
+//! | The twin and its copy | The context has the type that the signature gives it, which they take from the machine. |
 //! | The source twin | No context is assigned. |
 //! | By value, the step | All that, since it has them as such a parameter, and its state outlives them. |
 

@@ -62,7 +62,7 @@ pub struct InPlace<
     Twin,
 > {
     /// rustc lays out fields in this order, and stops at a depth of 128 types. This one has no bytes, and
-    /// reaches each child in half as many types as `locals` does. So chains of awaits can be twice as long.
+    /// reaches each child through fewer types than `locals` does. So chains of awaits can be longer.
     _children_first: [<L::Locals as Locals>::Shallow; 0],
     #[cfg(feature = "inspect")]
     pub(crate) watched: crate::inspect::watch::Watched,

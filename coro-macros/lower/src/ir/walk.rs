@@ -116,7 +116,7 @@ pub struct Use {
     pub is_whole: bool,
     /// The field that the place starts with.
     pub field: Option<syn::Member>,
-    /// See [`path_of`].
+    /// The fields of the place up to its first index, through any `*`.
     pub path: Vec<syn::Member>,
     /// The place is that field, and no part of it.
     pub is_field: bool,

@@ -1,7 +1,8 @@
 //! The source twin: the function as it was written, as native async. It never runs.
 //!
-//! Memory safety depends on it only for contexts and for recursion under `impl Trait`. It gives rustc's own errors and lints, and checks `mut`. Where
-//! the machine could give a wrong result, it has a guard that turns that into a compile error.
+//! It gives rustc's own errors and lints, and checks `mut`. Where the machine could give a wrong result,
+//! it has a guard that turns that into a compile error. Memory safety depends on it only for contexts,
+//! and for recursion under `impl Trait`.
 
 use std::collections::BTreeMap;
 
