@@ -18,8 +18,9 @@ fn errors_are_as_recorded_word_for_word() {
 
 /// How rustc's own messages start in the `.stderr` files, where they have no code. Any other
 /// message without a code is taken to be ours.
-const WORDED_BY_RUSTC: [&str; 7] = [
+const WORDED_BY_RUSTC: [&str; 8] = [
     "cannot find macro ",
+    "concrete type differs ",
     "future cannot be sent ",
     "implementation of ",
     "lifetime may not ",

@@ -321,6 +321,7 @@ cases! {
         impl_trait_calls_a_namesake
         #[cfg(not(feature = "edition-2021"))]
         impl_trait_return
+        impl_trait_shapes
         implements_impl_future
         recursion
         result_is_coerced

@@ -7,8 +7,9 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::{
-    Arguments, Bounds, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates,
-    Layout, Lending, Polled, Protocol, States, StepOutput, Stepped, Steps, Yielding, transpose,
+    Arguments, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout,
+    Lending, OpaqueItems, OpaqueResult, Polled, Protocol, States, StepOutput, Stepped, Steps,
+    Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -108,6 +109,32 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         PhantomData
     }
 
+    /// Passes an `impl Trait` result through `opaque`.
+    #[inline]
+    pub fn returning<Opaque: Fn(T) -> Output, Output>(
+        self,
+        opaque: Opaque,
+    ) -> Machine<Output, P, Args, OpaqueResult<Step, Opaque, T>, State, L, FLAGS> {
+        self.map_step(|step| OpaqueResult::new(step, opaque))
+    }
+
+    /// Gives `impl Trait` items the type that `opaque` returns.
+    ///
+    /// # Safety
+    ///
+    /// `opaque` returns its argument, and the step's protocol is `P`.
+    #[inline]
+    pub unsafe fn yielding<Item>(
+        self,
+        _opaque: impl Fn(P::Item) -> Item,
+    ) -> Machine<T, P, Args, OpaqueItems<Step, P::With<Item>>, State, L, FLAGS>
+    where
+        P: Yielding,
+    {
+        // SAFETY: `Item` is then `P::Item` under another name.
+        self.map_step(|step| unsafe { OpaqueItems::new(step) })
+    }
+
     /// Makes its `Debug` print the locals.
     #[inline]
     pub fn shown_by<Shows>(
@@ -120,10 +147,10 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         self.map_step(|step| Shown(step, shows))
     }
 
-    pub(super) fn map_step<New>(
+    pub(super) fn map_step<New, Output>(
         self,
         map: impl FnOnce(Step) -> New,
-    ) -> Machine<T, P, Args, New, State, L, FLAGS> {
+    ) -> Machine<Output, P, Args, New, State, L, FLAGS> {
         Machine { args: self.args, step: map(self.step), _output: PhantomData, _types: PhantomData }
     }
 
@@ -140,11 +167,11 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
     #[inline(always)]
     pub fn written_as<Source: Future<Output = T>>(&self, _twin: impl FnOnce(Args) -> Source) {}
 
-    /// For an `impl Trait` result, whose closures have other types in each twin.
+    /// For an `impl Trait` result, whose closures have other types in each twin. `opaque` has its bounds.
     #[inline(always)]
-    pub fn loosely_written_as<Source: Future<Output = Output>, Output>(
+    pub fn loosely_written_as<Source: Future<Output = Output>, Output, Opaque>(
         &self,
-        _bounds: Bounds<Output>,
+        _opaque: impl Fn(Output) -> Opaque,
         _twin: impl FnOnce(Args) -> Source,
     ) {
     }
@@ -163,9 +190,9 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
 
     /// For an `impl Trait` result.
     #[inline]
-    pub fn loosely_checked_by<Twin: Future<Output = Output>, Output>(
+    pub fn loosely_checked_by<Twin: Future<Output = Output>, Output, Opaque>(
         self,
-        _bounds: Bounds<Output>,
+        _opaque: impl Fn(Output) -> Opaque,
         _twin: impl FnOnce(Args) -> Twin,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
     where

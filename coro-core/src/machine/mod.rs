@@ -68,6 +68,7 @@ pub use in_place::method::{
     Answer, Call, Captures, FieldProbe, Lent, Method, Moved, No, Temporary, Verdict, Yes, if_moved,
     if_moved_with,
 };
+pub use in_place::opaque::{NameThisTypeIfItsFunctionCallsItself, OpaqueItems, OpaqueResult};
 pub use in_place::part::{Alias, Leftover, MayBeMade, Part, read_binding, slot_of, take_part};
 pub use in_place::slot::{DropFlag, Slot, WriteThisTypeAsAReference};
 pub use in_place::stack_copy::{
@@ -81,9 +82,6 @@ pub use output::{
     Fallible, Never, Returns, StepOutput, Stepped, WriteTheReturnOutsideItsMacro, seal, transpose,
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
-pub use proofs::bounds::{
-    AfterFallback, Bounds, ReplaceImplTraitInThisRecursiveFunction, after_fallback, not_recursive,
-};
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,

@@ -16,7 +16,6 @@
 //!
 //! A pass imports only earlier passes, the tree in `ir`, and `guesses`.
 
-mod bounds;
 mod compile;
 mod compose;
 mod contexts;
@@ -26,6 +25,7 @@ mod fingerprint;
 mod guesses;
 mod instrument;
 mod ir;
+mod opaque;
 mod options;
 mod p1_desugar;
 mod p2_resolve;

@@ -65,34 +65,67 @@ impl Node {
     }
 }
 
+fn yields_a_byte(_: impl coro_core::stream::Stream<Item = u8>) {}
+
 #[async_fn(yields = impl Copy)]
 async fn by_a_stream() {
     let text = String::new();
     let borrowed = &text;
-    yield_value!(borrowed.len());
-    let _inner = by_a_stream();
+    yield_value!(borrowed.len() as u8);
+    yields_a_byte(by_a_stream());
+}
+
+#[async_fn]
+async fn by_a_later_result(is_early: bool) -> impl Copy {
+    let number = 7;
+    if is_early {
+        return number;
+    }
+    let list = vec![number];
+    let kept = list[0].count_ones();
+    drop(list);
+    yield_now!();
+    println!("{}", kept.to_string());
+    0u8
 }
 
 fn returns_a_byte<F: Future<Output = u8>>(_: impl Fn() -> F) {}
 
+macro_rules! below {
+    () => {
+        by_a_macro::<B, A>
+    };
+}
+
+/// With its generics swapped, the call still says what the function returns.
 #[async_fn]
-async fn by_its_name() -> impl Copy {
-    returns_a_byte(by_its_name);
-    let _borrowed = &String::new();
+async fn by_a_macro<A, B>() -> impl Copy {
+    let number = 7;
+    _ = || [coro_core::block_on(below!()()), number];
+    let list = vec![number];
+    let kept = list[0].count_ones();
+    drop(list);
     yield_now!();
-    7
+    println!("{}", kept.to_string());
+    returns_a_byte(below!());
+    number
 }
 
 use by_an_alias as alias;
 
 #[async_fn]
-async fn by_an_alias() -> impl Copy {
-    returns_a_byte(alias);
-    let (number, text) = (7, String::new());
-    let kept = Pick::pick(number, &text);
-    drop(text);
+async fn by_an_alias(again: bool) -> impl Copy {
+    let number = 7;
+    if again {
+        let mut _below = Box::pin(alias(false)).await;
+        _below = number;
+    }
+    let list = vec![number];
+    let kept = list[0].count_ones();
+    drop(list);
     yield_now!();
-    (|| println!("{kept:?}"))();
+    println!("{}", kept.to_string());
+    returns_a_byte(|| alias(false));
     number
 }
 
@@ -146,6 +179,41 @@ async fn by_a_repeated_argument_of_a_field() {
     let kept = pair.0.choose(Lend::lend(number.leading_ones(), &text), number);
     drop(text);
     println!("{kept}");
+}
+
+struct Guard<T>(T);
+
+impl<T> std::ops::Deref for Guard<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl Guard<i32> {
+    fn keep(&self, _: ()) {}
+}
+
+trait Sign: Sized {
+    fn is_positive(self) -> u32 {
+        0
+    }
+}
+
+impl Sign for u8 {}
+impl Sign for i32 {}
+
+/// The proof that `keep` is the guard's own method says that `number` is an `i32`.
+#[async_fn]
+async fn by_a_proof() {
+    let (number, text) = (7, String::new());
+    let (guard, kept);
+    guard = Guard(number);
+    guard.keep(std::future::ready(kept = Lend::lend(number.is_positive(), &text)).await);
+    drop(text);
+    yield_now!();
+    println!("{kept} {}", guard.0);
 }
 
 trait View<'a, V> {

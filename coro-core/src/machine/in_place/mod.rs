@@ -10,6 +10,7 @@
 //! | `slot.rs` | A local's address and drop flag |
 //! | `layout.rs` | How slots lie beside and over each other |
 //! | `boxed.rs` | A child whose type is hidden, for recursion |
+//! | `opaque.rs` | A result or an item whose type is an `impl Trait` |
 //! | `method.rs` | Lets rustc decide whether a call consumes its receiver |
 //! | `part.rs`, `stack_copy.rs` | Moving a field out of a slot, before the last suspension and after it |
 //! | `lend.rs`, `capture.rs` | What a closure borrows from a slot, and what a `move` closure takes |
@@ -20,6 +21,7 @@ pub(super) mod frame;
 pub(super) mod layout;
 pub(super) mod lend;
 pub(super) mod method;
+pub(super) mod opaque;
 pub(super) mod part;
 pub(super) mod slot;
 pub(super) mod stack_copy;

@@ -16,7 +16,6 @@
 //! | `bounds.rs` | That an `impl Trait` result tells the step no more than it tells the twins |
 //! | `twin.rs` | In the lowered twin, that each use of a slot is safe |
 
-pub(super) mod bounds;
 pub(super) mod deref_chain;
 pub(super) mod names;
 pub(super) mod twin;

@@ -54,7 +54,8 @@ pub enum Node {
     Receiver,
     /// A closure around its operand. It is never called, and only there for rustc to infer types from.
     NeverRun,
-    /// Its operand, which only has to compile. A machine in place leaves it to the lowered twin.
+    /// Its operand, `infer_from(|| match chain { it => check })`, which only has to compile. A machine in place
+    /// leaves it to the lowered twin.
     Proof,
     /// As the guard of a `match`'s only arm: the bindings name parts of the scrutinee, in place.
     View,

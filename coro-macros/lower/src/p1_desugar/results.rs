@@ -9,8 +9,8 @@ use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Item, Pat, Stmt};
 
-use crate::bounds::closure_bound;
 use crate::ir::{self, Context};
+use crate::opaque::{InnerFunction, closure_bound};
 use crate::signature::Signature;
 
 /// Gives the function that the closures now call, if there is one.
@@ -19,11 +19,11 @@ pub fn type_returned_closures(
     signature: &Signature,
     cx: &mut Context,
 ) -> Option<Item> {
-    let (function, path) = closure_bound(signature, &mut cx.names)?;
+    let InnerFunction { item, path } = closure_bound(signature, &mut cx.names)?;
     let mut typer = Typer { path, is_called: false };
     typer.visit_block_mut(body);
     typer.tail(body);
-    typer.is_called.then_some(function)
+    typer.is_called.then_some(item)
 }
 
 struct Typer {

@@ -480,19 +480,19 @@ impl Normaliser<'_> {
         let [chain, reached_freely] =
             ["DerefChain", "reached_freely"].map(|item| self.cx.runtime(item));
         let at = first_span(place);
-        let followed = quote!(#chain::to(&#place).follow().follow().follow());
+        let it = self.cx.names.shared("it");
+        let followed = quote!(#it.follow().follow().follow());
         let check = match next {
             Next::Deref => quote!(#reached_freely(#followed.end())),
             Next::Index => quote!(#followed.indexed()),
             Next::Call(Called { method, arguments }) => {
                 let (is_own, holes) =
                     (self.cx.runtime("is_own_method"), vec![quote!(_); *arguments]);
-                let it = self.cx.names.shared("it");
                 let place = ir::parenthesised(ir::deref(ir::path(it.clone()), at), at);
                 quote!(match #followed { #it => #is_own!(#it, #place.#method(#(#holes),*)) })
             }
         };
-        let check = locate(check, at);
+        let check = locate(quote!(match #chain::to(&#place) { #it => #check }), at);
         let syn::Stmt::Expr(check, _) = self.never_run(parse_quote!(#check)) else { return };
         let proof = self.cx.call(Node::Proof, Span::call_site(), [check]);
         self.run(ir::statement(proof));

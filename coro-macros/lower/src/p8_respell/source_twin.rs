@@ -1,12 +1,10 @@
 //! The source twin: the function as it was written, as native async. It never runs.
 //!
 //! It gives rustc's own errors and lints, and checks `mut`. Where the machine could give a wrong result,
-//! it has a guard that turns that into a compile error. Memory safety depends on it only for contexts,
-//! and for recursion under `impl Trait`.
+//! it has a guard that turns that into a compile error. Memory safety depends on it only for contexts.
 
 use std::collections::BTreeMap;
 
-use syn::ext::IdentExt;
 use syn::{Block, Expr, Stmt, parse_quote};
 
 use super::statement_macros::prove_declares_nothing;
@@ -15,8 +13,7 @@ use crate::guesses;
 use crate::ir::{self, Access, Context, LocalId, Node, Place, WaitKind, Walk};
 use crate::p4_temporaries::extending_leaves;
 use crate::signature::Signature;
-use crate::syntax::source::{as_written, locate};
-use crate::syntax::tokens::first_span;
+use crate::syntax::source::as_written;
 
 pub fn respell_source_twin(
     mut body: Block,
@@ -33,7 +30,7 @@ pub fn respell_source_twin(
             .map(|(local, name)| (*local, name.clone())),
     );
 
-    Speller { plan, signature, cx, closure_depth: 0, is_awaited: false }.block(&mut body);
+    Speller { plan, signature, cx, closure_depth: 0 }.block(&mut body);
     restore_block(&mut body, &names, cx);
     keep_return_reachable(&mut body, cx);
     body
@@ -56,8 +53,6 @@ struct Speller<'a> {
     signature: &'a Signature,
     cx: &'a mut Context,
     closure_depth: usize,
-    /// The next expression is the operand of an `await_task!` that keeps it in a slot.
-    is_awaited: bool,
 }
 
 impl Speller<'_> {
@@ -142,20 +137,6 @@ impl Speller<'_> {
         }
     }
 
-    /// Whether `expr` may name the function itself, or call it, and so reveal its `impl Trait`.
-    fn may_reveal_result(&self, expr: &Expr) -> bool {
-        let name = match expr {
-            Expr::MethodCall(call) => &call.method,
-            Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => {
-                return self.may_reveal_result(&call.func);
-            }
-            Expr::Path(named) if let Some(last) = named.path.segments.last() => &last.ident,
-            _ => return false,
-        };
-        (self.signature.returns_impl_trait || self.signature.yields_impl_trait)
-            && name.unraw() == self.signature.name.unraw()
-    }
-
     /// In `let v = wrap(&temp());` the machine drops the temporary with the statement, since `wrap`
     /// is not spelled like a constructor. If it is one, Rust would keep the temporary. So this
     /// stops the extension, and gives a statement that uses `v`, which then fails to compile.
@@ -195,14 +176,6 @@ impl Walk for Speller<'_> {
     fn expr(&mut self, expr: &mut Expr, _: Access) {
         self.guard_places(expr);
         let node = self.cx.node(expr).cloned();
-        // A call that is awaited as it stands is not recursive, since the machine would contain itself.
-        let may_recurse = self.may_reveal_result(expr) && !self.is_awaited;
-        if may_recurse && matches!(expr, Expr::Path(_)) {
-            let message = "a function with an `impl Trait` result cannot name itself; \
-                           name the result's type, or call another function of this name in a closure";
-            self.cx.error(first_span(expr), message);
-        }
-        self.is_awaited = matches!(&node, Some(Node::Wait(wait)) if wait.kind == WaitKind::Await && wait.resume.is_some());
         let is_closure = matches!(expr, Expr::Async(_) | Expr::Closure(_));
 
         let is_consumed = self.closure_depth == 0
@@ -233,10 +206,6 @@ impl Walk for Speller<'_> {
                     ir::parenthesised(ir::take(&mut call.func), call.paren_token.span.open());
             }
             _ => {}
-        }
-        if may_recurse {
-            let proof = locate(self.cx.runtime("not_recursive"), first_span(expr));
-            *expr = ir::call(proof, [ir::take(expr)]);
         }
     }
 

@@ -8,6 +8,7 @@ use syn::{Block, Expr, Pat, Stmt};
 use super::{Body, Emitter, STOP, Twins};
 use crate::contexts::one_or_tuple;
 use crate::ir::{LocalId, Node, Origin, WaitKind};
+use crate::opaque::{self, InnerFunction};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
 use crate::p7_storage::SlotTree;
@@ -74,19 +75,32 @@ impl Emitter<'_> {
 
         let (builder, allow, unused) =
             (self.builder(), self.allowed_lints(), unused_lints(self.signature));
+        let allow =
+            quote!(#[allow(warnings, #unused, dangerous_implicit_autorefs, clippy::all)] #allow);
         let flag_bytes = Literal::usize_unsuffixed((params.count() + layout.count()).div_ceil(8));
         let states_impl = self.states_impl(&TokenStream::new(), 0..variants.len());
         let in_place_states = self.cx.runtime("InPlaceStates");
         let first_return = ours_at(find_word(step, "return").unwrap_or(head));
-        let Body { statements: twins, result } = self.twins(&machine, &params, twins, first_return);
+        let (signature, item) = (self.signature, self.cx.options.yields.clone());
+        let opaque_result =
+            signature.returns_impl_trait.then(|| self.opaque("opaque_result", &signature.output));
+        let opaque_item = item.filter(|_| signature.yields_impl_trait).map(|item| {
+            let opaque = self.opaque("opaque_item", &item);
+            let opaque = self.use_of(&opaque);
+            quote!(let #machine = unsafe { #machine.yielding(#opaque) };)
+        });
+        let Body { statements: twins, result } =
+            self.twins(&machine, &params, twins, first_return, opaque_result.as_ref());
+        let opaque_result = opaque_result.map(|path| self.use_of(&path)).into_iter();
         let statements = quote! {
             #states
             let #layout_type;
-            #[allow(warnings, #unused, dangerous_implicit_autorefs, clippy::all)]
             #allow
-            let #machine = #poll_fn(#closure, #builder::new(#arguments, [0; #flag_bytes], || #never()))
-                #(.shown_by(#shown))*
-                #(.described_by(#captures #described))*;
+            let #machine = #poll_fn(#closure, #builder::new(#arguments, [0; #flag_bytes], || #never()));
+            #opaque_item
+            #(let #machine = #machine.returning(#opaque_result);)*
+            #(#allow let #machine = #machine.shown_by(#shown);)*
+            #(#allow let #machine = #machine.described_by(#captures #described);)*
             #layout_type = #machine.layout();
             #states_impl
             unsafe impl #in_place_states for #state_type {
@@ -95,6 +109,25 @@ impl Emitter<'_> {
             #twins
         };
         Body { statements, result }
+    }
+
+    /// Declares the function that passes on a value of type `ty`, and gives its path.
+    fn opaque(&mut self, hint: &str, ty: &syn::Type) -> TokenStream {
+        let name = self.cx.names.fresh_item(hint);
+        let InnerFunction { item, path } = opaque::identity(&name, ty, self.signature);
+        self.opaque_functions.push(item);
+        path
+    }
+
+    /// One use of such a function. The body's own items could give the words of the signature another meaning, so if
+    /// there are any, `path` is written outside of them.
+    pub(super) fn use_of(&mut self, path: &TokenStream) -> TokenStream {
+        if !self.has_items {
+            return path.clone();
+        }
+        let name = self.cx.names.fresh("opaque");
+        self.outside_items.extend(quote!(let #name = #path;));
+        quote!(#name)
     }
 
     /// The statements that name each slot, and each pointer to a local of the user's.

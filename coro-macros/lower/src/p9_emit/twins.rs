@@ -5,13 +5,12 @@ use quote::quote;
 use syn::{Ident, Pat, parse_quote, parse_quote_spanned};
 
 use super::{Body, Emitter, Twins};
+use crate::guesses;
 use crate::ir::{self, LocalId};
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::unused_lints;
 use crate::protocol::protocol_type;
 use crate::syntax::source::locate;
-use crate::syntax::tokens::{for_each_token, is_punct};
-use crate::{bounds, guesses};
 
 impl Emitter<'_> {
     /// The statements that end the function. `machine` is the builder that has the step.
@@ -21,6 +20,7 @@ impl Emitter<'_> {
         params: &SlotTree,
         twins: Twins,
         first_return: Span,
+        opaque_result: Option<&TokenStream>,
     ) -> Body {
         let (Twins { mut source, mut lowered }, signature) = (twins, self.signature);
         let [any, never] = ["any", "never"].map(|item| self.cx.runtime(item));
@@ -33,10 +33,9 @@ impl Emitter<'_> {
         if !signature.returns_unit && guesses::may_coerce(signature.returns_result, &source) {
             source.stmts.insert(0, typed.clone());
         }
-        let is_loose = signature.returns_impl_trait && self.may_make_types(&source);
-        let (source_twin, lowered_twin) = match is_loose {
-            true => (quote!(loosely_written_as), quote!(loosely_checked_by)),
-            false => (quote!(written_as), quote!(checked_by)),
+        let (source_twin, lowered_twin) = match opaque_result {
+            Some(_) => (quote!(loosely_written_as), quote!(loosely_checked_by)),
+            None => (quote!(written_as), quote!(checked_by)),
         };
         let port = self
             .cx
@@ -61,8 +60,8 @@ impl Emitter<'_> {
         let (allow, unused) = (self.allowed_lints(), unused_lints(signature));
         // Planted mistakes have to be harmless without the source twin.
         let mut source = (!cfg!(coro_planted)).then(|| {
-            let bounds = is_loose.then(|| self.bounds());
-            quote!(#machine.#source_twin(#bounds async move |#(#allowed)* #source_params| #source))
+            let bounds = opaque_result.map(|path| self.use_of(path)).into_iter();
+            quote!(#machine.#source_twin(#(#bounds,)* async move |#(#allowed)* #source_params| #source))
         });
         let (mut context_type, mut lasting) = (None, None);
         if let Some((contexts, context)) =
@@ -81,20 +80,16 @@ impl Emitter<'_> {
             let lend = |made: TokenStream| parse_quote_spanned!(at=> let mut #lender = #made;);
             lowered.stmts.insert(1, lend(quote!(#per_step::<fn(&mut ()) -> #value, _>(#context))));
             copy.stmts.insert(1, lend(quote!(#lasting_as(#context, &#lender))));
-            let bounds = is_loose.then(|| self.bounds());
+            let bounds = opaque_result.map(|path| self.use_of(path)).into_iter();
             lasting = Some(quote! {
                 #[allow(warnings, #unused, clippy::all)]
                 #allow
-                let _ = |#lender: #value| #machine.#source_twin(#bounds async move |#lowered_params| #copy);
+                let _ = |#lender: #value| #machine.#source_twin(#(#bounds,)* async move |#lowered_params| #copy);
             });
         }
-        let bounds = is_loose.then(|| self.bounds());
-        let mut checked =
-            quote!(#machine.#lowered_twin(#bounds async move |#lowered_params| #lowered));
-        if is_loose {
-            let (bounds, after_fallback) = (self.bounds(), self.cx.runtime("after_fallback"));
-            checked = quote!(#after_fallback(#bounds #checked, 0));
-        }
+        let bounds = opaque_result.map(|path| self.use_of(path)).into_iter();
+        let checked =
+            quote!(#machine.#lowered_twin(#(#bounds,)* async move |#lowered_params| #lowered));
         let source = source.map(|twin| quote!(#holds #twin;));
         let (own_port, same_port) = self.own_port().unzip();
         let statements = quote! {
@@ -120,28 +115,6 @@ impl Emitter<'_> {
         let inferred = self.cx.names.fresh("inferred_port");
         let before = quote!(let (#inferred, #cx) = (#cx, <#protocol as #yielding>::PORT););
         Some((before, quote!(_ = [#inferred, #cx];)))
-    }
-
-    /// The argument that gives one twin the bounds of an `impl Trait` result. The body's own items could give
-    /// their words another meaning, so if there are any, the bounds are written outside of them.
-    fn bounds(&mut self) -> TokenStream {
-        let bounds = bounds::bounded_output(self.signature);
-        if !self.has_items {
-            return quote!(#bounds,);
-        }
-        let name = self.cx.names.fresh("bounds_of_the_result");
-        self.outside_items.extend(quote!(let #name = #bounds;));
-        quote!(#name,)
-    }
-
-    /// Whether the body may have a closure, an `async` block or an item, whose type is another in each twin.
-    fn may_make_types(&self, body: &syn::Block) -> bool {
-        let mut is_found = self.cx.names.has_unknown_macro;
-        for_each_token(quote!(#body), &mut |token| {
-            is_found |= is_punct(token, '|')
-                || ["async", "enum", "fn", "struct"].contains(&&*token.to_string());
-        });
-        is_found
     }
 
     fn twin_name(&self, local: LocalId) -> &Ident {

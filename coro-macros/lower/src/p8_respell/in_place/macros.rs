@@ -71,9 +71,9 @@ impl Speller<'_> {
     ///
     /// If the macro names a slot, the step has it inside `view!`, where it can declare nothing. If it names
     /// another local, it could give that a closure twice, each of a type of its own. So then the proof is
-    /// made only for a `let` that it could hide, whose name has to be among its words.
+    /// made only for a `let` that it could hide, whose name has to be among its words. The step has that proof
+    /// too, since the first expansion may tell rustc the local's type.
     pub(super) fn prove_hides_no_slot(&mut self, stmt: &Stmt) -> Option<Stmt> {
-        self.is_twin().then_some(())?;
         let (call, named) = match stmt {
             Stmt::Item(syn::Item::Macro(item)) if item.ident.is_none() => (&item.mac, Vec::new()),
             Stmt::Expr(marker @ Expr::Call(operands), Some(_)) => match self.cx.node(marker)? {
@@ -86,6 +86,7 @@ impl Speller<'_> {
             },
             _ => return None,
         };
+        (self.is_twin() || !named.is_empty()).then_some(())?;
         let storage = self.plan.storage;
         let is_in_view =
             |local: &LocalId| storage.is_slot(*local) && !self.on_stack.contains_key(local);
@@ -96,7 +97,7 @@ impl Speller<'_> {
             spellings.iter().any(|word| count_word(call.tokens.clone(), word) > 0)
         };
         let is_exposed = |local: LocalId, name: &Ident| {
-            let is_renamed = self.names.get(&local).is_some_and(|own| own != name);
+            let is_renamed = storage.twin_names.get(&local).is_some_and(|own| own != name);
             let is_named = named.iter().any(|&other| self.visible_name(other) == *name);
             !is_renamed && !is_named && (named.is_empty() || is_among_words(name))
         };

@@ -19,6 +19,7 @@ mod macros;
 mod move_captures;
 mod parts;
 mod patterns;
+mod postponed;
 mod scopes;
 mod stack_copies;
 mod statements;
@@ -76,6 +77,7 @@ pub fn respell_lowered_twin(
     let errors = std::mem::take(&mut cx.errors);
     let mut speller = Speller::new(Program::Twin(&normalised.points), plan, remainders, cx);
     speller.block(&mut block);
+    speller.append_postponed_checks(&mut block);
     restore_block(&mut block, speller.names, speller.cx);
     if !errors.is_empty() {
         cx.errors = errors;
@@ -140,6 +142,8 @@ struct Speller<'a> {
     declarations: Vec<Stmt>,
     /// The slots for what a pattern leaves that no pattern has needed so far.
     unused_remainders: BTreeSet<LocalId>,
+    /// The checks that go to the end of the twin.
+    postponed: Vec<postponed::Check>,
     /// How many calls have been written both ways.
     probes: usize,
     /// The code is an argument of such a call.
@@ -177,6 +181,7 @@ impl<'a> Speller<'a> {
             bindings,
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
+            postponed: Vec::new(),
             probes: 0,
             is_in_probe: false,
         }
@@ -296,6 +301,7 @@ impl<'a> Speller<'a> {
             }
             Node::Reserve(_) => return *expr = ir::unit(),
             Node::Proof if !self.is_twin() => return *expr = ir::unit(),
+            Node::Proof => _ = self.postpone_check(expr),
             _ => {}
         }
         let is_pinned = self.is_pinned_in_slot(expr, &node);

@@ -1,44 +1,45 @@
-//! Repeats the bounds of an `impl Trait` result, since they may decide types in the body.
+//! Repeats an `impl Trait` of the signature on a function inside the body. `machine/in_place/opaque.rs` in
+//! `coro-core` says why.
 //!
-//! A twin's closures are not the machine's, so its result may have another type, and cannot simply be
-//! the machine's. Bounds can be written only on an item, and an inner item cannot name the generics around
-//! it. So types that may be those become its parameters:
+//! An inner item cannot name the generics around it. So types that may be those become its parameters:
 //!
 //! ```text
-//! -> impl Iterator<Item = T>  →  async fn bounds<T0>(_: impl Iterator<Item = T0>) {}  bounds::<T>(result)
+//! -> impl Iterator<Item = T>  →  fn opaque_result<T0>(value: impl Iterator<Item = T0>) -> impl Iterator<Item = T0>
+//!                                opaque_result::<T>
 //! ```
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Type, TypeParamBound, parse_quote};
+use syn::{Lifetime, Type, TypeParamBound, parse_quote};
 
 use crate::signature::Signature;
 use crate::syntax::names::Names;
 use crate::syntax::tokens::{count_word, for_each_token, last_name};
 
-/// A value that is never made, and whose type is any that has the bounds.
-pub fn bounded_output(signature: &Signature) -> TokenStream {
-    let mut output = signature.output.clone();
-    let mut abstracter = Abstracter::new(signature);
-    abstracter.visit_type_mut(&mut output);
-    let Abstracter { parameters, arguments, .. } = abstracter;
-    let machine = quote!(::coro_core::machine);
-    let result = Ident::new("__result", Span::mixed_site());
-    // With `mut`, the binding cannot be a constant of the user's.
-    // The function is `async` so that a lifetime in a bound may be left out.
-    quote!(#machine::Bounds::of(|| {
-        async fn __bounds<#(#parameters),*>(_: #output) {}
-        #[allow(unused_mut)]
-        let mut #result = #machine::any();
-        #[allow(unreachable_code)]
-        if true { #machine::never(); _ = __bounds::<#(#arguments),*>(#result); }
-        #result
-    }))
+/// A function that the expansion declares.
+pub struct InnerFunction {
+    pub item: syn::Item,
+    /// With its generic arguments.
+    pub path: TokenStream,
 }
 
-/// For the result `impl Fn(&str)`, a function that gives a closure those parameters, and the path to call it by.
-pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<(syn::Item, TokenStream)> {
+/// A function that takes a `ty` and returns it, with each `impl Trait` in it as a new opaque type.
+pub fn identity(name: &Ident, ty: &Type, signature: &Signature) -> InnerFunction {
+    let (mut ty, mut abstracter) = (ty.clone(), Abstracter::new(signature));
+    abstracter.visit_type_mut(&mut ty);
+    let Abstracter { lifetimes, parameters, arguments, .. } = abstracter;
+    let (lifetimes, value) = (lifetimes.iter(), Ident::new("__value", Span::mixed_site()));
+    InnerFunction {
+        item: parse_quote!(fn #name<#(#lifetimes,)* #(#parameters),*>(#value: #ty) -> #ty { #value }),
+        path: quote!(#name::<#(#arguments),*>),
+    }
+}
+
+/// For the result `impl Fn(&str)`, a function that gives a closure those parameters.
+pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<InnerFunction> {
     let Type::ImplTrait(output) = &signature.output else { return None };
     let mut bound = output.bounds.iter().find_map(|bound| match bound {
         TypeParamBound::Trait(it) if ["Fn", "FnMut", "FnOnce"].contains(&&*last_name(&it.path)) => {
@@ -49,11 +50,12 @@ pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<(syn::I
     (count_word(bound.to_token_stream(), "impl") == 0).then_some(())?;
     let mut abstracter = Abstracter::new(signature);
     abstracter.visit_trait_bound_mut(&mut bound);
-    let (Abstracter { parameters, arguments, .. }, name) =
-        (abstracter, names.fresh("returned_closure"));
-    let function =
-        parse_quote!(fn #name<#(#parameters,)* __F: #bound>(closure: __F) -> __F { closure });
-    Some((function, quote!(#name::<#(#arguments,)* _>)))
+    let Abstracter { lifetimes, parameters, arguments, .. } = abstracter;
+    let (lifetimes, name) = (lifetimes.iter(), names.fresh("returned_closure"));
+    Some(InnerFunction {
+        item: parse_quote!(fn #name<#(#lifetimes,)* #(#parameters,)* __F: #bound>(closure: __F) -> __F { closure }),
+        path: quote!(#name::<#(#arguments,)* _>),
+    })
 }
 
 struct Abstracter {
@@ -61,6 +63,8 @@ struct Abstracter {
     generics: Vec<Ident>,
     /// The lifetimes that a `for<..>` has declared.
     bound: Vec<Ident>,
+    /// The other lifetimes, which the inner function declares again.
+    lifetimes: BTreeSet<Lifetime>,
     parameters: Vec<TokenStream>,
     /// The type that each of the parameters stands for.
     arguments: Vec<Type>,
@@ -75,6 +79,7 @@ impl Abstracter {
         Self {
             generics: signature.generic_names(),
             bound: Vec::new(),
+            lifetimes: BTreeSet::new(),
             parameters: Vec::new(),
             arguments: Vec::new(),
             is_unconstrained: false,
@@ -112,7 +117,19 @@ impl VisitMut for Abstracter {
         let has_own_lifetime = (self.is_in_fn && has_elided)
             || self.bound.iter().any(|name| count_word(tokens.clone(), &name.to_string()) > 0);
         let must_stay = has_own_lifetime || count_word(tokens, "impl") > 0;
-        if must_stay || !(self.is_unconstrained || self.may_be_generic(ty)) {
+        // An opaque type captures the lifetimes in each type parameter, so a reference stays outside of one.
+        let is_parameter = self.may_be_generic(ty) && !matches!(ty, Type::Reference(_));
+        if let Type::ImplTrait(opaque) = ty {
+            self.visit_type_impl_trait_mut(opaque);
+            // The edition of the user's span decides which lifetimes the type captures.
+            let (keyword, bounds) = (opaque.impl_token, opaque.bounds.iter());
+            let advice = quote_spanned!(keyword.span=> ::coro_core::machine::NameThisTypeIfItsFunctionCallsItself);
+            return *ty = parse_quote!((#keyword #(#bounds +)* #advice));
+        }
+        if must_stay || !(self.is_unconstrained || is_parameter) {
+            if let Type::Reference(reference) = ty {
+                reference.lifetime.get_or_insert_with(|| parse_quote!('_));
+            }
             let is_unsized = matches!(ty, Type::Reference(_));
             let is_unconstrained = self.is_unconstrained && !matches!(ty, Type::Path(_));
             return self
@@ -140,15 +157,28 @@ impl VisitMut for Abstracter {
 
     fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
         let bounds = std::mem::take(&mut ty.bounds).into_iter();
-        ty.bounds = bounds.filter(|bound| matches!(bound, TypeParamBound::Trait(_))).collect();
+        ty.bounds =
+            bounds.filter(|bound| !matches!(bound, TypeParamBound::PreciseCapture(_))).collect();
         self.within(false, false, |this| visit_mut::visit_type_impl_trait_mut(this, ty));
     }
 
-    /// A lifetime decides no type, and the function's own cannot be named.
-    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        if lifetime.ident != "_" && !self.bound.contains(&lifetime.ident) {
-            *lifetime = parse_quote!('static);
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" && !self.is_in_fn {
+            *lifetime = parse_quote!('__elided);
         }
+        if lifetime.ident != "_"
+            && lifetime.ident != "static"
+            && !self.bound.contains(&lifetime.ident)
+        {
+            self.lifetimes.insert(lifetime.clone());
+        }
+    }
+
+    /// In `fn(&str)`, as in `Fn(&str)`, an elided lifetime is any lifetime.
+    fn visit_type_fn_ptr_mut(&mut self, pointer: &mut syn::TypeFnPtr) {
+        let outer = std::mem::replace(&mut self.is_in_fn, true);
+        visit_mut::visit_type_fn_ptr_mut(self, pointer);
+        self.is_in_fn = outer;
     }
 
     fn visit_lifetime_param_mut(&mut self, bound: &mut syn::LifetimeParam) {
