@@ -23,6 +23,7 @@ mod jumps;
 mod late_reads;
 mod operands;
 mod operators;
+mod places;
 mod scopes;
 mod step;
 mod temporaries;

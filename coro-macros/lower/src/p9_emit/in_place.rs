@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Block, Expr, Pat, Stmt};
 
+use super::twins::Checked;
 use super::{Body, Emitter, STOP, Twins};
 use crate::contexts::one_or_tuple;
 use crate::ir::{LocalId, Node, Origin, WaitKind};
@@ -89,8 +90,9 @@ impl Emitter<'_> {
             let opaque = self.use_of(&opaque);
             quote!(let #machine = unsafe { #machine.yielding(#opaque) };)
         });
-        let Body { statements: twins, result } =
-            self.twins(&machine, &params, twins, first_return, opaque_result.as_ref());
+        let checked =
+            Checked { machine: &machine, params: &params, opaque_result: opaque_result.as_ref() };
+        let Body { statements: twins, result } = self.twins(&checked, twins, first_return);
         let opaque_result = opaque_result.map(|path| self.use_of(&path)).into_iter();
         let statements = quote! {
             #states
