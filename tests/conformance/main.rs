@@ -141,6 +141,7 @@ cases! {
         guard_inside_returned_reference
         guard_sees_the_matched_place
         guard_suspends_in_operand
+        hidden_return_decides_types
         if_else_chain
         inline_captures
         inner_cfg

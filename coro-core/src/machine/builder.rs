@@ -8,8 +8,8 @@ use core::task::Poll;
 
 use super::{
     Arguments, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout,
-    Lending, OpaqueItems, OpaqueResult, Polled, Protocol, States, StepOutput, Stepped, Steps,
-    Yielding, transpose,
+    Lending, Opaque, OpaqueItems, OpaqueResult, Polled, Protocol, SameTypes, States, StepOutput,
+    Stepped, Steps, Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -83,7 +83,16 @@ where
 
 /// As [`poll_fn`], for a step in which `?` and `return Err(..)` work. See [`transpose`].
 #[inline]
-pub fn try_poll_fn<T: Fallible, P: Protocol, Args: Arguments, Step, State, L, const FLAGS: usize>(
+pub fn try_poll_fn<
+    T,
+    Transposed,
+    P: Protocol,
+    Args: Arguments,
+    Step,
+    State,
+    L,
+    const FLAGS: usize,
+>(
     step: Step,
     machine: Machine<T, P, Args, (), (), L, FLAGS>,
 ) -> Machine<T, P, Args, Wrapping<Step, P>, State, L, FLAGS>
@@ -93,8 +102,11 @@ where
         Args::Places,
         &mut State,
         &mut P::Context<'_>,
-        fn(Stepped<T>) -> T::Transposed,
-    ) -> T::Transposed,
+        fn(Stepped<T>) -> Transposed,
+    ) -> Transposed,
+    T: Fallible<Transposed = Transposed>,
+    // With this bound, a `return Err(..)` inside a macro says what an `impl Trait` is, as it does in the twins.
+    Transposed: StepOutput<T>,
 {
     let step = Wrapping(step, PhantomData);
     Machine { args: machine.args, step, _output: PhantomData, _types: PhantomData }
@@ -109,29 +121,25 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
         PhantomData
     }
 
-    /// Passes an `impl Trait` result through `opaque`.
+    /// Hides the types of an `impl Trait` result.
     #[inline]
-    pub fn returning<Opaque: Fn(T) -> Output, Output>(
+    pub fn returning<Output, Functions>(
         self,
-        opaque: Opaque,
-    ) -> Machine<Output, P, Args, OpaqueResult<Step, Opaque, T>, State, L, FLAGS> {
-        self.map_step(|step| OpaqueResult::new(step, opaque))
+        _: Opaque<T, Output, Functions>,
+        _: SameTypes,
+    ) -> Machine<Output, P, Args, OpaqueResult<Step, T, Output>, State, L, FLAGS> {
+        // SAFETY: `Output` is promised to be `T` under another name.
+        self.map_step(|step| unsafe { OpaqueResult::new(step) })
     }
 
-    /// Gives `impl Trait` items the type that `opaque` returns.
-    ///
-    /// # Safety
-    ///
-    /// `opaque` returns its argument, and the step's protocol is `P`.
+    /// Hides the types of `impl Trait` items. It comes once, straight after the step.
     #[inline]
-    pub unsafe fn yielding<Item>(
+    pub fn yielding<Outer, Functions>(
         self,
-        _opaque: impl Fn(P::Item) -> Item,
-    ) -> Machine<T, P, Args, OpaqueItems<Step, P::With<Item>>, State, L, FLAGS>
-    where
-        P: Yielding,
-    {
-        // SAFETY: `Item` is then `P::Item` under another name.
+        _: Opaque<P, Outer, Functions>,
+        _: SameTypes,
+    ) -> Machine<T, P, Args, OpaqueItems<Step, Outer>, State, L, FLAGS> {
+        // SAFETY: `Outer` is promised to be `P` under another name.
         self.map_step(|step| unsafe { OpaqueItems::new(step) })
     }
 
@@ -167,11 +175,11 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
     #[inline(always)]
     pub fn written_as<Source: Future<Output = T>>(&self, _twin: impl FnOnce(Args) -> Source) {}
 
-    /// For an `impl Trait` result, whose closures have other types in each twin. `opaque` has its bounds.
+    /// For an `impl Trait` result, whose closures have other types in each twin.
     #[inline(always)]
-    pub fn loosely_written_as<Source: Future<Output = Output>, Output, Opaque>(
+    pub fn loosely_written_as<Source: Future<Output = Output>, Output, Outer, Functions>(
         &self,
-        _opaque: impl Fn(Output) -> Opaque,
+        _bounds: Opaque<Output, Outer, Functions>,
         _twin: impl FnOnce(Args) -> Source,
     ) {
     }
@@ -190,9 +198,9 @@ impl<T, P, Args: Arguments, Step, State: InPlaceStates, L: Layout, const FLAGS: 
 
     /// For an `impl Trait` result.
     #[inline]
-    pub fn loosely_checked_by<Twin: Future<Output = Output>, Output, Opaque>(
+    pub fn loosely_checked_by<Twin: Future<Output = Output>, Output, Outer, Functions>(
         self,
-        _opaque: impl Fn(Output) -> Opaque,
+        _bounds: Opaque<Output, Outer, Functions>,
         _twin: impl FnOnce(Args) -> Twin,
     ) -> InPlace<FLAGS, State, Args, L, Step, T, Twin>
     where

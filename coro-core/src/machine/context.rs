@@ -122,8 +122,6 @@ impl<C, P: Protocol> Protocol for Lending<C, P> {
 }
 
 impl<C, P: Yielding> Yielding for Lending<C, P> {
-    type Item = P::Item;
-    type With<Item> = Lending<C, P::With<Item>>;
     type Port = P::Port;
     const PORT: P::Port = P::PORT;
 }

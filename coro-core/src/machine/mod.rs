@@ -63,12 +63,14 @@ pub use in_place::frame::{EndScope, Frame, Layout, Opened};
 pub use in_place::layout::{
     And, Arguments, EndOnDrop, Locals, Or, Scope, Slots, Union, end, within,
 };
-pub use in_place::lend::{Anchor, Exclusive, Gives, Lend, Own, exclusive};
+pub use in_place::lend::{Anchor, Exclusive, Gives, Lend, Offered, Own, exclusive};
 pub use in_place::method::{
     Answer, Call, Captures, FieldProbe, Lent, Method, Moved, No, Temporary, Verdict, Yes, if_moved,
     if_moved_with,
 };
-pub use in_place::opaque::{NameThisTypeIfItsFunctionCallsItself, OpaqueItems, OpaqueResult};
+pub use in_place::opaque::{
+    NameThisTypeIfItsFunctionCallsItself, Opaque, OpaqueItems, OpaqueResult, SameTypes,
+};
 pub use in_place::part::{Alias, Leftover, MayBeMade, Part, read_binding, slot_of, take_part};
 pub use in_place::slot::{DropFlag, Slot, WriteThisTypeAsAReference};
 pub use in_place::stack_copy::{
@@ -86,6 +88,7 @@ pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,
 };
+pub use proofs::late_bounds::{LateCopy, LateDeref};
 pub use proofs::names::{KeptLocal, Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
 pub use proofs::twin::{
     Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter,

@@ -125,17 +125,22 @@ fallible! {
     [T, B] ControlFlow<B, T> => ControlFlow<B, Sealed<T>>, ControlFlow::Continue, ControlFlow::Break(value);
 }
 
+/// It is no `Result`, so that rustc can tell the function's result from what its step returns.
 impl<T, E> Fallible for Poll<Result<T, E>> {
-    type Transposed = Result<Sealed<Self>, E>;
+    type Transposed = Poll<Result<Sealed<Self>, E>>;
 
     fn transpose(poll: Poll<Self>) -> Self::Transposed {
-        Ok(Sealed(poll))
+        Poll::Ready(Ok(Sealed(poll)))
     }
 }
 
-impl<T, E> StepOutput<Poll<Result<T, E>>> for Result<Sealed<Poll<Result<T, E>>>, E> {
+impl<T, E> StepOutput<Poll<Result<T, E>>> for Poll<Result<Sealed<Poll<Result<T, E>>>, E>> {
     fn into_poll(self) -> Poll<Poll<Result<T, E>>> {
-        self.map_or_else(|error| Poll::Ready(Poll::Ready(Err(error))), |Sealed(poll)| poll)
+        match self {
+            Poll::Ready(Ok(Sealed(poll))) => poll,
+            Poll::Ready(Err(error)) => Poll::Ready(Poll::Ready(Err(error))),
+            Poll::Pending => Poll::Ready(Poll::Pending),
+        }
     }
 }
 

@@ -186,10 +186,6 @@ impl<Y, R> Port<Y, R> {
 
 /// A protocol that has a [`Port`].
 pub trait Yielding {
-    /// What it yields.
-    type Item;
-    /// The same protocol, for other items.
-    type With<Item>;
     /// With the protocol's own types.
     type Port;
     /// It takes no room.
@@ -197,15 +193,11 @@ pub trait Yielding {
 }
 
 impl<Y, R> Yielding for Yields<Y, R> {
-    type Item = Y;
-    type With<Item> = Yields<Item, R>;
     type Port = Port<Y, R>;
     const PORT: Self::Port = Port(PhantomData, PhantomData);
 }
 
 impl<Y, K> Yielding for Streams<Y, K> {
-    type Item = Y;
-    type With<Item> = Streams<Item, K>;
     type Port = Port<Y, ()>;
     const PORT: Self::Port = Port(PhantomData, PhantomData);
 }

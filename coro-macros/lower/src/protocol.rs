@@ -39,7 +39,7 @@ pub fn returned_type(
 
 /// The machine's `Protocol`, unless it is that of a plain future. `runtime` names an item of
 /// `coro_core::machine`.
-pub fn protocol_type(
+pub fn written_protocol(
     options: &Options,
     contexts: Option<&Contexts>,
     runtime: impl Fn(&'static str) -> TokenStream,
@@ -48,6 +48,16 @@ pub fn protocol_type(
     let Some(context) = contexts.map(Contexts::function_type) else { return inner };
     let (lending, inner) = (runtime("Lending"), inner.into_iter());
     Some(quote!(#lending<#context #(, #inner)*>))
+}
+
+/// As [`written_protocol`], with `_` for each `impl Trait`.
+pub fn protocol_type(
+    options: &Options,
+    contexts: Option<&Contexts>,
+    runtime: impl Fn(&'static str) -> TokenStream,
+) -> Option<TokenStream> {
+    let [yields, resumes] = [&options.yields, &options.resumes].map(|ty| ty.clone().map(inferred));
+    written_protocol(&Options { yields, resumes, ..options.clone() }, contexts, runtime)
 }
 
 /// The item of `coro_core::machine` that goes around the machine, if any does.
@@ -59,12 +69,12 @@ fn without_context(
     options: &Options,
     runtime: impl Fn(&'static str) -> TokenStream,
 ) -> Option<TokenStream> {
-    let Some(item) = options.yields.clone().map(inferred) else {
+    let Some(item) = &options.yields else {
         let polled = options.unpin.then(|| runtime("Polled"))?;
         return Some(quote!(#polled<()>));
     };
     let (protocol, second) = match options.is_generator {
-        true => (runtime("Yields"), options.resumes.clone().map(inferred)),
+        true => (runtime("Yields"), options.resumes.clone()),
         false => (runtime("Streams"), options.unpin.then(|| parse_quote!(()))),
     };
     let second = second.into_iter();

@@ -17,7 +17,7 @@ use crate::protocol::{inferred, returned_type};
 use crate::syntax::fragments::KeepPrecedence;
 use crate::syntax::names::{Names, respanned};
 use crate::syntax::source::{Source, text_of};
-use crate::syntax::tokens::{count_word, first_span};
+use crate::syntax::tokens::{count_word, first_span, is_punct};
 
 pub struct Signature {
     pub name: Ident,
@@ -171,6 +171,22 @@ impl Signature {
         let generics = &self.syntax.generics;
         let types = generics.type_params().map(|param| param.ident.clone());
         types.chain(generics.const_params().map(|param| param.ident.clone())).collect()
+    }
+
+    /// The const parameter that a generic argument names. syn cannot tell that from a type.
+    pub fn const_parameter(&self, argument: &Type) -> Option<&syn::ConstParam> {
+        let Type::Path(named) = argument else { return None };
+        self.syntax.generics.const_params().find(|param| named.path.is_ident(&param.ident))
+    }
+
+    /// Whether `ty` is one of its type parameters, and is declared as `?Sized`.
+    pub fn is_unsized(&self, ty: &Type) -> bool {
+        let Type::Path(named) = ty else { return false };
+        let mut params = self.syntax.generics.type_params();
+        params.any(|param| {
+            let bounds = param.bounds.to_token_stream();
+            named.path.is_ident(&param.ident) && bounds.into_iter().any(|it| is_punct(&it, '?'))
+        })
     }
 
     /// With its own return type, and a plain name for each parameter.

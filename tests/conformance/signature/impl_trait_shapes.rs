@@ -48,6 +48,34 @@ fn for_any_lifetime() -> (impl Fn(&str) -> &str, fn(&str) -> &str) {
     (str::trim, str::trim_end)
 }
 
+#[async_fn]
+fn two_lifetimes<'a>(text: &'a str, error: &str) -> Result<impl Debug + 'a, impl Debug + use<>> {
+    let own = &error.to_owned();
+    yield_now!();
+    text.strip_prefix('a').ok_or(own.clone())
+}
+
+#[async_fn]
+fn repeated<T: Clone + Debug, const N: usize>(item: T) -> [impl AsRef<[T]> + Debug; N] {
+    let item = &item;
+    yield_now!();
+    std::array::from_fn(|count| vec![item.clone(); count])
+}
+
+#[async_fn]
+fn formatter() -> impl Fn(&mut std::fmt::Formatter) -> std::fmt::Result {
+    let _borrowed = &String::new();
+    yield_now!();
+    |out| out.write_str("formatted")
+}
+
+#[async_fn]
+fn unwritten() -> impl Sized {
+    let _borrowed = &String::new();
+    yield_now!();
+    todo!()
+}
+
 struct Table<'a, Key>(&'a [Key]);
 
 impl<'a, Key: Clone> Table<'a, Key> {
@@ -81,6 +109,10 @@ pub fn main() {
         let (both, end) = for_any_lifetime().await;
         println!("{:?} {:?}", both(" a "), end(" a "));
         println!("{:?}", Table(&['k']).keys().await.unwrap().next());
+        println!("{:?}", two_lifetimes("ab", "error").await);
+        println!("{:?}", repeated::<_, 3>('r').await);
+        println!("{}", std::fmt::from_fn(formatter().await));
+        drop(unwritten());
         println!("{}", depth(2).await);
     });
 }

@@ -261,6 +261,75 @@ async fn by_a_later_pattern<X: for<'a> View<'a, &'a String>>() {
     }
 }
 
+macro_rules! length {
+    ($text:expr) => {
+        $text.len() as u8
+    };
+}
+
+fn send(_: &[u8]) {}
+
+/// The step has the array in a `view!`, where its elements are not expected to be bytes.
+#[async_fn]
+async fn by_an_unsized_parameter() {
+    let (number, text, kept);
+    (number, text) = (7, String::new());
+    yield_now!();
+    send(&{
+        [
+            number,
+            {
+                kept = Lend::lend(Counted(number.leading_ones()), &text);
+                0
+            },
+            length!(text),
+        ]
+    });
+    drop(text);
+    yield_now!();
+    println!("{kept}");
+}
+
+struct Counted<T>(T);
+
+impl<'a> Lend<'a, 'a> for Counted<bool> {
+    fn lend(self, text: &'a str) -> &'a str {
+        text
+    }
+}
+
+impl<'a, 'b> Lend<'a, 'b> for Counted<u32> {
+    fn lend(self, _: &'a str) -> &'b str {
+        ""
+    }
+}
+
+async fn forever() -> ! {
+    std::future::pending().await
+}
+
+impl<'a> Lend<'a, 'a> for Counted<i32> {
+    fn lend(self, text: &'a str) -> &'a str {
+        text
+    }
+}
+
+/// The step binds `never` as a `!`, so its two uses say nothing of each other.
+#[async_fn]
+#[allow(unreachable_code, unused_variables)]
+async fn by_a_value_that_never_comes(is_stuck: bool) {
+    let (number, text) = (7, String::new());
+    if is_stuck {
+        let never = forever().await;
+        let _ = [never, number];
+        let _: u32 = never;
+    }
+    let kept = Lend::lend(Counted(number), &text);
+    drop(text);
+    yield_now!();
+    println!("{kept}");
+}
+
 trait Add {
     fn unchecked_add(&self, _: u8) -> u8 {
         0

@@ -12,7 +12,7 @@ use core::ops::Deref;
 use core::pin::Pin;
 
 use crate::machine::{
-    CopyGuard, MaybeStackCopy, No, NoStackCopy, Part, Parts, PlainData, Slot,
+    CopyGuard, LateCopy, MaybeStackCopy, No, NoStackCopy, Part, Parts, PlainData, Slot,
     ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, never, take_part,
 };
 
@@ -44,7 +44,7 @@ impl Behind {
     }
 
     /// Stands for [`OwnFields::copy`].
-    pub fn copy<T>(self, _field: *const T) -> T {
+    pub fn copy<T>(self, _field: *const T, _choice: i32) -> T {
         never()
     }
 
@@ -61,10 +61,10 @@ impl Behind {
 #[diagnostic::on_unimplemented(
     message = "only a macro or a pattern names this `{Self}` in a `move` closure; start the closure with `let _ = &..;` for that field"
 )]
-pub trait CopiedField: Copy {}
+pub trait CopiedField<Choice> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Copy> CopiedField for T {}
+impl<T: LateCopy<Choice>, Choice> CopiedField<Choice> for T {}
 
 /// Whether dropping a value can be observed. `Choice` is as in [`Part`].
 pub trait Observable<Choice> {
@@ -108,7 +108,11 @@ impl OwnFields {
     ///
     /// The lowered twin reads the same field.
     #[inline(always)]
-    pub unsafe fn copy<T: CopiedField>(self, field: *const T) -> T {
+    pub unsafe fn copy<T: CopiedField<Choice>, Choice>(
+        self,
+        field: *const T,
+        _choice: Choice,
+    ) -> T {
         // SAFETY: the caller's promise. The field may be one of a packed struct.
         unsafe { field.read_unaligned() }
     }
@@ -143,7 +147,7 @@ impl OwnFields {
     }
 }
 
-impl<T: Pointer> Parts<T> {
+impl<T: Pointer, Choice> Parts<T, Choice> {
     /// As [`MovesParts::own`](crate::machine::MovesParts::own). A field behind a pointer never moves.
     pub fn own<Field>(self, _: Field) {}
 }

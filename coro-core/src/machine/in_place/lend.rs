@@ -6,7 +6,7 @@
 //!
 //! The closure then holds a `&mut` to `seen` and nothing else, as the one in the lowered twin does.
 
-use crate::machine::Slot;
+use crate::machine::{LateCopy, Slot};
 
 /// A local, as `.0`.
 #[repr(transparent)]
@@ -57,7 +57,7 @@ macro_rules! __give {
     ($slot:ident) => {
         use $crate::machine::Gives as _;
         let mut $slot = $slot;
-        let mut $slot = (&mut $slot).lend_or_give();
+        let mut $slot = $crate::machine::Offered(&mut $slot, 0).lend_or_give();
         let add_move_to_this_closure = $crate::machine::Anchor(&$slot.1);
     };
 }
@@ -74,16 +74,19 @@ impl<T> Slot<T> {
     }
 }
 
-impl<T: Copy> Slot<T> {
+/// The slot of a local that a closure uses by value, and the `Choice` of [`LateCopy`].
+pub struct Offered<'slot, T, Choice>(pub &'slot mut Slot<T>, pub Choice);
+
+impl<T: LateCopy<Choice>, Choice> Offered<'_, T, Choice> {
     /// A closure borrows a `Copy` local that it uses by value. Method lookup prefers this to [`Gives`].
     ///
     /// # Safety
     ///
     /// As for [`Slot::lend`].
     #[inline(always)]
-    pub unsafe fn lend_or_give<'a>(&mut self) -> &'a mut Lend<'a, T> {
+    pub unsafe fn lend_or_give<'a>(self) -> &'a mut Lend<'a, T> {
         // SAFETY: the caller's promise is the same.
-        unsafe { self.lend() }
+        unsafe { self.0.lend() }
     }
 }
 
@@ -92,13 +95,13 @@ pub trait Gives<T> {
     /// # Safety
     ///
     /// The lowered twin moves the local here.
-    unsafe fn lend_or_give(&mut self) -> (Own<T>, ());
+    unsafe fn lend_or_give(self) -> (Own<T>, ());
 }
 
-impl<T> Gives<T> for Slot<T> {
+impl<T, Choice> Gives<T> for Offered<'_, T, Choice> {
     #[inline(always)]
-    unsafe fn lend_or_give(&mut self) -> (Own<T>, ()) {
+    unsafe fn lend_or_give(self) -> (Own<T>, ()) {
         // SAFETY: the caller's promise is the same.
-        (Own(unsafe { self.take() }), ())
+        (Own(unsafe { self.0.take() }), ())
     }
 }

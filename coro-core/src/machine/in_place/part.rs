@@ -79,6 +79,9 @@ pub trait Part<Choice>: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<T: Copy> Part<i32> for T {}
+/// It is never chosen. It makes `Copy` a [`LateCopy`](crate::machine::LateCopy).
+#[diagnostic::do_not_recommend]
+impl<T: Copy> Part<i64> for T {}
 #[diagnostic::do_not_recommend]
 impl<T: ?Sized> Part<u16> for &mut T {}
 
@@ -105,7 +108,7 @@ containers! {
     [T] alloc::collections::VecDeque<T>,
     [T] alloc::collections::LinkedList<T>,
     [T] alloc::collections::BTreeSet<T>,
-    [T: Ord] alloc::collections::BinaryHeap<T>,
+    [T] alloc::collections::BinaryHeap<T>,
     [K, V] alloc::collections::BTreeMap<K, V>,
 }
 #[cfg(feature = "std")]

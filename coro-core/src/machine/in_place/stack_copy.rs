@@ -17,7 +17,7 @@ use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 
-use crate::machine::{Answer, FieldProbe, No, Slot, Yes, never};
+use crate::machine::{Answer, FieldProbe, LateCopy, No, Slot, Yes, never};
 
 /// Stands for a value of the place's type, in code that never runs.
 pub fn value_of<T>(_place: *const T) -> T {
@@ -26,11 +26,11 @@ pub fn value_of<T>(_place: *const T) -> T {
 
 /// The types of the parts that may be moved. If they are all `Copy`, method lookup finds the
 /// inherent `stack_copy`, which copies nothing. Otherwise it finds that of [`MovesParts`].
-pub struct Parts<P>(PhantomData<P>);
+pub struct Parts<P, Choice>(PhantomData<(P, Choice)>);
 
-/// Reads the types off a closure that is never called.
+/// Reads the types off a closure that is never called. `Choice` is that of [`LateCopy`].
 #[inline(always)]
-pub fn moved_parts<P>(_values: impl FnOnce() -> P) -> Parts<P> {
+pub fn moved_parts<P, Choice>(_values: impl FnOnce() -> P, _choice: Choice) -> Parts<P, Choice> {
     Parts(PhantomData)
 }
 
@@ -86,7 +86,7 @@ impl<T> Deref for NoStackCopy<T> {
     }
 }
 
-impl<P: Copy> Parts<P> {
+impl<P: LateCopy<Choice>, Choice> Parts<P, Choice> {
     /// # Safety
     ///
     /// As for [`MovesParts::stack_copy`].
@@ -115,7 +115,7 @@ pub trait MovesParts: Sized {
     }
 }
 
-impl<P> MovesParts for Parts<P> {}
+impl<P, Choice> MovesParts for Parts<P, Choice> {}
 impl<Moves, Borrows> MovesParts for FieldProbe<Moves, Borrows> {}
 
 /// A [`StackCopy`] or a [`NoStackCopy`].

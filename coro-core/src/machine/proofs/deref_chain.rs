@@ -7,20 +7,20 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use crate::machine::{Yes, never};
+use crate::machine::{LateDeref, Yes, never};
 
-/// Stands for a place of type `T`.
-pub struct DerefChain<T: ?Sized>(PhantomData<T>);
+/// Stands for a place of type `T`. `Choice` is that of [`LateDeref`].
+pub struct DerefChain<T: ?Sized, Choice = i32>(PhantomData<Choice>, PhantomData<T>);
 
-impl<T: ?Sized> DerefChain<T> {
+impl<T: ?Sized, Choice> DerefChain<T, Choice> {
     /// Reads the type off a place, in code that never runs.
-    pub fn to(_place: &T) -> Self {
-        Self(PhantomData)
+    pub fn to(_place: &T, _choice: Choice) -> Self {
+        never()
     }
 
     /// As [`DerefChain::to`], for a place that may be in a packed struct.
-    pub fn at(_place: *const T) -> Self {
-        Self(PhantomData)
+    pub fn at(_place: *const T, _choice: Choice) -> Self {
+        never()
     }
 
     /// The place is about to be indexed.
@@ -31,14 +31,14 @@ impl<T: ?Sized> DerefChain<T> {
     }
 }
 
-impl<T: StandardPointer + ?Sized> DerefChain<T> {
+impl<T: StandardPointer + ?Sized, Choice> DerefChain<T, Choice> {
     /// Looks through one standard pointer.
-    pub fn follow(self) -> DerefChain<T::Target> {
-        DerefChain(PhantomData)
+    pub fn follow(self) -> DerefChain<T::Target, Choice> {
+        never()
     }
 }
 
-impl<T: Deref + ?Sized> DerefChain<T> {
+impl<T: LateDeref<Choice> + ?Sized, Choice> DerefChain<T, Choice> {
     /// What is left has a `Deref` that we do not know.
     pub fn end(self) -> CustomDeref {
         CustomDeref
@@ -66,7 +66,7 @@ pub trait NoPointer: Sized {
     }
 }
 
-impl<T: ?Sized> NoPointer for DerefChain<T> {}
+impl<T: ?Sized, Choice> NoPointer for DerefChain<T, Choice> {}
 
 /// A chain that may run the user's code.
 pub struct CustomDeref;

@@ -13,10 +13,11 @@
 //! | `names.rs` | What a name means |
 //! | `types.rs` | That a type is a standard one |
 //! | `deref_chain.rs` | That reaching a place runs no code of the user's |
-//! | `bounds.rs` | That an `impl Trait` result tells the step no more than it tells the twins |
+//! | `late_bounds.rs` | That a type has a trait, without helping rustc to infer that type |
 //! | `twin.rs` | In the lowered twin, that each use of a slot is safe |
 
 pub(super) mod deref_chain;
+pub(super) mod late_bounds;
 pub(super) mod names;
 pub(super) mod twin;
 pub(super) mod types;

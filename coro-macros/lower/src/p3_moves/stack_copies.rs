@@ -325,7 +325,7 @@ impl<'a> PartFinder<'a> {
             let mut part = self.value_of(parse_quote!(#whole.#field));
             if is_move {
                 let (whole, moved_parts) = (self.value_of(whole), self.cx.runtime("moved_parts"));
-                part = parse_quote!(#moved_parts(|| #whole).own(#part));
+                part = parse_quote!(#moved_parts(|| #whole, 0).own(#part));
             }
             self.found.entry(owner).or_default().moved.push(part);
             self.taken.push(used.marker.clone());

@@ -93,7 +93,7 @@ impl Normaliser<'_> {
                 quote!(match #followed { #it => #is_own!(#it, #place.#method(#(#holes),*)) })
             }
         };
-        let check = locate(quote!(match #chain::to(&#place) { #it => #check }), at);
+        let check = locate(quote!(match #chain::to(&#place, 0) { #it => #check }), at);
         let syn::Stmt::Expr(check, _) = self.never_run(parse_quote!(#check)) else { return };
         let proof = self.cx.call(Node::Proof, Span::call_site(), [check]);
         self.run(ir::statement(proof));

@@ -1,20 +1,20 @@
 //! A machine in place: the enum and the `match`, and then what is only there for rustc.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Block, Expr, Pat, Stmt};
+use syn::{Block, Stmt};
 
 use super::twins::Checked;
 use super::{Body, Emitter, STOP, Twins};
 use crate::contexts::one_or_tuple;
 use crate::ir::{LocalId, Node, Origin, WaitKind};
-use crate::opaque::{self, InnerFunction};
 use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::{
-    GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout, unused_lints,
+    GeneratedNames, Plan, Wrapper, binding_of_output, locate_for_debugger, spell_layout,
+    unused_lints,
 };
 use crate::syntax::names::respanned;
 use crate::syntax::source::{locate, ours_at};
@@ -82,25 +82,21 @@ impl Emitter<'_> {
         let states_impl = self.states_impl(&TokenStream::new(), 0..variants.len());
         let in_place_states = self.cx.runtime("InPlaceStates");
         let first_return = ours_at(find_word(step, "return").unwrap_or(head));
-        let (signature, item) = (self.signature, self.cx.options.yields.clone());
-        let opaque_result =
-            signature.returns_impl_trait.then(|| self.opaque("opaque_result", &signature.output));
-        let opaque_item = item.filter(|_| signature.yields_impl_trait).map(|item| {
-            let opaque = self.opaque("opaque_item", &item);
-            let opaque = self.use_of(&opaque);
-            quote!(let #machine = unsafe { #machine.yielding(#opaque) };)
-        });
+        let signature = self.signature;
+        let opaque_result = signature.returns_impl_trait.then(|| self.opaque(&signature.output));
+        let opaque_protocol = self.opaque_protocol().into_iter();
         let checked =
             Checked { machine: &machine, params: &params, opaque_result: opaque_result.as_ref() };
         let Body { statements: twins, result } = self.twins(&checked, twins, first_return);
         let opaque_result = opaque_result.map(|path| self.use_of(&path)).into_iter();
+        let same_types = quote!(unsafe { ::coro_core::machine::SameTypes::promised() });
         let statements = quote! {
             #states
             let #layout_type;
             #allow
             let #machine = #poll_fn(#closure, #builder::new(#arguments, [0; #flag_bytes], || #never()));
-            #opaque_item
-            #(let #machine = #machine.returning(#opaque_result);)*
+            #(let #machine = #machine.yielding(#opaque_protocol, #same_types);)*
+            #(let #machine = #machine.returning(#opaque_result, #same_types);)*
             #(#allow let #machine = #machine.shown_by(#shown);)*
             #(#allow let #machine = #machine.described_by(#captures #described);)*
             #layout_type = #machine.layout();
@@ -111,25 +107,6 @@ impl Emitter<'_> {
             #twins
         };
         Body { statements, result }
-    }
-
-    /// Declares the function that passes on a value of type `ty`, and gives its path.
-    fn opaque(&mut self, hint: &str, ty: &syn::Type) -> TokenStream {
-        let name = self.cx.names.fresh_item(hint);
-        let InnerFunction { item, path } = opaque::identity(&name, ty, self.signature);
-        self.opaque_functions.push(item);
-        path
-    }
-
-    /// One use of such a function. The body's own items could give the words of the signature another meaning, so if
-    /// there are any, `path` is written outside of them.
-    pub(super) fn use_of(&mut self, path: &TokenStream) -> TokenStream {
-        if !self.has_items {
-            return path.clone();
-        }
-        let name = self.cx.names.fresh("opaque");
-        self.outside_items.extend(quote!(let #name = #path;));
-        quote!(#name)
     }
 
     /// The statements that name each slot, and each pointer to a local of the user's.
@@ -261,7 +238,9 @@ impl Emitter<'_> {
         let output = output.map_or(quote!(_), |output| {
             let name = storage.name(output, self.cx);
             let name = respanned(&name, name.span().located_at(wait.span));
-            take_binding_of(&name, stmts).map_or_else(|| quote!(#name), Pat::into_token_stream)
+            let Some(pat) = binding_of_output(&name, stmts).cloned() else { return quote!(#name) };
+            stmts.remove(0);
+            quote!(#pat)
         });
         // With the user's span, a backtrace names their line.
         let [child, cx] = [&child, cx].map(|name| locate(quote!(#name), wait.span));
@@ -275,17 +254,4 @@ impl Emitter<'_> {
         let [ready, leave] = [ready, quote!(#leave #pending)].map(|it| locate(it, wait.span));
         quote_spanned!(ours_at(wait.span)=> #next_child let #ready(#output) = #polled else { #leave };)
     }
-}
-
-/// Takes out a first statement `let count = output;`, so that the poll can bind `count` itself.
-fn take_binding_of(output: &syn::Ident, stmts: &mut Vec<Stmt>) -> Option<Pat> {
-    let Stmt::Local(syn::Local { attrs, pat, init: Some(init), .. }) = stmts.first()? else {
-        return None;
-    };
-    let is_output = matches!(&*init.expr, Expr::Path(value) if value.path.segments.len() == 1 && value.path.segments[0].ident == *output);
-    let is_name = matches!(pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none());
-    let pat = (is_output && is_name && attrs.is_empty() && init.diverge.is_none())
-        .then(|| pat.clone())?;
-    stmts.remove(0);
-    Some(pat)
 }

@@ -4,6 +4,7 @@ mod by_value;
 mod debug;
 mod in_place;
 mod inspect;
+mod opaque;
 mod proofs;
 mod saved;
 mod twins;
@@ -43,7 +44,7 @@ struct Emitter<'a> {
     signature: &'a Signature,
     cx: &'a mut Context,
     /// What an `impl Trait` result or item passes through.
-    opaque_functions: Vec<syn::Item>,
+    opaque_items: Vec<syn::Item>,
     /// The user has written items that now stand ahead of the machine.
     has_items: bool,
     /// Statements that must not see those.
@@ -82,9 +83,8 @@ pub fn emit(
     signature: &Signature,
     cx: &mut Context,
 ) -> Body {
-    let (has_items, (opaque_functions, outside_items)) =
-        (desugared.has_own_items, Default::default());
-    let mut emitter = Emitter { plan, signature, cx, opaque_functions, has_items, outside_items };
+    let (has_items, (opaque_items, outside_items)) = (desugared.has_own_items, Default::default());
+    let mut emitter = Emitter { plan, signature, cx, opaque_items, has_items, outside_items };
     let proofs = emitter.proofs(desugared, resolved);
     let Body { statements, result } = match (&plan.storage.form, respelled.twins) {
         (Form::InPlace { layout, .. }, Some(twins)) => {
@@ -93,15 +93,15 @@ pub fn emit(
         (form, _) => emitter.by_value(form, respelled.arms, proofs),
     };
     let statements = emitter.prove_in_blocks(statements, &desugared.item_blocks);
-    let Emitter { opaque_functions, outside_items, .. } = emitter;
+    let Emitter { opaque_items, outside_items, .. } = emitter;
     let machine = cx.names.shared("machine");
     let (imports, items) = (cx.names.imports(), &desugared.items);
     let statements = quote!(#(#items)* #statements #imports);
     if outside_items.is_empty() {
-        return Body { statements: quote!(#statements #(#opaque_functions)*), result };
+        return Body { statements: quote!(#statements #(#opaque_items)*), result };
     }
     let statements =
-        quote!(#outside_items let #machine = { #statements #result }; #(#opaque_functions)*);
+        quote!(#outside_items let #machine = { #statements #result }; #(#opaque_items)*);
     Body { statements, result: quote!(#machine) }
 }
 

@@ -27,6 +27,12 @@ pub struct Binding {
     usage: Option<MacroUse>,
 }
 
+impl Binding {
+    fn is_empty(&self) -> bool {
+        self.name == "_"
+    }
+}
+
 impl Speller<'_> {
     /// The name that a macro's tokens use for a local. That is the name which the user wrote,
     /// except for `self`, which cannot be bound again and becomes `this`.
@@ -156,6 +162,16 @@ impl Speller<'_> {
         let is_visible = local.is_some_and(is_visible);
         self.expr(&mut borrow.expr, Access::Borrow);
         if is_visible {
+            // A `view!` keeps some expected types from its value, so the twin has one where the step has.
+            let is_slot = local.is_some_and(|local| self.is_slot(local));
+            if is_slot && !self.bindings.iter().any(Binding::is_empty) {
+                let name = Ident::new("_", Span::call_site());
+                self.bindings.push(Binding {
+                    name,
+                    place: ir::unit(),
+                    usage: Some(MacroUse::Shared),
+                });
+            }
             return;
         }
         // A binding with the name of a slot would turn that slot's methods into the user's.
@@ -244,7 +260,11 @@ impl Speller<'_> {
 
     /// Binds one name around `scope`. That is a whole statement or the like, so that the macro's
     /// temporaries live as long as they do in Rust.
-    fn bind_around(&self, Binding { name, place, usage }: Binding, scope: Expr) -> Expr {
+    fn bind_around(&self, binding: Binding, scope: Expr) -> Expr {
+        if binding.is_empty() {
+            return self.view_of(ir::unit(), parse_quote!(_), scope);
+        }
+        let Binding { name, place, usage } = binding;
         let Some(usage) = usage else {
             let definition = parse_quote!(macro_rules! #name { () => { #place } });
             return ir::sequence(vec![definition, Stmt::Expr(scope, None)]);

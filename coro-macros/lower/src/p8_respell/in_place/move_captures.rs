@@ -173,7 +173,7 @@ impl Speller<'_> {
             let address = address(member);
             let value = match from_stack_copy.iter().any(|used| used.field.as_ref() == Some(member))
             {
-                _ if *is_doubtful => quote!(#it.copy(#address)),
+                _ if *is_doubtful => quote!(#it.copy(#address, 0)),
                 true => quote!(#stack_copy.0.#member),
                 false => quote!(#it.take(#address, 0)),
             };

@@ -54,7 +54,7 @@ impl Speller<'_> {
         let never = self.cx.runtime("never");
         parse_quote!(if false {
             #never();
-            #(#reached_alike(&raw const #part, #chain::at(&raw const #bases).follow().follow().follow().end());)*
+            #(#reached_alike(&raw const #part, #chain::at(&raw const #bases, 0).follow().follow().follow().end());)*
         })
     }
 

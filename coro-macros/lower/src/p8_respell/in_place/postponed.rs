@@ -4,7 +4,7 @@
 //! there, and could pick other methods. So only the type of the place is noted where the proof was:
 //!
 //! ```text
-//! match DerefChain::to(&guard) { it => check }  →  chain = DerefChain::to(&guard); ..; match chain { it => check }
+//! match DerefChain::to(..) { it => check }  →  chain = DerefChain::to(..); ..; match chain { it => check }
 //! ```
 
 use syn::{Block, Expr, Ident, parse_quote};

@@ -86,7 +86,7 @@ impl Speller<'_> {
             // These are later patterns, from which the step learns types already here.
             return self.unreached(ir::call(self.cx.runtime("infer_from"), [moved]));
         }
-        let parts = ir::call(self.cx.runtime("moved_parts"), [moved]);
+        let parts = ir::call(self.cx.runtime("moved_parts"), [moved, parse_quote!(0)]);
         ir::spliced(self.make_stack_copy(local, FIRST_COPY, parts))
     }
 

@@ -1,11 +1,10 @@
-//! Repeats an `impl Trait` of the signature on a function inside the body. `machine/in_place/opaque.rs` in
-//! `coro-core` says why.
+//! Repeats the bounds of an `impl Trait` on a function inside the body.
 //!
 //! An inner item cannot name the generics around it. So types that may be those become its parameters:
 //!
 //! ```text
-//! -> impl Iterator<Item = T>  →  fn opaque_result<T0>(value: impl Iterator<Item = T0>) -> impl Iterator<Item = T0>
-//!                                opaque_result::<T>
+//! impl Iterator<Item = T>  →  fn opaque<T0>(value: *mut impl Iterator<Item = T0>) -> *mut impl Iterator<Item = T0>
+//!                             opaque::<T>
 //! ```
 
 use std::collections::BTreeSet;
@@ -13,7 +12,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Lifetime, Type, TypeParamBound, parse_quote};
+use syn::{Lifetime, Type, TypeImplTrait, TypeParamBound, parse_quote};
 
 use crate::signature::Signature;
 use crate::syntax::names::Names;
@@ -26,14 +25,14 @@ pub struct InnerFunction {
     pub path: TokenStream,
 }
 
-/// A function that takes a `ty` and returns it, with each `impl Trait` in it as a new opaque type.
-pub fn identity(name: &Ident, ty: &Type, signature: &Signature) -> InnerFunction {
-    let (mut ty, mut abstracter) = (ty.clone(), Abstracter::new(signature));
+/// A function that returns its argument as a new opaque type, with the bounds of `opaque`.
+pub fn identity(name: &Ident, opaque: TypeImplTrait, signature: &Signature) -> InnerFunction {
+    let (mut ty, mut abstracter) = (Type::ImplTrait(opaque), Abstracter::new(signature));
     abstracter.visit_type_mut(&mut ty);
     let Abstracter { lifetimes, parameters, arguments, .. } = abstracter;
     let (lifetimes, value) = (lifetimes.iter(), Ident::new("__value", Span::mixed_site()));
     InnerFunction {
-        item: parse_quote!(fn #name<#(#lifetimes,)* #(#parameters),*>(#value: #ty) -> #ty { #value }),
+        item: parse_quote!(fn #name<#(#lifetimes,)* #(#parameters),*>(#value: *mut #ty) -> *mut #ty { #value }),
         path: quote!(#name::<#(#arguments),*>),
     }
 }
@@ -58,9 +57,8 @@ pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<InnerFu
     })
 }
 
-struct Abstracter {
-    /// The names of the function's generic parameters.
-    generics: Vec<Ident>,
+struct Abstracter<'a> {
+    signature: &'a Signature,
     /// The lifetimes that a `for<..>` has declared.
     bound: Vec<Ident>,
     /// The other lifetimes, which the inner function declares again.
@@ -74,10 +72,10 @@ struct Abstracter {
     is_in_fn: bool,
 }
 
-impl Abstracter {
-    fn new(signature: &Signature) -> Self {
+impl<'a> Abstracter<'a> {
+    fn new(signature: &'a Signature) -> Self {
         Self {
-            generics: signature.generic_names(),
+            signature,
             bound: Vec::new(),
             lifetimes: BTreeSet::new(),
             parameters: Vec::new(),
@@ -90,14 +88,56 @@ impl Abstracter {
 
     /// A short name is taken for a parameter of the `impl`. Check: an inner item cannot name one.
     fn may_be_generic(&self, ty: &Type) -> bool {
-        let mut is_found = false;
+        let (generics, mut is_found) = (self.signature.generic_names(), false);
         for_each_token(ty.to_token_stream(), &mut |token| {
             let TokenTree::Ident(name) = token else { return };
             let text = name.to_string();
             let is_short = text.len() <= 2 && text.starts_with(char::is_uppercase);
-            is_found |= is_short || text == "Self" || self.generics.contains(name);
+            is_found |=
+                (is_short && !self.signature.is_free) || text == "Self" || generics.contains(name);
         });
         is_found
+    }
+
+    /// Whether a parameter stands for all of `ty`.
+    fn is_replaced(&self, ty: &Type) -> bool {
+        // In `Fn(&T)` or under `for<'a>`, a lifetime belongs to the bound and has to stay there.
+        let tokens = ty.to_token_stream();
+        let text = tokens.to_string().replace(' ', "");
+        let has_elided = text.replace("&'", "").contains('&') || text.contains("'_");
+        let has_own_lifetime = (self.is_in_fn && has_elided)
+            || self.bound.iter().any(|name| count_word(tokens.clone(), &name.to_string()) > 0);
+        // A path may hide such a lifetime too, so in `Fn(..)` it goes only if it could be a parameter of the `impl`.
+        let may_be_parameter = !self.signature.is_free
+            && matches!(ty, Type::Path(named) if named.path.get_ident().is_some_and(|name| name.to_string().starts_with(char::is_uppercase)));
+        let is_free_to_go = self.is_unconstrained && (!self.is_in_fn || may_be_parameter);
+        // A parameter for a slice or a `dyn` would have to be unsized, which not every trait allows.
+        let must_go = self.may_be_generic(ty)
+            && !matches!(ty, Type::Reference(_) | Type::Slice(_) | Type::TraitObject(_));
+        !has_own_lifetime && count_word(tokens, "impl") == 0 && (is_free_to_go || must_go)
+    }
+
+    /// The parameter for `ty`, which is the same for each use of that.
+    fn parameter(&mut self, ty: Type) -> Ident {
+        let text = ty.to_token_stream().to_string();
+        let known = self.arguments.iter().position(|it| it.to_token_stream().to_string() == text);
+        let index = known.unwrap_or(self.arguments.len());
+        let name = format_ident!("__T{index}");
+        let declaration = match self.signature.const_parameter(&ty) {
+            Some(syn::ConstParam { ty, .. }) => quote!(const #name: #ty),
+            None if self.is_unsized || self.signature.is_unsized(&ty) => quote!(#name: ?Sized),
+            None => quote!(#name),
+        };
+        match known {
+            None => {
+                self.parameters.push(declaration);
+                self.arguments.push(ty);
+            }
+            // If one use needs a size, the type has one.
+            Some(_) if !self.is_unsized => self.parameters[index] = declaration,
+            Some(_) => {}
+        }
+        name
     }
 
     fn within(&mut self, is_unconstrained: bool, is_unsized: bool, walk: impl FnOnce(&mut Self)) {
@@ -108,17 +148,8 @@ impl Abstracter {
     }
 }
 
-impl VisitMut for Abstracter {
+impl VisitMut for Abstracter<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {
-        let tokens = ty.to_token_stream();
-        // In `Fn(&T)` or under `for<'a>`, a lifetime belongs to the bound and has to stay there.
-        let text = tokens.to_string().replace(' ', "");
-        let has_elided = text.replace("&'", "").contains('&') || text.contains("'_");
-        let has_own_lifetime = (self.is_in_fn && has_elided)
-            || self.bound.iter().any(|name| count_word(tokens.clone(), &name.to_string()) > 0);
-        let must_stay = has_own_lifetime || count_word(tokens, "impl") > 0;
-        // An opaque type captures the lifetimes in each type parameter, so a reference stays outside of one.
-        let is_parameter = self.may_be_generic(ty) && !matches!(ty, Type::Reference(_));
         if let Type::ImplTrait(opaque) = ty {
             self.visit_type_impl_trait_mut(opaque);
             // The edition of the user's span decides which lifetimes the type captures.
@@ -126,7 +157,7 @@ impl VisitMut for Abstracter {
             let advice = quote_spanned!(keyword.span=> ::coro_core::machine::NameThisTypeIfItsFunctionCallsItself);
             return *ty = parse_quote!((#keyword #(#bounds +)* #advice));
         }
-        if must_stay || !(self.is_unconstrained || is_parameter) {
+        if !self.is_replaced(ty) {
             if let Type::Reference(reference) = ty {
                 reference.lifetime.get_or_insert_with(|| parse_quote!('_));
             }
@@ -135,9 +166,8 @@ impl VisitMut for Abstracter {
             return self
                 .within(is_unconstrained, is_unsized, |this| visit_mut::visit_type_mut(this, ty));
         }
-        let name = format_ident!("__T{}", self.parameters.len());
-        self.parameters.push(if self.is_unsized { quote!(#name: ?Sized) } else { quote!(#name) });
-        self.arguments.push(std::mem::replace(ty, parse_quote!(#name)));
+        let name = self.parameter(ty.clone());
+        *ty = parse_quote!(#name);
     }
 
     fn visit_assoc_type_mut(&mut self, binding: &mut syn::AssocType) {
@@ -155,7 +185,7 @@ impl VisitMut for Abstracter {
         self.is_in_fn = outer;
     }
 
-    fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+    fn visit_type_impl_trait_mut(&mut self, ty: &mut TypeImplTrait) {
         let bounds = std::mem::take(&mut ty.bounds).into_iter();
         ty.bounds =
             bounds.filter(|bound| !matches!(bound, TypeParamBound::PreciseCapture(_))).collect();
