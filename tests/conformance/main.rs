@@ -98,6 +98,7 @@ cases! {
         destructuring_let
         entry_insert
         field_is_an_argument
+        field_is_coerced
         field_moves_after_await_in_statement
         guard_after_two_variants
         guard_is_assigned_through
@@ -290,6 +291,7 @@ cases! {
         own_macro_called_from_outside
         own_macro_changes_local
         rebound_in_macro_arguments
+        tail_macro_changes_local
         trait_for_every_type
         use_stays_in_its_block
     }

@@ -63,6 +63,13 @@ fn repeated<T: Clone + Debug, const N: usize>(item: T) -> [impl AsRef<[T]> + Deb
 }
 
 #[async_fn]
+fn counted<const N: usize>() -> std::array::IntoIter<impl Debug, { N }> {
+    let _borrowed = &String::new();
+    yield_now!();
+    [1; N].into_iter()
+}
+
+#[async_fn]
 fn formatter() -> impl Fn(&mut std::fmt::Formatter) -> std::fmt::Result {
     let _borrowed = &String::new();
     yield_now!();
@@ -112,6 +119,7 @@ pub fn main() {
         println!("{:?}", two_lifetimes("ab", "error").await);
         println!("{:?}", repeated::<_, 3>('r').await);
         println!("{}", std::fmt::from_fn(formatter().await));
+        println!("{:?}", counted::<2>().await);
         drop(unwritten());
         println!("{}", depth(2).await);
     });

@@ -304,27 +304,37 @@ impl<'a, 'b> Lend<'a, 'b> for Counted<u32> {
     }
 }
 
-async fn forever() -> ! {
-    std::future::pending().await
-}
-
-impl<'a> Lend<'a, 'a> for Counted<i32> {
-    fn lend(self, text: &'a str) -> &'a str {
-        text
-    }
-}
-
-/// The step binds `never` as a `!`, so its two uses say nothing of each other.
+/// The step has the first part of each arm ahead of what follows any suspension.
 #[async_fn]
-#[allow(unreachable_code, unused_variables)]
-async fn by_a_value_that_never_comes(is_stuck: bool) {
-    let (number, text) = (7, String::new());
-    if is_stuck {
-        let never = forever().await;
-        let _ = [never, number];
-        let _: u32 = never;
+async fn by_a_nested_match(is_outer: bool, is_inner: bool) {
+    let number = 7;
+    match is_outer {
+        true => match is_inner {
+            true => {
+                yield_now!();
+                let _: u8 = number;
+            }
+            false => yield_now!(),
+        },
+        false => {
+            let text = String::new();
+            let kept = Lend::lend(Counted(number.leading_ones()), &text);
+            drop(text);
+            yield_now!();
+            println!("{kept}");
+        }
     }
-    let kept = Lend::lend(Counted(number), &text);
+}
+
+fn call<R>(closure: impl FnOnce() -> R, _: u8) -> R {
+    closure()
+}
+
+/// The step has the closure in a block, which rustc checks ahead of the next argument.
+#[async_fn]
+async fn by_a_later_argument() {
+    let (number, text) = (7, String::new());
+    let kept = call(|| Lend::lend(Counted(number.leading_ones()), &text), number);
     drop(text);
     yield_now!();
     println!("{kept}");

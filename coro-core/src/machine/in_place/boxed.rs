@@ -24,7 +24,7 @@ impl<'a, T> Boxed<'a, T> {
     /// The result is awaited at once, as `child` is in the twin.
     pub unsafe fn new<P: core::ops::Deref + 'a>(child: Pin<P>) -> Self
     where
-        Pin<P>: Future<Output = T> + Unpin,
+        Pin<P>: Future<Output = T>,
     {
         const {
             assert!(
@@ -36,8 +36,8 @@ impl<'a, T> Boxed<'a, T> {
         Self {
             // SAFETY: the two have one layout.
             pointer: unsafe { mem::transmute_copy(&ManuallyDrop::new(child)) },
-            // SAFETY: `at` is the address of `pointer`.
-            poll: |at, cx| Pin::new(unsafe { &mut *at.cast::<Pin<P>>() }).poll(cx),
+            // SAFETY: `at` is the address of `pointer`, which stays in its slot.
+            poll: |at, cx| unsafe { Pin::new_unchecked(&mut *at.cast::<Pin<P>>()) }.poll(cx),
             #[cfg(feature = "inspect")]
             // SAFETY: as for `poll`.
             walk: |at, walk| walk.child(unsafe { &*at.cast::<Pin<P>>() }),

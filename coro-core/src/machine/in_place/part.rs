@@ -121,13 +121,28 @@ containers! {
     [K, V, H] std::collections::HashMap<K, V, core::hash::BuildHasherDefault<H>>,
 }
 
+/// A `*const T`. If [`take_part`] took that by name, the type that is expected of its result would be expected behind the
+/// pointer, and a `&String` could not be passed for a `&str`.
+pub trait PointerTo<T> {
+    /// Returns `self`.
+    fn into_pointer(self) -> *const T;
+}
+
+impl<T> PointerTo<T> for *const T {
+    #[inline(always)]
+    fn into_pointer(self) -> Self {
+        self
+    }
+}
+
 /// Uses a field by value. It may be that of a packed struct.
 ///
 /// # Safety
 ///
 /// The lowered twin uses the same place by value.
 #[inline(always)]
-pub unsafe fn take_part<T: Part<Choice>, Choice>(place: *const T, _choice: Choice) -> T {
+pub unsafe fn take_part<T: Part<Choice>, Choice>(place: impl PointerTo<T>, _choice: Choice) -> T {
+    let place = place.into_pointer();
     // SAFETY: a container is not `Copy`, so the twin moves it, and so the function owns the place.
     unsafe {
         let value = place.read_unaligned();
@@ -238,7 +253,7 @@ impl<T> Slot<T> {
         choice: Choice,
     ) -> P {
         // SAFETY: the twin binds this part by value.
-        unsafe { take_part(self.address_of(binding), choice) }
+        unsafe { take_part(self.address_of(binding).cast_const(), choice) }
     }
 
     /// Stands for a part that [`view!`](crate::machine::view) shows, and that the pattern does not take.

@@ -60,8 +60,6 @@ pub struct Context {
     pub awaited_methods: BTreeSet<LineColumn>,
     /// How often the step has a call that is written both ways, with its arguments, by the marker of its receiver.
     pub repeated_calls: BTreeMap<Ident, usize>,
-    /// The outputs in whose place a poll binds a name of the user's.
-    pub outputs_bound_by_poll: BTreeSet<LocalId>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
 }
@@ -93,7 +91,6 @@ impl Context {
             output_ends: BTreeMap::new(),
             awaited_methods: BTreeSet::new(),
             repeated_calls: BTreeMap::new(),
-            outputs_bound_by_poll: BTreeSet::new(),
             item_names: BTreeMap::new(),
             omitted_bindings: BTreeSet::new(),
             errors,

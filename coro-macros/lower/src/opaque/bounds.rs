@@ -57,6 +57,18 @@ pub fn closure_bound(signature: &Signature, names: &mut Names) -> Option<InnerFu
     })
 }
 
+/// A short name is taken for a parameter of the `impl`. Check: an inner item cannot name one.
+pub fn may_be_generic(ty: &Type, signature: &Signature) -> bool {
+    let (generics, mut is_found) = (signature.generic_names(), false);
+    for_each_token(ty.to_token_stream(), &mut |token| {
+        let TokenTree::Ident(name) = token else { return };
+        let text = name.to_string();
+        let is_short = text.len() <= 2 && text.starts_with(char::is_uppercase);
+        is_found |= (is_short && !signature.is_free) || text == "Self" || generics.contains(name);
+    });
+    is_found
+}
+
 struct Abstracter<'a> {
     signature: &'a Signature,
     /// The lifetimes that a `for<..>` has declared.
@@ -86,19 +98,6 @@ impl<'a> Abstracter<'a> {
         }
     }
 
-    /// A short name is taken for a parameter of the `impl`. Check: an inner item cannot name one.
-    fn may_be_generic(&self, ty: &Type) -> bool {
-        let (generics, mut is_found) = (self.signature.generic_names(), false);
-        for_each_token(ty.to_token_stream(), &mut |token| {
-            let TokenTree::Ident(name) = token else { return };
-            let text = name.to_string();
-            let is_short = text.len() <= 2 && text.starts_with(char::is_uppercase);
-            is_found |=
-                (is_short && !self.signature.is_free) || text == "Self" || generics.contains(name);
-        });
-        is_found
-    }
-
     /// Whether a parameter stands for all of `ty`.
     fn is_replaced(&self, ty: &Type) -> bool {
         // In `Fn(&T)` or under `for<'a>`, a lifetime belongs to the bound and has to stay there.
@@ -112,7 +111,7 @@ impl<'a> Abstracter<'a> {
             && matches!(ty, Type::Path(named) if named.path.get_ident().is_some_and(|name| name.to_string().starts_with(char::is_uppercase)));
         let is_free_to_go = self.is_unconstrained && (!self.is_in_fn || may_be_parameter);
         // A parameter for a slice or a `dyn` would have to be unsized, which not every trait allows.
-        let must_go = self.may_be_generic(ty)
+        let must_go = may_be_generic(ty, self.signature)
             && !matches!(ty, Type::Reference(_) | Type::Slice(_) | Type::TraitObject(_));
         !has_own_lifetime && count_word(tokens, "impl") == 0 && (is_free_to_go || must_go)
     }

@@ -14,8 +14,9 @@ pub use bounds::{InnerFunction, closure_bound};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Ident, Item, Lifetime, Type, TypeImplTrait, parse_quote};
+use syn::{Expr, Ident, Item, Lifetime, Type, TypeImplTrait, parse_quote};
 
+use crate::ir;
 use crate::signature::Signature;
 use crate::syntax::names::Names;
 use crate::syntax::tokens::count_word;
@@ -93,6 +94,21 @@ impl VisitMut for Shape<'_> {
             _ => return visit_mut::visit_type_mut(self, ty),
         };
         *ty = parse_quote!(#name);
+    }
+
+    /// A constant in braces stays, unless it is a parameter. That of an `impl` is taken for a `usize`.
+    fn visit_expr_mut(&mut self, constant: &mut Expr) {
+        let Expr::Block(braced) = constant else { return };
+        let stmts = &braced.block.stmts;
+        let Ok(name) = syn::parse2::<Type>(quote!(#(#stmts)*)) else { return };
+        let ty = match self.signature.const_parameter(&name) {
+            Some(param) => param.ty.clone(),
+            None if bounds::may_be_generic(&name, self.signature) => {
+                parse_quote!(::core::primitive::usize)
+            }
+            None => return,
+        };
+        *constant = ir::path(self.parameter(Some(&ty)));
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {

@@ -183,7 +183,10 @@ impl Step {
                         any(steps) || !cx.markers(|finder| finder.visit_pat(pat), test).is_empty()
                     })
             }
-            Self::Tail { value, .. } => cx.contains(value, test),
+            Self::Tail { value, sink, .. } => {
+                cx.contains(value, test)
+                    || matches!(sink, Sink::Local(local) if test(&Node::Write(*local)))
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! A machine in place: the enum and the `match`, and then what is only there for rustc.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Block, Stmt};
+use syn::{Block, Expr, Pat, Stmt};
 
 use super::twins::Checked;
 use super::{Body, Emitter, STOP, Twins};
@@ -13,8 +13,7 @@ use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::{
-    GeneratedNames, Plan, Wrapper, binding_of_output, locate_for_debugger, spell_layout,
-    unused_lints,
+    GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout, unused_lints,
 };
 use crate::syntax::names::respanned;
 use crate::syntax::source::{locate, ours_at};
@@ -238,9 +237,7 @@ impl Emitter<'_> {
         let output = output.map_or(quote!(_), |output| {
             let name = storage.name(output, self.cx);
             let name = respanned(&name, name.span().located_at(wait.span));
-            let Some(pat) = binding_of_output(&name, stmts).cloned() else { return quote!(#name) };
-            stmts.remove(0);
-            quote!(#pat)
+            take_binding_of(&name, stmts).map_or_else(|| quote!(#name), Pat::into_token_stream)
         });
         // With the user's span, a backtrace names their line.
         let [child, cx] = [&child, cx].map(|name| locate(quote!(#name), wait.span));
@@ -254,4 +251,17 @@ impl Emitter<'_> {
         let [ready, leave] = [ready, quote!(#leave #pending)].map(|it| locate(it, wait.span));
         quote_spanned!(ours_at(wait.span)=> #next_child let #ready(#output) = #polled else { #leave };)
     }
+}
+
+/// Takes out a first statement `let count = output;`, so that the poll can bind `count` itself.
+fn take_binding_of(output: &syn::Ident, stmts: &mut Vec<Stmt>) -> Option<Pat> {
+    let Stmt::Local(syn::Local { attrs, pat, init: Some(init), .. }) = stmts.first()? else {
+        return None;
+    };
+    let is_output = matches!(&*init.expr, Expr::Path(value) if value.path.segments.len() == 1 && value.path.segments[0].ident == *output);
+    let is_name = matches!(pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none());
+    let pat = (is_output && is_name && attrs.is_empty() && init.diverge.is_none())
+        .then(|| pat.clone())?;
+    stmts.remove(0);
+    Some(pat)
 }

@@ -13,6 +13,7 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::Span;
+use syn::Pat;
 
 use crate::ir::{self, Context, Node, Target};
 use crate::p5_normalise::{Normalised, PointKind, Scope, Step};
@@ -25,7 +26,7 @@ pub fn in_order_of_arms(normalised: &Normalised, cx: &mut Context) -> Normalised
 
 struct Mover<'a> {
     points: &'a mut Vec<PointKind>,
-    /// The labels of the blocks that hold a branch which has no cut any more.
+    /// The labels of the blocks that hold a branch which has no cut any more, and nothing else.
     gaps: BTreeSet<Target>,
     cx: &'a mut Context,
 }
@@ -37,7 +38,9 @@ impl Mover<'_> {
                 continue;
             }
             if let Step::Match(_, arms) = step
-                && let Some(last) = arms.iter().rposition(|(_, steps)| !steps.is_empty())
+                && let Some(last) = arms
+                    .iter()
+                    .rposition(|(pat, steps)| !steps.is_empty() || !matches!(pat, Pat::Wild(_)))
                 && arms[..last].iter().flat_map(|(_, steps)| steps).any(|step| step.is_cut(self.cx))
             {
                 self.move_out(step);
@@ -52,9 +55,12 @@ impl Mover<'_> {
             Vec::from_iter(branch.inner_mut().into_iter().filter_map(|arm| self.split(arm)));
         let done = self.label();
         let mut steps = vec![std::mem::replace(branch, Step::Suspend(done))];
-        for mut rest in later {
+        for (index, mut rest) in later.into_iter().enumerate() {
             steps.push(self.jump(done));
-            *gap(&mut rest) = steps;
+            let (label, empty) = gap(&mut rest[0]);
+            // A later gap holds the rest of an earlier arm too, which may have cuts.
+            self.gaps.extend((index == 0).then_some(label));
+            *empty = steps;
             steps = rest;
         }
         *branch = Step::Block(done, steps);
@@ -79,7 +85,6 @@ impl Mover<'_> {
             steps.push(rest.remove(0));
         }
         let label = self.label();
-        self.gaps.insert(label);
         steps.push(self.jump(label));
         rest.insert(0, Step::Block(label, Vec::new()));
         Some(rest)
@@ -100,7 +105,11 @@ impl Mover<'_> {
     }
 }
 
-/// The empty block at the start of the steps, inside all the scopes that start there.
-fn gap(steps: &mut Vec<Step>) -> &mut Vec<Step> {
-    if steps.is_empty() { steps } else { gap(steps[0].inner_mut().remove(0)) }
+/// The empty block at the start of `step`, inside all the scopes that start there.
+fn gap(step: &mut Step) -> (Target, &mut Vec<Step>) {
+    if !matches!(step, Step::Block(_, steps) if steps.is_empty()) {
+        return gap(&mut step.inner_mut().remove(0)[0]);
+    }
+    let Step::Block(label, steps) = step else { unreachable!("matched above") };
+    (*label, steps)
 }

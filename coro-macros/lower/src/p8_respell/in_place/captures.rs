@@ -103,7 +103,8 @@ impl Speller<'_> {
     /// What the machine runs just before it makes the closure.
     fn lend(&mut self, local: LocalId, uses: &[Use], is_given: bool, closure: &Expr) -> Vec<Stmt> {
         if self.is_twin() {
-            return Vec::new();
+            // rustc checks a closure after a call's other arguments, but not one in a block.
+            return vec![ir::statement(ir::unit())];
         }
         let (at, mut stmts) = (first_span(closure), Vec::new());
         let taken = self.taken_from_stack_copy(local, uses, closure);

@@ -222,7 +222,7 @@ impl Speller<'_> {
     }
 
     /// Before edition 2024, the temporaries of a block's tail outlive its locals. So the names that the
-    /// tail needs are bound around those too, or around the statement that the block is in.
+    /// tail needs are bound with `let`. A `view!` goes around those locals too, or around the statement that the block is in.
     pub(super) fn bind_around_tail(
         &mut self,
         bindings: Vec<Binding>,
@@ -237,15 +237,37 @@ impl Speller<'_> {
         let is_affected = first_local.is_some() || !is_temporary_scope;
         let is_old =
             is_affected && self.plan.editions.at(block.brace_token.span.open()) < Edition::E2024;
-        if is_old && !is_temporary_scope {
-            return bindings.into_iter().for_each(|binding| self.add_binding(binding));
+        // A `&mut` has to be made at the same place in the step and in the twin, whose blocks start differently.
+        let (lets, views): (Vec<_>, Vec<_>) =
+            bindings.into_iter().partition(|it| is_old && it.usage != Some(MacroUse::Shared));
+        if let (Stmt::Expr(value, _), false) = (&mut block.stmts[tail], lets.is_empty()) {
+            restore::restore_expr(value, self.names, self.cx);
+            let lets = Vec::from_iter(lets.into_iter().flat_map(|it| self.as_statements(it)));
+            block.stmts.splice(tail..tail, lets);
+        }
+        if views.is_empty() || (is_old && !is_temporary_scope) {
+            return views.into_iter().for_each(|binding| self.add_binding(binding));
         }
         let mut stmts = block.stmts.split_off(first_local.filter(|_| is_old).unwrap_or(tail));
         let scope = match &mut stmts[..] {
             [Stmt::Expr(only, None)] => ir::take(only),
             _ => ir::block_expr(Block { stmts, ..*block }),
         };
-        block.stmts.push(Stmt::Expr(self.bind_all(bindings, scope), None));
+        block.stmts.push(Stmt::Expr(self.bind_all(views, scope), None));
+    }
+
+    /// As [`Self::bind_around`], for the rest of a block. A shared binding has no such form.
+    fn as_statements(&self, Binding { name, place, usage }: Binding) -> Vec<Stmt> {
+        let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
+        match usage {
+            None => parse_quote!(macro_rules! #name { () => { #place } }),
+            Some(MacroUse::Reborrowed) => parse_quote!(let #name = &mut *#place;),
+            Some(_) if self.is_twin() => parse_quote!(let #name = #exclusive(&mut #place);),
+            Some(_) => {
+                let held = Ident::new("_anchor", Span::mixed_site());
+                parse_quote!(let #name = #exclusive(&mut #place); let #held = #anchor(&#name.1);)
+            }
+        }
     }
 
     fn may_declare(&self, stmt: &Stmt) -> bool {

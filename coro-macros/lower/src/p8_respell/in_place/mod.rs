@@ -17,7 +17,6 @@ mod captures;
 mod leaves;
 mod macros;
 mod move_captures;
-mod outputs;
 mod parts;
 mod patterns;
 mod postponed;
@@ -43,7 +42,6 @@ use crate::syntax::names::respanned;
 use crate::syntax::tokens::first_span;
 use leaves::Leaf;
 use macros::Binding;
-pub use outputs::binding_of_output;
 
 pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Context) -> Vec<Block> {
     let mut speller = Speller::new(Program::Machine, plan, remainders, cx);
@@ -55,7 +53,6 @@ pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Conte
         plan.generated.finish_arm(&mut block);
         restore_block(&mut block, speller.names, speller.cx);
         plan.generated.break_with_results(&mut block);
-        speller.note_bound_output(&arm.kind, &block.stmts);
         block
     });
     let mut arms = Vec::from_iter(arms);

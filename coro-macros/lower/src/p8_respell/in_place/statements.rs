@@ -24,11 +24,6 @@ impl Speller<'_> {
             }
             stmts.extend(self.prove_hides_no_slot(&stmt));
             let stmt = match stmt {
-                Stmt::Local(local) if self.is_bound_by_poll(&local) => {
-                    let mut stmt = self.let_statement(local);
-                    super::outputs::in_a_tuple(&mut stmt);
-                    stmt
-                }
                 Stmt::Local(local) => self.let_statement(local),
                 Stmt::Expr(mut tail, None) if rest.len() == 0 => {
                     tail_bindings = self.bindings_of(|this| this.expr(&mut tail, Access::Value));
