@@ -159,6 +159,7 @@ cases! {
         macro_returns_error
         match_guards
         nested_items
+        number_is_typed_by_its_return
         number_used_on_one_path
         param_patterns
         pattern_names_a_constant

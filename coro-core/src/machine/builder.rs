@@ -9,7 +9,7 @@ use core::task::Poll;
 use super::{
     Arguments, ByValue, ContextType, Fallible, Fields, Frame, InPlace, InPlaceStates, Layout,
     Lending, Opaque, OpaqueItems, OpaqueResult, Polled, Protocol, SameTypes, States, StepOutput,
-    Stepped, Steps, Yielding, transpose,
+    Stepped, Steps, TransposeOf, Yielding, transpose,
 };
 
 /// A machine that returns `T`, with as many of its parts as have been given.
@@ -105,8 +105,7 @@ where
         fn(Stepped<T>) -> Transposed,
     ) -> Transposed,
     T: Fallible<Transposed = Transposed>,
-    // With this bound, a `return Err(..)` inside a macro says what an `impl Trait` is, as it does in the twins.
-    Transposed: StepOutput<T>,
+    Transposed: TransposeOf<T>,
 {
     let step = Wrapping(step, PhantomData);
     Machine { args: machine.args, step, _output: PhantomData, _types: PhantomData }

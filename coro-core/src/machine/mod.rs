@@ -83,7 +83,8 @@ pub use in_place::{InPlace, InPlaceStates, Steps};
 #[cfg(feature = "inspect")]
 pub use inspected::Describing;
 pub use output::{
-    Fallible, Never, Returns, StepOutput, Stepped, WriteTheReturnOutsideItsMacro, seal, transpose,
+    Fallible, Never, Returns, StepOutput, Stepped, TransposeOf, WriteTheReturnOutsideItsMacro,
+    seal, transpose,
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
 pub use proofs::deref_chain::{

@@ -86,6 +86,10 @@ pub trait Fallible: Sized {
     fn transpose(poll: Poll<Self>) -> Self::Transposed;
 }
 
+/// [`Fallible::Transposed`] read backwards. A `return Err(..)` inside a macro then tells the step what an `impl Trait`
+/// result is, as it tells the twins.
+pub trait TransposeOf<T> {}
+
 /// Wraps the result of a function that may fail early.
 #[inline(always)]
 pub fn transpose<T: Fallible>(poll: Poll<T>) -> T::Transposed {
@@ -106,6 +110,8 @@ macro_rules! fallible {
                 }
             }
         }
+
+        impl<$($param),*> TransposeOf<$output> for $transposed {}
 
         impl<$($param),*> StepOutput<$output> for $transposed {
             #[inline(always)]
@@ -133,6 +139,8 @@ impl<T, E> Fallible for Poll<Result<T, E>> {
         Poll::Ready(Ok(Sealed(poll)))
     }
 }
+
+impl<T, E> TransposeOf<Poll<Result<T, E>>> for Poll<Result<Sealed<Poll<Result<T, E>>>, E>> {}
 
 impl<T, E> StepOutput<Poll<Result<T, E>>> for Poll<Result<Sealed<Poll<Result<T, E>>>, E>> {
     fn into_poll(self) -> Poll<Poll<Result<T, E>>> {

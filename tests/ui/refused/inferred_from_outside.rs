@@ -340,6 +340,30 @@ async fn by_a_later_argument() {
     println!("{kept}");
 }
 
+trait Teach<N> {}
+
+impl Teach<u8> for bool {}
+impl<N> Teach<N> for u32 {}
+
+fn teach<A: Teach<N>, N>(_: A, _: N) {}
+
+impl Chooser {
+    fn pass<T>(self, value: T, _: ()) -> T {
+        value
+    }
+}
+
+/// In the step's probe, the arguments do not know that `first` is a `u8`.
+#[async_fn]
+async fn by_the_probe_of_a_field(pair: (Chooser, String)) {
+    let (first, number, text) = (7, 7, String::new());
+    std::future::ready(&text).await;
+    let _byte: u8 = pair.0.pass(first, teach(first.leading_ones(), number));
+    let kept = Pick::pick(number, &text);
+    drop(text);
+    println!("{kept:?}");
+}
+
 trait Add {
     fn unchecked_add(&self, _: u8) -> u8 {
         0

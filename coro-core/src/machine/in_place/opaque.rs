@@ -21,9 +21,9 @@ use core::task::Poll;
 use crate::machine::{Arguments, Frame, Protocol, Steps};
 
 /// Says that `Shown` is `Hidden` with the results of `Functions` in place of their parameters.
-pub struct Opaque<Hidden, Shown, Functions>(
-    PhantomData<fn(Hidden, Shown, Functions) -> (Hidden, Shown, Functions)>,
-);
+pub struct Opaque<Hidden, Shown, Functions>(Invariant<(Hidden, Shown, Functions)>);
+
+type Invariant<T> = PhantomData<fn(T) -> T>;
 
 impl<Hidden, Shown, Functions> Opaque<Hidden, Shown, Functions> {
     /// The functions are never called.

@@ -20,7 +20,7 @@ use proc_macro2::Span;
 use syn::visit::Visit;
 use syn::{Block, Expr, Ident, Stmt};
 
-use crate::ir::{self, Context, LocalId, Node, Origin, Target, TypeHint, WaitKind};
+use crate::ir::{self, Context, LocalId, Node, Origin, Target, WaitKind};
 use crate::p5_normalise::{Normalised, PointKind, Step};
 use crate::signature::Signature;
 use crate::syntax::source::ours_at;
@@ -221,22 +221,12 @@ impl Cutter<'_> {
         let is_late = || {
             self.overtaken.is_some()
                 && !matches!(step, Step::Suspend(_) | Step::Loop(..))
-                && !self.returns_number(step)
                 && (self.has_inferred_output
                     || matches!(step, Step::Run(Stmt::Item(_)))
                     || step.contains(self.cx, &has_local))
         };
         let is_in_the_way = || self.is_in_branch() && step.is_cut_at_its_start(self.cx);
         !self.cx.options.is_by_value() && (is_late() || is_in_the_way())
-    }
-
-    /// `return sum;` gives `sum` the same type in any order, since a number is never coerced.
-    fn returns_number(&self, step: &Step) -> bool {
-        let Step::Run(Stmt::Expr(Expr::Return(exit), _)) = step else { return false };
-        let returned = exit.expr.as_ref().and_then(|value| self.cx.mentioned(&**value));
-        returned.is_some_and(|it| {
-            matches!(self.cx[it.local].hint, TypeHint::Scalar | TypeHint::LikeScalar)
-        })
     }
 
     fn steps(&mut self, steps: Vec<Step>) {

@@ -89,12 +89,16 @@ impl Speller<'_> {
         *call = ir::method_call(self.method(slot, call), "call", at, [args]);
     }
 
-    /// The step makes the first way in a closure, which hides the expected type from it, as `Own(..).take()` does
-    /// here. It expects the second way to return what the first does.
-    fn twin_of_both_ways(&mut self, call: Expr) -> Expr {
+    /// `Own(call).take()`, which hides the expected type from `call`, as a closure does in the step.
+    pub(super) fn unexpected(&self, call: Expr) -> Expr {
         let at = Span::call_site().located_at(first_span(&call));
-        let unexpected = ir::call(locate(self.cx.runtime("Own"), at), [call.clone()]);
-        let first = ir::method_call(unexpected, "take", at, []);
+        ir::method_call(ir::call(locate(self.cx.runtime("Own"), at), [call]), "take", at, [])
+    }
+
+    /// The step makes the first way in a closure, and expects the second to return what the first does.
+    fn twin_of_both_ways(&mut self, call: Expr) -> Expr {
+        let (at, first) =
+            (Span::call_site().located_at(first_span(&call)), self.unexpected(call.clone()));
         let (result, any) = (self.cx.names.shared("result"), self.cx.runtime("any"));
         parse_quote_spanned!(at=> ({
             let mut #result;

@@ -111,9 +111,15 @@ impl Speller<'_> {
             None => {
                 self.call(expr);
                 let copies = if self.is_twin() { self.copies_in_step(key) } else { 1 };
-                let call = (copies > 1).then(|| expr.clone());
-                for _ in 1..copies {
-                    let (any, at) = (self.cx.runtime("any"), ours_at(first_span(expr)));
+                if copies == 1 {
+                    return;
+                }
+                let call = expr.clone();
+                let (any, at) = (self.cx.runtime("any"), ours_at(first_span(expr)));
+                for earlier in (0..copies - 1).rev() {
+                    // The first is the probe, whose arguments do not learn what is expected of the call.
+                    let call =
+                        if earlier == 0 { self.unexpected(call.clone()) } else { call.clone() };
                     *expr = parse_quote_spanned!(at=> (if #any() { #call } else { #expr }));
                 }
             }

@@ -11,6 +11,8 @@ pub fn sum_of_squares(
     enum Label<Sum, Iter> {
         /// line 6: `for i in 1..=n`
         For { iter: Iter, sum: Sum },
+        /// After the loop on line 6.
+        AfterFor { sum: Sum },
     }
     #[allow(unused_mut, unused_variables, unused_assignments, unreachable_code)]
     let machine = ByValue::new(
@@ -33,10 +35,13 @@ pub fn sum_of_squares(
                             return Poll::Pending;
                         }
                         drop(iter);
-                        return Poll::Ready(sum);
+                        next = Goto(Label::AfterFor { sum });
                     }
                     Resume(State::AfterYield { mut sum, mut iter }) => {
                         next = Goto(Label::For { iter, sum });
+                    }
+                    Goto(Label::AfterFor { mut sum }) => {
+                        return Poll::Ready(sum);
                     }
                     Resume(State::Finished | State::Panicked) => polled_after_end(state),
                 }
