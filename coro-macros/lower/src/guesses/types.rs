@@ -24,7 +24,7 @@ pub fn hint_of_type(ty: &Type) -> TypeHint {
 
 /// A type with a name is no `&mut`. That only gives a use after a move a better error.
 ///
-/// Check: `Slot::get`.
+/// Check: `Slot::copy`.
 pub fn is_owned_type(ty: &Type) -> bool {
     let is_standard = matches!(hint_of_type(ty), TypeHint::LikeContainer | TypeHint::LikeSmall);
     let has_arguments =
