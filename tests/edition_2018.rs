@@ -1,9 +1,9 @@
-//! What older editions have. Each program in `edition_2018/` checks itself against native async.
+//! What older editions have. Each program in `edition_2018/` checks itself against native async, or is refused.
 
 #[path = "support/rustc.rs"]
 mod rustc;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[test]
@@ -16,12 +16,26 @@ fn a_tail_by_value_follows_locals_that_are_gone() {
     run("tail_by_value");
 }
 
-fn run(name: &str) {
+#[test]
+fn a_tail_that_could_get_another_local_is_refused() {
+    let (mut rustc, _) = compile("tail_with_a_namesake");
+    let errors = String::from_utf8(rustc.output().unwrap().stderr).unwrap();
+    assert!(errors.contains("another local has that name too"), "{errors}");
+}
+
+/// The command, and the program that it writes.
+fn compile(name: &str) -> (Command, PathBuf) {
     let source =
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/edition_2018/{name}.rs"));
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let mut rustc = rustc::Rustc::new().command(2018);
-    assert!(rustc.arg(source).arg("-o").arg(&program).status().unwrap().success());
+    rustc.arg(source).arg("-o").arg(&program);
+    (rustc, program)
+}
+
+fn run(name: &str) {
+    let (mut rustc, program) = compile(name);
+    assert!(rustc.status().unwrap().success());
     let output = Command::new(program).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

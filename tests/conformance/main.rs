@@ -277,6 +277,7 @@ cases! {
         inner_local_ends_with_block
         macro_changes_local
         macro_fragments
+        macro_in_a_let_or_a_statement
         macro_matches_on_tokens
         macro_names_a_field
         macro_names_module_items

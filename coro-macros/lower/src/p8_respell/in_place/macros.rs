@@ -10,21 +10,21 @@
 use proc_macro2::Span;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
+use syn::{Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::Speller;
 use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Access, LocalId, Node, UnknownMacro, Walk};
 use crate::p8_respell::restore;
-use crate::prepare::Edition;
 use crate::syntax::tokens::count_word;
 
 /// A name that a macro needs.
 pub struct Binding {
-    name: Ident,
-    place: Expr,
+    pub name: Ident,
+    pub local: Option<LocalId>,
+    pub place: Expr,
     /// `None` if the name is that of a macro which stands for the place.
-    usage: Option<MacroUse>,
+    pub usage: Option<MacroUse>,
 }
 
 impl Binding {
@@ -53,7 +53,7 @@ impl Speller<'_> {
             if local.is_some_and(|local| self.is_given_fields(unknown, written, local)) {
                 self.expr(operand, Access::Value);
                 if let Expr::Reference(borrow) = operand {
-                    *borrow.expr = self.in_place_macro(ir::take(&mut borrow.expr), written);
+                    *borrow.expr = self.in_place_macro(ir::take(&mut borrow.expr), written, local);
                 }
                 continue;
             }
@@ -142,9 +142,9 @@ impl Speller<'_> {
 
     /// A macro could match another rule if its tokens differed between the machine and the twin. So
     /// both pass it `place_of_x!()`, and each defines that macro as its own spelling of `x`.
-    fn in_place_macro(&mut self, place: Expr, written: &Ident) -> Expr {
+    fn in_place_macro(&mut self, place: Expr, written: &Ident, local: Option<LocalId>) -> Expr {
         let name = self.cx.names.shared(&format!("place_of_{}", written.unraw()));
-        self.add_binding(Binding { name: name.clone(), place, usage: None });
+        self.add_binding(Binding { name: name.clone(), local, place, usage: None });
         parse_quote_spanned!(written.span()=> (#name!()))
     }
 
@@ -168,6 +168,7 @@ impl Speller<'_> {
                 let name = Ident::new("_", Span::call_site());
                 self.bindings.push(Binding {
                     name,
+                    local: None,
                     place: ir::unit(),
                     usage: Some(MacroUse::Shared),
                 });
@@ -184,12 +185,12 @@ impl Speller<'_> {
             ir::path(name.clone())
         };
         let place = std::mem::replace(&mut *borrow.expr, spelled);
-        self.add_binding(Binding { name, place, usage: Some(usage) });
+        self.add_binding(Binding { name, local, place, usage: Some(usage) });
     }
 
-    fn add_binding(&mut self, new: Binding) {
+    pub(super) fn add_binding(&mut self, new: Binding) {
         match self.bindings.iter().find(|binding| guesses::is_same_name(&binding.name, &new.name)) {
-            Some(binding) if binding.usage == new.usage => {}
+            Some(binding) if (binding.local, binding.usage) == (new.local, new.usage) => {}
             Some(_) => {
                 let message = format!(
                     "two macros use `{}` in different ways; give each a statement of its own",
@@ -221,72 +222,15 @@ impl Speller<'_> {
         bindings.into_iter().fold(scope, |scope, binding| self.bind_around(binding, scope))
     }
 
-    /// Before edition 2024, the temporaries of a block's tail outlive its locals. So the names that the
-    /// tail needs are bound with `let`. A `view!` goes around those locals too, or around the statement that the block is in.
-    pub(super) fn bind_around_tail(
-        &mut self,
-        bindings: Vec<Binding>,
-        block: &mut Block,
-        is_temporary_scope: bool,
-    ) {
-        if bindings.is_empty() {
-            return;
-        }
-        let tail = block.stmts.len() - 1;
-        let first_local = block.stmts[..tail].iter().position(|stmt| self.may_declare(stmt));
-        let is_affected = first_local.is_some() || !is_temporary_scope;
-        let is_old =
-            is_affected && self.plan.editions.at(block.brace_token.span.open()) < Edition::E2024;
-        // A `&mut` has to be made at the same place in the step and in the twin, whose blocks start differently.
-        let (lets, views): (Vec<_>, Vec<_>) =
-            bindings.into_iter().partition(|it| is_old && it.usage != Some(MacroUse::Shared));
-        if let (Stmt::Expr(value, _), false) = (&mut block.stmts[tail], lets.is_empty()) {
-            restore::restore_expr(value, self.names, self.cx);
-            let lets = Vec::from_iter(lets.into_iter().flat_map(|it| self.as_statements(it)));
-            block.stmts.splice(tail..tail, lets);
-        }
-        if views.is_empty() || (is_old && !is_temporary_scope) {
-            return views.into_iter().for_each(|binding| self.add_binding(binding));
-        }
-        let mut stmts = block.stmts.split_off(first_local.filter(|_| is_old).unwrap_or(tail));
-        let scope = match &mut stmts[..] {
-            [Stmt::Expr(only, None)] => ir::take(only),
-            _ => ir::block_expr(Block { stmts, ..*block }),
-        };
-        block.stmts.push(Stmt::Expr(self.bind_all(views, scope), None));
-    }
-
-    /// As [`Self::bind_around`], for the rest of a block. A shared binding has no such form.
-    fn as_statements(&self, Binding { name, place, usage }: Binding) -> Vec<Stmt> {
-        let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
-        match usage {
-            None => parse_quote!(macro_rules! #name { () => { #place } }),
-            Some(MacroUse::Reborrowed) => parse_quote!(let #name = &mut *#place;),
-            Some(_) if self.is_twin() => parse_quote!(let #name = #exclusive(&mut #place);),
-            Some(_) => {
-                let held = Ident::new("_anchor", Span::mixed_site());
-                parse_quote!(let #name = #exclusive(&mut #place); let #held = #anchor(&#name.1);)
-            }
-        }
-    }
-
-    fn may_declare(&self, stmt: &Stmt) -> bool {
-        match stmt {
-            Stmt::Expr(Expr::Block(inner), _) => {
-                ir::is_spliced(inner) && !inner.block.stmts.is_empty()
-            }
-            Stmt::Expr(call, _) => matches!(self.cx.node(call), Some(Node::Unknown(_))),
-            _ => matches!(stmt, Stmt::Local(_)),
-        }
-    }
-
     /// Binds one name around `scope`. That is a whole statement or the like, so that the macro's
     /// temporaries live as long as they do in Rust.
     fn bind_around(&self, binding: Binding, scope: Expr) -> Expr {
         if binding.is_empty() {
-            return self.view_of(ir::unit(), parse_quote!(_), scope);
+            // In a view that a plain `break` leaves, rustc would take each assignment for conditional.
+            let is_left = ir::jumps_out(&scope);
+            return if is_left { scope } else { self.view_of(ir::unit(), parse_quote!(_), scope) };
         }
-        let Binding { name, place, usage } = binding;
+        let Binding { name, place, usage, .. } = binding;
         let Some(usage) = usage else {
             let definition = parse_quote!(macro_rules! #name { () => { #place } });
             return ir::sequence(vec![definition, Stmt::Expr(scope, None)]);

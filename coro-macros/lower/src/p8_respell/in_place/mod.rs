@@ -23,6 +23,7 @@ mod postponed;
 mod scopes;
 mod stack_copies;
 mod statements;
+mod tails;
 mod twin;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -48,7 +49,7 @@ pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Conte
     let arms = plan.cut.arms.iter().map(|arm| {
         let mut block = ir::block(arm.stmts.clone());
         speller.refuse_unbound_locals(&mut block, arm.kind.output());
-        speller.block(&mut block);
+        speller.body(&mut block);
         block.stmts.insert(0, ir::statement(speller.end(&arm.ends, plan.generated.head)));
         plan.generated.finish_arm(&mut block);
         restore_block(&mut block, speller.names, speller.cx);
@@ -76,7 +77,7 @@ pub fn respell_lowered_twin(
     // The twin has the same code as the arms, so it would repeat their errors.
     let errors = std::mem::take(&mut cx.errors);
     let mut speller = Speller::new(Program::Twin(&normalised.points), plan, remainders, cx);
-    speller.block(&mut block);
+    speller.body(&mut block);
     speller.append_postponed_checks(&mut block);
     restore_block(&mut block, speller.names, speller.cx);
     if !errors.is_empty() {
@@ -189,6 +190,13 @@ impl<'a> Speller<'a> {
 
     fn is_twin(&self) -> bool {
         matches!(self.program, Program::Twin(_))
+    }
+
+    /// Respells an arm, or the whole twin.
+    fn body(&mut self, block: &mut Block) {
+        if let Some(binding) = self.bindings_of(|this| this.block(block)).first() {
+            self.cx.fault(format!("a macro has not been given `{}`", binding.name));
+        }
     }
 
     /// A name that is neither a slot nor bound in this arm could mean something else than in the twin.

@@ -122,7 +122,7 @@ impl Speller<'_> {
     }
 
     /// Whether the macro is one of a crate that we know, which uses each argument as it is written.
-    fn prove_library(&mut self, call: &syn::Macro) -> bool {
+    pub(super) fn prove_library(&mut self, call: &syn::Macro) -> bool {
         let library = guesses::library_of(call, self.cx);
         library
             .map(|library| self.cx.library_macros.push((call.path.clone(), library.into())))

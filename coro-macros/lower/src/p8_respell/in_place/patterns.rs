@@ -14,13 +14,13 @@
 //! Data(data) => ..  →  Data(_) => { let Data(data) = x_slot.take() else { never() }; .. }
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Span;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::bindings::Owner;
-use super::{Leaf, Speller};
+use super::{Binding, Leaf, Speller};
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
 use crate::syntax::names::respanned;
@@ -342,11 +342,16 @@ impl Speller<'_> {
             stored = this.store_root(&mut init.expr);
             owner = this.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
         });
+        // Around the value alone, a view would turn a place into a copy, and end its temporaries too early.
+        let mut around = Vec::new();
         match stored {
             Some(_) => stored = stored.map(|stored| self.bind_all(bindings, stored)),
-            None => *init.expr = self.bind_all(bindings, ir::take(&mut init.expr)),
+            None if owner.is_some() => {
+                *init.expr = self.bind_all(bindings, ir::take(&mut init.expr))
+            }
+            None => around = bindings,
         }
-        init.diverge.iter_mut().for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
+        init.diverge.iter_mut().for_each(|(_, otherwise)| self.scope(otherwise, Access::Value));
         if init.diverge.is_some() && matches!(*init.expr, Expr::Block(_)) {
             *init.expr = ir::parenthesised(ir::take(&mut init.expr), Span::call_site());
         }
@@ -360,9 +365,32 @@ impl Speller<'_> {
             let slot_type = self.cx.runtime("Slot");
             parse_quote!(let _: #slot_type<#ty> = #slot;)
         });
+        let written = stmt.pat.clone();
         let after = exact.into_iter().chain(self.pattern(&mut stmt.pat, owner));
+        let stmt = self.bind_around_let(around, stmt, &written);
         ir::statement(spliced(
-            stored.map(ir::statement).into_iter().chain([Stmt::Local(stmt)]).chain(after).collect(),
+            stored.map(ir::statement).into_iter().chain([stmt]).chain(after).collect(),
         ))
+    }
+
+    /// `let (a, b) = view!(.. => { let pattern = value; (a, b) });`, if there are any bindings.
+    fn bind_around_let(&mut self, bindings: Vec<Binding>, stmt: syn::Local, written: &Pat) -> Stmt {
+        if bindings.is_empty() {
+            return Stmt::Local(stmt);
+        }
+        let (names, mut seen) = (self.names_on_stack(written), BTreeSet::new());
+        let (mut targets, mut values) = (Vec::new(), Vec::new());
+        pattern::for_each_binding(written, &mut |binding| {
+            if let Some(mention) =
+                self.cx.mentioned(&binding.ident).filter(|it| seen.insert(it.local))
+            {
+                let name = names.get(&mention.local).unwrap_or(&binding.ident);
+                let mutability = binding.mutability.filter(|_| binding.by_ref.is_none());
+                targets.push(pattern::binding(name.clone(), mutability));
+                values.push(ir::path(name.clone()));
+            }
+        });
+        let inner = ir::sequence(vec![Stmt::Local(stmt), Stmt::Expr(ir::tuple(values), None)]);
+        ir::let_statement(parse_quote!((#(#targets,)*)), self.bind_all(bindings, inner))
     }
 }

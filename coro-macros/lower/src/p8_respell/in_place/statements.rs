@@ -36,7 +36,7 @@ impl Speller<'_> {
                     ir::statement(self.bind_all(bindings, braced))
                 }
                 Stmt::Expr(mut expr, mut semicolon) => {
-                    self.scope(&mut expr, Access::Value);
+                    self.dropped(&mut expr);
                     if matches!(expr, Expr::Macro(_) | Expr::Call(_)) {
                         semicolon.get_or_insert_default();
                     }
@@ -51,6 +51,22 @@ impl Speller<'_> {
         (block.stmts, self.declarations, self.stack_copies) = (stmts, outer, stack_copies);
         self.may_be_copied = may_be_copied;
         self.bind_around_tail(tail_bindings, block, is_temporary_scope);
+    }
+
+    /// Respells a statement's expression. Its value drops before its temporaries, so it must not leave a `view!`.
+    fn dropped(&mut self, expr: &mut Expr) {
+        let is_stored = matches!(
+            self.cx.node(&*expr),
+            Some(Node::Iterate(_) | Node::Send | Node::Start(_) | Node::Unit | Node::Write(_))
+        );
+        if is_stored || !ir::may_have_value(expr, self.cx) {
+            return self.scope(expr, Access::Value);
+        }
+        let bindings = self.bindings_of(|this| this.expr(expr, Access::Value));
+        if !bindings.is_empty() {
+            *expr = ir::call(self.cx.runtime("drop"), [ir::take(expr)]);
+        }
+        *expr = self.bind_all(bindings, ir::take(expr));
     }
 
     fn is_enclosed(&self, statement: &Expr) -> bool {
