@@ -17,10 +17,13 @@ fn a_tail_by_value_follows_locals_that_are_gone() {
 }
 
 #[test]
-fn a_tail_that_could_get_another_local_is_refused() {
-    let (mut rustc, _) = compile("tail_with_a_namesake");
-    let errors = String::from_utf8(rustc.output().unwrap().stderr).unwrap();
-    assert!(errors.contains("another local has that name too"), "{errors}");
+fn a_tail_with_macros_cannot_outlive_what_it_borrows() {
+    refuse("tail_outlives_its_local", "E0597");
+}
+
+fn refuse(name: &str, expected: &str) {
+    let errors = String::from_utf8(compile(name).0.output().unwrap().stderr).unwrap();
+    assert!(errors.contains(expected), "{errors}");
 }
 
 /// The command, and the program that it writes.

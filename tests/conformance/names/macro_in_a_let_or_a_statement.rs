@@ -85,7 +85,57 @@ fn tail_sees_the_items_of_its_block(is_wanted: bool) {
     println!("{}", label());
 }
 
+#[async_fn]
+fn tail_names_the_newer_local(is_wanted: bool, waits: bool) {
+    if is_wanted {
+        let text = "first";
+        println!("{text}");
+        let text = &String::from("second");
+        if waits {
+            await_task!(later(()));
+            return;
+        }
+        show!(text)
+    }
+}
+
+struct Table([Option<u8>; 2]);
+
+impl Table {
+    /// The macro gets another name for `self`.
+    #[async_fn]
+    fn matches_a_place_in_self(&mut self) -> Option<u8> {
+        let Some(ref mut entry) = same!(self.0[0]) else { return None };
+        *entry += 10;
+        let (_first, _) = pair(Loud("temporary").name().trim_matches(|_| same!(self.0.is_empty())));
+        self.0[0]
+    }
+}
+
+#[async_fn]
+fn else_returns_what_the_macro_changes(list: &mut Vec<u8>) -> &mut Vec<u8> {
+    await_task!(later(()));
+    let Some(last) = same!(list.pop()) else { return list };
+    list.push(last + 1);
+    list
+}
+
+#[async_fn]
+fn statement_is_expected_to_be_unit() {
+    let text = String::from("text");
+    await_task!(later(&text));
+    match same!(text.len()) {
+        0 => Default::default(),
+        _ => Default::default(),
+    }
+    println!("after");
+}
+
 pub fn main() {
+    run(tail_names_the_newer_local(true, false));
+    run(Table([Some(1), None]).matches_a_place_in_self());
+    run(else_returns_what_the_macro_changes(&mut vec![1]));
+    run(statement_is_expected_to_be_unit());
     run(matches_a_place(0));
     run(drops_values_before_temporaries());
     catch(|| run(else_names_the_inner_local(Some(1), None, true)));

@@ -136,32 +136,90 @@ impl Restorer<'_> {
         Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call })
     }
 
-    /// Restores an expression that is a temporary scope. If a macro in it gets a local under
-    /// another name, `stringify!` would print that name. So we hide `stringify!` behind a macro
-    /// that refuses. It still takes a key such as `peer.port`, which `tracing` quotes.
+    /// Restores an expression that is a temporary scope.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
-        let outer = (std::mem::take(&mut self.respelled), std::mem::take(&mut self.definitions));
         let is_statement = matches!(self.cx.node(expr), Some(Node::Unknown(it)) if it.is_enclosed);
+        let mut stmts = self.definitions_for(expr, access);
+        stmts.push(Stmt::Expr(ir::take(expr), is_statement.then(Default::default)));
+        *expr = ir::sequence(stmts);
+    }
+
+    /// Restores a statement, and gives the macros to define ahead of it.
+    fn statement(&mut self, stmt: &mut Stmt) -> Vec<Stmt> {
+        match stmt {
+            Stmt::Expr(expr, _) => self.definitions_for(expr, Access::Value),
+            Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
+                let definitions = self.definitions_for(&mut init.expr, ir::access_of(pat));
+                init.diverge
+                    .iter_mut()
+                    .for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
+                self.pat(pat);
+                definitions
+            }
+            _ => {
+                ir::walk_stmt(self, stmt);
+                Vec::new()
+            }
+        }
+    }
+
+    /// Restores an expression, and gives the macros to define ahead of it.
+    fn definitions_for(&mut self, expr: &mut Expr, access: Access) -> Vec<Stmt> {
+        let outer = (std::mem::take(&mut self.respelled), std::mem::take(&mut self.definitions));
         self.expr(expr, access);
         let (respelled, mut stmts) = (
             std::mem::replace(&mut self.respelled, outer.0),
             std::mem::replace(&mut self.definitions, outer.1),
         );
-        if !respelled.is_empty() {
-            let message = "this macro prints its argument as text, and the state machine has to spell that \
+        stmts.extend((!respelled.is_empty()).then(|| refusing_stringify(&respelled)));
+        stmts
+    }
+}
+
+/// If a macro gets a local under another name, `stringify!` would print that name. So we hide `stringify!` behind a
+/// macro that refuses. It still takes a key such as `peer.port`, which `tracing` quotes.
+fn refusing_stringify(respelled: &[Expr]) -> Stmt {
+    let message = "this macro prints its argument as text, and the state machine has to spell that \
                            local differently; pass it a new local";
-            let new_names = respelled.iter().filter(|place| matches!(place, Expr::Path(_)));
-            stmts.push(parse_quote!(
-                #[allow(unused_macros, unused_macro_rules)]
-                macro_rules! stringify {
+    let new_names = respelled.iter().filter(|place| matches!(place, Expr::Path(_)));
+    parse_quote!(
+        #[allow(unused_macros, unused_macro_rules)]
+        macro_rules! stringify {
                     #((#new_names $($rest:tt)*) => { stringify!() };)*
                     ($($key:ident).+) => { ::core::stringify!($($key).+) };
                     ($($other:tt)*) => { ::core::compile_error!(#message) };
                 }
-            ));
+    )
+}
+
+/// Puts the definitions ahead of their statements. A block around only an expression would turn a place into a value,
+/// and drop its temporaries early.
+fn define_ahead(stmts: &mut Vec<Stmt>, definitions: Vec<Vec<Stmt>>) {
+    let (count, old) = (stmts.len(), std::mem::take(stmts));
+    for (index, (stmt, mut ahead)) in old.into_iter().zip(definitions).enumerate() {
+        match stmt {
+            _ if ahead.is_empty() => stmts.push(stmt),
+            Stmt::Expr(_, None) if index + 1 == count => {
+                stmts.extend(ahead.into_iter().chain([stmt]))
+            }
+            Stmt::Expr(expr, semicolon) => {
+                // Without a semicolon it has to be `()`, which may decide types.
+                let is_plain = semicolon.is_some() || matches!(expr, Expr::Macro(_));
+                ahead.push(ir::statement(if is_plain {
+                    expr
+                } else {
+                    ir::assign(ir::unit(), expr)
+                }));
+                stmts.push(ir::statement(ir::block_expr(ir::block(ahead))));
+            }
+            _ => {
+                let plain_stringify = parse_quote!(
+                    #[allow(unused_macros)]
+                    macro_rules! stringify { ($($other:tt)*) => { ::core::stringify!($($other)*) }; }
+                );
+                stmts.extend(ahead.into_iter().chain([stmt, plain_stringify]));
+            }
         }
-        stmts.push(Stmt::Expr(ir::take(expr), is_statement.then(Default::default)));
-        *expr = ir::sequence(stmts);
     }
 }
 
@@ -235,20 +293,6 @@ impl Walk for Restorer<'_> {
         }
     }
 
-    fn stmt(&mut self, stmt: &mut Stmt) {
-        match stmt {
-            Stmt::Expr(expr, _) => self.scope(expr, Access::Value),
-            Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
-                self.scope(&mut init.expr, ir::access_of(pat));
-                init.diverge
-                    .iter_mut()
-                    .for_each(|(_, otherwise)| self.expr(otherwise, Access::Value));
-                self.pat(pat);
-            }
-            _ => ir::walk_stmt(self, stmt),
-        }
-    }
-
     fn pat(&mut self, pat: &mut Pat) {
         *pat = pattern::map(pat, &mut |part| {
             match part {
@@ -269,7 +313,11 @@ impl Walk for Restorer<'_> {
     fn block(&mut self, block: &mut Block) {
         block.stmts.iter_mut().for_each(|stmt| self.declare(stmt));
         flatten(&mut block.stmts);
-        block.stmts.iter_mut().for_each(|stmt| self.stmt(stmt));
+        let mut definitions = Vec::new();
+        for stmt in &mut block.stmts {
+            definitions.push(self.statement(stmt));
+        }
+        define_ahead(&mut block.stmts, definitions);
         block.stmts.retain(
             |stmt| !matches!(stmt, Stmt::Expr(Expr::Tuple(unit), Some(_)) if unit.elems.is_empty()),
         );

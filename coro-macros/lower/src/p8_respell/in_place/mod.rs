@@ -15,6 +15,7 @@ mod bindings;
 mod calls;
 mod captures;
 mod leaves;
+mod lets;
 mod macros;
 mod move_captures;
 mod parts;

@@ -14,13 +14,13 @@
 //! Data(data) => ..  →  Data(_) => { let Data(data) = x_slot.take() else { never() }; .. }
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use proc_macro2::Span;
 use syn::{Block, Expr, Ident, Pat, Stmt, parse_quote};
 
 use super::bindings::Owner;
-use super::{Binding, Leaf, Speller};
+use super::{Leaf, Speller};
 use crate::guesses;
 use crate::ir::{self, Access, LocalId, Node, Usage, Walk, pattern, spliced};
 use crate::syntax::names::respanned;
@@ -138,7 +138,7 @@ impl Speller<'_> {
     }
 
     /// The names that the kept bindings of `pat` have until they are moved to their slots.
-    fn names_on_stack(&mut self, pat: &Pat) -> BTreeMap<LocalId, Ident> {
+    pub(super) fn names_on_stack(&mut self, pat: &Pat) -> BTreeMap<LocalId, Ident> {
         let kept = Vec::from_iter(
             self.cx
                 .bindings(pat)
@@ -338,15 +338,15 @@ impl Speller<'_> {
             return ir::statement(ir::call(self.cx.runtime("infer_from"), [typed]));
         };
         let (mut owner, mut stored) = (None, None);
+        let is_extended = self.extends_temporary(&stmt.pat, &mut init.expr);
         let bindings = self.bindings_of(|this| {
             stored = this.store_root(&mut init.expr);
             owner = this.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
         });
-        // Around the value alone, a view would turn a place into a copy, and end its temporaries too early.
         let mut around = Vec::new();
         match stored {
             Some(_) => stored = stored.map(|stored| self.bind_all(bindings, stored)),
-            None if owner.is_some() => {
+            None if owner.is_some() || is_extended => {
                 *init.expr = self.bind_all(bindings, ir::take(&mut init.expr))
             }
             None => around = bindings,
@@ -371,26 +371,5 @@ impl Speller<'_> {
         ir::statement(spliced(
             stored.map(ir::statement).into_iter().chain([stmt]).chain(after).collect(),
         ))
-    }
-
-    /// `let (a, b) = view!(.. => { let pattern = value; (a, b) });`, if there are any bindings.
-    fn bind_around_let(&mut self, bindings: Vec<Binding>, stmt: syn::Local, written: &Pat) -> Stmt {
-        if bindings.is_empty() {
-            return Stmt::Local(stmt);
-        }
-        let (names, mut seen) = (self.names_on_stack(written), BTreeSet::new());
-        let (mut targets, mut values) = (Vec::new(), Vec::new());
-        pattern::for_each_binding(written, &mut |binding| {
-            if let Some(mention) =
-                self.cx.mentioned(&binding.ident).filter(|it| seen.insert(it.local))
-            {
-                let name = names.get(&mention.local).unwrap_or(&binding.ident);
-                let mutability = binding.mutability.filter(|_| binding.by_ref.is_none());
-                targets.push(pattern::binding(name.clone(), mutability));
-                values.push(ir::path(name.clone()));
-            }
-        });
-        let inner = ir::sequence(vec![Stmt::Local(stmt), Stmt::Expr(ir::tuple(values), None)]);
-        ir::let_statement(parse_quote!((#(#targets,)*)), self.bind_all(bindings, inner))
     }
 }

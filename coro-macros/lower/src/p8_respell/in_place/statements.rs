@@ -36,7 +36,7 @@ impl Speller<'_> {
                     ir::statement(self.bind_all(bindings, braced))
                 }
                 Stmt::Expr(mut expr, mut semicolon) => {
-                    self.dropped(&mut expr);
+                    self.dropped(&mut expr, semicolon.is_some());
                     if matches!(expr, Expr::Macro(_) | Expr::Call(_)) {
                         semicolon.get_or_insert_default();
                     }
@@ -54,7 +54,8 @@ impl Speller<'_> {
     }
 
     /// Respells a statement's expression. Its value drops before its temporaries, so it must not leave a `view!`.
-    fn dropped(&mut self, expr: &mut Expr) {
+    /// Without a semicolon it has to be `()`, which may decide types.
+    fn dropped(&mut self, expr: &mut Expr, has_semicolon: bool) {
         let is_stored = matches!(
             self.cx.node(&*expr),
             Some(Node::Iterate(_) | Node::Send | Node::Start(_) | Node::Unit | Node::Write(_))
@@ -64,7 +65,10 @@ impl Speller<'_> {
         }
         let bindings = self.bindings_of(|this| this.expr(expr, Access::Value));
         if !bindings.is_empty() {
-            *expr = ir::call(self.cx.runtime("drop"), [ir::take(expr)]);
+            *expr = match has_semicolon {
+                true => ir::call(self.cx.runtime("drop"), [ir::take(expr)]),
+                false => ir::assign(ir::unit(), ir::take(expr)),
+            };
         }
         *expr = self.bind_all(bindings, ir::take(expr));
     }

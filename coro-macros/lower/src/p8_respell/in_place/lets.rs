@@ -1,0 +1,84 @@
+//! A `let` with a pattern, whose value has a macro that names a kept local.
+//!
+//! Around the value alone, a `view!` would turn a place into a copy, and would drop the temporaries ahead of what the
+//! pattern leaves. So it goes around the whole `let`:
+//!
+//! ```text
+//! let (a, _) = pair!(text);  →  let (a,) = view!(*text_ptr, text => { let (a, _) = pair!(text); (a,) });
+//! ```
+
+use std::collections::BTreeSet;
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::{Expr, Lifetime, Pat, Stmt, parse_quote};
+
+use super::{Binding, Speller};
+use crate::guesses;
+use crate::ir::{self, Node, pattern};
+use crate::p4_temporaries::extending_leaves;
+use crate::syntax::tokens::count_word;
+
+impl Speller<'_> {
+    /// Whether the source shows a temporary that lives as long as the bindings. It would end with the inner block, so
+    /// the view then goes around only the value. rustc refuses that if the value borrows a temporary.
+    pub(super) fn extends_temporary(&self, pat: &Pat, value: &mut Expr) -> bool {
+        let inner = match self.cx.node(&*value) {
+            Some(Node::Temporary(_)) => ir::operand_of(value).unwrap_or(value),
+            _ => value,
+        };
+        let is_place = match self.cx.node(inner) {
+            Some(Node::Unknown(unknown)) => guesses::library_of(&unknown.call, self.cx).is_none(),
+            _ => ir::base_of(inner).is_some() || matches!(inner, Expr::Paren(_)),
+        };
+        (count_word(pat.to_token_stream(), "ref") > 0 && !is_place)
+            || extending_leaves(value, self.cx)
+                .iter()
+                .any(|leaf| matches!(leaf, Expr::Reference(_)))
+    }
+
+    /// `written` is the pattern before it was respelled.
+    pub(super) fn bind_around_let(
+        &mut self,
+        bindings: Vec<Binding>,
+        mut stmt: syn::Local,
+        written: &Pat,
+    ) -> Stmt {
+        if bindings.is_empty() {
+            return Stmt::Local(stmt);
+        }
+        let (targets, values) = self.bound_by(written);
+        // The `else` stays outside, where it may change the locals that the macro has borrowed.
+        let init = stmt.init.as_mut().filter(|init| !ir::jumps_out(&init.expr));
+        let Some((_, otherwise)) = init.and_then(|init| init.diverge.as_mut()) else {
+            let inner = ir::sequence(vec![Stmt::Local(stmt), Stmt::Expr(values, None)]);
+            return ir::let_statement(targets, self.bind_all(bindings, inner));
+        };
+        let label = Lifetime::new("'matched", Span::mixed_site());
+        let [some, none] = ["Some", "None"].map(|item| self.cx.runtime(item));
+        let otherwise = std::mem::replace(&mut **otherwise, parse_quote!({ break #label #none }));
+        let inner = vec![Stmt::Local(stmt), Stmt::Expr(ir::call(some.clone(), [values]), None)];
+        let value = ir::parenthesised(
+            self.bind_all(bindings, ir::labelled(label, inner)),
+            Span::call_site(),
+        );
+        parse_quote!(let #some(#targets) = #value else #otherwise;)
+    }
+
+    /// A tuple pattern of the bindings, and the tuple of their values.
+    fn bound_by(&mut self, pat: &Pat) -> (Pat, Expr) {
+        let (names, mut seen) = (self.names_on_stack(pat), BTreeSet::new());
+        let (mut targets, mut values) = (Vec::new(), Vec::new());
+        pattern::for_each_binding(pat, &mut |binding| {
+            if let Some(mention) =
+                self.cx.mentioned(&binding.ident).filter(|it| seen.insert(it.local))
+            {
+                let name = names.get(&mention.local).unwrap_or(&binding.ident);
+                let mutability = binding.mutability.filter(|_| binding.by_ref.is_none());
+                targets.push(pattern::binding(name.clone(), mutability));
+                values.push(ir::path(name.clone()));
+            }
+        });
+        (parse_quote!((#(#targets,)*)), ir::tuple(values))
+    }
+}
