@@ -8,6 +8,7 @@ use coro_lower::ArmInfo;
 use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, parse_quote};
 
 use crate::machine::is_label;
@@ -84,12 +85,27 @@ pub fn formatted(expr: &Expr) -> String {
     body_of(&in_function(expr))
 }
 
+/// The compiler keeps some code as tokens, such as `line!()`, which the formatter cannot print.
+struct ParseVerbatim;
+
+impl VisitMut for ParseVerbatim {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Verbatim(tokens) if let Ok(parsed) = syn::parse2(tokens.clone()) => {
+                *expr = parsed
+            }
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+}
+
 /// The formatter takes only whole files.
 fn in_function(expr: &Expr) -> String {
     let mut function: syn::ItemFn = parse_quote!(
         fn f() {}
     );
     function.block.stmts.push(syn::Stmt::Expr(expr.clone(), None));
+    ParseVerbatim.visit_item_fn_mut(&mut function);
     let empty: syn::File = parse_quote!();
     prettyplease::unparse(&syn::File { items: vec![syn::Item::Fn(function)], ..empty })
 }

@@ -107,6 +107,11 @@ impl Table {
     fn matches_a_place_in_self(&mut self) -> Option<u8> {
         let Some(ref mut entry) = same!(self.0[0]) else { return None };
         *entry += 10;
+        self.0[0]
+    }
+
+    #[async_fn]
+    fn drops_the_rest_before_temporaries(&mut self) -> Option<u8> {
         let (_first, _) = pair(Loud("temporary").name().trim_matches(|_| same!(self.0.is_empty())));
         self.0[0]
     }
@@ -132,6 +137,7 @@ fn statement_is_expected_to_be_unit() {
 }
 
 pub fn main() {
+    run(Table([Some(1), None]).drops_the_rest_before_temporaries());
     run(tail_names_the_newer_local(true, false));
     run(Table([Some(1), None]).matches_a_place_in_self());
     run(else_returns_what_the_macro_changes(&mut vec![1]));

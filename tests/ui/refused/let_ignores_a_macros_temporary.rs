@@ -30,4 +30,20 @@ async fn borrowed_inside(cell: RefCell<u8>) {
     println!("{}", cell.try_borrow().is_ok());
 }
 
+struct Locked<'a>(&'a str, std::cell::RefMut<'a, u8>);
+
+#[async_fn]
+async fn borrowed_through(cell: RefCell<u8>) {
+    yield_now!();
+    let _name = &*Locked("name", same!(cell.borrow_mut())).0;
+    println!("{}", cell.try_borrow().is_ok());
+}
+
+#[async_fn]
+async fn borrowed_by_a_pattern(cell: RefCell<u8>) {
+    yield_now!();
+    let ref _name = *Locked("name", same!(cell.borrow_mut())).0;
+    println!("{}", cell.try_borrow().is_ok());
+}
+
 fn main() {}

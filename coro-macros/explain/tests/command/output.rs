@@ -1,6 +1,6 @@
 use std::{fs, io};
 
-use crate::{COUNT, Folder};
+use crate::{COUNT, Folder, assert_has};
 
 #[test]
 fn the_extension_picks_the_format_unless_one_is_given() {
@@ -40,4 +40,14 @@ fn a_closed_pipe_is_no_error() {
     drop(reader);
     let output = Folder::with(COUNT).command("a.rs").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn a_macro_that_gives_a_constant_is_printed() {
+    let folder = Folder::with(
+        "async fn f() { let name = stringify!(x); g().await; show(name, line!(), cfg!(unix)); }",
+    );
+    let outline = folder.output("a.rs");
+    assert_has(&outline, "stringify!(x)");
+    assert_has(&outline, "line!(), cfg!(unix)");
 }

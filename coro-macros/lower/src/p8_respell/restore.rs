@@ -15,7 +15,9 @@ use crate::ir::{
     is_spliced, pattern,
 };
 use crate::syntax::names::respanned;
-use crate::syntax::tokens::{last_name, replace_words};
+use crate::syntax::tokens::{
+    count_word, first_span, for_each_token, is_punct, last_name, replace_words,
+};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
@@ -138,10 +140,14 @@ impl Restorer<'_> {
 
     /// Restores an expression that is a temporary scope.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
-        let is_statement = matches!(self.cx.node(expr), Some(Node::Unknown(it)) if it.is_enclosed);
+        let is_statement = self.is_enclosed(expr);
         let mut stmts = self.definitions_for(expr, access);
         stmts.push(Stmt::Expr(ir::take(expr), is_statement.then(Default::default)));
         *expr = ir::sequence(stmts);
+    }
+
+    fn is_enclosed(&self, expr: &Expr) -> bool {
+        matches!(self.cx.node(expr), Some(Node::Unknown(it)) if it.is_enclosed)
     }
 
     /// Restores a statement, and gives the macros to define ahead of it.
@@ -192,34 +198,65 @@ fn refusing_stringify(respelled: &[Expr]) -> Stmt {
     )
 }
 
-/// Puts the definitions ahead of their statements. A block around only an expression would turn a place into a value,
-/// and drop its temporaries early.
-fn define_ahead(stmts: &mut Vec<Stmt>, definitions: Vec<Vec<Stmt>>) {
-    let (count, old) = (stmts.len(), std::mem::take(stmts));
-    for (index, (stmt, mut ahead)) in old.into_iter().zip(definitions).enumerate() {
-        match stmt {
-            _ if ahead.is_empty() => stmts.push(stmt),
-            Stmt::Expr(_, None) if index + 1 == count => {
-                stmts.extend(ahead.into_iter().chain([stmt]))
-            }
-            Stmt::Expr(expr, semicolon) => {
-                // Without a semicolon it has to be `()`, which may decide types.
-                let is_plain = semicolon.is_some() || matches!(expr, Expr::Macro(_));
-                ahead.push(ir::statement(if is_plain {
-                    expr
-                } else {
-                    ir::assign(ir::unit(), expr)
-                }));
-                stmts.push(ir::statement(ir::block_expr(ir::block(ahead))));
-            }
-            _ => {
-                let plain_stringify = parse_quote!(
-                    #[allow(unused_macros)]
-                    macro_rules! stringify { ($($other:tt)*) => { ::core::stringify!($($other)*) }; }
-                );
-                stmts.extend(ahead.into_iter().chain([stmt, plain_stringify]));
-            }
+/// What a statement needs defined.
+#[derive(Default)]
+struct Definitions {
+    stmts: Vec<Stmt>,
+    /// The statement is a macro that may be several.
+    is_enclosed: bool,
+}
+
+/// Puts the definitions ahead of their statements. No other macro may see them, since a block ends at different places in
+/// the step and in the twins. So if one follows, they get a block of their own.
+fn define_ahead(stmts: &mut Vec<Stmt>, definitions: Vec<Definitions>) {
+    for (index, definitions) in definitions.into_iter().enumerate().rev() {
+        if definitions.stmts.is_empty() {
+            continue;
         }
+        let otherwise = match &stmts[index] {
+            Stmt::Local(syn::Local { init: Some(init), .. }) => {
+                init.diverge.as_ref().map(|it| &it.1)
+            }
+            _ => None,
+        };
+        let (later, mut has_macro) = (&stmts[index + 1..], false);
+        for_each_token(quote!(#otherwise #(#later)*), &mut |token| {
+            has_macro |= is_punct(token, '!')
+        });
+        match has_macro {
+            true => enclose(&mut stmts[index], definitions),
+            false => drop(stmts.splice(index..index, definitions.stmts)),
+        }
+    }
+}
+
+fn enclose(stmt: &mut Stmt, Definitions { mut stmts, is_enclosed }: Definitions) {
+    let (expr, has_semicolon) = match stmt {
+        Stmt::Expr(expr, semicolon) => (expr, semicolon.is_some()),
+        Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
+            if count_word(pat.to_token_stream(), "ref") > 0 {
+                let message = "a `ref` here could borrow a copy; write a `match` or an `if let` in place of this `let`";
+                stmts.push(
+                    parse_quote_spanned!(first_span(pat)=> ::core::compile_error!(#message);),
+                );
+            }
+            (&mut *init.expr, false)
+        }
+        _ => return,
+    };
+    let mut value = ir::take(expr);
+    if has_semicolon && !is_enclosed && matches!(value, Expr::Macro(_)) {
+        // A `let` of the macro's would end with this block, and is an error in an expression.
+        value = ir::parenthesised(value, proc_macro2::Span::call_site());
+    }
+    stmts.push(Stmt::Expr(value, has_semicolon.then(Default::default)));
+    *expr = ir::block_expr(ir::block(stmts));
+    if let Stmt::Local(syn::Local {
+        init: Some(init @ syn::LocalInit { diverge: Some(_), .. }),
+        ..
+    }) = stmt
+    {
+        *init.expr = ir::parenthesised(ir::take(&mut init.expr), proc_macro2::Span::call_site());
     }
 }
 
@@ -315,7 +352,8 @@ impl Walk for Restorer<'_> {
         flatten(&mut block.stmts);
         let mut definitions = Vec::new();
         for stmt in &mut block.stmts {
-            definitions.push(self.statement(stmt));
+            let is_enclosed = matches!(stmt, Stmt::Expr(call, _) if self.is_enclosed(call));
+            definitions.push(Definitions { stmts: self.statement(stmt), is_enclosed });
         }
         define_ahead(&mut block.stmts, definitions);
         block.stmts.retain(

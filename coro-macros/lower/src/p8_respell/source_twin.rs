@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use syn::{Block, Expr, Pat, Stmt, parse_quote};
+use syn::{Block, Expr, Stmt, parse_quote};
 
 use super::statement_macros::prove_declares_nothing;
 use super::{GeneratedNames, Plan, restore_block};
@@ -137,34 +137,10 @@ impl Speller<'_> {
         }
     }
 
-    /// In `let _ = lock!(state);` the machine drops the macro's temporaries with the statement. If the macro gives a
-    /// borrow of one, Rust would keep it. Any binding of that borrow fails to compile, so this gives it one.
-    fn bind_ignored_value(&mut self, stmt: &mut Stmt) -> Option<[Stmt; 2]> {
-        let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt else { return None };
-        let mut may_ignore = false;
-        ir::pattern::map(pat, &mut |part| {
-            may_ignore |= matches!(part, Pat::Reference(_) | Pat::Rest(_) | Pat::Wild(_))
-                || matches!(part, Pat::Struct(fields) if fields.rest.is_some());
-        });
-        let names_slot = |leaf: &&mut Expr| {
-            matches!(self.cx.node(&**leaf), Some(Node::Unknown(_)))
-                && self.cx.locals_in(leaf).into_iter().any(|local| self.plan.storage.is_slot(local))
-        };
-        (may_ignore && extending_leaves(&mut init.expr, self.cx).iter().any(names_slot))
-            .then_some(())?;
-        let (name, temporary) = (self.cx.names.shared("value"), self.cx.runtime("temporary"));
-        let value =
-            ir::call(temporary, [std::mem::replace(&mut *init.expr, ir::path(name.clone()))]);
-        let ty = if let Pat::Type(typed) = pat { Some(&typed.ty) } else { None }.into_iter();
-        Some([
-            parse_quote!(#[allow(unused_mut)] let mut #name #(: #ty)* = #value;),
-            parse_quote!(_ = &#name;),
-        ])
-    }
-
     /// In `let v = wrap(&temp());` the machine drops the temporary with the statement, since `wrap`
     /// is not spelled like a constructor. If it is one, Rust would keep the temporary. So this
     /// stops the extension, and gives a statement that uses `v`, which then fails to compile.
+    /// The same goes for `let _ = locked!(state);`, where a `view!` ends the macro's temporaries.
     fn end_extension(&mut self, stmt: &mut Stmt) -> Option<Stmt> {
         let Stmt::Local(syn::Local { pat, init: Some(init), .. }) = stmt else { return None };
         let is_kept = |node: &Node| {
@@ -174,10 +150,12 @@ impl Speller<'_> {
             )
         };
         let mut calls = extending_leaves(&mut init.expr, self.cx);
-        calls.retain(|leaf| {
-            matches!(leaf, Expr::Call(_))
-                && self.cx.node(&**leaf).is_none()
-                && self.cx.contains(leaf, is_kept)
+        calls.retain(|leaf| match self.cx.node(&**leaf) {
+            None => matches!(leaf, Expr::Call(_)) && self.cx.contains(leaf, is_kept),
+            Some(Node::Unknown(_)) if matches!(pat, syn::Pat::Wild(_)) => {
+                self.cx.locals_in(leaf).into_iter().any(|local| self.plan.storage.is_slot(local))
+            }
+            Some(_) => false,
         });
         (!calls.is_empty()).then_some(())?;
         calls
@@ -238,10 +216,6 @@ impl Walk for Speller<'_> {
         for mut stmt in std::mem::take(&mut block.stmts) {
             block.stmts.extend(prove_declares_nothing(&stmt, self.signature, self.cx));
             let uses = self.end_extension(&mut stmt);
-            for mut first in self.bind_ignored_value(&mut stmt).into_iter().flatten() {
-                self.stmt(&mut first);
-                block.stmts.push(first);
-            }
             self.stmt(&mut stmt);
             block.stmts.extend([stmt].into_iter().chain(uses));
         }

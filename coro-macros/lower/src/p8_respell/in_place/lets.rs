@@ -15,15 +15,42 @@ use syn::{Expr, Lifetime, Pat, Stmt, parse_quote};
 
 use super::{Binding, Speller};
 use crate::guesses;
-use crate::ir::{self, Node, pattern};
+use crate::ir::{self, Node, Place, pattern};
 use crate::p4_temporaries::extending_leaves;
-use crate::syntax::tokens::count_word;
+use crate::syntax::tokens::{count_word, first_span};
 
 impl Speller<'_> {
-    /// Whether the source shows a temporary that lives as long as the bindings. It would end with the inner block, so
-    /// the view then goes around only the value. rustc refuses that if the value borrows a temporary.
-    pub(super) fn extends_temporary(&self, pat: &Pat, value: &mut Expr) -> bool {
-        let inner = match self.cx.node(&*value) {
+    /// The temporary of `let name = &lock(key!(id)).name;`, which lives as long as `name`. A `view!` would end it.
+    /// A `ref` in `pat` borrows as a `&` does.
+    pub(super) fn extended_temporary(&self, pat: &Pat, value: &mut Expr) -> Option<Span> {
+        let is_temporary = |place: &Expr| {
+            match self.cx.node(Place::of(place).root) {
+                Some(Node::Temporary(temporary)) => temporary.local.is_none(),
+                // rustc refuses a borrow of all of a macro's value, and not one through a part of it.
+                Some(Node::Unknown(_)) => ir::base_of(place).is_some(),
+                _ => false,
+            }
+        };
+        if has_ref(pat) && ir::base_of(value).is_some() && is_temporary(value) {
+            return Some(first_span(pat));
+        }
+        extending_leaves(value, self.cx).into_iter().find_map(|leaf| match leaf {
+            Expr::Reference(borrow) if is_temporary(&borrow.expr) => Some(borrow.and_token.span),
+            _ => None,
+        })
+    }
+
+    pub(super) fn refuse_extension(&mut self, extended: Option<Span>, bindings: &[Binding]) {
+        if let Some(at) = extended.filter(|_| !bindings.is_empty() && !self.is_twin()) {
+            let message = "this `let` keeps a temporary alive beside a macro that names a kept local; bind \
+                           the macro's value with a `let` of its own first";
+            self.cx.error(at, message);
+        }
+    }
+
+    /// Whether a `ref` keeps the whole value alive. The view then goes around only that value.
+    pub(super) fn is_kept_by_ref(&self, pat: &Pat, value: &Expr) -> bool {
+        let inner = match self.cx.node(value) {
             Some(Node::Temporary(_)) => ir::operand_of(value).unwrap_or(value),
             _ => value,
         };
@@ -31,10 +58,7 @@ impl Speller<'_> {
             Some(Node::Unknown(unknown)) => guesses::library_of(&unknown.call, self.cx).is_none(),
             _ => ir::base_of(inner).is_some() || matches!(inner, Expr::Paren(_)),
         };
-        (count_word(pat.to_token_stream(), "ref") > 0 && !is_place)
-            || extending_leaves(value, self.cx)
-                .iter()
-                .any(|leaf| matches!(leaf, Expr::Reference(_)))
+        has_ref(pat) && !is_place
     }
 
     /// `written` is the pattern before it was respelled.
@@ -81,4 +105,8 @@ impl Speller<'_> {
         });
         (parse_quote!((#(#targets,)*)), ir::tuple(values))
     }
+}
+
+fn has_ref(pat: &Pat) -> bool {
+    count_word(pat.to_token_stream(), "ref") > 0
 }

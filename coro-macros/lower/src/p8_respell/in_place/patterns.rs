@@ -338,15 +338,17 @@ impl Speller<'_> {
             return ir::statement(ir::call(self.cx.runtime("infer_from"), [typed]));
         };
         let (mut owner, mut stored) = (None, None);
-        let is_extended = self.extends_temporary(&stmt.pat, &mut init.expr);
+        let is_kept = self.is_kept_by_ref(&stmt.pat, &init.expr);
+        let extended = self.extended_temporary(&stmt.pat, &mut init.expr);
         let bindings = self.bindings_of(|this| {
             stored = this.store_root(&mut init.expr);
             owner = this.scrutinee(&mut init.expr, &[&stmt.pat], init.diverge.is_none());
         });
+        self.refuse_extension(extended, &bindings);
         let mut around = Vec::new();
         match stored {
             Some(_) => stored = stored.map(|stored| self.bind_all(bindings, stored)),
-            None if owner.is_some() || is_extended => {
+            None if owner.is_some() || is_kept => {
                 *init.expr = self.bind_all(bindings, ir::take(&mut init.expr))
             }
             None => around = bindings,

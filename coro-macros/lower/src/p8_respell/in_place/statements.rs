@@ -67,7 +67,10 @@ impl Speller<'_> {
         if !bindings.is_empty() {
             *expr = match has_semicolon {
                 true => ir::call(self.cx.runtime("drop"), [ir::take(expr)]),
-                false => ir::assign(ir::unit(), ir::take(expr)),
+                false => ir::assign(
+                    ir::unit(),
+                    ir::block_expr(ir::block(vec![Stmt::Expr(ir::take(expr), None)])),
+                ),
             };
         }
         *expr = self.bind_all(bindings, ir::take(expr));
@@ -99,9 +102,12 @@ impl Speller<'_> {
         let Some(local) = self.cx.mentioned(&marker).map(|binding| binding.local) else {
             return Stmt::Local(stmt);
         };
+        let extended =
+            stmt.init.as_mut().and_then(|init| self.extended_temporary(&stmt.pat, &mut init.expr));
         let bindings = self.bindings_of(|this| {
             stmt.init.iter_mut().for_each(|init| this.expr(&mut init.expr, Access::Value))
         });
+        self.refuse_extension(extended, &bindings);
         let is_plain =
             |init: &&mut syn::LocalInit| bindings.is_empty() || ir::jumps_out(&init.expr);
         if let Some(init) = stmt.init.as_mut().filter(is_plain).filter(|_| !self.is_slot(local)) {
