@@ -3,7 +3,7 @@
 use quote::quote;
 use syn::{Block, Expr, Pat, Stmt, parse_quote};
 
-use super::{Leaf, Speller};
+use super::{Binding, Leaf, Speller};
 use crate::ir::{self, Access, Node, Walk, pattern, spliced};
 use crate::syntax::imports::{items_of, prove_not_hidden};
 use crate::syntax::tokens::count_word;
@@ -65,15 +65,20 @@ impl Speller<'_> {
         }
         let bindings = self.bindings_of(|this| this.expr(expr, Access::Value));
         if !bindings.is_empty() {
-            *expr = match has_semicolon {
-                true => ir::call(self.cx.runtime("drop"), [ir::take(expr)]),
-                false => ir::assign(
-                    ir::unit(),
-                    ir::block_expr(ir::block(vec![Stmt::Expr(ir::take(expr), None)])),
-                ),
-            };
+            self.bind_around_dropped(bindings, expr, has_semicolon);
         }
-        *expr = self.bind_all(bindings, ir::take(expr));
+    }
+
+    /// It is a function of its own to keep its values off the stack while nested statements are respelled.
+    fn bind_around_dropped(&self, bindings: Vec<Binding>, expr: &mut Expr, has_semicolon: bool) {
+        let value = ir::take(expr);
+        let dropped = match has_semicolon {
+            true => ir::call(self.cx.runtime("drop"), [value]),
+            false => {
+                ir::assign(ir::unit(), ir::block_expr(ir::block(vec![Stmt::Expr(value, None)])))
+            }
+        };
+        *expr = self.bind_all(bindings, dropped);
     }
 
     fn is_enclosed(&self, statement: &Expr) -> bool {
