@@ -22,6 +22,7 @@ impl Server {
         event!(Level::INFO, queue = ?queue.pop(), "{} left", peer);
         await_task!(later(()).instrument(info_span!("write", %peer, name = Loud("field").name())));
         await_task!(later(tracing::debug!(?self.name)));
+        await_task!(later(warn!(?self.name)));
         span.record("done", true);
     }
 }

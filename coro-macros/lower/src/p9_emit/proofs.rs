@@ -118,7 +118,13 @@ impl Emitter<'_> {
         let proofs = self.cx.library_macros.iter().filter_map(|(path, library)| {
             let name =
                 &path.segments.last().filter(|last| is_named(&last.ident.to_string()))?.ident;
-            let proof = quote!({ use ::#library::*; use #name as _; });
+            // A `use` cannot tell the macro `warn!` from the attribute, and a call can.
+            let named = if name == "warn" {
+                quote!(if false { #name!(""); })
+            } else {
+                quote!(use #name as _;)
+            };
+            let proof = quote!({ use ::#library::*; #named });
             Some(if path.get_ident().is_some() {
                 proof
             } else {
