@@ -1,8 +1,8 @@
 //! Bounds from which rustc learns no type.
 //!
 //! If only `Wrap<u8>` is `Copy`, asking whether `Wrap(7)` is `Copy` makes the `7` a `u8`. Native async asks no such
-//! thing, and neither may only the step or only the twin. rustc learns nothing while two impls fit, so each trait here
-//! has two. `Choice` is the type of an integer literal, which falls back to `i32` when all other numbers do.
+//! thing. If only the step asked, it could get other types than the twin. rustc learns nothing while two impls fit, so
+//! each trait here has two. `Choice` is the type of an integer literal, which falls back to `i32` with all other numbers.
 
 use core::ops::Deref;
 

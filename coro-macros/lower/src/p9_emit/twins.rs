@@ -19,7 +19,7 @@ pub struct Checked<'a> {
     /// The builder that has the step.
     pub machine: &'a Ident,
     pub params: &'a SlotTree,
-    /// The function that has the bounds of an `impl Trait` result.
+    /// The `Opaque` that has the bounds of an `impl Trait` result.
     pub opaque_result: Option<&'a TokenStream>,
 }
 

@@ -1,4 +1,4 @@
-//! The proofs that only the lowered twin has stand at its end.
+//! The proof that a place needs no `Deref` of the user's stands at the end of the lowered twin. The step lacks it.
 //!
 //! A proof may call a method, and so tell rustc a type. The code after it would then know more than the step does
 //! there, and could pick other methods. So only the type of the place is noted where the proof was:
