@@ -21,6 +21,11 @@ fn a_tail_with_macros_cannot_outlive_what_it_borrows() {
     refuse("tail_outlives_its_local", "E0597");
 }
 
+#[test]
+fn a_macro_in_a_tail_cannot_read_what_its_block_has_changed() {
+    refuse("changed_before_a_tail_macro", "E0502");
+}
+
 fn refuse(name: &str, expected: &str) {
     let errors = String::from_utf8(compile(name).0.output().unwrap().stderr).unwrap();
     assert!(errors.contains(expected), "{errors}");

@@ -281,6 +281,7 @@ cases! {
         macro_matches_on_tokens
         macro_names_a_field
         macro_names_module_items
+        macro_reads_then_statement_changes
         macro_redefined_in_body
         macro_sees_its_fields
         macros_of_several_statements

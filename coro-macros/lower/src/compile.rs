@@ -90,7 +90,14 @@ pub fn compile(
     p8_respell::enclose_macros_that_name_slots(&resolved.block, &storage, cx);
     let generated = GeneratedNames::new(&cut, &storage, signature, has_question_mark, cx);
     let contexts = signature.contexts.as_ref();
-    let plan = Plan { cut: &cut, storage: &storage, generated: &generated, editions, contexts };
+    let plan = Plan {
+        cut: &cut,
+        storage: &storage,
+        generated: &generated,
+        editions,
+        contexts,
+        returns_impl_trait: signature.returns_impl_trait,
+    };
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
             Respelled { arms: p8_respell::respell_by_value(&plan, movable, cx), twins: None }

@@ -250,7 +250,7 @@ impl Param {
         // With the user's hygiene, it is the same name when the body is compiled again for its edition.
         let name = respanned(&names.fresh("argument"), first_span(&typed.pat));
         let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));
-        let is_mutable = count_word(pattern.to_token_stream(), "ref") > 0
+        let is_mutable = crate::ir::pattern::has_ref(&pattern)
             && count_word(pattern.to_token_stream(), "mut") > 0;
         Self { name, ty, is_mutable, is_shared_self: false, pattern: Some(pattern), allowed }
     }

@@ -260,6 +260,12 @@ impl Context {
         is_found
     }
 
+    /// Whether it is a macro that may be several statements, and so gets braces.
+    pub fn is_enclosed_macro(&self, expr: &Expr) -> bool {
+        let call = if let Expr::Paren(paren) = expr { &paren.expr } else { expr };
+        matches!(self.node(call), Some(Node::Unknown(unknown)) if unknown.is_enclosed)
+    }
+
     pub fn suspends(&self, expr: &Expr) -> bool {
         self.contains(expr, |node| matches!(node, Node::Wait(_)))
     }

@@ -75,7 +75,8 @@ pub enum Node {
     },
     /// Where the local's stack copy is declared, if it gets one.
     Reserve(LocalId),
-    /// As the first statement of a block: the scopes of these locals end with it, however it is left.
+    /// As the first statement of a block: the scopes of these locals end with it, however it is left. The
+    /// lowered twin has it without locals, where that block of the step starts.
     EndWithBlock(Vec<LocalId>),
 
     // Made for the lowered twin.

@@ -1,11 +1,12 @@
 //! Reads and rewrites patterns.
 
+use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Pat, PatIdent, Token, parse_quote};
 
 use super::MARKER_PREFIX;
-use crate::syntax::tokens::last_name;
+use crate::syntax::tokens::{count_word, last_name};
 
 pub fn binding(ident: Ident, mutability: Option<Token![mut]>) -> Pat {
     Pat::Ident(PatIdent { attrs: Vec::new(), by_ref: None, mutability, ident, subpat: None })
@@ -123,6 +124,11 @@ pub fn has_name(pat: &Pat) -> bool {
 /// Whether it has a `ref` binding into the scrutinee itself.
 pub fn borrows(pat: &Pat) -> bool {
     any_part(pat, &|part| matches!(part, Pat::Ident(name) if name.by_ref.is_some()))
+}
+
+/// Whether it has a `ref` anywhere, also behind a `&`.
+pub fn has_ref(pat: &Pat) -> bool {
+    count_word(pat.to_token_stream(), "ref") > 0
 }
 
 pub fn borrows_mutably(pat: &Pat) -> bool {

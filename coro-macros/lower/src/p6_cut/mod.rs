@@ -52,6 +52,21 @@ pub struct Cut {
 }
 
 impl Cut {
+    /// Whether the statement leaves something on the stack, or a name in scope, to the end of its block.
+    pub fn declares(&self, stmt: &Stmt, cx: &Context) -> bool {
+        let is_on_stack = |local| !self.kept.contains(&local) && cx[local].origin != Origin::Output;
+        match stmt {
+            // Any other pattern stays a real `let`, which may keep a temporary or bind a name unseen.
+            Stmt::Local(local) => ir::pattern::plain_binding(&local.pat)
+                .and_then(|binding| cx.mentioned(&binding.ident))
+                .is_none_or(|binding| is_on_stack(binding.local)),
+            Stmt::Expr(expr, _) => {
+                matches!(cx.node(expr), Some(Node::Reserve(_) | Node::Unknown(_)))
+            }
+            Stmt::Item(_) | Stmt::Macro(_) => true,
+        }
+    }
+
     /// The statements of all the arms.
     pub fn statements(&self) -> impl Iterator<Item = &Stmt> {
         self.arms.iter().flat_map(|arm| &arm.stmts)
@@ -181,7 +196,7 @@ impl Cutter<'_> {
             self.cut.dead_markers.extend(markers);
         }
         self.is_reachable &= !ir::statement_diverges(&stmt, self.cx);
-        if self.declares(&stmt) {
+        if self.cut.declares(&stmt, self.cx) {
             self.note_stack_values();
         }
         self.segments[self.current].push(stmt);

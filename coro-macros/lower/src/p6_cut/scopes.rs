@@ -5,7 +5,7 @@ use syn::visit::Visit;
 use syn::{Expr, Stmt};
 
 use super::Cutter;
-use crate::ir::{self, LocalId, Node, Origin, Target};
+use crate::ir::{self, LocalId, Node, Target};
 use crate::p5_normalise::{Scope, ScopeKind, Sink, Step};
 
 /// The steps from a local's first use to the end of its scope.
@@ -166,27 +166,11 @@ impl Cutter<'_> {
         parts.into_iter().for_each(|part| self.enclose(part));
     }
 
-    /// Whether the statement leaves something on the stack, or a name in scope, to the end of its block.
-    pub(super) fn declares(&self, stmt: &Stmt) -> bool {
-        let is_on_stack =
-            |local| !self.cut.kept.contains(&local) && self.cx[local].origin != Origin::Output;
-        match stmt {
-            // Any other pattern stays a real `let`, which may keep a temporary or bind a name unseen.
-            Stmt::Local(local) => ir::pattern::plain_binding(&local.pat)
-                .and_then(|binding| self.cx.mentioned(&binding.ident))
-                .is_none_or(|binding| is_on_stack(binding.local)),
-            Stmt::Expr(expr, _) => {
-                matches!(self.cx.node(expr), Some(Node::Reserve(_) | Node::Unknown(_)))
-            }
-            Stmt::Item(_) | Stmt::Macro(_) => true,
-        }
-    }
-
     /// Takes the statements of a part, from the first that declares something.
     fn split_off_declarations(&mut self, part: Part) -> Vec<Stmt> {
         let segment = &self.segments[self.current];
         let from = if part.segment == self.current { part.start.min(segment.len()) } else { 0 };
-        let first = segment[from..].iter().position(|stmt| self.declares(stmt));
+        let first = segment[from..].iter().position(|stmt| self.cut.declares(stmt, self.cx));
         let first = first.map_or(segment.len(), |index| from + index);
         self.segments[self.current].split_off(first)
     }

@@ -286,12 +286,14 @@ fn jumps_from_inner_loop(cut: &Cut, cx: &Context) -> bool {
 }
 
 /// What the earlier passes have decided. The spellers and `emit` all read it.
+#[derive(Clone, Copy)]
 pub struct Plan<'a> {
     pub cut: &'a Cut,
     pub storage: &'a Storage,
     pub generated: &'a GeneratedNames,
     pub editions: &'a Editions,
     pub contexts: Option<&'a Contexts>,
+    pub returns_impl_trait: bool,
 }
 
 impl Plan<'_> {

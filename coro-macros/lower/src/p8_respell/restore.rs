@@ -15,9 +15,7 @@ use crate::ir::{
     is_spliced, pattern,
 };
 use crate::syntax::names::respanned;
-use crate::syntax::tokens::{
-    count_word, first_span, for_each_token, is_punct, last_name, replace_words,
-};
+use crate::syntax::tokens::{first_span, for_each_token, is_punct, last_name, replace_words};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
@@ -140,14 +138,10 @@ impl Restorer<'_> {
 
     /// Restores an expression that is a temporary scope.
     fn scope(&mut self, expr: &mut Expr, access: Access) {
-        let is_statement = self.is_enclosed(expr);
+        let is_statement = self.cx.is_enclosed_macro(expr);
         let mut stmts = self.definitions_for(expr, access);
         stmts.push(Stmt::Expr(ir::take(expr), is_statement.then(Default::default)));
         *expr = ir::sequence(stmts);
-    }
-
-    fn is_enclosed(&self, expr: &Expr) -> bool {
-        matches!(self.cx.node(expr), Some(Node::Unknown(it)) if it.is_enclosed)
     }
 
     /// Restores a statement, and gives the macros to define ahead of it.
@@ -188,18 +182,18 @@ fn refusing_stringify(respelled: &[Expr]) -> Stmt {
     let message = "this macro prints its argument as text, and the state machine has to spell that \
                            local differently; pass it a new local";
     let new_names = respelled.iter().filter(|place| matches!(place, Expr::Path(_)));
+    let refused = new_names.map(|name| quote!((#name $($rest:tt)*) => { stringify!() };));
+    let others = quote! {
+        ($($key:ident).+) => { ::core::stringify!($($key).+) };
+        ($($other:tt)*) => { ::core::compile_error!(#message) };
+    };
     parse_quote!(
         #[allow(unused_macros, unused_macro_rules)]
-        macro_rules! stringify {
-                    #((#new_names $($rest:tt)*) => { stringify!() };)*
-                    ($($key:ident).+) => { ::core::stringify!($($key).+) };
-                    ($($other:tt)*) => { ::core::compile_error!(#message) };
-                }
+        macro_rules! stringify { #(#refused)* #others }
     )
 }
 
 /// What a statement needs defined.
-#[derive(Default)]
 struct Definitions {
     stmts: Vec<Stmt>,
     /// The statement is a macro that may be several.
@@ -209,6 +203,13 @@ struct Definitions {
 /// Puts the definitions ahead of their statements. No other macro may see them, since a block ends at different places in
 /// the step and in the twins. So if one follows, they get a block of their own.
 fn define_ahead(stmts: &mut Vec<Stmt>, definitions: Vec<Definitions>) {
+    let has_macro = |code: TokenStream| {
+        let mut is_found = false;
+        for_each_token(code, &mut |token| is_found |= is_punct(token, '!'));
+        is_found
+    };
+    // A statement that needs definitions has a macro, so only the last of them has to look.
+    let mut is_followed = false;
     for (index, definitions) in definitions.into_iter().enumerate().rev() {
         if definitions.stmts.is_empty() {
             continue;
@@ -219,14 +220,12 @@ fn define_ahead(stmts: &mut Vec<Stmt>, definitions: Vec<Definitions>) {
             }
             _ => None,
         };
-        let (later, mut has_macro) = (&stmts[index + 1..], false);
-        for_each_token(quote!(#otherwise #(#later)*), &mut |token| {
-            has_macro |= is_punct(token, '!')
-        });
-        match has_macro {
+        let later = &stmts[index + 1..];
+        match is_followed || has_macro(quote!(#otherwise #(#later)*)) {
             true => enclose(&mut stmts[index], definitions),
             false => drop(stmts.splice(index..index, definitions.stmts)),
         }
+        is_followed = true;
     }
 }
 
@@ -234,7 +233,7 @@ fn enclose(stmt: &mut Stmt, Definitions { mut stmts, is_enclosed }: Definitions)
     let (expr, has_semicolon) = match stmt {
         Stmt::Expr(expr, semicolon) => (expr, semicolon.is_some()),
         Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
-            if count_word(pat.to_token_stream(), "ref") > 0 {
+            if pattern::has_ref(pat) {
                 let message = "a `ref` here could borrow a copy; write a `match` or an `if let` in place of this `let`";
                 stmts.push(
                     parse_quote_spanned!(first_span(pat)=> ::core::compile_error!(#message);),
@@ -352,7 +351,8 @@ impl Walk for Restorer<'_> {
         flatten(&mut block.stmts);
         let mut definitions = Vec::new();
         for stmt in &mut block.stmts {
-            let is_enclosed = matches!(stmt, Stmt::Expr(call, _) if self.is_enclosed(call));
+            let is_enclosed =
+                matches!(stmt, Stmt::Expr(call, _) if self.cx.is_enclosed_macro(call));
             definitions.push(Definitions { stmts: self.statement(stmt), is_enclosed });
         }
         define_ahead(&mut block.stmts, definitions);

@@ -58,6 +58,7 @@ impl Speller<'_> {
         if !self.plan.storage.is_slot(local) {
             self.cx.fault(format!("`{}` has no slot", self.cx[local].name));
         }
+        self.note_change(local, &leaf);
         let x = self.slot(local, at);
         if self.is_twin() { self.in_twin(x, leaf, at) } else { self.in_machine(local, x, leaf, at) }
     }

@@ -10,14 +10,12 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::Span;
-use quote::ToTokens;
 use syn::{Expr, Lifetime, Pat, Stmt, parse_quote};
 
 use super::{Binding, Speller};
-use crate::guesses;
 use crate::ir::{self, Node, Place, pattern};
 use crate::p4_temporaries::extending_leaves;
-use crate::syntax::tokens::{count_word, first_span};
+use crate::syntax::tokens::first_span;
 
 impl Speller<'_> {
     /// The temporary of `let name = &lock(key!(id)).name;`, which lives as long as `name`. A `view!` would end it.
@@ -31,7 +29,7 @@ impl Speller<'_> {
                 _ => false,
             }
         };
-        if has_ref(pat) && ir::base_of(value).is_some() && is_temporary(value) {
+        if pattern::has_ref(pat) && ir::base_of(value).is_some() && is_temporary(value) {
             return Some(first_span(pat));
         }
         extending_leaves(value, self.cx).into_iter().find_map(|leaf| match leaf {
@@ -49,16 +47,17 @@ impl Speller<'_> {
     }
 
     /// Whether a `ref` keeps the whole value alive. The view then goes around only that value.
-    pub(super) fn is_kept_by_ref(&self, pat: &Pat, value: &Expr) -> bool {
+    pub(super) fn is_kept_by_ref(&mut self, pat: &Pat, value: &Expr) -> bool {
         let inner = match self.cx.node(value) {
             Some(Node::Temporary(_)) => ir::operand_of(value).unwrap_or(value),
             _ => value,
         };
-        let is_place = match self.cx.node(inner) {
-            Some(Node::Unknown(unknown)) => guesses::library_of(&unknown.call, self.cx).is_none(),
-            _ => ir::base_of(inner).is_some() || matches!(inner, Expr::Paren(_)),
-        };
-        has_ref(pat) && !is_place
+        pattern::has_ref(pat)
+            && match self.cx.node(inner).cloned() {
+                // Only a macro that we know is sure to be no place.
+                Some(Node::Unknown(unknown)) => self.prove_library(&unknown.call),
+                _ => ir::base_of(inner).is_none() && !matches!(inner, Expr::Paren(_)),
+            }
     }
 
     /// `written` is the pattern before it was respelled.
@@ -105,8 +104,4 @@ impl Speller<'_> {
         });
         (parse_quote!((#(#targets,)*)), ir::tuple(values))
     }
-}
-
-fn has_ref(pat: &Pat) -> bool {
-    count_word(pat.to_token_stream(), "ref") > 0
 }

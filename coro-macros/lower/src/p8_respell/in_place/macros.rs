@@ -12,10 +12,12 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
 
-use super::Speller;
+use super::view_borrows::Mark;
+use super::{Leaf, Speller};
 use crate::guesses::{self, MacroUse};
 use crate::ir::{self, Access, LocalId, Node, UnknownMacro, Walk};
 use crate::p8_respell::restore;
+use crate::syntax::names::respanned;
 use crate::syntax::tokens::count_word;
 
 /// A name that a macro needs.
@@ -23,13 +25,26 @@ pub struct Binding {
     pub name: Ident,
     pub local: Option<LocalId>,
     pub place: Expr,
-    /// `None` if the name is that of a macro which stands for the place.
-    pub usage: Option<MacroUse>,
+    pub kind: BindingKind,
+    /// Where the last macro that needs it stands.
+    pub mark: Mark,
+    /// The local may change between the start of the binding's scope and that macro.
+    pub follows_change: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BindingKind {
+    /// The name stands for the local, or for a reference to it.
+    Local(MacroUse),
+    /// The name is that of a macro which expands to the place.
+    PlaceMacro,
+    /// The twin's local has that name already, and is only borrowed as the step's view borrows it.
+    Borrowed,
 }
 
 impl Binding {
-    fn is_empty(&self) -> bool {
-        self.name == "_"
+    pub fn is_view(&self) -> bool {
+        matches!(self.kind, BindingKind::Local(MacroUse::Shared) | BindingKind::Borrowed)
     }
 }
 
@@ -47,6 +62,15 @@ impl Speller<'_> {
     }
 
     pub(super) fn unknown_macro(&mut self, expr: &mut Expr, unknown: &UnknownMacro) {
+        if self.is_bound_alone(expr, unknown) {
+            let bindings = self.bindings_of(|this| this.bind_operands(expr, unknown));
+            *expr = self.bind_all(bindings, ir::take(expr));
+        } else {
+            self.bind_operands(expr, unknown);
+        }
+    }
+
+    fn bind_operands(&mut self, expr: &mut Expr, unknown: &UnknownMacro) {
         let Expr::Call(call) = expr else { return };
         for (operand, written) in call.args.iter_mut().zip(&unknown.names) {
             let local = ir::borrowed_local(operand, self.cx);
@@ -78,7 +102,8 @@ impl Speller<'_> {
     /// If the macro names a slot, the step has it inside `view!`, where it can declare nothing. If it names
     /// another local, it could give that a closure twice, each of a type of its own. So then the proof is
     /// made only for a `let` that it could hide, whose name has to be among its words. The step has that proof
-    /// too, since the first expansion may tell rustc the local's type.
+    /// too, since the first expansion may tell rustc the local's type. The same goes for an `impl Trait` result, which
+    /// the macro may return.
     pub(super) fn prove_hides_no_slot(&mut self, stmt: &Stmt) -> Option<Stmt> {
         let (call, named) = match stmt {
             Stmt::Item(syn::Item::Macro(item)) if item.ident.is_none() => (&item.mac, Vec::new()),
@@ -92,7 +117,7 @@ impl Speller<'_> {
             },
             _ => return None,
         };
-        (self.is_twin() || !named.is_empty()).then_some(())?;
+        (self.is_twin() || !named.is_empty() || self.plan.returns_impl_trait).then_some(())?;
         let storage = self.plan.storage;
         let is_in_view =
             |local: &LocalId| storage.is_slot(*local) && !self.on_stack.contains_key(local);
@@ -144,7 +169,7 @@ impl Speller<'_> {
     /// both pass it `place_of_x!()`, and each defines that macro as its own spelling of `x`.
     fn in_place_macro(&mut self, place: Expr, written: &Ident, local: Option<LocalId>) -> Expr {
         let name = self.cx.names.shared(&format!("place_of_{}", written.unraw()));
-        self.add_binding(Binding { name: name.clone(), local, place, usage: None });
+        self.bind(name.clone(), local, place, BindingKind::PlaceMacro);
         parse_quote_spanned!(written.span()=> (#name!()))
     }
 
@@ -161,17 +186,13 @@ impl Speller<'_> {
         };
         let is_visible = local.is_some_and(is_visible);
         self.expr(&mut borrow.expr, Access::Borrow);
+        if let Some(local) = local.filter(|_| usage == MacroUse::Exclusive) {
+            self.note_change(local, &Leaf::Place(Access::BorrowMut));
+        }
         if is_visible {
-            // A `view!` keeps some expected types from its value, so the twin has one where the step has.
-            let is_slot = local.is_some_and(|local| self.is_slot(local));
-            if is_slot && !self.bindings.iter().any(Binding::is_empty) {
-                let name = Ident::new("_", Span::call_site());
-                self.bindings.push(Binding {
-                    name,
-                    local: None,
-                    place: ir::unit(),
-                    usage: Some(MacroUse::Shared),
-                });
+            if local.is_some_and(|local| self.is_slot(local)) {
+                let name = respanned(&name, name.span().located_at(written.span()));
+                self.bind(name, local, ir::unit(), BindingKind::Borrowed);
             }
             return;
         }
@@ -185,12 +206,19 @@ impl Speller<'_> {
             ir::path(name.clone())
         };
         let place = std::mem::replace(&mut *borrow.expr, spelled);
-        self.add_binding(Binding { name, local, place, usage: Some(usage) });
+        self.bind(name, local, place, BindingKind::Local(usage));
+    }
+
+    fn bind(&mut self, name: Ident, local: Option<LocalId>, place: Expr, kind: BindingKind) {
+        let mark = self.changes.mark();
+        self.add_binding(Binding { name, local, place, kind, mark, follows_change: false });
     }
 
     pub(super) fn add_binding(&mut self, new: Binding) {
-        match self.bindings.iter().find(|binding| guesses::is_same_name(&binding.name, &new.name)) {
-            Some(binding) if (binding.local, binding.usage) == (new.local, new.usage) => {}
+        match self.bindings.iter_mut().find(|it| guesses::is_same_name(&it.name, &new.name)) {
+            Some(binding) if (binding.local, binding.kind) == (new.local, new.kind) => {
+                binding.mark = new.mark;
+            }
             Some(_) => {
                 let message = format!(
                     "two macros use `{}` in different ways; give each a statement of its own",
@@ -204,9 +232,13 @@ impl Speller<'_> {
 
     /// The names that the macros in some code need.
     pub(super) fn bindings_of(&mut self, respell: impl FnOnce(&mut Self)) -> Vec<Binding> {
-        let outer = std::mem::take(&mut self.bindings);
+        let (outer, start) = (std::mem::take(&mut self.bindings), self.changes.mark());
+        let was_in_lasting_tail = std::mem::take(&mut self.is_in_lasting_tail);
         respell(self);
-        std::mem::replace(&mut self.bindings, outer)
+        self.is_in_lasting_tail = was_in_lasting_tail;
+        let mut bindings = std::mem::replace(&mut self.bindings, outer);
+        bindings.iter_mut().for_each(|it| it.follows_change = self.changes.precede(it, start));
+        bindings
     }
 
     /// Respells an expression that is a temporary scope.
@@ -218,49 +250,60 @@ impl Speller<'_> {
         *expr = self.bind_all(bindings, ir::take(expr));
     }
 
+    /// Binds the names around `scope`. That is a whole statement or the like, so that a macro's
+    /// temporaries live as long as they do in Rust.
     pub(super) fn bind_all(&self, bindings: Vec<Binding>, scope: Expr) -> Expr {
-        bindings.into_iter().fold(scope, |scope, binding| self.bind_around(binding, scope))
+        let (borrowed, bound): (Vec<_>, Vec<_>) =
+            bindings.into_iter().partition(|it| it.kind == BindingKind::Borrowed);
+        let scope =
+            bound.into_iter().fold(scope, |scope, binding| self.bind_around(binding, scope));
+        if borrowed.is_empty() { scope } else { self.borrow_around(&borrowed, scope) }
     }
 
-    /// Binds one name around `scope`. That is a whole statement or the like, so that the macro's
-    /// temporaries live as long as they do in Rust.
-    fn bind_around(&self, binding: Binding, scope: Expr) -> Expr {
-        if binding.is_empty() {
-            // In a view that a plain `break` leaves, rustc would take each assignment for conditional.
-            let is_left = ir::jumps_out(&scope);
-            return if is_left { scope } else { self.view_of(ir::unit(), parse_quote!(_), scope) };
+    fn bind_around(&self, binding: Binding, mut scope: Expr) -> Expr {
+        if binding.kind == BindingKind::PlaceMacro {
+            let mut stmts = self.as_statements(binding);
+            stmts.push(Stmt::Expr(scope, None));
+            return ir::sequence(stmts);
         }
-        let Binding { name, place, usage, .. } = binding;
-        let Some(usage) = usage else {
-            let definition = parse_quote!(macro_rules! #name { () => { #place } });
-            return ir::sequence(vec![definition, Stmt::Expr(scope, None)]);
-        };
         // A macro of the function's own is defined again there, and has to see the binding.
-        let mut scope = scope;
         restore::restore_expr(&mut scope, self.names, self.cx);
-        match usage {
-            MacroUse::Reborrowed => parse_quote!(match &mut *#place { #name => #scope }),
-            MacroUse::Exclusive => {
-                // A hidden `move` closure would take the reference, where natively it copies the local.
-                // The anchor forbids that. In the twin it would keep the local borrowed for too long.
-                let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
-                let scope = match self.is_twin() {
-                    true => scope,
-                    false => parse_quote!(match #anchor(&#name.1) { _ => #scope }),
-                };
-                parse_quote!(match #exclusive(&mut #place) { #name => #scope })
-            }
-            MacroUse::Shared => {
-                // A closure would take by value a place that a pattern binds.
-                let is_captured = self.closure_depth > 0;
-                let place = if is_captured {
-                    ir::deref(ir::reference(place, false), Span::mixed_site())
-                } else {
-                    place
-                };
-                self.view_of(place, ir::pattern::binding(name, None), scope)
-            }
+        if !binding.is_view() {
+            let borrows = self.unique_borrows(binding).into_iter().rev();
+            return borrows
+                .fold(scope, |scope, (pat, value)| ir::match_expr(value, [(pat, scope)]));
         }
+        // A closure would take by value a place that a pattern binds.
+        let place = match self.closure_depth {
+            0 => binding.place,
+            _ => ir::deref(ir::reference(binding.place, false), Span::mixed_site()),
+        };
+        self.view_of(place, ir::pattern::binding(binding.name, None), scope)
+    }
+
+    /// A binding that is no view, for the rest of a block.
+    pub(super) fn as_statements(&self, binding: Binding) -> Vec<Stmt> {
+        if let Binding { kind: BindingKind::PlaceMacro, name, place, .. } = binding {
+            return parse_quote!(macro_rules! #name { () => { #place } });
+        }
+        let borrows = self.unique_borrows(binding).into_iter();
+        borrows.map(|(pat, value)| ir::let_statement(pat, value)).collect()
+    }
+
+    /// The patterns and values that give a macro a `&mut`.
+    fn unique_borrows(&self, Binding { name, place, kind, .. }: Binding) -> Vec<(Pat, Expr)> {
+        if kind == BindingKind::Local(MacroUse::Reborrowed) {
+            return vec![(parse_quote!(#name), parse_quote!(&mut *#place))];
+        }
+        let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
+        let mut borrows = vec![(parse_quote!(#name), parse_quote!(#exclusive(&mut #place)))];
+        // A hidden `move` closure would take the reference, where natively it copies the local.
+        // The anchor forbids that. In the twin it would keep the local borrowed for too long.
+        if !self.is_twin() {
+            let held = Ident::new("_anchor", Span::mixed_site());
+            borrows.push((parse_quote!(#held), parse_quote!(#anchor(&#name.1))));
+        }
+        borrows
     }
 
     /// `view!(place, pat => value)`. Markers cannot be found again inside a macro's tokens, so they

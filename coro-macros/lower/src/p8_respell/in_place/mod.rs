@@ -26,6 +26,7 @@ mod stack_copies;
 mod statements;
 mod tails;
 mod twin;
+mod view_borrows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,7 +44,7 @@ use crate::p7_storage::{Remainders, SlotTree};
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::first_span;
 use leaves::Leaf;
-use macros::Binding;
+use macros::{Binding, BindingKind};
 
 pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Context) -> Vec<Block> {
     let mut speller = Speller::new(Program::Machine, plan, remainders, cx);
@@ -140,6 +141,9 @@ struct Speller<'a> {
     closure_depth: usize,
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
+    changes: view_borrows::Changes,
+    /// The code is in a tail whose temporaries outlive the locals of its block.
+    is_in_lasting_tail: bool,
     /// What has to be declared ahead of the current statement.
     declarations: Vec<Stmt>,
     /// The slots for what a pattern leaves that no pattern has needed so far.
@@ -181,6 +185,8 @@ impl<'a> Speller<'a> {
             asked,
             closure_depth: 0,
             bindings,
+            changes: Default::default(),
+            is_in_lasting_tail: false,
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             postponed: Vec::new(),
@@ -390,14 +396,8 @@ impl<'a> Speller<'a> {
         let remainders = Vec::from_iter(self.with_remainders(&[local]).into_iter().skip(1));
         Some(self.leaf(local, Leaf::Assign { value, remainders }, at))
     }
-}
 
-impl Walk for Speller<'_> {
-    fn cx(&self) -> &Context {
-        self.cx
-    }
-
-    fn expr(&mut self, expr: &mut Expr, access: Access) {
+    fn respell(&mut self, expr: &mut Expr, access: Access) {
         if self.use_stack_copy(expr, access).is_some() {
             return;
         }
@@ -483,6 +483,22 @@ impl Walk for Speller<'_> {
                 }
             }
             _ => ir::walk_expr(self, expr),
+        }
+    }
+}
+
+impl Walk for Speller<'_> {
+    fn cx(&self) -> &Context {
+        self.cx
+    }
+
+    fn expr(&mut self, expr: &mut Expr, access: Access) {
+        let (mark, is_place) =
+            (self.changes.mark(), self.cx.mentioned(Place::of(expr).root).is_some());
+        self.respell(expr, access);
+        // A place is not changed before the expression that it is an operand of has been evaluated.
+        if !is_place {
+            self.changes.finish(mark);
         }
     }
 

@@ -3,6 +3,7 @@
 use quote::quote;
 use syn::{Block, Expr, Pat, Stmt, parse_quote};
 
+use super::tails::ViewStart;
 use super::{Binding, Leaf, Speller};
 use crate::ir::{self, Access, Node, Walk, pattern, spliced};
 use crate::syntax::imports::{items_of, prove_not_hidden};
@@ -15,21 +16,24 @@ impl Speller<'_> {
         let outer = std::mem::take(&mut self.declarations);
         let (mut stmts, mut reserved, mut tail_bindings) = (Vec::new(), Vec::new(), Vec::new());
         let (stack_copies, may_be_copied) = (self.stack_copies.clone(), self.may_be_copied.clone());
-        let mut rest = std::mem::take(&mut block.stmts).into_iter();
+        let (mut rest, mut cut_at) = (std::mem::take(&mut block.stmts).into_iter(), None);
         while let Some(stmt) = rest.next() {
-            if let Stmt::Expr(marker, _) = &stmt
-                && let Some(Node::Reserve(local)) = self.cx.node(marker)
-            {
-                reserved.push((stmts.len(), *local));
+            let mark = self.changes.mark();
+            match if let Stmt::Expr(marker, _) = &stmt { self.cx.node(marker) } else { None } {
+                Some(Node::Reserve(local)) => reserved.push((stmts.len(), *local)),
+                Some(Node::EndWithBlock(_)) => {
+                    cut_at = Some(ViewStart { index: stmts.len(), mark })
+                }
+                _ => {}
             }
             stmts.extend(self.prove_hides_no_slot(&stmt));
             let stmt = match stmt {
                 Stmt::Local(local) => self.let_statement(local),
                 Stmt::Expr(mut tail, None) if rest.len() == 0 => {
-                    tail_bindings = self.bindings_of(|this| this.expr(&mut tail, Access::Value));
+                    tail_bindings = self.tail(&mut tail, block);
                     Stmt::Expr(tail, None)
                 }
-                Stmt::Expr(mut call, _) if self.is_enclosed(&call) => {
+                Stmt::Expr(mut call, _) if self.cx.is_enclosed_macro(&call) => {
                     let call = ir::root_mut(&mut call);
                     let bindings = self.bindings_of(|this| this.expr(call, Access::Value));
                     let braced = ir::block_expr(ir::block(vec![ir::statement(ir::take(call))]));
@@ -45,12 +49,13 @@ impl Speller<'_> {
                 Stmt::Item(_) | Stmt::Macro(_) => stmt,
             };
             stmts.extend(self.declarations.drain(..).chain([stmt]));
+            self.changes.finish(mark);
         }
         self.reserve(&mut stmts, &reserved);
         stmts.splice(..0, self.prove_slots_visible(&stmts));
         (block.stmts, self.declarations, self.stack_copies) = (stmts, outer, stack_copies);
         self.may_be_copied = may_be_copied;
-        self.bind_around_tail(tail_bindings, block, is_temporary_scope);
+        self.bind_around_tail(tail_bindings, block, cut_at, is_temporary_scope);
     }
 
     /// Respells a statement's expression. Its value drops before its temporaries, so it must not leave a `view!`.
@@ -79,11 +84,6 @@ impl Speller<'_> {
             }
         };
         *expr = self.bind_all(bindings, dropped);
-    }
-
-    fn is_enclosed(&self, statement: &Expr) -> bool {
-        let call = if let Expr::Paren(paren) = statement { &paren.expr } else { statement };
-        matches!(self.cx.node(call), Some(Node::Unknown(unknown)) if unknown.is_enclosed)
     }
 
     /// If a `use` hid a slot, a leaf would call the user's code. `resolve` has proved only the user's names.

@@ -7,20 +7,54 @@
 //! { let n = 1; show!(text, n) }  →  view!(*text_ptr, text => { let n = 1; show!(text, n) })
 //! ```
 
-use proc_macro2::Span;
-use syn::{Block, Expr, Ident, Stmt, parse_quote};
+use syn::{Block, Expr, Stmt};
 
-use super::{Binding, Speller};
-use crate::guesses::{self, MacroUse};
-use crate::ir::{self, LocalId, Node};
+use super::view_borrows::Mark;
+use super::{Binding, BindingKind, Speller};
+use crate::guesses;
+use crate::ir::{self, Access, LocalId, Node, Origin, UnknownMacro, Walk};
 use crate::prepare::Edition;
 
+/// The statement at which a view around a block starts in the step.
+#[derive(Clone, Copy)]
+pub struct ViewStart {
+    pub index: usize,
+    pub mark: Mark,
+}
+
 impl Speller<'_> {
-    /// If the block is no temporary scope, its views go around the statement that it is in.
+    /// Respells the tail of `block`, and gives the names that it needs.
+    pub(super) fn tail(&mut self, tail: &mut Expr, block: &Block) -> Vec<Binding> {
+        self.bindings_of(|this| {
+            this.is_in_lasting_tail = this.tail_outlives_locals(block);
+            this.expr(tail, Access::Value);
+        })
+    }
+
+    fn tail_outlives_locals(&self, block: &Block) -> bool {
+        self.plan.editions.at(block.brace_token.span.open()) < Edition::E2024
+    }
+
+    /// Whether the bindings go around this macro alone. In a view around a whole block, a local could neither
+    /// be declared nor change. A macro of a crate that we know leaves no temporaries, so it needs none.
+    pub(super) fn is_bound_alone(&mut self, marker: &Expr, unknown: &UnknownMacro) -> bool {
+        let may_change = |local: &LocalId| {
+            self.is_slot(*local)
+                && (self.cx[*local].is_mutable || self.cx[*local].origin != Origin::Parameter)
+        };
+        self.is_in_lasting_tail
+            && guesses::has_no_temporaries(&unknown.call, self.cx)
+            && self.cx.locals_in(marker).iter().any(may_change)
+            && self.prove_library(&unknown.call)
+    }
+
+    /// If the block is no temporary scope, its views go around the statement that it is in. The twin of a block that is cut
+    /// has statements ahead of `cut_at` that the step has outside of the block.
     pub(super) fn bind_around_tail(
         &mut self,
         bindings: Vec<Binding>,
         block: &mut Block,
+        cut_at: Option<ViewStart>,
         is_temporary_scope: bool,
     ) {
         if bindings.is_empty() {
@@ -28,18 +62,26 @@ impl Speller<'_> {
         }
         let tail = block.stmts.len() - 1;
         let first_local = self.first_local(&block.stmts[..tail]);
-        let is_wide = (first_local.is_some() || !is_temporary_scope)
-            && self.plan.editions.at(block.brace_token.span.open()) < Edition::E2024
-            && !self.has_to_be_narrow(&bindings, &block.stmts[tail]);
+        let is_wide =
+            (first_local.is_some() || !is_temporary_scope) && self.tail_outlives_locals(block);
         // A `&mut` has to be made at the same place in the step and in the twin, whose blocks start differently.
-        let (lets, views): (Vec<_>, Vec<_>) =
-            bindings.into_iter().partition(|it| is_wide && it.usage != Some(MacroUse::Shared));
-        let lets = Vec::from_iter(lets.into_iter().flat_map(|it| self.as_statements(it)));
-        block.stmts.splice(tail..tail, lets);
+        let (lets, mut views): (Vec<_>, Vec<_>) =
+            bindings.into_iter().partition(|it| is_wide && !it.is_view());
+        let start = first_local.filter(|_| is_wide).unwrap_or(tail);
+        if is_wide && (is_temporary_scope || cut_at.is_some()) {
+            for view in views.iter_mut().filter(|it| it.kind == BindingKind::Borrowed) {
+                // Only a block that is cut declares slots, so only there do the changes since its start matter.
+                let start = cut_at.unwrap_or(ViewStart { index: start, mark: view.mark });
+                self.borrow_until_tail(view, &mut block.stmts, start);
+            }
+        }
+        let (lets, tail) =
+            (lets.into_iter().flat_map(|it| self.as_statements(it)), block.stmts.len() - 1);
+        block.stmts.splice(tail..tail, Vec::from_iter(lets));
         if views.is_empty() || (is_wide && !is_temporary_scope) {
             return views.into_iter().for_each(|binding| self.add_binding(binding));
         }
-        let mut stmts = block.stmts.split_off(first_local.filter(|_| is_wide).unwrap_or(tail));
+        let mut stmts = block.stmts.split_off(start);
         let scope = match &mut stmts[..] {
             [Stmt::Expr(only, None)] => ir::take(only),
             _ => ir::block_expr(Block { stmts, ..*block }),
@@ -51,37 +93,6 @@ impl Speller<'_> {
     fn first_local(&self, stmts: &[Stmt]) -> Option<usize> {
         let first = stmts.iter().position(|stmt| self.may_declare(stmt))?;
         Some(if stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_))) { 0 } else { first })
-    }
-
-    /// The twin cannot start a view ahead of the declaration of a local that it has renamed. A macro of a crate that we
-    /// know leaves no temporaries, so it needs no wide view.
-    fn has_to_be_narrow(&mut self, bindings: &[Binding], tail: &Stmt) -> bool {
-        let is_renamed = |local: LocalId| {
-            self.plan
-                .storage
-                .twin_names
-                .get(&local)
-                .is_some_and(|name| *name != self.visible_name(local))
-        };
-        let Stmt::Expr(marker, _) = tail else { return false };
-        let Some(Node::Unknown(unknown)) = self.cx.node(marker).cloned() else { return false };
-        bindings.iter().filter_map(|it| it.local).any(is_renamed)
-            && guesses::has_no_temporaries(&unknown.call, self.cx)
-            && self.prove_library(&unknown.call)
-    }
-
-    /// As [`Self::bind_around`], for the rest of a block. A shared binding has no such form.
-    fn as_statements(&self, Binding { name, place, usage, .. }: Binding) -> Vec<Stmt> {
-        let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
-        match usage {
-            None => parse_quote!(macro_rules! #name { () => { #place } }),
-            Some(MacroUse::Reborrowed) => parse_quote!(let #name = &mut *#place;),
-            Some(_) if self.is_twin() => parse_quote!(let #name = #exclusive(&mut #place);),
-            Some(_) => {
-                let held = Ident::new("_anchor", Span::mixed_site());
-                parse_quote!(let #name = #exclusive(&mut #place); let #held = #anchor(&#name.1);)
-            }
-        }
     }
 
     fn may_declare(&self, stmt: &Stmt) -> bool {

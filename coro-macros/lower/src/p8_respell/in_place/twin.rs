@@ -12,22 +12,53 @@ use syn::{Block, Expr, Lifetime, Stmt, parse_quote};
 
 use super::{Plan, Program, Speller};
 use crate::contexts::{Contexts, one_or_tuple};
-use crate::ir::{self, Context, LocalId, Node, Origin, Target};
+use crate::ir::{self, Context, LocalId, Node, Origin, Search, Target};
 use crate::p5_normalise::{Normalised, PointKind, Scope, ScopeKind, Sink, Step};
+use crate::p6_cut::Cut;
 use crate::p7_storage::Storage;
 use crate::syntax::names::respanned;
 use crate::syntax::source::{as_written, locate};
 
 pub fn nest(normalised: &Normalised, plan: &Plan<'_>, cx: &mut Context) -> Block {
-    let (points, storage, contexts) = (&normalised.points, plan.storage, plan.contexts);
-    let mut nester = Nester { points, storage, contexts, cx, stmts: Vec::new(), open: Vec::new() };
+    let (points, Plan { cut, storage, contexts, .. }) = (&normalised.points, *plan);
+    let mut nester =
+        Nester { points, cut, storage, contexts, cx, stmts: Vec::new(), open: Vec::new() };
     nester.declare_contexts();
     nester.steps(normalised.steps.clone());
     unbraced(nester.stmts)
 }
 
+const LABEL: &str = "point";
+
 pub fn label(target: Target) -> Lifetime {
-    Lifetime::new(&format!("'point{}", target.0), Span::mixed_site())
+    Lifetime::new(&format!("'{LABEL}{}", target.0), Span::mixed_site())
+}
+
+/// Whether the step is in another arm after this statement of the twin than before it.
+fn ends_arm(stmt: &Stmt, cx: &Context) -> bool {
+    let is_ours = |label: &Option<syn::Label>| {
+        label.as_ref().is_some_and(|it| it.name.ident.to_string().starts_with(LABEL))
+    };
+    let diverges =
+        |block: &Block| block.stmts.last().is_some_and(|it| ir::statement_diverges(it, cx));
+    ir::search(
+        |finder| finder.visit_stmt(stmt),
+        |expr| match expr {
+            _ if matches!(cx.node(expr), Some(Node::Resume(_))) => Search::Found,
+            Expr::Block(syn::ExprBlock { label, .. }) | Expr::Loop(syn::ExprLoop { label, .. })
+                if is_ours(label) =>
+            {
+                Search::Found
+            }
+            Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::If(syn::ExprIf { then_branch: block, .. })
+                if diverges(block) =>
+            {
+                Search::Skip
+            }
+            _ => Search::Descend,
+        },
+    )
 }
 
 /// A scope, a label or a branch that has not ended yet.
@@ -39,6 +70,7 @@ struct Open {
 
 struct Nester<'a> {
     points: &'a [PointKind],
+    cut: &'a Cut,
     storage: &'a Storage,
     contexts: Option<&'a Contexts>,
     cx: &'a mut Context,
@@ -230,10 +262,24 @@ impl Nester<'_> {
         let start = self.open[outermost].start;
         self.open[outermost..].iter_mut().for_each(|open| open.start = start);
         let mut stmts = self.stmts.split_off(start);
+        let marker = self.cx.call(Node::EndWithBlock(Vec::new()), Span::mixed_site(), []);
+        stmts.insert(self.start_in_step(&stmts), ir::statement(marker));
         stmts.push(Stmt::Expr(value, None));
 
         let stmt = sink.statement(ir::block_expr(Block { brace_token, stmts }), self.cx);
         self.stmts.push(stmt);
+    }
+
+    /// The step's block has only the last arm's part of these statements, from the first that declares something.
+    fn start_in_step(&self, stmts: &[Stmt]) -> usize {
+        let arm = stmts.iter().rposition(|stmt| ends_arm(stmt, self.cx)).map_or(0, |last| last + 1);
+        // Each arm starts with the imports and the stack copies.
+        let is_item = |stmt: &Stmt| matches!(stmt, Stmt::Item(_));
+        if stmts.iter().any(is_item) || self.cx.all_nodes().any(|it| matches!(it, Node::Reserve(_)))
+        {
+            return arm;
+        }
+        (arm..stmts.len()).find(|&at| self.cut.declares(&stmts[at], self.cx)).unwrap_or(stmts.len())
     }
 }
 
