@@ -72,7 +72,7 @@ pub use in_place::opaque::{
     NameThisTypeIfItsFunctionCallsItself, Opaque, OpaqueItems, OpaqueResult, SameTypes,
 };
 pub use in_place::part::{
-    Alias, Leftover, MayBeMade, Part, PointerTo, read_binding, slot_of, take_part, viewed,
+    Alias, Leftover, MayBeMade, Part, PointerTo, read_binding, slot_of, take_part,
 };
 pub use in_place::slot::{DropFlag, Slot, WriteThisTypeAsAReference};
 pub use in_place::stack_copy::{

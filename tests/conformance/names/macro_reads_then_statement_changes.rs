@@ -23,6 +23,11 @@ fn changes_afterwards() -> (Vec<usize>, usize) {
     totals = Totals { sum: same!(totals.sum), step: 0 };
     let (length, last) = (same!(list.len()), list.pop());
     println!("{length} {last:?} {}", list.len() + same!(list.len()));
+    list.truncate(list.len() * same!(list[0]));
+    match list.len() + same!(list[0]) {
+        2 => list.push(3),
+        _ => list.clear(),
+    }
     (list, totals.sum)
 }
 

@@ -28,6 +28,15 @@ impl User {
     }
 }
 
+/// The statement changes the local before the macro reads it.
+#[async_fn]
+fn after_a_change() -> (Option<u8>, serde_json::Value) {
+    let mut list = vec![1, 2];
+    await_task!(later(&list));
+    (list.pop(), json!({ "left": list }))
+}
+
 pub fn main() {
+    run(after_a_change());
     run(User { name: "ada".into() }.describe(vec!["x", "y"]));
 }

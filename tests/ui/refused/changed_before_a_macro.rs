@@ -23,4 +23,18 @@ async fn through_a_borrow_of_another_field() {
     *first += same!(pair.1);
 }
 
+#[async_fn]
+async fn by_an_assignment() -> (usize, (), usize) {
+    let mut count = 1;
+    std::future::ready(&count).await;
+    (0, count += 1, same!(count))
+}
+
+#[async_fn]
+async fn by_the_right_side_which_runs_first(totals: &mut [usize]) {
+    let mut list = vec![1];
+    std::future::ready(&list).await;
+    totals[same!(list.len())] += list.pop().unwrap_or(0);
+}
+
 fn main() {}

@@ -8,7 +8,6 @@
 //! have. So an empty value takes the part's place, as with `mem::take`, or a pattern lists what is
 //! left over. `stack_copy.rs` has a third way, which serves when no suspension follows.
 
-use core::marker::PhantomData;
 use core::mem;
 
 use crate::machine::{DropFlag, Scope, Slot};
@@ -58,18 +57,6 @@ macro_rules! __view {
             }
         }
     };
-}
-
-/// Keeps a local borrowed in the lowered twin for as long as a `view!` lasts in the step.
-pub struct Viewed<'a>(PhantomData<&'a ()>);
-
-impl Drop for Viewed<'_> {
-    fn drop(&mut self) {}
-}
-
-/// Borrows `local` until the result drops.
-pub fn viewed<T: ?Sized>(_local: &T) -> Viewed<'_> {
-    Viewed(PhantomData)
 }
 
 /// A value that can be taken from a place and leave it fit to drop.

@@ -60,6 +60,10 @@ pub struct Context {
     pub awaited_methods: BTreeSet<LineColumn>,
     /// How often the step has a call that is written both ways, with its arguments, by the marker of its receiver.
     pub repeated_calls: BTreeMap<Ident, usize>,
+    /// The mentions that the step evaluates while a `view!` borrows their local.
+    pub read_only_mentions: BTreeSet<Ident>,
+    /// The macros that the step has in a `view!` of their own.
+    pub macros_bound_alone: BTreeSet<Ident>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
 }
@@ -91,6 +95,8 @@ impl Context {
             output_ends: BTreeMap::new(),
             awaited_methods: BTreeSet::new(),
             repeated_calls: BTreeMap::new(),
+            read_only_mentions: BTreeSet::new(),
+            macros_bound_alone: BTreeSet::new(),
             item_names: BTreeMap::new(),
             omitted_bindings: BTreeSet::new(),
             errors,

@@ -174,6 +174,10 @@ pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
     finder.found
 }
 
+pub fn read_only(place: Expr, at: proc_macro2::Span) -> Expr {
+    parse_quote_spanned!(ours_at(at)=> (*&#place))
+}
+
 /// Spells the local of each of these uses as `(*&local)`, so that rustc refuses a call that would change it.
 pub fn make_read_only(code: &mut Expr, uses: &[Use]) {
     struct Speller<'a>(&'a [Use]);
@@ -185,7 +189,7 @@ pub fn make_read_only(code: &mut Expr, uses: &[Use]) {
             else {
                 return visit_mut::visit_expr_mut(self, expr);
             };
-            *expr = parse_quote_spanned!(ours_at(used.marker.span())=> (*&#expr));
+            *expr = read_only(super::take(expr), used.marker.span());
         }
     }
 

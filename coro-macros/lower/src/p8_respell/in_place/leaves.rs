@@ -18,6 +18,7 @@ use quote::quote;
 use syn::{Expr, Type, parse_quote};
 
 use super::Speller;
+use super::view_borrows::Change;
 use crate::ir::{self, Access, LocalId, Node, Place, Usage, Walk};
 use crate::syntax::source::as_written;
 use crate::syntax::tokens::first_span;
@@ -58,7 +59,9 @@ impl Speller<'_> {
         if !self.plan.storage.is_slot(local) {
             self.cx.fault(format!("`{}` has no slot", self.cx[local].name));
         }
-        self.note_change(local, &leaf);
+        if matches!(leaf, Leaf::Init(..) | Leaf::Write(_)) {
+            self.changes.begin(local, Change::Certain(at));
+        }
         let x = self.slot(local, at);
         if self.is_twin() { self.in_twin(x, leaf, at) } else { self.in_machine(local, x, leaf, at) }
     }

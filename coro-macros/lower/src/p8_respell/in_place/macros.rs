@@ -7,15 +7,17 @@
 //! log!(name.len())  →  view!(*name_ptr, name => log!(name.len()))
 //! ```
 
+use std::ops::Range;
+
 use proc_macro2::Span;
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
 
-use super::view_borrows::Mark;
-use super::{Leaf, Speller};
+use super::Speller;
+use super::view_borrows::Change;
 use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Access, LocalId, Node, UnknownMacro, Walk};
+use crate::ir::{self, Access, LocalId, Marked, Node, UnknownMacro, Walk};
 use crate::p8_respell::restore;
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::count_word;
@@ -26,10 +28,8 @@ pub struct Binding {
     pub local: Option<LocalId>,
     pub place: Expr,
     pub kind: BindingKind,
-    /// Where the last macro that needs it stands.
-    pub mark: Mark,
-    /// The local may change between the start of the binding's scope and that macro.
-    pub follows_change: bool,
+    /// The changes to slots from the start of its scope to the last macro that needs it.
+    pub changes: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,15 @@ pub enum BindingKind {
     PlaceMacro,
     /// The twin's local has that name already, and is only borrowed as the step's view borrows it.
     Borrowed,
+}
+
+/// What a `view!` for the current macro would go around.
+#[derive(Clone, Copy, Default)]
+pub struct ViewScope {
+    /// How many changes to slots have happened before it.
+    pub start: usize,
+    /// It may be the whole block that has the macro in its tail. See `tails.rs`.
+    pub is_wide: bool,
 }
 
 impl Binding {
@@ -68,6 +77,31 @@ impl Speller<'_> {
         } else {
             self.bind_operands(expr, unknown);
         }
+    }
+
+    /// Whether the bindings go around this macro alone, so that they hinder nothing else in its scope. That is right for
+    /// a macro of a crate that we know, which leaves no temporaries. The proof refuses a namesake, so it is made only where needed.
+    fn is_bound_alone(&mut self, call: &Expr, unknown: &UnknownMacro) -> bool {
+        let Some(marker) = call.marker().cloned() else { return false };
+        if self.is_twin() || !guesses::has_no_temporaries(&unknown.call, self.cx) {
+            return self.cx.macros_bound_alone.contains(&marker);
+        }
+        let since_start = self.view_scope.start..self.changes.count();
+        let hinders = |&local: &LocalId| {
+            let is_renamed = self
+                .plan
+                .storage
+                .twin_names
+                .get(&local)
+                .is_some_and(|it| *it != self.visible_name(local));
+            // The twin cannot start a view ahead of the declaration of a local that it has renamed.
+            self.changes.of(local, since_start.clone()).next().is_some()
+                || (is_renamed && self.view_scope.is_wide)
+        };
+        let is_alone =
+            self.cx.locals_in(call).iter().any(hinders) && self.prove_library(&unknown.call);
+        self.cx.macros_bound_alone.extend(is_alone.then_some(marker));
+        is_alone
     }
 
     fn bind_operands(&mut self, expr: &mut Expr, unknown: &UnknownMacro) {
@@ -187,7 +221,7 @@ impl Speller<'_> {
         let is_visible = local.is_some_and(is_visible);
         self.expr(&mut borrow.expr, Access::Borrow);
         if let Some(local) = local.filter(|_| usage == MacroUse::Exclusive) {
-            self.note_change(local, &Leaf::Place(Access::BorrowMut));
+            self.changes.begin(local, Change::Certain(written.span()));
         }
         if is_visible {
             if local.is_some_and(|local| self.is_slot(local)) {
@@ -210,14 +244,14 @@ impl Speller<'_> {
     }
 
     fn bind(&mut self, name: Ident, local: Option<LocalId>, place: Expr, kind: BindingKind) {
-        let mark = self.changes.mark();
-        self.add_binding(Binding { name, local, place, kind, mark, follows_change: false });
+        let changes = 0..self.changes.count();
+        self.add_binding(Binding { name, local, place, kind, changes });
     }
 
     pub(super) fn add_binding(&mut self, new: Binding) {
         match self.bindings.iter_mut().find(|it| guesses::is_same_name(&it.name, &new.name)) {
             Some(binding) if (binding.local, binding.kind) == (new.local, new.kind) => {
-                binding.mark = new.mark;
+                binding.changes = new.changes;
             }
             Some(_) => {
                 let message = format!(
@@ -232,12 +266,13 @@ impl Speller<'_> {
 
     /// The names that the macros in some code need.
     pub(super) fn bindings_of(&mut self, respell: impl FnOnce(&mut Self)) -> Vec<Binding> {
-        let (outer, start) = (std::mem::take(&mut self.bindings), self.changes.mark());
-        let was_in_lasting_tail = std::mem::take(&mut self.is_in_lasting_tail);
+        let (outer, start) = (std::mem::take(&mut self.bindings), self.changes.count());
+        let outer_scope =
+            std::mem::replace(&mut self.view_scope, ViewScope { start, is_wide: false });
         respell(self);
-        self.is_in_lasting_tail = was_in_lasting_tail;
+        self.view_scope = outer_scope;
         let mut bindings = std::mem::replace(&mut self.bindings, outer);
-        bindings.iter_mut().for_each(|it| it.follows_change = self.changes.precede(it, start));
+        bindings.iter_mut().for_each(|binding| binding.changes.start = start);
         bindings
     }
 
@@ -252,7 +287,7 @@ impl Speller<'_> {
 
     /// Binds the names around `scope`. That is a whole statement or the like, so that a macro's
     /// temporaries live as long as they do in Rust.
-    pub(super) fn bind_all(&self, bindings: Vec<Binding>, scope: Expr) -> Expr {
+    pub(super) fn bind_all(&mut self, bindings: Vec<Binding>, scope: Expr) -> Expr {
         let (borrowed, bound): (Vec<_>, Vec<_>) =
             bindings.into_iter().partition(|it| it.kind == BindingKind::Borrowed);
         let scope =
@@ -260,7 +295,7 @@ impl Speller<'_> {
         if borrowed.is_empty() { scope } else { self.borrow_around(&borrowed, scope) }
     }
 
-    fn bind_around(&self, binding: Binding, mut scope: Expr) -> Expr {
+    fn bind_around(&mut self, binding: Binding, mut scope: Expr) -> Expr {
         if binding.kind == BindingKind::PlaceMacro {
             let mut stmts = self.as_statements(binding);
             stmts.push(Stmt::Expr(scope, None));
@@ -273,6 +308,7 @@ impl Speller<'_> {
             return borrows
                 .fold(scope, |scope, (pat, value)| ir::match_expr(value, [(pat, scope)]));
         }
+        self.forbid_changes(&binding);
         // A closure would take by value a place that a pattern binds.
         let place = match self.closure_depth {
             0 => binding.place,

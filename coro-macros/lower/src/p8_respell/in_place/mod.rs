@@ -142,8 +142,7 @@ struct Speller<'a> {
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
     changes: view_borrows::Changes,
-    /// The code is in a tail whose temporaries outlive the locals of its block.
-    is_in_lasting_tail: bool,
+    view_scope: macros::ViewScope,
     /// What has to be declared ahead of the current statement.
     declarations: Vec<Stmt>,
     /// The slots for what a pattern leaves that no pattern has needed so far.
@@ -186,7 +185,7 @@ impl<'a> Speller<'a> {
             closure_depth: 0,
             bindings,
             changes: Default::default(),
-            is_in_lasting_tail: false,
+            view_scope: Default::default(),
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             postponed: Vec::new(),
@@ -301,8 +300,10 @@ impl<'a> Speller<'a> {
         let at = ir::Marked::marker(expr).map_or_else(Span::call_site, Ident::span);
         match &node {
             Node::Local(mention) => {
+                let is_read_only = ir::Marked::marker(expr)
+                    .is_some_and(|it| self.is_twin() && self.cx.read_only_mentions.contains(it));
                 if let Some(spelled) = self.mention(*mention, access, at) {
-                    *expr = spelled;
+                    *expr = if is_read_only { ir::read_only(spelled, at) } else { spelled };
                 }
                 return;
             }
@@ -417,6 +418,7 @@ impl<'a> Speller<'a> {
             Expr::Paren(paren) if access == Access::Value => self.expr(&mut paren.expr, access),
             Expr::Assign(assign) => {
                 self.expr(&mut assign.right, Access::Value);
+                self.note_use(&assign.left, Access::Assign);
                 match self.refill(assign).or_else(|| self.assignment(assign)) {
                     Some(assignment) => *expr = assignment,
                     None => {
@@ -476,6 +478,9 @@ impl<'a> Speller<'a> {
                 self.scope(&mut lazy.left, Access::Value);
                 self.scope(&mut lazy.right, Access::Value);
             }
+            Expr::Binary(compound) if ir::is_compound(&compound.op) => {
+                self.compound_assignment(expr)
+            }
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.expr(value, Access::Value));
                 if self.closure_depth == 0 && !self.is_twin() {
@@ -493,12 +498,16 @@ impl Walk for Speller<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, access: Access) {
-        let (mark, is_place) =
-            (self.changes.mark(), self.cx.mentioned(Place::of(expr).root).is_some());
+        let pending = self.changes.pending();
+        let is_place = self.note_use(expr, access).is_some();
+        if let Expr::MethodCall(call) = expr {
+            // A receiver that may be consumed does not pass through this function.
+            self.note_use(&call.receiver, Access::Receiver);
+        }
         self.respell(expr, access);
         // A place is not changed before the expression that it is an operand of has been evaluated.
         if !is_place {
-            self.changes.finish(mark);
+            self.changes.finish(pending);
         }
     }
 

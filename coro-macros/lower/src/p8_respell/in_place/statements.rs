@@ -3,7 +3,7 @@
 use quote::quote;
 use syn::{Block, Expr, Pat, Stmt, parse_quote};
 
-use super::tails::ViewStart;
+use super::tails::Tail;
 use super::{Binding, Leaf, Speller};
 use crate::ir::{self, Access, Node, Walk, pattern, spliced};
 use crate::syntax::imports::{items_of, prove_not_hidden};
@@ -14,24 +14,23 @@ impl Speller<'_> {
     pub(super) fn statements(&mut self, block: &mut Block, is_temporary_scope: bool) {
         self.guard_block(&mut block.stmts);
         let outer = std::mem::take(&mut self.declarations);
-        let (mut stmts, mut reserved, mut tail_bindings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut stmts, mut reserved) = (Vec::new(), Vec::new());
+        let mut tail = Tail { is_temporary_scope, ..Tail::default() };
         let (stack_copies, may_be_copied) = (self.stack_copies.clone(), self.may_be_copied.clone());
-        let (mut rest, mut cut_at) = (std::mem::take(&mut block.stmts).into_iter(), None);
+        let mut rest = std::mem::take(&mut block.stmts).into_iter();
         while let Some(stmt) = rest.next() {
-            let mark = self.changes.mark();
+            let (pending, changes) = (self.changes.pending(), self.changes.count());
             match if let Stmt::Expr(marker, _) = &stmt { self.cx.node(marker) } else { None } {
                 Some(Node::Reserve(local)) => reserved.push((stmts.len(), *local)),
-                Some(Node::EndWithBlock(_)) => {
-                    cut_at = Some(ViewStart { index: stmts.len(), mark })
-                }
+                Some(Node::EndWithBlock(_)) if self.is_twin() => tail.cut_at = Some(stmts.len()),
                 _ => {}
             }
             stmts.extend(self.prove_hides_no_slot(&stmt));
             let stmt = match stmt {
                 Stmt::Local(local) => self.let_statement(local),
-                Stmt::Expr(mut tail, None) if rest.len() == 0 => {
-                    tail_bindings = self.tail(&mut tail, block);
-                    Stmt::Expr(tail, None)
+                Stmt::Expr(mut last, None) if rest.len() == 0 => {
+                    self.respell_tail(&mut last, block, &mut tail);
+                    Stmt::Expr(last, None)
                 }
                 Stmt::Expr(mut call, _) if self.cx.is_enclosed_macro(&call) => {
                     let call = ir::root_mut(&mut call);
@@ -49,13 +48,14 @@ impl Speller<'_> {
                 Stmt::Item(_) | Stmt::Macro(_) => stmt,
             };
             stmts.extend(self.declarations.drain(..).chain([stmt]));
-            self.changes.finish(mark);
+            self.changes.finish(pending);
+            tail.changes_before.resize(stmts.len(), changes);
         }
         self.reserve(&mut stmts, &reserved);
         stmts.splice(..0, self.prove_slots_visible(&stmts));
         (block.stmts, self.declarations, self.stack_copies) = (stmts, outer, stack_copies);
         self.may_be_copied = may_be_copied;
-        self.bind_around_tail(tail_bindings, block, cut_at, is_temporary_scope);
+        self.bind_around_tail(block, tail);
     }
 
     /// Respells a statement's expression. Its value drops before its temporaries, so it must not leave a `view!`.
@@ -75,7 +75,12 @@ impl Speller<'_> {
     }
 
     /// It is a function of its own to keep its values off the stack while nested statements are respelled.
-    fn bind_around_dropped(&self, bindings: Vec<Binding>, expr: &mut Expr, has_semicolon: bool) {
+    fn bind_around_dropped(
+        &mut self,
+        bindings: Vec<Binding>,
+        expr: &mut Expr,
+        has_semicolon: bool,
+    ) {
         let value = ir::take(expr);
         let dropped = match has_semicolon {
             true => ir::call(self.cx.runtime("drop"), [value]),

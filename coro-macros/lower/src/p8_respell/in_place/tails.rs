@@ -7,79 +7,71 @@
 //! { let n = 1; show!(text, n) }  →  view!(*text_ptr, text => { let n = 1; show!(text, n) })
 //! ```
 
-use syn::{Block, Expr, Stmt};
+use syn::{Block, Expr, Stmt, parse_quote};
 
-use super::view_borrows::Mark;
+use super::macros::ViewScope;
 use super::{Binding, BindingKind, Speller};
-use crate::guesses;
-use crate::ir::{self, Access, LocalId, Node, Origin, UnknownMacro, Walk};
+use crate::ir::{self, Access, Node, Walk};
 use crate::prepare::Edition;
 
-/// The statement at which a view around a block starts in the step.
-#[derive(Clone, Copy)]
-pub struct ViewStart {
-    pub index: usize,
-    pub mark: Mark,
+/// A block whose tail has been respelled.
+#[derive(Default)]
+pub struct Tail {
+    pub bindings: Vec<Binding>,
+    /// For each statement, how many changes to slots have happened before it.
+    pub changes_before: Vec<usize>,
+    /// In the twin of a block that is cut, the statement at which the step's block starts.
+    pub cut_at: Option<usize>,
+    /// The temporaries of the tail drop with the block in every edition.
+    pub is_temporary_scope: bool,
 }
 
 impl Speller<'_> {
-    /// Respells the tail of `block`, and gives the names that it needs.
-    pub(super) fn tail(&mut self, tail: &mut Expr, block: &Block) -> Vec<Binding> {
-        self.bindings_of(|this| {
-            this.is_in_lasting_tail = this.tail_outlives_locals(block);
-            this.expr(tail, Access::Value);
-        })
+    pub(super) fn respell_tail(&mut self, expr: &mut Expr, block: &Block, tail: &mut Tail) {
+        let start = match tail.is_temporary_scope {
+            true => tail.changes_before.first().copied().unwrap_or(self.changes.count()),
+            false => self.view_scope.start,
+        };
+        tail.bindings = self.bindings_of(|this| {
+            if this.tail_outlives_locals(block) {
+                this.view_scope = ViewScope { start, is_wide: true };
+            }
+            this.expr(expr, Access::Value);
+        });
     }
 
     fn tail_outlives_locals(&self, block: &Block) -> bool {
         self.plan.editions.at(block.brace_token.span.open()) < Edition::E2024
     }
 
-    /// Whether the bindings go around this macro alone. In a view around a whole block, a local could neither
-    /// be declared nor change. A macro of a crate that we know leaves no temporaries, so it needs none.
-    pub(super) fn is_bound_alone(&mut self, marker: &Expr, unknown: &UnknownMacro) -> bool {
-        let may_change = |local: &LocalId| {
-            self.is_slot(*local)
-                && (self.cx[*local].is_mutable || self.cx[*local].origin != Origin::Parameter)
-        };
-        self.is_in_lasting_tail
-            && guesses::has_no_temporaries(&unknown.call, self.cx)
-            && self.cx.locals_in(marker).iter().any(may_change)
-            && self.prove_library(&unknown.call)
-    }
-
-    /// If the block is no temporary scope, its views go around the statement that it is in. The twin of a block that is cut
-    /// has statements ahead of `cut_at` that the step has outside of the block.
-    pub(super) fn bind_around_tail(
-        &mut self,
-        bindings: Vec<Binding>,
-        block: &mut Block,
-        cut_at: Option<ViewStart>,
-        is_temporary_scope: bool,
-    ) {
+    /// If the block is no temporary scope, its views go around the statement that it is in.
+    pub(super) fn bind_around_tail(&mut self, block: &mut Block, tail: Tail) {
+        let Tail { bindings, changes_before, cut_at, is_temporary_scope } = tail;
         if bindings.is_empty() {
             return;
         }
-        let tail = block.stmts.len() - 1;
-        let first_local = self.first_local(&block.stmts[..tail]);
+        let last = block.stmts.len() - 1;
+        let first_local = self.first_local(&block.stmts[..last]);
         let is_wide =
             (first_local.is_some() || !is_temporary_scope) && self.tail_outlives_locals(block);
         // A `&mut` has to be made at the same place in the step and in the twin, whose blocks start differently.
         let (lets, mut views): (Vec<_>, Vec<_>) =
             bindings.into_iter().partition(|it| is_wide && !it.is_view());
-        let start = first_local.filter(|_| is_wide).unwrap_or(tail);
-        if is_wide && (is_temporary_scope || cut_at.is_some()) {
-            for view in views.iter_mut().filter(|it| it.kind == BindingKind::Borrowed) {
-                // Only a block that is cut declares slots, so only there do the changes since its start matter.
-                let start = cut_at.unwrap_or(ViewStart { index: start, mark: view.mark });
-                self.borrow_until_tail(view, &mut block.stmts, start);
-            }
+        let lets = Vec::from_iter(lets.into_iter().flat_map(|it| self.as_statements(it)));
+        block.stmts.splice(last..last, lets);
+        // So has the `&` of a view.
+        if let Some(index) = cut_at.filter(|_| is_wide) {
+            let is_borrowed = |view: &Binding| view.kind == BindingKind::Borrowed;
+            let borrows = self.borrows_of(views.iter().filter(|it| is_borrowed(it)));
+            block.stmts.insert(index, parse_quote!(_ = #borrows;));
+            views.iter_mut().filter(|it| is_borrowed(it)).for_each(|view| view.local = None);
         }
-        let (lets, tail) =
-            (lets.into_iter().flat_map(|it| self.as_statements(it)), block.stmts.len() - 1);
-        block.stmts.splice(tail..tail, Vec::from_iter(lets));
         if views.is_empty() || (is_wide && !is_temporary_scope) {
             return views.into_iter().for_each(|binding| self.add_binding(binding));
+        }
+        let start = first_local.filter(|_| is_wide).unwrap_or(last);
+        if is_wide {
+            views.iter_mut().for_each(|view| view.changes.start = changes_before[start]);
         }
         let mut stmts = block.stmts.split_off(start);
         let scope = match &mut stmts[..] {

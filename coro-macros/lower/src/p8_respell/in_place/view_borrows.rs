@@ -1,112 +1,123 @@
-//! What a `view!` borrows in the step, the lowered twin borrows too.
-//!
-//! A view makes a `&` to its local where it starts, and the macro reads through that later. In between, the local must
-//! not change:
+//! A `view!` makes a `&` to its local where it starts, and the macro reads through that later. In between, the local must
+//! not change, and no older `&mut` may be in use. Only the lowered twin can show that:
 //!
 //! ```text
-//! written  (n += 1, show!(n))
-//! step     view!(*n_ptr, n => (*n_ptr += 1, show!(n)))
-//! twin     match viewed(&n) { held => (n += 1, show!(n)) }    // E0506
+//! written  list.pop() == last!(list)
+//! step     view!(*list_ptr, list => (*list_ptr).pop() == last!(list))
+//! twin     view!((&list,), _ => (*&list).pop() == last!(list))    // E0596
 //! ```
 //!
-//! A change after the macro is harmless, as in `n = next!(n)`. So unless one comes first, the twin's borrow ends at once.
+//! So the step notes the uses that come between the two. A later one is harmless, as in `n = next!(n)`.
 
-use syn::{Expr, Ident, Stmt, parse_quote, parse_quote_spanned};
+use std::ops::Range;
 
-use super::tails::ViewStart;
-use super::{Binding, Leaf, Speller};
-use crate::ir::{self, Access, LocalId};
-use crate::syntax::names::respanned;
-use crate::syntax::source::locate;
+use proc_macro2::Span;
+use syn::{Expr, Ident, parse_quote, parse_quote_spanned};
 
-/// The error prints this name as advice.
-const ADVICE: &str = "bind_the_value_of_this_macro_with_a_let";
+use super::{Binding, Speller};
+use crate::ir::{self, Access, LocalId, Marked, Place, Walk};
 
-/// The uses of slots that may change them, in the order of evaluation.
+/// A use of a slot that may change it.
+pub enum Change {
+    Certain(Span),
+    /// A mention, such as a receiver, of which only rustc can tell.
+    Possible(Ident),
+}
+
+/// The changes in an arm, in the order in which they happen.
 #[derive(Default)]
 pub struct Changes {
     /// The operands of expressions that have not been respelled to their end, as `list` is in the argument of `list.push(..)`.
-    pending: Vec<LocalId>,
-    done: Vec<LocalId>,
-}
-
-/// A moment in [`Changes`].
-#[derive(Clone, Copy)]
-pub struct Mark {
-    pending: usize,
-    done: usize,
+    pending: Vec<(LocalId, Change)>,
+    done: Vec<(LocalId, Change)>,
 }
 
 impl Changes {
-    pub fn mark(&self) -> Mark {
-        Mark { pending: self.pending.len(), done: self.done.len() }
+    /// How many have happened.
+    pub fn count(&self) -> usize {
+        self.done.len()
     }
 
-    /// The expression or statement that began at `start` has been evaluated.
-    pub fn finish(&mut self, start: Mark) {
-        self.done.extend(self.pending.drain(start.pending..));
+    pub fn pending(&self) -> usize {
+        self.pending.len()
     }
 
-    /// Whether the view's local may have changed between `start` and the macro.
-    pub fn precede(&self, view: &Binding, start: Mark) -> bool {
-        view.local.is_some_and(|local| self.done[start.done..view.mark.done].contains(&local))
+    pub fn begin(&mut self, local: LocalId, change: Change) {
+        self.pending.push((local, change));
+    }
+
+    /// An expression or a statement has been evaluated. Before it, so many changes were pending.
+    pub fn finish(&mut self, pending: usize) {
+        self.done.extend(self.pending.drain(pending..));
+    }
+
+    pub fn of(&self, local: LocalId, range: Range<usize>) -> impl Iterator<Item = &Change> {
+        self.done[range].iter().filter(move |(other, _)| *other == local).map(|(_, change)| change)
     }
 }
 
 impl Speller<'_> {
-    pub(super) fn note_change(&mut self, local: LocalId, leaf: &Leaf<'_>) {
-        let may_change = match leaf {
-            Leaf::Assign { .. } | Leaf::Init(..) | Leaf::Write(_) => true,
-            Leaf::Place(Access::Borrow | Access::Value) => false,
-            Leaf::Lent | Leaf::Place(_) => self.cx[local].is_mutable,
-            _ => false,
+    /// Gives `None` unless `place` starts with a local.
+    pub(super) fn note_use(&mut self, place: &Expr, access: Access) -> Option<()> {
+        let place = Place::of(place);
+        let (local, marker) = (self.cx.mentioned(place.root)?.local, place.root.marker()?);
+        let change = match access {
+            Access::Assign if place.is_whole() => Change::Certain(marker.span()),
+            _ if !self.cx[local].is_mutable => return Some(()),
+            Access::Base | Access::Borrow | Access::Value => return Some(()),
+            Access::Assign | Access::BorrowMut => Change::Certain(marker.span()),
+            Access::Parts | Access::Receiver => Change::Possible(marker.clone()),
         };
-        self.changes.pending.extend(may_change.then_some(local));
+        self.changes.begin(local, change);
+        Some(())
     }
 
-    /// The twin's borrow for a view, unless nothing can conflict with it.
-    fn borrow_for(&self, view: &Binding) -> Option<Expr> {
-        let (local, at) = (view.local?, view.name.span());
-        let place = self.slot(local, at);
-        if !view.follows_change {
-            return self.cx[local].is_mutable.then(|| parse_quote_spanned!(at=> &#place));
+    /// For numbers the right side runs first, so its changes come before a macro on the left.
+    pub(super) fn compound_assignment(&mut self, expr: &mut Expr) {
+        let Expr::Binary(syn::ExprBinary { left, right, .. }) = expr else { return };
+        let outer = std::mem::take(&mut self.bindings);
+        self.expr(left, Access::BorrowMut);
+        let on_the_left = std::mem::replace(&mut self.bindings, outer);
+        self.expr(right, Access::Value);
+        for mut binding in on_the_left {
+            binding.changes.end = self.changes.count();
+            self.add_binding(binding);
         }
-        let viewed = locate(self.cx.runtime("viewed"), at);
-        Some(parse_quote_spanned!(at=> #viewed(&#place)))
+    }
+
+    /// In the step, refuses the changes that come between the start of `view` and its last macro.
+    pub(super) fn forbid_changes(&mut self, view: &Binding) {
+        let Some(local) = view.local.filter(|_| !self.is_twin()) else { return };
+        for change in self.changes.of(local, view.changes.clone()) {
+            match change {
+                Change::Possible(marker) => _ = self.cx.read_only_mentions.insert(marker.clone()),
+                Change::Certain(at) => {
+                    let message = format!(
+                        "`{}` changes here, after the machine has borrowed it for a macro further on; bind \
+                         that macro's value with a `let`, or end its statement with `;`",
+                        self.cx[local].name
+                    );
+                    return self.cx.error(*at, message);
+                }
+            }
+        }
+    }
+
+    /// What the twin borrows where the step's views start.
+    pub(super) fn borrows_of<'b>(&self, views: impl IntoIterator<Item = &'b Binding>) -> Expr {
+        ir::tuple(views.into_iter().filter_map(|view| {
+            let (local, at) = (view.local.filter(|it| self.cx[*it].is_mutable)?, view.name.span());
+            let place = self.slot(local, at);
+            Some(parse_quote_spanned!(at=> &#place))
+        }))
     }
 
     /// A `view!` keeps some expected types from its value, so the twin has one where the step has.
     pub(super) fn borrow_around(&self, views: &[Binding], scope: Expr) -> Expr {
-        let borrows = Vec::from_iter(views.iter().filter_map(|view| self.borrow_for(view)));
         // In a view that a plain `break` leaves, rustc would take each assignment for conditional.
-        let scope = match ir::jumps_out(&scope) {
-            true => scope,
-            false => self.view_of(ir::unit(), parse_quote!(_), scope),
-        };
-        if borrows.is_empty() {
-            return scope;
+        match ir::jumps_out(&scope) {
+            true => ir::match_expr(self.borrows_of(views), [(parse_quote!(_), scope)]),
+            false => self.view_of(self.borrows_of(views), parse_quote!(_), scope),
         }
-        let advice = ir::pattern::binding(Ident::new(ADVICE, views[0].name.span()), None);
-        ir::match_expr(ir::tuple(borrows), [(advice, scope)])
-    }
-
-    /// The twin's view around a block may start ahead of a suspension, where the step's cannot. So its borrow is
-    /// taken out of `view`, and lasts from `start` to the tail.
-    pub(super) fn borrow_until_tail(
-        &mut self,
-        view: &mut Binding,
-        stmts: &mut Vec<Stmt>,
-        start: ViewStart,
-    ) {
-        let is_initialised_here = view.local.is_some_and(|local| !self.cx[local].is_mutable)
-            && self.changes.precede(view, start.mark);
-        view.follows_change |= is_initialised_here;
-        if let Some(borrow) = self.borrow_for(view) {
-            let at = view.name.span();
-            let held = respanned(&self.cx.names.fresh(ADVICE), at);
-            stmts.insert(start.index, parse_quote!(let #held = #borrow;));
-            stmts.insert(stmts.len() - 1, parse_quote_spanned!(at=> _ = &#held;));
-        }
-        view.local = None;
     }
 }
