@@ -36,7 +36,25 @@ fn after_a_change() -> (Option<u8>, serde_json::Value) {
     (list.pop(), json!({ "left": list }))
 }
 
+/// The macros name one field while another is borrowed, and a local whose borrow ends in their statement.
+#[async_fn]
+fn beside_a_borrow(limit: u8) -> anyhow::Result<Value> {
+    let (mut pair, mut text) = ((vec![1, 2], "name"), String::from("text"));
+    for number in &mut pair.0 {
+        await_task!(later(()));
+        anyhow::ensure!(*number < limit, "{} is too big", pair.1);
+        println!("{}", json!([pair.1, *number]));
+        *number += 1;
+    }
+    let first = await_task!(later(&mut text)).pop().ok_or(anyhow::anyhow!("{text} is empty"))?;
+    anyhow::ensure!(pair.0.len() < usize::from(limit));
+    Ok(json!({ "first": first, "numbers": pair.0 }))
+}
+
 pub fn main() {
+    for limit in [2, 3] {
+        run(async { beside_a_borrow(limit).await.map_err(|error| error.to_string()) });
+    }
     run(after_a_change());
     run(User { name: "ada".into() }.describe(vec!["x", "y"]));
 }

@@ -94,11 +94,23 @@ pub fn is_log_macro(call: &Macro) -> bool {
     is_among(name.trim_end_matches("_span"), "trace debug info warn error event span log")
 }
 
-/// This is a log macro of `tracing` or `log`, which takes any expression where it takes a local.
+/// This log macro has no value, so it is usually a whole statement. Check: if not, the lowered twin may refuse it.
+pub fn is_log_statement(call: &Macro) -> bool {
+    is_log_macro(call) && !last_name(&call.path).ends_with("span")
+}
+
+/// This macro of a crate that we know takes any expression where it takes a local. An `ensure!` without a message
+/// would print that expression.
 ///
 /// Check: another macro gets the same tokens in the machine and in the lowered twin.
 pub fn takes_expressions(call: &Macro, cx: &Context) -> bool {
-    is_log_macro(call) && library_of(call, cx).is_some()
+    let tokens = Vec::from_iter(call.tokens.clone());
+    let is_message = |pair: &[TokenTree]| {
+        is_punct(&pair[0], ',')
+            && matches!(&pair[1], TokenTree::Literal(text) if text.to_string().starts_with('"'))
+    };
+    library_of(call, cx).is_some()
+        && (last_name(&call.path) != "ensure" || tokens.windows(2).any(is_message))
 }
 
 /// The crate of a macro whose expansion we know, if the user's crate depends on it.

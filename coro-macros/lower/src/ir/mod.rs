@@ -62,8 +62,6 @@ pub struct Context {
     pub repeated_calls: BTreeMap<Ident, usize>,
     /// The mentions that the step evaluates while a `view!` borrows their local.
     pub read_only_mentions: BTreeSet<Ident>,
-    /// The macros that the step has in a `view!` of their own.
-    pub macros_bound_alone: BTreeSet<Ident>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
 }
@@ -96,7 +94,6 @@ impl Context {
             awaited_methods: BTreeSet::new(),
             repeated_calls: BTreeMap::new(),
             read_only_mentions: BTreeSet::new(),
-            macros_bound_alone: BTreeSet::new(),
             item_names: BTreeMap::new(),
             omitted_bindings: BTreeSet::new(),
             errors,

@@ -17,7 +17,7 @@ use syn::{Expr, Ident, Pat, Stmt, parse_quote, parse_quote_spanned};
 use super::Speller;
 use super::view_borrows::Change;
 use crate::guesses::{self, MacroUse};
-use crate::ir::{self, Access, LocalId, Marked, Node, UnknownMacro, Walk};
+use crate::ir::{self, Access, LocalId, Node, Origin, UnknownMacro, Walk};
 use crate::p8_respell::restore;
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::count_word;
@@ -40,15 +40,6 @@ pub enum BindingKind {
     PlaceMacro,
     /// The twin's local has that name already, and is only borrowed as the step's view borrows it.
     Borrowed,
-}
-
-/// What a `view!` for the current macro would go around.
-#[derive(Clone, Copy, Default)]
-pub struct ViewScope {
-    /// How many changes to slots have happened before it.
-    pub start: usize,
-    /// It may be the whole block that has the macro in its tail. See `tails.rs`.
-    pub is_wide: bool,
 }
 
 impl Binding {
@@ -80,28 +71,17 @@ impl Speller<'_> {
     }
 
     /// Whether the bindings go around this macro alone, so that they hinder nothing else in its scope. That is right for
-    /// a macro of a crate that we know, which leaves no temporaries. The proof refuses a namesake, so it is made only where needed.
+    /// a macro of a crate that we know, which leaves no temporaries. The proof refuses a namesake, so it is made only
+    /// where the scope may hold more than the macro, and a local may be changed or declared there.
     fn is_bound_alone(&mut self, call: &Expr, unknown: &UnknownMacro) -> bool {
-        let Some(marker) = call.marker().cloned() else { return false };
-        if self.is_twin() || !guesses::has_no_temporaries(&unknown.call, self.cx) {
-            return self.cx.macros_bound_alone.contains(&marker);
-        }
-        let since_start = self.view_scope.start..self.changes.count();
-        let hinders = |&local: &LocalId| {
-            let is_renamed = self
-                .plan
-                .storage
-                .twin_names
-                .get(&local)
-                .is_some_and(|it| *it != self.visible_name(local));
-            // The twin cannot start a view ahead of the declaration of a local that it has renamed.
-            self.changes.of(local, since_start.clone()).next().is_some()
-                || (is_renamed && self.view_scope.is_wide)
+        let may_change = |&local: &LocalId| {
+            let is_declared = self.is_in_lasting_tail && self.cx[local].origin != Origin::Parameter;
+            self.is_slot(local) && (self.cx[local].is_mutable || is_declared)
         };
-        let is_alone =
-            self.cx.locals_in(call).iter().any(hinders) && self.prove_library(&unknown.call);
-        self.cx.macros_bound_alone.extend(is_alone.then_some(marker));
-        is_alone
+        (self.is_in_lasting_tail || !guesses::is_log_statement(&unknown.call))
+            && guesses::has_no_temporaries(&unknown.call, self.cx)
+            && self.cx.locals_in(call).iter().any(may_change)
+            && self.prove_library(&unknown.call)
     }
 
     fn bind_operands(&mut self, expr: &mut Expr, unknown: &UnknownMacro) {
@@ -109,6 +89,9 @@ impl Speller<'_> {
         for (operand, written) in call.args.iter_mut().zip(&unknown.names) {
             let local = ir::borrowed_local(operand, self.cx);
             if local.is_some_and(|local| self.is_given_fields(unknown, written, local)) {
+                if let Expr::Reference(borrow) = operand {
+                    self.note_use(&borrow.expr, Access::Parts);
+                }
                 self.expr(operand, Access::Value);
                 if let Expr::Reference(borrow) = operand {
                     *borrow.expr = self.in_place_macro(ir::take(&mut borrow.expr), written, local);
@@ -187,9 +170,9 @@ impl Speller<'_> {
         }))
     }
 
-    /// Whether a log macro gets `(*x).field` in its tokens, and no binding of `x`. A binding would
+    /// Whether a macro that we know gets `(*x).field` in its tokens, and no binding of `x`. A binding would
     /// borrow all of `x`, which fails while another field is borrowed mutably.
-    fn is_given_fields(&self, unknown: &UnknownMacro, written: &Ident, local: LocalId) -> bool {
+    fn is_given_fields(&mut self, unknown: &UnknownMacro, written: &Ident, local: LocalId) -> bool {
         let matters =
             self.lent.contains(&local) || (self.is_slot(local) && self.cx[local].is_mutable);
         let fields = || guesses::fields_in_macro(&unknown.call, written);
@@ -197,6 +180,7 @@ impl Speller<'_> {
             && guesses::takes_expressions(&unknown.call, self.cx)
             && unknown.definitions.is_empty()
             && fields().is_some()
+            && (guesses::is_log_macro(&unknown.call) || self.prove_library(&unknown.call))
     }
 
     /// A macro could match another rule if its tokens differed between the machine and the twin. So
@@ -267,10 +251,9 @@ impl Speller<'_> {
     /// The names that the macros in some code need.
     pub(super) fn bindings_of(&mut self, respell: impl FnOnce(&mut Self)) -> Vec<Binding> {
         let (outer, start) = (std::mem::take(&mut self.bindings), self.changes.count());
-        let outer_scope =
-            std::mem::replace(&mut self.view_scope, ViewScope { start, is_wide: false });
+        let was_in_lasting_tail = std::mem::take(&mut self.is_in_lasting_tail);
         respell(self);
-        self.view_scope = outer_scope;
+        self.is_in_lasting_tail = was_in_lasting_tail;
         let mut bindings = std::mem::replace(&mut self.bindings, outer);
         bindings.iter_mut().for_each(|binding| binding.changes.start = start);
         bindings

@@ -142,7 +142,8 @@ struct Speller<'a> {
     /// What the macros in the current temporary scope need bound around it.
     bindings: Vec<Binding>,
     changes: view_borrows::Changes,
-    view_scope: macros::ViewScope,
+    /// The code is in a tail whose temporaries outlive the locals of its block.
+    is_in_lasting_tail: bool,
     /// What has to be declared ahead of the current statement.
     declarations: Vec<Stmt>,
     /// The slots for what a pattern leaves that no pattern has needed so far.
@@ -185,7 +186,7 @@ impl<'a> Speller<'a> {
             closure_depth: 0,
             bindings,
             changes: Default::default(),
-            view_scope: Default::default(),
+            is_in_lasting_tail: false,
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             postponed: Vec::new(),

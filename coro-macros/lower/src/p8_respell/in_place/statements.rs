@@ -29,7 +29,7 @@ impl Speller<'_> {
             let stmt = match stmt {
                 Stmt::Local(local) => self.let_statement(local),
                 Stmt::Expr(mut last, None) if rest.len() == 0 => {
-                    self.respell_tail(&mut last, block, &mut tail);
+                    tail.bindings = self.respell_tail(&mut last, block);
                     Stmt::Expr(last, None)
                 }
                 Stmt::Expr(mut call, _) if self.cx.is_enclosed_macro(&call) => {

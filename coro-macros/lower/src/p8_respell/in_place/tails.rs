@@ -9,7 +9,6 @@
 
 use syn::{Block, Expr, Stmt, parse_quote};
 
-use super::macros::ViewScope;
 use super::{Binding, BindingKind, Speller};
 use crate::ir::{self, Access, Node, Walk};
 use crate::prepare::Edition;
@@ -27,17 +26,12 @@ pub struct Tail {
 }
 
 impl Speller<'_> {
-    pub(super) fn respell_tail(&mut self, expr: &mut Expr, block: &Block, tail: &mut Tail) {
-        let start = match tail.is_temporary_scope {
-            true => tail.changes_before.first().copied().unwrap_or(self.changes.count()),
-            false => self.view_scope.start,
-        };
-        tail.bindings = self.bindings_of(|this| {
-            if this.tail_outlives_locals(block) {
-                this.view_scope = ViewScope { start, is_wide: true };
-            }
-            this.expr(expr, Access::Value);
-        });
+    /// Respells the tail of `block`, and gives the names that it needs.
+    pub(super) fn respell_tail(&mut self, tail: &mut Expr, block: &Block) -> Vec<Binding> {
+        self.bindings_of(|this| {
+            this.is_in_lasting_tail = this.tail_outlives_locals(block);
+            this.expr(tail, Access::Value);
+        })
     }
 
     fn tail_outlives_locals(&self, block: &Block) -> bool {

@@ -51,7 +51,7 @@ impl Changes {
         self.done.extend(self.pending.drain(pending..));
     }
 
-    pub fn of(&self, local: LocalId, range: Range<usize>) -> impl Iterator<Item = &Change> {
+    fn of(&self, local: LocalId, range: Range<usize>) -> impl Iterator<Item = &Change> {
         self.done[range].iter().filter(move |(other, _)| *other == local).map(|(_, change)| change)
     }
 }
