@@ -51,7 +51,20 @@ fn beside_a_borrow(limit: u8) -> anyhow::Result<Value> {
     Ok(json!({ "first": first, "numbers": pair.0 }))
 }
 
+/// A `move` closure in the arguments gets a copy of the field, and a macro there the tokens as they are written.
+#[async_fn]
+fn closure_in_the_arguments() -> Value {
+    let (mut pair, mut kept) = ((1, 2), Vec::<Box<dyn Fn() -> u8>>::new());
+    await_task!(later(&mut pair));
+    println!("{}", json!({ "kept": Vec::push(&mut kept, Box::new(move || pair.0)) }));
+    log::error!("{:?}", Vec::push(&mut kept, Box::new(move || pair.1)));
+    pair = (3, 4);
+    println!("{:?}", Vec::from_iter(kept.iter().map(|read| read())));
+    json!({ stringify!(pair.0): pair.0 })
+}
+
 pub fn main() {
+    run(closure_in_the_arguments());
     for limit in [2, 3] {
         run(async { beside_a_borrow(limit).await.map_err(|error| error.to_string()) });
     }

@@ -65,7 +65,7 @@ macro_rules! __give {
 impl<T> Slot<T> {
     /// # Safety
     ///
-    /// The result is only captured through, by a closure that the lowered twin has too.
+    /// The result is only used as a place, by a closure or a macro that the lowered twin has too.
     #[inline(always)]
     pub unsafe fn lend<'a>(&mut self) -> &'a mut Lend<'a, T> {
         // SAFETY: a `Lend` has the layout of the pointer. Captures reborrow what that points at, so

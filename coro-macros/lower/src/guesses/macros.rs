@@ -1,6 +1,6 @@
 //! What a macro does with its arguments.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Spacing, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Macro};
 
@@ -99,8 +99,9 @@ pub fn is_log_statement(call: &Macro) -> bool {
     is_log_macro(call) && !last_name(&call.path).ends_with("span")
 }
 
-/// This macro of a crate that we know takes any expression where it takes a local. An `ensure!` without a message
-/// would print that expression.
+/// This macro of a crate that we know takes any expression where it takes a local. The exceptions are a `move` closure,
+/// which could take no field, and an `ensure!` without a message, which would print the expression. Another macro in the
+/// arguments may do either, but in a log macro that is rarer than a borrow of another field.
 ///
 /// Check: another macro gets the same tokens in the machine and in the lowered twin.
 pub fn takes_expressions(call: &Macro, cx: &Context) -> bool {
@@ -109,8 +110,27 @@ pub fn takes_expressions(call: &Macro, cx: &Context) -> bool {
         is_punct(&pair[0], ',')
             && matches!(&pair[1], TokenTree::Literal(text) if text.to_string().starts_with('"'))
     };
-    library_of(call, cx).is_some()
-        && (last_name(&call.path) != "ensure" || tokens.windows(2).any(is_message))
+    let mut is_plain = last_name(&call.path) != "ensure" || tokens.windows(2).any(is_message);
+    for_each_token(call.tokens.clone(), &mut |token| {
+        is_plain &= match token {
+            TokenTree::Ident(word) => word != "move",
+            TokenTree::Punct(bang) if bang.as_char() == '!' => {
+                bang.spacing() == Spacing::Joint || is_log_macro(call)
+            }
+            _ => true,
+        };
+    });
+    is_plain
+        && library_of(call, cx).is_some()
+        && (is_log_macro(call) || !is_called_by_own_path(call, cx))
+}
+
+/// `errors::bail!(..)` may be the user's own, and the proof that it is a library's would then refuse it.
+///
+/// Check: it is treated as any unknown macro is.
+pub fn is_called_by_own_path(call: &Macro, cx: &Context) -> bool {
+    call.path.get_ident().is_none()
+        && library_of(call, cx).is_none_or(|it| it != call.path.segments[0].ident)
 }
 
 /// The crate of a macro whose expansion we know, if the user's crate depends on it.
@@ -127,8 +147,10 @@ pub fn library_of(call: &Macro, cx: &Context) -> Option<Ident> {
         _ => return None,
     };
     let named = libraries.iter().find(|library| root == library && call.path.segments.len() > 1);
-    let library =
-        named.or_else(|| libraries.iter().find(|library| cx.options.dependencies.0(library)))?;
+    let mut linked = libraries.iter().filter(|library| cx.options.dependencies.0(library));
+    let imported =
+        || linked.clone().find(|library| super::is_imported_from(library, &name, root.span()));
+    let library = named.or_else(imported).or_else(|| linked.next())?;
     Some(Ident::new(library, root.span()))
 }
 

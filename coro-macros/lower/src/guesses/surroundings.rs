@@ -23,6 +23,8 @@ struct File {
     /// The modules under `#[macro_use]`.
     macro_modules: Vec<String>,
     forbidden_lints: Vec<String>,
+    /// The words of each `use`.
+    imports: Vec<Vec<String>>,
 }
 
 /// The crate has a macro of its own with this standard name, as `use pretty_assertions::assert_eq;` gives it.
@@ -43,6 +45,15 @@ pub fn is_redefined(name: &str, at: Span) -> bool {
     at.local_file().is_some_and(|path| {
         defines(&read(&path), at.start().line) || crate_root().iter().any(is_in_module)
     })
+}
+
+/// The file imports this name from that crate, as `use log::{debug, info};` does.
+///
+/// Check: as for [`library_of`](super::library_of).
+pub fn is_imported_from(library: &str, name: &str, at: Span) -> bool {
+    let imports =
+        |words: &Vec<String>| [library, name].iter().all(|word| words.iter().any(|it| it == word));
+    at.local_file().is_some_and(|path| read(&path).imports.iter().any(imports))
 }
 
 /// The crate may forbid one of these lints, and then no `#[allow]` may name it.
@@ -106,6 +117,7 @@ fn scan(text: &str) -> File {
                 .extend(words(rest).into_iter().next().map(|name| Definition { name, lines }));
         } else if code.starts_with("use ") {
             let mut names = words_until(index, ';');
+            file.imports.push(names.clone());
             // Other standard names, such as `write`, are more often those of a function.
             names.retain(|name| name.contains("assert") || name.contains("print"));
             let is_standard = code.contains("std::") || code.contains("core::");

@@ -80,6 +80,7 @@ impl Speller<'_> {
         };
         (self.is_in_lasting_tail || !guesses::is_log_statement(&unknown.call))
             && guesses::has_no_temporaries(&unknown.call, self.cx)
+            && !guesses::is_called_by_own_path(&unknown.call, self.cx)
             && self.cx.locals_in(call).iter().any(may_change)
             && self.prove_library(&unknown.call)
     }
@@ -301,12 +302,23 @@ impl Speller<'_> {
     }
 
     /// A binding that is no view, for the rest of a block.
-    pub(super) fn as_statements(&self, binding: Binding) -> Vec<Stmt> {
-        if let Binding { kind: BindingKind::PlaceMacro, name, place, .. } = binding {
-            return parse_quote!(macro_rules! #name { () => { #place } });
+    pub(super) fn as_statements(&mut self, binding: Binding) -> Vec<Stmt> {
+        if binding.kind == BindingKind::PlaceMacro {
+            return self.place_macro(binding);
         }
         let borrows = self.unique_borrows(binding).into_iter();
         borrows.map(|(pat, value)| ir::let_statement(pat, value)).collect()
+    }
+
+    /// A `move` closure that the macro hides would capture a slot's pointer, where the twin's takes the fields. So
+    /// the slot is lent, as for a closure that we see.
+    fn place_macro(&mut self, Binding { name, local, place, .. }: Binding) -> Vec<Stmt> {
+        let Some(local) = local.filter(|&local| self.is_slot(local) && !self.is_twin()) else {
+            return parse_quote!(macro_rules! #name { () => { #place } });
+        };
+        let lent = self.cx.names.shared(&format!("lent_{}", self.visible_name(local).unraw()));
+        let (slot, lend) = (self.slot(local, Span::call_site()), self.cx.runtime("lend"));
+        parse_quote!(let #lent = #slot; #lend!(#lent); macro_rules! #name { () => { #lent.0.0 } })
     }
 
     /// The patterns and values that give a macro a `&mut`.
