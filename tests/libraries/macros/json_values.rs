@@ -43,7 +43,8 @@ fn beside_a_borrow(limit: u8) -> anyhow::Result<Value> {
     for number in &mut pair.0 {
         await_task!(later(()));
         anyhow::ensure!(*number < limit, "{} is too big", pair.1);
-        println!("{}", json!([pair.1, *number]));
+        anyhow::ensure!(!pair.1.is_empty(), "no name");
+        println!("{}", json!([format!("<{}>", pair.1), *number]));
         *number += 1;
     }
     let first = await_task!(later(&mut text)).pop().ok_or(anyhow::anyhow!("{text} is empty"))?;

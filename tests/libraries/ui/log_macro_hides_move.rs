@@ -10,7 +10,7 @@ macro_rules! keep {
 
 #[async_fn]
 async fn report() {
-    let mut pair = (1, 2);
+    let mut pair = (1_u8, 2);
     std::future::ready(&mut pair).await;
     log::info!("{:?}", keep!(pair.0));
 }

@@ -99,30 +99,34 @@ pub fn is_log_statement(call: &Macro) -> bool {
     is_log_macro(call) && !last_name(&call.path).ends_with("span")
 }
 
-/// This macro of a crate that we know takes any expression where it takes a local. The exceptions are a `move` closure,
-/// which could take no field, and an `ensure!` without a message, which would print the expression. Another macro in the
-/// arguments may do either, but in a log macro that is rarer than a borrow of another field.
+/// This macro of a crate that we know takes any expression where it takes the local `name`. It does not if a `move` closure
+/// names that local, or if it may print the expression, as an `ensure!` without a message does. A macro in its arguments
+/// may hide either, but in a log macro that is rarer than a borrow of another field.
 ///
-/// Check: another macro gets the same tokens in the machine and in the lowered twin.
-pub fn takes_expressions(call: &Macro, cx: &Context) -> bool {
-    let tokens = Vec::from_iter(call.tokens.clone());
+/// Check: another macro gets the same tokens in the machine and in the lowered twin, and no closure can move the local.
+pub fn takes_expressions(call: &Macro, name: &Ident, cx: &Context) -> bool {
     let is_message = |pair: &[TokenTree]| {
         is_punct(&pair[0], ',')
             && matches!(&pair[1], TokenTree::Literal(text) if text.to_string().starts_with('"'))
     };
-    let mut is_plain = last_name(&call.path) != "ensure" || tokens.windows(2).any(is_message);
-    for_each_token(call.tokens.clone(), &mut |token| {
-        is_plain &= match token {
-            TokenTree::Ident(word) => word != "move",
-            TokenTree::Punct(bang) if bang.as_char() == '!' => {
-                bang.spacing() == Spacing::Joint || is_log_macro(call)
-            }
-            _ => true,
-        };
+    let is_printed = last_name(&call.path) == "ensure"
+        && !Vec::from_iter(call.tokens.clone()).windows(2).any(is_message);
+    let mut tokens = Vec::new();
+    for_each_token(call.tokens.clone(), &mut |token| tokens.push(token.clone()));
+    let is_moved = (tokens.iter())
+        .skip_while(|token| !matches!(token, TokenTree::Ident(word) if word == "move"))
+        .any(|token| matches!(token, TokenTree::Ident(word) if is_same_name(word, name)));
+    let has_macro = tokens.windows(2).any(|pair| match pair {
+        [TokenTree::Ident(word), TokenTree::Punct(bang)] => {
+            (bang.as_char(), bang.spacing()) == ('!', Spacing::Alone)
+                && !is_among(&word.to_string(), "if while match format json matches vec")
+        }
+        _ => false,
     });
-    is_plain
-        && library_of(call, cx).is_some()
-        && (is_log_macro(call) || !is_called_by_own_path(call, cx))
+    library_of(call, cx).is_some()
+        && !is_printed
+        && !is_moved
+        && (is_log_macro(call) || !(has_macro || is_called_by_own_path(call, cx)))
 }
 
 /// `errors::bail!(..)` may be the user's own, and the proof that it is a library's would then refuse it.

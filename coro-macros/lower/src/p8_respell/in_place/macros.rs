@@ -178,7 +178,7 @@ impl Speller<'_> {
             self.lent.contains(&local) || (self.is_slot(local) && self.cx[local].is_mutable);
         let fields = || guesses::fields_in_macro(&unknown.call, written);
         matters
-            && guesses::takes_expressions(&unknown.call, self.cx)
+            && guesses::takes_expressions(&unknown.call, written, self.cx)
             && unknown.definitions.is_empty()
             && fields().is_some()
             && (guesses::is_log_macro(&unknown.call) || self.prove_library(&unknown.call))
