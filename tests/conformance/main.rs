@@ -329,6 +329,7 @@ cases! {
         impl_trait_return
         impl_trait_shapes
         implements_impl_future
+        macro_returns_impl_trait
         recursion
         result_is_coerced
         returns_closure

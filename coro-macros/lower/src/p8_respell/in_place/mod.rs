@@ -14,8 +14,10 @@ mod arm_order;
 mod bindings;
 mod calls;
 mod captures;
+mod hidden_names;
 mod leaves;
 mod lets;
+mod macro_scopes;
 mod macros;
 mod move_captures;
 mod parts;
@@ -44,7 +46,7 @@ use crate::p7_storage::{Remainders, SlotTree};
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::first_span;
 use leaves::Leaf;
-use macros::{Binding, BindingKind};
+use macro_scopes::{Binding, BindingKind};
 
 pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Context) -> Vec<Block> {
     let mut speller = Speller::new(Program::Machine, plan, remainders, cx);
