@@ -21,7 +21,8 @@ impl Server {
         warn!(peer:%, queue:?, port = self.port, this:? = self; "slow {peer}");
         log!(log::Level::Info, peer = peer.as_str(), self:?; "{}", queue.len());
         log!(self.level, concat!("on ", "{}"), self.port);
-        await_task!(later(()));
+        // This needs the proof that `info!` is a library's. The import says which, since `tracing` has one too.
+        await_task!(later(info!("{} is done", self.port)));
     }
 }
 
