@@ -104,7 +104,7 @@ impl Speller<'_> {
 
     fn bind_around(&mut self, binding: Binding, mut scope: Expr) -> Expr {
         if binding.kind == BindingKind::PlaceMacro {
-            let mut stmts = self.as_statements(binding);
+            let mut stmts = self.place_macro(binding);
             stmts.push(Stmt::Expr(scope, None));
             return ir::sequence(stmts);
         }

@@ -61,6 +61,7 @@ impl Speller<'_> {
             let local = ir::borrowed_local(operand, self.cx);
             if local.is_some_and(|local| self.is_given_fields(unknown, written, local)) {
                 if let Expr::Reference(borrow) = operand {
+                    // The macro may change the fields that it is given.
                     self.note_use(&borrow.expr, Access::Parts);
                 }
                 self.expr(operand, Access::Value);
