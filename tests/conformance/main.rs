@@ -87,6 +87,7 @@ cases! {
     }
     consume {
         arms_borrow_or_move
+        as_the_errors_advise
         builder
         captured_by_inner_closure
         closure_takes_changed_field
@@ -104,6 +105,7 @@ cases! {
         guard_is_assigned_through
         guard_runs_for_each_alternative
         into_iter
+        last_use_moves_nothing
         late_move_and_refill
         late_move_by_pattern
         late_move_from_local

@@ -57,13 +57,15 @@ pub use deferred::{Stage, deferred};
 pub use in_place::boxed::Boxed;
 pub use in_place::capture::{
     Behind, CapturedWhole, CapturesFields, CopiedField, FieldList, Observable, OwnFields, Pointer,
-    StartThisClosureWithALetThatNamesTheWholeLocal, and_field, captured_whole,
+    StartThisClosureWithALetThatNamesTheWholeLocal, and_field, captured_whole, copied_field,
 };
 pub use in_place::frame::{EndScope, Frame, Layout, Opened};
 pub use in_place::layout::{
     And, Arguments, EndOnDrop, Locals, Or, Scope, Slots, Union, end, within,
 };
-pub use in_place::lend::{Anchor, Exclusive, Gives, Lend, Offered, Own, exclusive};
+pub use in_place::lend::{
+    Anchor, CopiedByClosure, Exclusive, Gives, Lend, Offered, Own, exclusive,
+};
 pub use in_place::method::{
     Answer, Call, Captures, FieldProbe, Lent, Method, Moved, No, Temporary, Verdict, Yes, if_moved,
     if_moved_with,
@@ -82,17 +84,26 @@ pub use in_place::stack_copy::{
 pub use in_place::{InPlace, InPlaceStates, Steps};
 #[cfg(feature = "inspect")]
 pub use inspected::Describing;
+use output::Stepped;
 pub use output::{
-    Fallible, Never, Returns, StepOutput, Stepped, TransposeOf, WriteTheReturnOutsideItsMacro,
-    seal, transpose,
+    Fallible, Never, PollOrWriteTheReturnOutsideItsMacro, Returns, StepOutput, TransposeOf,
+    WriteTheReturnOutsideItsMacro, seal, transpose,
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
+pub use proofs::advice::{
+    BehindPointer, BorrowsField, BorrowsLocal, MoveOrBorrowItWithLetInABlockAroundTheMacro,
+    MovesNothing, NotConsumed, OnlyReads, Owned, Question, UnitIfUnknown, about, moves_nothing,
+    only_reads, read_by_macro, unit_if_unknown,
+};
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
     StandardPointer, reached_alike, reached_freely,
 };
 pub use proofs::late_bounds::{LateCopy, LateDeref};
-pub use proofs::names::{KeptLocal, Ours, RenameThisLocalSinceAUseHidesIt, check_main, standard};
+pub use proofs::names::{
+    KeptLocal, Ours, RebindOrRenameThisLocalSinceAMacroHidesIt, RenameThisLocalSinceAUseHidesIt,
+    check_main, standard,
+};
 pub use proofs::twin::{
     Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter,
     next, once, own, pinned,
@@ -100,9 +111,10 @@ pub use proofs::twin::{
 pub use proofs::types::{DropsSilently, Movable, PlainData, drops_silently, movable, overridden};
 pub use proofs::{
     Adapted, BindThisBoxWithLetAndCallTheMethodAsAFunction, Consumed, Receiver,
-    ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, Unchanged, adapted, any,
-    assigned_constant, constructed, consumed, destructured, diverges, hold, infer_from, never,
-    no_destructor, promoted, same_type, temporary, unchanged, yielded,
+    SplitThisStatementWithLet, ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference,
+    Unchanged, adapted, any, assigned_constant, constructed, consumed, destructured, diverges,
+    hold, infer_from, never, no_destructor, promoted, read_only, same_type, temporary, unchanged,
+    yielded,
 };
 pub use protocol::{
     Exchange, Pinning, Polled, Port, Protocol, Sends, Steppable, StreamContext, Streams, Yielding,
@@ -113,6 +125,7 @@ pub use sugar::{
     BorrowsSide, Compared, Copied, LeftSide, Order, Overloaded, Scalar, scalar, scalar_place,
 };
 
+pub use crate::__borrows_receiver as borrows_receiver;
 pub use crate::__give as give;
 pub use crate::__if_serde as if_serde;
 pub use crate::__is_own_method as is_own_method;
@@ -138,7 +151,7 @@ pub use crate::inspect::{
 pub use crate::protothread::NeedsContext;
 pub use crate::spin::{spin, spin_once};
 pub use Next::{Goto, Resume};
-pub use Stepped::{Pending, Ready};
+pub use PollOrWriteTheReturnOutsideItsMacro::{Pending, Ready};
 pub use core::hint::cold_path;
 pub use core::marker::PhantomData;
 pub use core::mem::forget;

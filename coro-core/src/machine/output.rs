@@ -42,7 +42,8 @@ pub enum PollOrWriteTheReturnOutsideItsMacro<T> {
     Pending,
 }
 
-pub use PollOrWriteTheReturnOutsideItsMacro as Stepped;
+// rustc would print this name in errors if it were public.
+pub(super) use PollOrWriteTheReturnOutsideItsMacro as Stepped;
 
 impl<T> StepOutput<T> for Stepped<T> {
     #[inline(always)]

@@ -100,20 +100,15 @@ pub fn compile(
     };
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
-            Respelled { arms: p8_respell::respell_by_value(&plan, movable, cx), twins: None }
+            Respelled::ByValue(p8_respell::respell_by_value(&plan, movable, cx))
         }
-        Form::InPlace { remainders, .. } => Respelled {
-            arms: p8_respell::respell_in_place(&plan, remainders, cx),
-            twins: Some(Twins {
-                source: p8_respell::respell_source_twin(
-                    resolved.block.clone(),
-                    &plan,
-                    signature,
-                    cx,
-                ),
-                lowered: p8_respell::respell_lowered_twin(&normalised, &plan, remainders, cx),
-            }),
-        },
+        Form::InPlace { remainders, .. } => {
+            let step = p8_respell::respell_in_place(&plan, remainders, cx);
+            let source =
+                p8_respell::respell_source_twin(resolved.block.clone(), &plan, signature, cx);
+            let lowered = p8_respell::respell_lowered_twin(&normalised, &plan, remainders, cx);
+            Respelled::InPlace(step, Twins { source, lowered })
+        }
     };
     cx.errors.is_empty().then_some(())?;
     let body = p9_emit::emit(&plan, respelled, &desugared, &resolved, signature, cx);

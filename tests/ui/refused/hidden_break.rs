@@ -8,6 +8,21 @@ macro_rules! stop {
     };
 }
 
+/// Its own definition does not show the jump.
+macro_rules! halt {
+    () => {
+        stop!()
+    };
+}
+
+#[async_fn]
+fn spin_out_of_sight() {
+    loop {
+        yield_now!();
+        halt!();
+    }
+}
+
 #[async_fn]
 fn spin() {
     loop {

@@ -14,6 +14,17 @@ macro_rules! next {
     };
 }
 
+macro_rules! pause {
+    () => {
+        std::future::ready(()).await
+    };
+}
+
+#[async_fn]
+async fn pauses() {
+    pause!();
+}
+
 #[async_fn]
 fn waits(is_ready: bool) {
     wait_for!(is_ready)

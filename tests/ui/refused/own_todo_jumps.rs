@@ -6,6 +6,9 @@ macro_rules! todo {
     () => {
         continue
     };
+    ($reason:literal) => {
+        panic!($reason)
+    };
 }
 
 #[async_fn]

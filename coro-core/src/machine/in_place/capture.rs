@@ -12,7 +12,7 @@ use core::ops::Deref;
 use core::pin::Pin;
 
 use crate::machine::{
-    CopyGuard, LateCopy, MaybeStackCopy, No, NoStackCopy, Part, Parts, PlainData, Slot,
+    CopyGuard, LateCopy, MaybeStackCopy, No, NoStackCopy, Part, Parts, PlainData, PointerTo, Slot,
     ThisTypeImplementsDropSoBindItWithLetAndMatchOnAReference, never, take_part,
 };
 
@@ -65,6 +65,9 @@ pub trait CopiedField<Choice> {}
 
 #[diagnostic::do_not_recommend]
 impl<T: LateCopy<Choice>, Choice> CopiedField<Choice> for T {}
+
+/// Asks for [`CopiedField`].
+pub fn copied_field<T: CopiedField<Choice>, Choice>(_local: T, _choice: Choice) {}
 
 /// Whether dropping a value can be observed. `Choice` is as in [`Part`].
 pub trait Observable<Choice> {
@@ -141,7 +144,11 @@ impl OwnFields {
     ///
     /// As for [`take_part`].
     #[inline(always)]
-    pub unsafe fn take<T: Part<Choice>, Choice>(self, field: *const T, choice: Choice) -> T {
+    pub unsafe fn take<T: Part<Choice>, Choice>(
+        self,
+        field: impl PointerTo<T>,
+        choice: Choice,
+    ) -> T {
         // SAFETY: the caller's promise is the same.
         unsafe { take_part(field, choice) }
     }

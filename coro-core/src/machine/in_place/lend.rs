@@ -77,7 +77,17 @@ impl<T> Slot<T> {
 /// The slot of a local that a closure uses by value, and the `Choice` of [`LateCopy`].
 pub struct Offered<'slot, T, Choice>(pub &'slot mut Slot<T>, pub Choice);
 
-impl<T: LateCopy<Choice>, Choice> Offered<'_, T, Choice> {
+/// `Copy`. Of a closure, rustc knows that only after method lookup has taken it for granted.
+#[diagnostic::on_unimplemented(
+    message = "cannot tell whether this closure moves the `{Self}` or copies it",
+    label = "add `move` to this closure"
+)]
+pub trait CopiedByClosure<Choice> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: LateCopy<Choice>, Choice> CopiedByClosure<Choice> for T {}
+
+impl<T: CopiedByClosure<Choice>, Choice> Offered<'_, T, Choice> {
     /// A closure borrows a `Copy` local that it uses by value. Method lookup prefers this to [`Gives`].
     ///
     /// # Safety

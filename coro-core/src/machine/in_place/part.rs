@@ -54,7 +54,7 @@ macro_rules! __view {
             match $place {
                 $pattern if (break 'view $value) => $crate::machine::never(),
                 _ => $crate::machine::never(),
-            }
+            };
         }
     };
 }
@@ -122,7 +122,7 @@ containers! {
 }
 
 /// A `*const T`. If [`take_part`] took that by name, the type that is expected of its result would be expected behind the
-/// pointer, and a `&String` could not be passed for a `&str`.
+/// pointer, and a `&String` could not be passed for a `&str`. rustc would also print a useless hint in place of the advice of [`Part`].
 pub trait PointerTo<T> {
     /// Returns `self`.
     fn into_pointer(self) -> *const T;
@@ -249,11 +249,11 @@ impl<T> Slot<T> {
     #[inline(always)]
     pub unsafe fn take_binding<P: Part<Choice>, Choice>(
         self,
-        binding: *const P,
+        binding: impl PointerTo<P>,
         choice: Choice,
     ) -> P {
         // SAFETY: the twin binds this part by value.
-        unsafe { take_part(self.address_of(binding).cast_const(), choice) }
+        unsafe { take_part(self.address_of(binding.into_pointer()).cast_const(), choice) }
     }
 
     /// Stands for a part that [`view!`](crate::machine::view) shows, and that the pattern does not take.

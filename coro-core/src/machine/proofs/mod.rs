@@ -15,7 +15,9 @@
 //! | `deref_chain.rs` | That reaching a place runs no code of the user's |
 //! | `late_bounds.rs` | That a type has a trait, without helping rustc to infer that type |
 //! | `twin.rs` | In the lowered twin, that each use of a slot is safe |
+//! | `advice.rs` | Nothing new: it fails where the step would, with better words |
 
+pub(super) mod advice;
 pub(super) mod deref_chain;
 pub(super) mod late_bounds;
 pub(super) mod names;
@@ -23,6 +25,7 @@ pub(super) mod twin;
 pub(super) mod types;
 
 use core::marker::PhantomData;
+use core::ops::Deref;
 
 /// Starts code that is only there to be type-checked.
 #[cold]
@@ -88,6 +91,26 @@ pub struct Unchanged<'a, P: ?Sized>(PhantomData<fn() -> &'a P>);
 #[inline(always)]
 pub fn hold<P: ?Sized>(_place: &P) -> Unchanged<'_, P> {
     Unchanged(PhantomData)
+}
+
+/// A local that has no `DerefMut`. The error for a change to it prints this name as advice.
+#[repr(transparent)]
+pub struct SplitThisStatementWithLet<T>(T);
+
+impl<T> Deref for SplitThisStatementWithLet<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// `**read_only(&x)` is `*&x`. It proves that a call leaves `x` alone.
+#[inline(always)]
+pub fn read_only<T>(local: &T) -> &SplitThisStatementWithLet<T> {
+    // SAFETY: the wrapper is transparent.
+    unsafe { &*core::ptr::from_ref(local).cast() }
 }
 
 /// A receiver that can be moved but not borrowed, since it may be misaligned.

@@ -34,9 +34,13 @@ pub mod standard {
 /// The type of a local, in the proof that a `use` does not hide it. The error prints this name as advice.
 pub struct RenameThisLocalSinceAUseHidesIt;
 
-/// The type that a kept local's name has where no macro may use it, or declare it, out of our sight.
+/// The type that a kept local's name has where no macro may use it, or declare it, out of our sight. The error
+/// prints this name as advice.
 #[derive(Clone, Copy)]
-pub struct KeptLocal;
+pub struct RebindOrRenameThisLocalSinceAMacroHidesIt;
+
+/// What an expansion calls that type.
+pub type KeptLocal = RebindOrRenameThisLocalSinceAMacroHidesIt;
 
 /// What our own `join!`, `try_join!` and `select!` give when they are asked who they are.
 pub struct Ours;

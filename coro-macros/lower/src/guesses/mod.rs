@@ -4,6 +4,7 @@
 //! code that fails to compile if the guess is wrong, or that the result is the same either way.
 
 mod combinators;
+mod definitions;
 mod macros;
 mod methods;
 mod names;
@@ -14,6 +15,7 @@ mod surroundings;
 mod types;
 
 pub use combinators::*;
+pub use definitions::*;
 pub use macros::*;
 pub use methods::*;
 pub use names::*;

@@ -15,6 +15,8 @@ use super::is_among;
 struct Definition {
     name: String,
     lines: Range<usize>,
+    /// The source of a `macro_rules!`. It is empty for an import.
+    text: String,
 }
 
 #[derive(Default)]
@@ -31,20 +33,25 @@ struct File {
 ///
 /// Check: it then counts as unknown, which is right for any macro. Otherwise it is proved to be the standard one.
 pub fn is_redefined(name: &str, at: Span) -> bool {
-    let defines = |file: &File, line: usize| {
-        file.macros.iter().any(|it| it.name == name && it.lines.contains(&line))
-    };
-    let is_in_module = |root: &PathBuf| {
+    !definitions(name, at).is_empty()
+}
+
+/// The source of each macro that this name may mean at `at`, as far as the crate's own files show.
+pub(super) fn definitions(name: &str, at: Span) -> Vec<String> {
+    let Some(own) = at.local_file() else { return Vec::new() };
+    let modules = crate_root().into_iter().flat_map(|root| {
         let files = |module: &String| {
             [format!("{module}.rs"), format!("{module}/mod.rs")].map(|it| root.with_file_name(it))
         };
-        let file = read(root);
-        let mut modules = file.macro_modules.iter().flat_map(files);
-        modules.any(|module| defines(&read(&module), END_OF_FILE))
-    };
-    at.local_file().is_some_and(|path| {
-        defines(&read(&path), at.start().line) || crate_root().iter().any(is_in_module)
-    })
+        Vec::from_iter(read(&root).macro_modules.iter().flat_map(files))
+    });
+    let places = modules.map(|module| (module, END_OF_FILE)).chain([(own, at.start().line)]);
+    let texts = places.flat_map(|(path, line)| {
+        let file = read(&path);
+        let visible = file.macros.iter().filter(|it| it.name == name && it.lines.contains(&line));
+        Vec::from_iter(visible.map(|it| it.text.clone()))
+    });
+    texts.collect()
 }
 
 /// The file imports this name from that crate, as `use log::{debug, info};` does.
@@ -112,9 +119,17 @@ fn scan(text: &str) -> File {
     for (index, line) in lines.iter().enumerate() {
         let code = line.trim_start().trim_start_matches("pub ").trim_start_matches("pub(crate) ");
         if let Some(rest) = code.strip_prefix("macro_rules!") {
+            let is_inside = |other: &&&str| other.trim().is_empty() || indent(other) > indent(line);
+            let end = lines
+                .len()
+                .min(index + 2 + lines[index + 1..].iter().take_while(is_inside).count());
+            let text = lines[index..if code.ends_with('}') { index + 1 } else { end }].join("\n");
             let lines = index + 1..block_around(&lines, index).end;
-            file.macros
-                .extend(words(rest).into_iter().next().map(|name| Definition { name, lines }));
+            file.macros.extend(words(rest).into_iter().next().map(|name| Definition {
+                name,
+                lines,
+                text,
+            }));
         } else if code.starts_with("use ") {
             let mut names = words_until(index, ';');
             file.imports.push(names.clone());
@@ -122,7 +137,8 @@ fn scan(text: &str) -> File {
             names.retain(|name| name.contains("assert") || name.contains("print"));
             let is_standard = code.contains("std::") || code.contains("core::");
             for name in names.into_iter().filter(|_| !is_standard) {
-                file.macros.push(Definition { name, lines: block_around(&lines, index) });
+                let (lines, text) = (block_around(&lines, index), String::new());
+                file.macros.push(Definition { name, lines, text });
             }
         } else if code.starts_with("#[macro_use]") {
             file.macro_modules.extend(
@@ -137,11 +153,14 @@ fn scan(text: &str) -> File {
 
 /// The numbers of the lines that are indented as far as the one at `index`, or further.
 fn block_around(lines: &[&str], index: usize) -> Range<usize> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
     let is_outside = |line: &&str| !line.trim().is_empty() && indent(line) < indent(lines[index]);
     if indent(lines[index]) == 0 {
         return 0..usize::MAX;
     }
     let start = lines[..index].iter().rposition(is_outside).map_or(0, |before| before + 1);
     start..lines[index..].iter().position(is_outside).map_or(usize::MAX, |after| index + after + 1)
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
 }

@@ -7,7 +7,7 @@ use super::{
     Access, Context, LocalId, Marked, Mention, Node, Operand, Place, base_of, operands, path_of,
     pattern,
 };
-use crate::syntax::source::ours_at;
+use crate::syntax::source::{locate, ours_at};
 
 pub trait Walk: Sized {
     fn cx(&self) -> &Context;
@@ -174,13 +174,14 @@ pub fn uses(cx: &Context, walk: impl FnOnce(&mut UseFinder<'_>)) -> Vec<Use> {
     finder.found
 }
 
-pub fn read_only(place: Expr, at: proc_macro2::Span) -> Expr {
-    parse_quote_spanned!(ours_at(at)=> (*&#place))
+pub fn read_only(place: Expr, at: proc_macro2::Span, cx: &Context) -> Expr {
+    let read_only = locate(cx.runtime("read_only"), at);
+    parse_quote_spanned!(ours_at(at)=> (**#read_only(&#place)))
 }
 
-/// Spells the local of each of these uses as `(*&local)`, so that rustc refuses a call that would change it.
-pub fn make_read_only(code: &mut Expr, uses: &[Use]) {
-    struct Speller<'a>(&'a [Use]);
+/// Spells the local of each of these uses as `(**read_only(&local))`, so that rustc refuses a call that would change it.
+pub fn make_read_only(code: &mut Expr, uses: &[Use], cx: &Context) {
+    struct Speller<'a>(&'a [Use], &'a Context);
 
     impl VisitMut for Speller<'_> {
         fn visit_expr_mut(&mut self, expr: &mut Expr) {
@@ -189,11 +190,11 @@ pub fn make_read_only(code: &mut Expr, uses: &[Use]) {
             else {
                 return visit_mut::visit_expr_mut(self, expr);
             };
-            *expr = read_only(super::take(expr), used.marker.span());
+            *expr = read_only(super::take(expr), used.marker.span(), self.1);
         }
     }
 
-    Speller(uses).visit_expr_mut(code);
+    Speller(uses, cx).visit_expr_mut(code);
 }
 
 /// The uses in a closure of each local that it captures, in the order in which its captures drop.

@@ -262,9 +262,11 @@ impl Desugarer<'_> {
         }
         let definition =
             self.local_macros.iter().rfind(|it| it.ident.as_ref() == call.path.get_ident());
-        if definition.is_some_and(|it| has_bare_await(it.mac.tokens.clone()))
-            && self.signature.is_async
-        {
+        let is_hidden = match definition {
+            Some(local) => has_bare_await(local.mac.tokens.clone()) && self.signature.is_async,
+            None => guesses::hides_await(call),
+        };
+        if is_hidden {
             return Some("make the macro an `#[async_fn]` function");
         }
         // A macro in braces, such as `stream! { .. }`, is likely to make a future of its own.

@@ -21,7 +21,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Item, Meta, Stmt, Token};
 
 use crate::guesses;
-use crate::ir::{Context, Node};
+use crate::ir::{self, Context, Node, Search};
 use crate::prepare::Editions;
 use crate::signature::Signature;
 use crate::syntax::fragments::KeepPrecedence;
@@ -70,10 +70,44 @@ pub fn desugar(
     finder.visit_block(&block);
     desugarer.items.iter().for_each(|item| finder.visit_item(item));
     desugarer.cx.names.has_unknown_macro |= finder.0;
+    refuse_hidden_jumps(&block, desugarer.cx);
     let Desugarer { mut items, proofs, item_blocks, .. } = desugarer;
     let has_own_items = !items.is_empty();
     items.extend(results::type_returned_closures(&mut block, signature, cx));
     Desugared { block, items, has_own_items, proofs, item_blocks }
+}
+
+/// A loop that suspends is no loop in the machine. rustc refuses any other jump out of it that a macro hides.
+fn refuse_hidden_jumps(block: &Block, cx: &mut Context) {
+    let mut hidden = Vec::new();
+    let mut in_loop = |expr: &Expr| match (cx.node(expr), expr) {
+        (Some(Node::Unknown(unknown)), _) if guesses::hides_jump(&unknown.call) => {
+            hidden.push(unknown.call.path.clone());
+            Search::Skip
+        }
+        (_, Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_)) => Search::Skip,
+        _ => Search::Descend,
+    };
+    ir::search(
+        |finder| finder.visit_block(block),
+        |expr| {
+            if let Expr::ForLoop(syn::ExprForLoop { body, .. })
+            | Expr::Loop(syn::ExprLoop { body, .. })
+            | Expr::While(syn::ExprWhile { body, .. }) = expr
+                && cx.statements_suspend(&body.stmts)
+            {
+                ir::search(|finder| finder.visit_block(body), &mut in_loop);
+            }
+            Search::Descend
+        },
+    );
+    for path in hidden {
+        let message = format!(
+            "`{}!` hides a `break` or a `continue` of a loop that suspends; write that outside the macro",
+            last_name(&path)
+        );
+        cx.error(first_span(&path), message);
+    }
 }
 
 struct MacroFinder(bool);

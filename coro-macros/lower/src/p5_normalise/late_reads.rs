@@ -5,7 +5,7 @@
 //! if the source shows a change, and otherwise the argument gets a place that it cannot change:
 //!
 //! ```text
-//! f(n.next())  →  f((*&n).next())
+//! f(n.next())  →  f((**read_only(&n)).next())
 //! ```
 
 use syn::{Expr, parse_quote};
@@ -27,7 +27,7 @@ impl Normaliser<'_> {
         if let Some(change) = uses.iter().find(|used| used.shows_change()) {
             self.must_be_in_place.get_or_insert(change.marker.span());
         } else if self.cx.options.is_by_value() {
-            later.iter_mut().for_each(|operand| ir::make_read_only(operand.expr, &uses));
+            later.iter_mut().for_each(|operand| ir::make_read_only(operand.expr, &uses, self.cx));
         }
     }
 

@@ -17,7 +17,7 @@ mod source_twin;
 mod statement_macros;
 
 pub use by_value::respell_by_value;
-pub use in_place::{respell_in_place, respell_lowered_twin, spell_layout};
+pub use in_place::{Step, respell_in_place, respell_lowered_twin, spell_layout};
 pub use locations::locate_for_debugger;
 pub use restore::restore_block;
 pub use source_twin::respell_source_twin;

@@ -127,7 +127,7 @@ impl Speller<'_> {
             });
             let changed = uses.extract_if(.., |used| used.shows_change());
             let length = changed.map(|used| used.path.len()).min();
-            ir::make_read_only(operand.expr, &uses);
+            ir::make_read_only(operand.expr, &uses, self.cx);
             let bases = std::iter::successors(Some(held), |part| ir::base_of(part));
             let held =
                 bases.filter(|base| Some(ir::path_of(base).len()) == length).last().unwrap_or(held);
@@ -214,7 +214,12 @@ impl Walk for Speller<'_> {
 
     fn block(&mut self, block: &mut Block) {
         for mut stmt in std::mem::take(&mut block.stmts) {
-            block.stmts.extend(prove_declares_nothing(&stmt, self.signature, self.cx));
+            block.stmts.extend(prove_declares_nothing(
+                &stmt,
+                self.plan.storage,
+                self.signature,
+                self.cx,
+            ));
             let uses = self.end_extension(&mut stmt);
             self.stmt(&mut stmt);
             block.stmts.extend([stmt].into_iter().chain(uses));

@@ -16,19 +16,23 @@
 //! | A value with a destructor. Then the future has one too, which may use what the future borrows. | `anchor` does not live long enough |
 //! | Another `text` | `text` does not live long enough |
 //! | An item `label`, which hides one that the function uses | `label` is ambiguous |
+//!
+//! All that stands in a closure, which is not `Fn` if the macro moves or changes a local that it gets through a `view!`.
+//! The step refuses that too, but with no advice.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Span, TokenTree};
-use quote::quote_spanned;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
-use crate::guesses;
-use crate::ir::{self, Context, Node, Origin, UnknownMacro, Usage};
+use crate::guesses::{self, MacroUse};
+use crate::ir::{self, Context, LocalId, Node, Origin, UnknownMacro, Usage};
 use crate::p7_storage::Storage;
 use crate::signature::Signature;
+use crate::syntax::source::{locate, ours_at};
 use crate::syntax::tokens::{count_word, first_span, for_each_token, is_punct};
 
 /// The error prints this name as advice.
@@ -62,6 +66,7 @@ pub fn enclose_macros_that_name_slots(body: &Block, storage: &Storage, cx: &mut 
 
 pub fn prove_declares_nothing(
     stmt: &Stmt,
+    storage: &Storage,
     signature: &Signature,
     cx: &mut Context,
 ) -> Option<Stmt> {
@@ -73,11 +78,24 @@ pub fn prove_declares_nothing(
     let mut locals =
         Vec::from_iter(call.args.iter().filter_map(|operand| ir::borrowed_local(operand, cx)));
     locals.retain(|&local| cx[local].name != "self" || cx[local].origin != Origin::Captured);
-    let [any, never, value_of, yielded] =
-        ["any", "never", "value_of", "yielded"].map(|item| cx.runtime(item));
+    let is_viewed = |&local: &LocalId| {
+        storage.is_slot(local)
+            && guesses::library_of(&unknown.call, cx).is_none()
+            && guesses::macro_use(unknown, &cx[local].name, &cx[local]) == MacroUse::Shared
+    };
+    let is_viewed = Vec::from_iter(locals.iter().map(is_viewed));
+    let [any, never, only_reads, value_of, yielded] =
+        ["any", "never", "only_reads", "value_of", "yielded"].map(|item| cx.runtime(item));
     let mentions = Vec::from_iter(
         locals.iter().map(|&local| cx.mention_at(local, Usage::Again, cx[local].name.span())),
     );
+
+    let declare = |viewed: bool| {
+        let mentions = mentions.iter().zip(&is_viewed).filter(|(_, it)| **it == viewed);
+        let mentions = Vec::from_iter(mentions.map(|(mention, _)| mention));
+        quote!(let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };)
+    };
+    let (viewed, others) = (declare(true), declare(false));
 
     let (at, output, items) =
         (first_span(marker), &signature.inferred_output, importable_names(signature, cx));
@@ -89,26 +107,30 @@ pub fn prove_declares_nothing(
     let [future, borrows] =
         ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
     let unused = super::unused_lints(signature);
-    Some(parse_quote!(#[allow(warnings, #unused, clippy::all, clippy::pedantic)] if #any() {
-        let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };
+    let proof = quote! {
+        #others
         #(let #fields = ();)*
-        {
-            let #future;
-            #declare_anchor;
-            #future = async {
-                let true = true else { return #any::<#output>() };
-                _ = &#anchor;
-                let #borrows;
-                {
-                    #marker;
-                    use {#(#items as _),*};
-                    #borrows = (#(#borrowed,)*);
-                    #yielded().await;
-                }
-                _ = &#borrows;
-                #any()
-            };
-        }
+        let #future;
+        #declare_anchor;
+        #future = async {
+            let true = true else { return #any::<#output>() };
+            _ = &#anchor;
+            let #borrows;
+            {
+                #marker;
+                use {#(#items as _),*};
+                #borrows = (#(#borrowed,)*);
+                #yielded().await;
+            }
+            _ = &#borrows;
+            #any()
+        };
+    };
+    let only_reads = locate(only_reads, at);
+    let proof = quote_spanned!(ours_at(at)=> #only_reads(|| { #proof }));
+    Some(parse_quote!(#[allow(warnings, #unused, clippy::all, clippy::pedantic)] if #any() {
+        #viewed
+        #proof;
         #never();
     }))
 }

@@ -13,7 +13,7 @@ use crate::p5_normalise::PointKind;
 use crate::p6_cut::Arm;
 use crate::p7_storage::SlotTree;
 use crate::p8_respell::{
-    GeneratedNames, Plan, Wrapper, locate_for_debugger, spell_layout, unused_lints,
+    GeneratedNames, Plan, Step, Wrapper, locate_for_debugger, spell_layout, unused_lints,
 };
 use crate::syntax::names::respanned;
 use crate::syntax::source::{locate, ours_at};
@@ -24,7 +24,7 @@ impl Emitter<'_> {
         &mut self,
         params: &[LocalId],
         layout: &SlotTree,
-        arms: Vec<Block>,
+        Step { arms, advice }: Step,
         twins: Twins,
         proofs: TokenStream,
     ) -> Body {
@@ -64,6 +64,7 @@ impl Emitter<'_> {
                 #step
                 #[doc = #STOP]
                 #has_layout
+                #advice
                 #proofs
             }
         };

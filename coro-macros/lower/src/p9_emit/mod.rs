@@ -19,16 +19,16 @@ use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
 use crate::p7_storage::{Form, Storage};
-use crate::p8_respell::{GeneratedNames, Plan};
+use crate::p8_respell::{GeneratedNames, Plan, Step};
 use crate::protocol::{protocol_type, wrapper_type};
 use crate::signature::Signature;
 use crate::syntax::source::locate;
 
 /// What `respell` made.
-pub struct Respelled {
-    pub arms: Vec<Block>,
-    /// For a machine in place.
-    pub twins: Option<Twins>,
+pub enum Respelled {
+    /// The arms.
+    ByValue(Vec<Block>),
+    InPlace(Step, Twins),
 }
 
 /// The function as native async, twice. Neither runs.
@@ -86,11 +86,13 @@ pub fn emit(
     let (has_items, (opaque_items, outside_items)) = (desugared.has_own_items, Default::default());
     let mut emitter = Emitter { plan, signature, cx, opaque_items, has_items, outside_items };
     let proofs = emitter.proofs(desugared, resolved);
-    let Body { statements, result } = match (&plan.storage.form, respelled.twins) {
-        (Form::InPlace { layout, .. }, Some(twins)) => {
-            emitter.in_place(&resolved.params, layout, respelled.arms, twins, proofs)
+    let Body { statements, result } = match (&plan.storage.form, respelled) {
+        (Form::InPlace { layout, .. }, Respelled::InPlace(step, twins)) => {
+            emitter.in_place(&resolved.params, layout, step, twins, proofs)
         }
-        (form, _) => emitter.by_value(form, respelled.arms, proofs),
+        (form, Respelled::ByValue(arms) | Respelled::InPlace(Step { arms, .. }, _)) => {
+            emitter.by_value(form, arms, proofs)
+        }
     };
     let statements = emitter.prove_in_blocks(statements, &desugared.item_blocks);
     let Emitter { opaque_items, outside_items, .. } = emitter;

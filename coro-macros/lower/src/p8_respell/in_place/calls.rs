@@ -43,7 +43,10 @@ impl Speller<'_> {
             is_asked && !method.is_some_and(|it| guesses::borrows_container(it, receiver, self.cx));
         match owner.filter(|_| is_asked) {
             Some(owner) => self.ask_whether_consumed(call, owner),
-            None => ir::walk_expr(self, call),
+            None => {
+                self.advise_on_call(call);
+                ir::walk_expr(self, call);
+            }
         }
     }
 

@@ -48,7 +48,8 @@ impl Speller<'_> {
                 let is_read_only = ir::Marked::marker(expr)
                     .is_some_and(|it| self.is_twin() && self.cx.read_only_mentions.contains(it));
                 if let Some(spelled) = self.mention(*mention, access, at) {
-                    *expr = if is_read_only { ir::read_only(spelled, at) } else { spelled };
+                    *expr =
+                        if is_read_only { ir::read_only(spelled, at, self.cx) } else { spelled };
                 }
                 return;
             }
@@ -157,6 +158,9 @@ impl Speller<'_> {
         }
         if let Some(node) = self.cx.node(expr).cloned() {
             return self.node(expr, node, access);
+        }
+        if access == Access::Value {
+            self.advise_on_value(expr);
         }
         self.leave_arguments_bare(expr);
         match expr {

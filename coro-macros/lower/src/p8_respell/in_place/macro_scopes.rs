@@ -152,9 +152,11 @@ impl Speller<'_> {
         let [exclusive, anchor] = ["exclusive", "Anchor"].map(|item| self.cx.runtime(item));
         let mut borrows = vec![(parse_quote!(#name), parse_quote!(#exclusive(&mut #place)))];
         // A hidden `move` closure would take the reference, where natively it copies the local.
-        // The anchor forbids that. In the twin it would keep the local borrowed for too long.
+        // The anchor forbids that, and the error prints its name as advice. In the twin it would keep
+        // the local borrowed for too long.
         if !self.is_twin() {
-            let held = Ident::new("_anchor", Span::mixed_site());
+            let held =
+                Ident::new("move_it_with_let_in_a_block_around_the_macro", Span::mixed_site());
             borrows.push((parse_quote!(#held), parse_quote!(#anchor(&#name.1))));
         }
         borrows

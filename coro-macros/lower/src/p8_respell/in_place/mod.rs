@@ -10,6 +10,7 @@
 //! of `leaves.rs`. They also differ where a part moves out of a slot: the machine needs `calls.rs`,
 //! `parts.rs`, `bindings.rs` and `stack_copies.rs` for that, and the twin leaves it to rustc.
 
+mod advice;
 mod arm_order;
 mod bindings;
 mod calls;
@@ -33,7 +34,7 @@ mod view_borrows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
@@ -45,7 +46,14 @@ use crate::syntax::names::respanned;
 use leaves::Leaf;
 use macro_scopes::{Binding, BindingKind};
 
-pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Context) -> Vec<Block> {
+/// The step of a machine in place.
+pub struct Step {
+    pub arms: Vec<Block>,
+    /// The statements of `advice.rs`, which follow the `loop`.
+    pub advice: TokenStream,
+}
+
+pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Context) -> Step {
     let mut speller = Speller::new(Program::Machine, plan, remainders, cx);
     let arms = plan.cut.arms.iter().map(|arm| {
         let mut block = ir::block(arm.stmts.clone());
@@ -64,7 +72,7 @@ pub fn respell_in_place(plan: &Plan<'_>, remainders: &Remainders, cx: &mut Conte
         arms[0].stmts.insert(0, ir::statement(typed));
         ir::flatten(&mut arms[0].stmts);
     }
-    arms
+    Step { arms, advice: speller.advice.checks }
 }
 
 pub fn respell_lowered_twin(
@@ -92,7 +100,7 @@ pub fn spell_layout(
     layout: &SlotTree,
     name: &dyn Fn(LocalId) -> Ident,
     cx: &Context,
-) -> proc_macro2::TokenStream {
+) -> TokenStream {
     match layout {
         SlotTree::Tuple(locals) => {
             let tuple = ir::tuple(locals.iter().map(|local| ir::path(name(*local))));
@@ -149,6 +157,7 @@ struct Speller<'a> {
     unused_remainders: BTreeSet<LocalId>,
     /// The checks that go to the end of the twin.
     postponed: Vec<postponed::Check>,
+    advice: advice::Advice,
     /// How many calls have been written both ways.
     probes: usize,
     /// The code is an argument of such a call.
@@ -189,6 +198,7 @@ impl<'a> Speller<'a> {
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             postponed: Vec::new(),
+            advice: advice::Advice::new(plan),
             probes: 0,
             is_in_probe: false,
         }

@@ -53,6 +53,9 @@ impl Speller<'_> {
             None => {
                 // A pattern may capture any part, so then the whole has to be `Copy`, which a bare place proves.
                 let usage = if is_whole && !is_needed_later { Usage::Last } else { Usage::Again };
+                if !is_whole {
+                    self.advise_on_capture(local, at);
+                }
                 let mut whole = ir::path(self.cx.marker(Node::Local(Mention { local, usage }), at));
                 self.expr(&mut whole, if is_whole { Access::Value } else { Access::Borrow });
                 whole

@@ -63,8 +63,12 @@ impl Speller<'_> {
         if self.stack_copy_base(literal).is_some() {
             return;
         }
+        let is_dropped = literal.rest.as_ref().is_some_and(|base| self.is_dropped_base(base));
+        if !is_dropped {
+            self.advise_on_base(literal);
+        }
         let Some(base) = &mut literal.rest else { return };
-        if !self.is_dropped_base(base) {
+        if !is_dropped {
             return self.expr(base, Access::Parts);
         }
         self.expr(base, Access::Value);

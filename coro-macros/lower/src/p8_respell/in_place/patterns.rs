@@ -69,7 +69,11 @@ impl Speller<'_> {
                     || (matches!(pat, Pat::Wild(_))
                         && patterns.last().is_some_and(|last| std::ptr::eq(*last, *pat)))
             };
-            if !self.is_movable_field(expr) || !patterns.iter().any(moves) {
+            let may_move = patterns.iter().any(moves);
+            if !self.is_movable_field(expr) || !may_move {
+                if may_move {
+                    self.advise_on_patterns(expr, patterns);
+                }
                 self.expr(expr, Access::Parts);
                 return None;
             }
@@ -79,6 +83,9 @@ impl Speller<'_> {
                 return None;
             }
             let is_named = self.cx.mentioned(ir::Place::of(expr).root).is_some();
+            if !is_named || is_changed {
+                self.advise_on_patterns(expr, patterns);
+            }
             self.expr(expr, Access::Parts);
             let field = Some(Box::new(expr.clone()));
             let slot = (is_named && !is_changed).then(|| self.field_slot(expr))?;

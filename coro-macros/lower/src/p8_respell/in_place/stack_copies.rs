@@ -28,6 +28,8 @@ use crate::syntax::tokens::{count_word, first_span};
 const FIRST_COPY: &str = "copy";
 /// For a call that consumes a field, if the first turned out to be a `NoStackCopy`.
 const LATE_COPY: &str = "late_copy";
+/// Two calls cannot both make a copy. Each would assign to this variable, and the error prints its name as advice.
+const ONLY_ONCE: &str = "if_two_methods_consume_fields_call_them_as_functions";
 
 impl Speller<'_> {
     /// The names of a local's stack copy, and of the guard that keeps it up to date.
@@ -54,8 +56,23 @@ impl Speller<'_> {
                 (count_word(rest.clone(), &copy_guard.to_string()) > 0)
                     .then(|| parse_quote!(let (mut #stack_copy, #copy_guard);))
             });
-            stmts[index] = ir::statement(ir::spliced(declarations.collect()));
+            let mut declarations = Vec::from_iter(declarations);
+            let once = self.only_once(local).filter(|it| count_word(rest, &it.to_string()) > 0);
+            declarations.extend(once.map(|once| parse_quote!(let #once;)));
+            stmts[index] = ir::statement(ir::spliced(declarations));
         }
+    }
+
+    /// The variable of [`ONLY_ONCE`], if two calls may consume fields of the local.
+    fn only_once(&mut self, local: LocalId) -> Option<Ident> {
+        let may_consume =
+            |used: &&ir::Use| used.mention.local == local && self.asked.contains(&used.marker);
+        self.plan.storage.uses.iter().filter(may_consume).nth(1)?;
+        let name = self.plan.storage.name(local, self.cx);
+        Some(respanned(
+            &self.cx.names.shared(&format!("{}_{ONLY_ONCE}", name.unraw())),
+            name.span(),
+        ))
     }
 
     pub(super) fn stack_copy(&mut self, local: LocalId, marker: &mut Expr) -> Expr {
@@ -160,17 +177,19 @@ impl Speller<'_> {
         let has_copy = self.stack_copies.contains_key(&local);
         // The probe has the arguments too, and the way by value has them twice if there is a copy.
         self.cx.repeated_calls.extend(key.zip(Some(3 + usize::from(has_copy))));
+        let once =
+            self.only_once(local).map(|once| locate(quote!(#once = ();), call.method.span()));
         let by_value = if has_copy {
             let [_, copy_guard] = self.stack_copy_names(local);
             let make = self.make_stack_copy(local, LATE_COPY, ir::path(asked.clone()));
             quote! {
                 let #asked = (&#copy_guard).owns_local();
                 if #asked.consumes() { #asked.moves(); (&#copy_guard).sync(); #first }
-                else { #asked.borrows(); #(#make)* #late }
+                else { #asked.borrows(); #once #(#make)* #late }
             }
         } else {
             let make = self.make_stack_copy(local, FIRST_COPY, ir::path(asked.clone()));
-            quote!(#(#make)* #first)
+            quote!(#once #(#make)* #first)
         };
         self.expr(&mut call.receiver, Access::Receiver);
         let (it, place) = (self.it.clone(), &call.receiver);

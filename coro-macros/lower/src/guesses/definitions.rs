@@ -1,0 +1,55 @@
+//! What a macro of the crate's own hides, read from its definition. These guesses only word an error.
+//!
+//! Check: rustc refuses a hidden `.await` or jump in any case, and a wrong guess is a refusal too.
+
+use proc_macro2::{TokenStream, TokenTree};
+use syn::Macro;
+
+use super::surroundings::definitions;
+use crate::syntax::tokens::{count_word, is_punct, is_word};
+
+/// The macro expands to an `.await` that no `async` block is around.
+pub fn hides_await(call: &Macro) -> bool {
+    each_rule_has(call, &["async"], &|pair| is_punct(&pair[0], '.') && is_word(&pair[1], "await"))
+}
+
+/// The macro expands to a `break` or a `continue` of the loop around it.
+pub fn hides_jump(call: &Macro) -> bool {
+    each_rule_has(call, &["for", "loop", "while"], &|pair| {
+        ["break", "continue"].iter().any(|jump| is_word(&pair[0], jump))
+            && !['\'', '$'].into_iter().any(|label| is_punct(&pair[1], label))
+    })
+}
+
+/// Whether every rule of every definition has two tokens that pass `test`, and none of the words in `unless`.
+fn each_rule_has(call: &Macro, unless: &[&str], test: &dyn Fn(&[TokenTree]) -> bool) -> bool {
+    let Some(name) = call.path.get_ident() else { return false };
+    let texts = definitions(&name.to_string(), name.span());
+    let has = |text: &String| {
+        let Ok(definition) = syn::parse_str::<syn::ItemMacro>(text) else { return false };
+        let rules = definition.mac.tokens;
+        let is_absent = |word: &&str| count_word(rules.clone(), word) == 0;
+        let tokens = Vec::from_iter(rules.clone());
+        unless.iter().chain(&["cfg", "macro_rules"]).all(is_absent)
+            && tokens.windows(2).all(|pair| match pair {
+                [arrow, TokenTree::Group(body)] if is_punct(arrow, '>') => {
+                    always_has(body.stream(), test)
+                }
+                _ => true,
+            })
+    };
+    !texts.is_empty() && texts.iter().all(has)
+}
+
+/// Leaves out the arguments of other macros, and repetitions, which may be empty.
+fn always_has(tokens: TokenStream, test: &dyn Fn(&[TokenTree]) -> bool) -> bool {
+    let end = || TokenTree::from(proc_macro2::Punct::new(';', proc_macro2::Spacing::Alone));
+    let tokens = Vec::from_iter([end()].into_iter().chain(tokens).chain([end()]));
+    tokens.windows(2).any(|pair| match pair {
+        _ if test(pair) => true,
+        [before, TokenTree::Group(group)] => {
+            !is_punct(before, '!') && !is_punct(before, '$') && always_has(group.stream(), test)
+        }
+        _ => false,
+    })
+}

@@ -1,0 +1,171 @@
+//! Gives the moves that the machine cannot make an error that says what to write. See `machine/proofs/advice.rs` in
+//! `coro-core`.
+//!
+//! A use that is spelled through a slot's pointer is repeated after the step's `loop`, on a value `it` of the local's type.
+//! The step has inferred its types by then, and the twin's stay as they are.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::visit::Visit;
+use syn::{Expr, Pat, parse_quote};
+
+use super::Speller;
+use crate::guesses;
+use crate::ir::{self, LocalId, Mention, Node, Origin, Place, pattern};
+use crate::p8_respell::{Plan, restore};
+use crate::syntax::source::locate;
+use crate::syntax::tokens::first_span;
+
+pub struct Advice {
+    pub checks: TokenStream,
+    /// A block has items, so a path may mean something else after the `loop`.
+    has_inner_items: bool,
+    /// rustc does not know yet whether a closure with captures is `Copy`, and would demand that if it were asked.
+    has_captures: bool,
+}
+
+impl Advice {
+    pub fn new(plan: &Plan<'_>) -> Self {
+        struct ItemFinder(bool);
+        impl Visit<'_> for ItemFinder {
+            fn visit_item(&mut self, _: &syn::Item) {
+                self.0 = true;
+            }
+        }
+        let mut finder = ItemFinder(false);
+        plan.cut.statements().for_each(|stmt| finder.visit_stmt(stmt));
+        let has_captures = plan.storage.uses.iter().any(|used| used.is_captured);
+        Self { checks: TokenStream::new(), has_inner_items: finder.0, has_captures }
+    }
+}
+
+impl Speller<'_> {
+    /// `*boxed`
+    pub(super) fn advise_on_value(&mut self, place: &Expr) -> Option<()> {
+        (Place::of(place).is_indirect && !matches!(place, Expr::Paren(_))).then_some(())?;
+        let (local, on_it) = self.on_stand_in(place)?;
+        let value = self.moved_or_reborrowed(on_it.clone(), Span::call_site());
+        self.refuse_move(local, &on_it, quote!(_ = #value), first_span(place))
+    }
+
+    /// `Job { id, ..job }`
+    pub(super) fn advise_on_base(&mut self, literal: &syn::ExprStruct) -> Option<()> {
+        let base = literal.rest.as_deref().filter(|_| !self.advice.has_inner_items)?;
+        // Only the fields that the literal does not name may move, so the others can be used again.
+        let uses = &self.plan.storage.uses;
+        let is_only_whole = |root: Mention| {
+            uses.iter().filter(|used| used.mention.local == root.local && used.is_whole).count()
+                == 1
+        };
+        let (local, on_it) =
+            self.in_stand_in(base, self.cx.mentioned(base).is_some_and(is_only_whole))?;
+        let (path, any) = (&literal.path, self.cx.runtime("any"));
+        let members = literal.fields.iter().map(|field| &field.member);
+        literal.qself.is_none().then_some(())?;
+        let updated = quote!(_ = #path { #(#members: #any(),)* ..#on_it });
+        self.refuse_move(local, &on_it, updated, first_span(base))
+    }
+
+    /// `match *boxed { Some(job) => .. }`
+    pub(super) fn advise_on_patterns(&mut self, scrutinee: &Expr, patterns: &[&Pat]) -> Option<()> {
+        let (local, on_it) = self.on_stand_in(scrutinee)?;
+        let has_macro = |pat: &&Pat| pattern::any_part(pat, &|part| matches!(part, Pat::Macro(_)));
+        (!self.advice.has_inner_items && !patterns.iter().any(has_macro)).then_some(())?;
+        let patterns = Vec::from_iter(patterns.iter().map(|&pat| {
+            let mut pat = match pattern::split_guard(pat.clone()).0 {
+                Pat::Type(typed) => *typed.pat,
+                pat => pat,
+            };
+            restore::restore_pat(&mut pat, self.names, self.cx);
+            pat
+        }));
+        let matched = quote!(match #on_it { #(#patterns => {})* _ => {} });
+        self.refuse_move(local, &on_it, matched, first_span(scrutinee))
+    }
+
+    /// `job.socket.close()` or `(job.on_done)(result)`
+    pub(super) fn advise_on_call(&mut self, call: &mut Expr) -> Option<()> {
+        let (receiver, method, args) = ir::call_parts(call)?;
+        let (local, on_it) = self.on_stand_in(receiver)?;
+        let Some(method) = method else {
+            let args = args.iter().map(|_| ir::call(self.cx.runtime("any"), []));
+            let called = quote!(_ = (#on_it)(#(#args),*));
+            return self.refuse_move(local, &on_it, called, first_span(receiver));
+        };
+        let borrows = guesses::borrows_receiver(method)
+            || guesses::borrows_container(method, receiver, self.cx);
+        let may_hold_closure =
+            self.advice.has_captures && self.cx[local].origin != Origin::Parameter;
+        (!borrows && !may_hold_closure).then_some(())?;
+        let advice = match Place::of(receiver).is_whole() {
+            true => quote!(ThisMethodConsumesItsReceiverSoCallItAsAFunction: BorrowsLocal),
+            false => quote!(ThisMethodConsumesAFieldSoBindAllFieldsWithLetFirst: BorrowsField),
+        };
+        let address = self.unless_behind_pointer(&on_it, ir::raw_const(on_it.clone()));
+        let (borrows_receiver, holes) =
+            (self.cx.runtime("borrows_receiver"), args.iter().map(|_| quote!(_)));
+        let args = locate(quote!(#address, #advice, #method(#(#holes),*)), method.span());
+        let check = quote!(#borrows_receiver!(#args));
+        self.add_advice(local, check, method.span())
+    }
+
+    /// `move || { let Job { name, .. } = job; }`, which gets a copy of all of `job`.
+    pub(super) fn advise_on_capture(&mut self, local: LocalId, at: Span) -> Option<()> {
+        (self.is_slot(local) && !self.is_twin()).then_some(())?;
+        let (copied_field, it) = (self.cx.runtime("copied_field"), &self.it);
+        self.add_advice(local, quote!(#copied_field(#it, 0)), at)
+    }
+
+    /// The slot that `place` is in, and that place in `it`. `None` unless Rust could move out of there.
+    fn on_stand_in(&self, place: &Expr) -> Option<(LocalId, Expr)> {
+        self.in_stand_in(place, false)
+    }
+
+    fn in_stand_in(&self, place: &Expr, is_last: bool) -> Option<(LocalId, Expr)> {
+        (!self.is_twin() && self.closure_depth == 0 && !guesses::is_indexed(place)).then_some(())?;
+        let root = Place::of(place).root;
+        let local = match self.cx.node(root)? {
+            Node::Local(mention) if is_last || self.may_move(*mention) => mention.local,
+            Node::Temporary(temporary) => temporary.local?,
+            _ => return None,
+        };
+        (self.is_slot(local) && guesses::may_own(&Place::of(root), self.cx)).then_some(())?;
+        let mut on_it = place.clone();
+        *ir::root_mut(&mut on_it) = ir::path(self.it.clone());
+        Some((local, on_it))
+    }
+
+    /// `answer`, unless a pointer other than a `Box` lies on the way to `place`.
+    fn unless_behind_pointer(&self, place: &Expr, answer: Expr) -> Expr {
+        let bases = std::iter::successors(ir::base_of(place), |base| ir::base_of(base));
+        let (bases, about) =
+            (bases.filter(|base| !matches!(base, Expr::Paren(_))), self.cx.runtime("about"));
+        let is_same_place = usize::from(matches!(place, Expr::Paren(_)));
+        bases.skip(is_same_place).fold(
+            answer,
+            |answer, base| parse_quote!(#about(&raw const #base, 0).unless_pointer(#answer)),
+        )
+    }
+
+    /// The closure is `FnOnce` if `used` moves. With `never()`, the borrow checker skips it.
+    fn refuse_move(
+        &mut self,
+        local: LocalId,
+        place: &Expr,
+        used: TokenStream,
+        at: Span,
+    ) -> Option<()> {
+        let [moves_nothing, owned, never] =
+            ["moves_nothing", "Owned", "never"].map(|item| self.cx.runtime(item));
+        let owner = self.unless_behind_pointer(place, parse_quote!(#owned));
+        self.add_advice(local, quote!(#moves_nothing(#owner, || { #never(); #used; })), at)
+    }
+
+    fn add_advice(&mut self, local: LocalId, check: TokenStream, at: Span) -> Option<()> {
+        let (it, value_of, slot) = (&self.it, self.cx.runtime("value_of"), self.slot(local, at));
+        self.advice
+            .checks
+            .extend(locate(quote!({ let mut #it = #value_of(#slot.ptr()); #check; };), at));
+        Some(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Last uses that look like a move and are none, so the checks that word an error have to let them pass.
+
+use super::{async_fn, await_task, yield_now};
+use crate::support::*;
+
+#[derive(Clone, Copy)]
+struct Retry<F>(F);
+
+impl<F: FnMut()> Retry<F> {
+    fn again(&mut self) {
+        (self.0)();
+    }
+}
+
+struct Tail<T: ?Sized>(T);
+
+struct Request<'a> {
+    id: u32,
+    text: String,
+    out: &'a mut Vec<u8>,
+    bytes: Box<Tail<[u8]>>,
+    next: Box<dyn FnMut(u8) -> u8>,
+}
+
+macro_rules! same {
+    ($value:expr) => {
+        $value
+    };
+}
+
+macro_rules! maybe_wait {
+    (now) => {
+        1
+    };
+    (later) => {
+        later(1).await
+    };
+}
+
+#[async_fn]
+fn calls_methods(mut request: Request<'_>) -> (u8, u64, Option<u8>, u8) {
+    let small: u8 = request.id.try_into().unwrap();
+    let number = request.text.parse().unwrap();
+    request.out.reverse();
+    let first = request.bytes.0.first().copied();
+    let next = (request.next)(1);
+    yield_now!();
+    (small, number, first, next)
+}
+
+#[async_fn]
+fn holds_a_closure(mut count: u8) -> u8 {
+    let mut holder = (Retry(|| count += 1), 0);
+    holder.0.again();
+    yield_now!();
+    count
+}
+
+#[async_fn]
+fn reads_boxes(number: Box<u8>, pair: Box<(u8, Loud)>, out: Box<&mut Vec<u8>>) -> u8 {
+    let (first, _) = *pair;
+    Vec::push(*out, first);
+    await_task!(later(*number))
+}
+
+#[async_fn]
+fn lends_to_macros(pair: &mut (Vec<u8>, u8), row: String) -> usize {
+    let first = &mut pair.0;
+    yield_now!();
+    let second = same!(pair.1);
+    first.push(second);
+    drop(row);
+    same!(first.iter().filter(|row| **row > 0).count()) + maybe_wait!(now)
+}
+
+pub fn main() {
+    let mut out = vec![1, 2];
+    let (text, bytes, next) = ("7".to_owned(), Box::new(Tail([3])), Box::new(|n| n + 1));
+    run(calls_methods(Request { id: 5, text, out: &mut out, bytes, next }));
+    run(holds_a_closure(1));
+    run(reads_boxes(Box::new(1), Box::new((2, Loud("pair"))), Box::new(&mut out)));
+    run(lends_to_macros(&mut (out, 4), String::new()));
+}
