@@ -114,6 +114,7 @@ cases! {
         late_move_on_one_branch
         late_move_sees_changes
         lent_field_moves_at_end
+        macro_names_what_is_left
         map_and_sum
         match_by_value
         method_on_field_late

@@ -59,7 +59,7 @@ pub use in_place::capture::{
     Behind, CapturedWhole, CapturesFields, CopiedField, FieldList, Observable, OwnFields, Pointer,
     StartThisClosureWithALetThatNamesTheWholeLocal, and_field, captured_whole, copied_field,
 };
-pub use in_place::frame::{EndScope, Frame, Layout, Opened};
+pub use in_place::frame::{DeclareWhatIsBorrowedWithLetBeforeASuspension, EndScope, Frame, Layout};
 pub use in_place::layout::{
     And, Arguments, EndOnDrop, Locals, Or, Scope, Slots, Union, end, within,
 };
@@ -92,8 +92,8 @@ pub use output::{
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
 pub use proofs::advice::{
     BehindPointer, BorrowsField, BorrowsLocal, MoveOrBorrowItWithLetInABlockAroundTheMacro,
-    MovesNothing, NotConsumed, OnlyReads, Owned, Question, UnitIfUnknown, about, moves_nothing,
-    only_reads, read_by_macro, unit_if_unknown,
+    MovesNothing, NotConsumed, OnlyReads, Owned, Question, ReadByMacro, UnitIfUnknown, about,
+    moves_nothing, only_reads, read_by_macro, unit_if_unknown,
 };
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,

@@ -37,6 +37,28 @@ macro_rules! maybe_wait {
     };
 }
 
+macro_rules! store {
+    ($pointer:expr) => {
+        // SAFETY: the pointers here are those of live numbers.
+        unsafe { *$pointer += 1 }
+    };
+}
+
+#[async_fn]
+fn holds_a_block() -> u8 {
+    let mut holder = (Some(async { 1 }), 0);
+    await_task!(later(&holder));
+    await_task!(holder.0.take().unwrap())
+}
+
+#[async_fn]
+fn writes_through_pointers(pointer: *mut u8, mut holder: (*mut u8, String)) {
+    await_task!(later(&mut holder));
+    store!(pointer);
+    let () = store!(holder.0);
+    let () = same!(store!(pointer));
+}
+
 #[async_fn]
 fn calls_methods(mut request: Request<'_>) -> (u8, u64, Option<u8>, u8) {
     let small: u8 = request.id.try_into().unwrap();
@@ -78,6 +100,10 @@ pub fn main() {
     let (text, bytes, next) = ("7".to_owned(), Box::new(Tail([3])), Box::new(|n| n + 1));
     run(calls_methods(Request { id: 5, text, out: &mut out, bytes, next }));
     run(holds_a_closure(1));
+    run(holds_a_block());
+    let (mut first, mut second) = (0, 0);
+    run(writes_through_pointers(&raw mut first, (&raw mut second, String::new())));
+    println!("{first} {second}");
     run(reads_boxes(Box::new(1), Box::new((2, Loud("pair"))), Box::new(&mut out)));
     run(lends_to_macros(&mut (out, 4), String::new()));
 }

@@ -26,7 +26,16 @@ impl Server {
     }
 }
 
+#[async_fn]
+fn forward(mut request: (u32, String, Loud)) {
+    request.0 += 1;
+    await_task!(later(request.1));
+    drop(request.2);
+    info!("{} is sent", request.0);
+}
+
 pub fn main() {
     crate::printers::print_logs();
     run(Server { port: 80, level: log::Level::Warn }.serve("a".into(), vec![1, 2]));
+    run(forward((1, "body".into(), Loud("socket"))));
 }

@@ -55,12 +55,15 @@ impl<Args> Frame<Args> {
 /// A frame that gives out its locals.
 ///
 /// It has a destructor, so `'poll` lasts until every variable on the step's stack has gone. The type of
-/// each local must outlive `'poll`. So rustc rejects a kept borrow of anything that has no slot.
-pub struct Opened<'poll, Args, L> {
+/// each local must outlive `'poll`. So rustc rejects a kept borrow of anything that has no slot, and the error
+/// prints this name as advice.
+pub struct DeclareWhatIsBorrowedWithLetBeforeASuspension<'poll, Args, L> {
     frame: Frame<Args>,
     poll: PhantomData<*mut &'poll ()>,
     layout: PhantomData<L>,
 }
+
+use DeclareWhatIsBorrowedWithLetBeforeASuspension as Opened;
 
 impl<Args, L> Drop for Opened<'_, Args, L> {
     #[inline(always)]

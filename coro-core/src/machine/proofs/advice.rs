@@ -106,9 +106,10 @@ macro_rules! __borrows_receiver {
         impl Copied {
             fn $method(self, $($hole: ()),*) -> NotConsumed { NotConsumed }
         }
-        let receiver = $crate::machine::about($receiver, 0).movable_or(Copied);
-        let result = receiver.$method($($crate::machine::any::<$hole>()),*);
-        $crate::machine::$check::check($crate::machine::unit_if_unknown(result, 0));
+        $crate::machine::$check::check($crate::machine::unit_if_unknown(
+            $crate::machine::about($receiver, 0).movable_or(Copied).$method($($crate::machine::any::<$hole>()),*),
+            0,
+        ));
     }};
 }
 
@@ -178,7 +179,22 @@ impl Drop for MoveOrBorrowItWithLetInABlockAroundTheMacro<'_> {
     fn drop(&mut self) {}
 }
 
+/// What the twin holds of a local. `Choice` is as in [`Part`](crate::machine::Part).
+pub trait ReadByMacro<Choice> {
+    /// That borrow, or nothing.
+    type Held;
+}
+
+/// A macro may write through a raw pointer, which a borrow of the pointer would forbid.
+impl<T: ?Sized> ReadByMacro<i32> for &*mut T {
+    type Held = ();
+}
+
+impl<'a, T> ReadByMacro<u8> for &'a T {
+    type Held = MoveOrBorrowItWithLetInABlockAroundTheMacro<'a>;
+}
+
 /// Makes that borrow.
-pub fn read_by_macro<T: ?Sized>(_local: &T) -> MoveOrBorrowItWithLetInABlockAroundTheMacro<'_> {
+pub fn read_by_macro<T: ReadByMacro<Choice>, Choice>(_local: T, _choice: Choice) -> T::Held {
     never()
 }

@@ -5,30 +5,49 @@
 use proc_macro2::{TokenStream, TokenTree};
 use syn::Macro;
 
-use super::surroundings::definitions;
+use super::surroundings::{Source, definitions};
 use crate::syntax::tokens::{count_word, is_punct, is_word};
 
 /// The macro expands to an `.await` that no `async` block is around.
 pub fn hides_await(call: &Macro) -> bool {
-    each_rule_has(call, &["async"], &|pair| is_punct(&pair[0], '.') && is_word(&pair[1], "await"))
+    each_rule_has(call, &["await"], &["async"], &|pair| {
+        is_punct(&pair[0], '.') && is_word(&pair[1], "await")
+    })
 }
 
 /// The macro expands to a `break` or a `continue` of the loop around it.
 pub fn hides_jump(call: &Macro) -> bool {
-    each_rule_has(call, &["for", "loop", "while"], &|pair| {
-        ["break", "continue"].iter().any(|jump| is_word(&pair[0], jump))
+    let jumps = ["break", "continue"];
+    each_rule_has(call, &jumps, &["for", "loop", "while"], &|pair| {
+        jumps.iter().any(|jump| is_word(&pair[0], jump))
             && !['\'', '$'].into_iter().any(|label| is_punct(&pair[1], label))
     })
 }
 
-/// Whether every rule of every definition has two tokens that pass `test`, and none of the words in `unless`.
-fn each_rule_has(call: &Macro, unless: &[&str], test: &dyn Fn(&[TokenTree]) -> bool) -> bool {
+pub fn may_hide_unsafe(call: &Macro) -> bool {
+    let texts = call.path.get_ident().map(|name| definitions(&name.to_string(), name.span()));
+    texts.into_iter().flatten().any(|it| it.text.contains("unsafe"))
+}
+
+/// Whether every rule of every definition has two tokens that pass `test`, with one of the `keywords`. Neither the rules nor
+/// the call may have a word of `unless`.
+fn each_rule_has(
+    call: &Macro,
+    keywords: &[&str],
+    unless: &[&str],
+    test: &dyn Fn(&[TokenTree]) -> bool,
+) -> bool {
     let Some(name) = call.path.get_ident() else { return false };
-    let texts = definitions(&name.to_string(), name.span());
-    let has = |text: &String| {
-        let Ok(definition) = syn::parse_str::<syn::ItemMacro>(text) else { return false };
+    let definitions = definitions(&name.to_string(), name.span());
+    let has = |Source { text, is_certain }: &Source| {
+        let may_have = *is_certain && keywords.iter().any(|word| text.contains(word));
+        let Some(Ok(definition)) = may_have.then(|| syn::parse_str::<syn::ItemMacro>(text)) else {
+            return false;
+        };
         let rules = definition.mac.tokens;
-        let is_absent = |word: &&str| count_word(rules.clone(), word) == 0;
+        let is_absent = |word: &&str| {
+            count_word(rules.clone(), word) + count_word(call.tokens.clone(), word) == 0
+        };
         let tokens = Vec::from_iter(rules.clone());
         unless.iter().chain(&["cfg", "macro_rules"]).all(is_absent)
             && tokens.windows(2).all(|pair| match pair {
@@ -38,7 +57,7 @@ fn each_rule_has(call: &Macro, unless: &[&str], test: &dyn Fn(&[TokenTree]) -> b
                 _ => true,
             })
     };
-    !texts.is_empty() && texts.iter().all(has)
+    !definitions.is_empty() && definitions.iter().all(has)
 }
 
 /// Leaves out the arguments of other macros, and repetitions, which may be empty.

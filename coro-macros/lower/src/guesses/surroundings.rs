@@ -15,8 +15,15 @@ use super::is_among;
 struct Definition {
     name: String,
     lines: Range<usize>,
-    /// The source of a `macro_rules!`. It is empty for an import.
-    text: String,
+    source: Source,
+}
+
+/// The text of a `macro_rules!`. It is empty for an import.
+#[derive(Clone, Default)]
+pub(super) struct Source {
+    pub text: String,
+    /// No `#[cfg]` or block comment may take it away.
+    pub is_certain: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +44,7 @@ pub fn is_redefined(name: &str, at: Span) -> bool {
 }
 
 /// The source of each macro that this name may mean at `at`, as far as the crate's own files show.
-pub(super) fn definitions(name: &str, at: Span) -> Vec<String> {
+pub(super) fn definitions(name: &str, at: Span) -> Vec<Source> {
     let Some(own) = at.local_file() else { return Vec::new() };
     let modules = crate_root().into_iter().flat_map(|root| {
         let files = |module: &String| {
@@ -45,13 +52,15 @@ pub(super) fn definitions(name: &str, at: Span) -> Vec<String> {
         };
         Vec::from_iter(read(&root).macro_modules.iter().flat_map(files))
     });
+    // A module may be under a `#[cfg]`, and the file may then import another macro of that name.
+    let is_imported = read(&own).imports.iter().flatten().any(|word| word == name);
     let places = modules.map(|module| (module, END_OF_FILE)).chain([(own, at.start().line)]);
-    let texts = places.flat_map(|(path, line)| {
+    let sources = places.flat_map(|(path, line)| {
         let file = read(&path);
         let visible = file.macros.iter().filter(|it| it.name == name && it.lines.contains(&line));
-        Vec::from_iter(visible.map(|it| it.text.clone()))
+        Vec::from_iter(visible.map(|it| it.source.clone()))
     });
-    texts.collect()
+    sources.map(|it| Source { is_certain: it.is_certain && !is_imported, ..it }).collect()
 }
 
 /// The file imports this name from that crate, as `use log::{debug, info};` does.
@@ -119,16 +128,12 @@ fn scan(text: &str) -> File {
     for (index, line) in lines.iter().enumerate() {
         let code = line.trim_start().trim_start_matches("pub ").trim_start_matches("pub(crate) ");
         if let Some(rest) = code.strip_prefix("macro_rules!") {
-            let is_inside = |other: &&&str| other.trim().is_empty() || indent(other) > indent(line);
-            let end = lines
-                .len()
-                .min(index + 2 + lines[index + 1..].iter().take_while(is_inside).count());
-            let text = lines[index..if code.ends_with('}') { index + 1 } else { end }].join("\n");
-            let lines = index + 1..block_around(&lines, index).end;
+            let (source, lines) =
+                (source_at(&lines, index), index + 1..block_around(&lines, index).end);
             file.macros.extend(words(rest).into_iter().next().map(|name| Definition {
                 name,
                 lines,
-                text,
+                source,
             }));
         } else if code.starts_with("use ") {
             let mut names = words_until(index, ';');
@@ -137,8 +142,8 @@ fn scan(text: &str) -> File {
             names.retain(|name| name.contains("assert") || name.contains("print"));
             let is_standard = code.contains("std::") || code.contains("core::");
             for name in names.into_iter().filter(|_| !is_standard) {
-                let (lines, text) = (block_around(&lines, index), String::new());
-                file.macros.push(Definition { name, lines, text });
+                let (lines, source) = (block_around(&lines, index), Source::default());
+                file.macros.push(Definition { name, lines, source });
             }
         } else if code.starts_with("#[macro_use]") {
             file.macro_modules.extend(
@@ -149,6 +154,20 @@ fn scan(text: &str) -> File {
         }
     }
     file
+}
+
+/// The definition that starts at `index` ends with that line, or with the next that is indented no further.
+fn source_at(lines: &[&str], index: usize) -> Source {
+    let (before, rest) = lines.split_at(index);
+    let is_last = |line: &&str| line.trim_end().ends_with('}') && indent(line) <= indent(rest[0]);
+    let text = rest[..rest.iter().position(is_last).map_or(0, |last| last + 1)].join("\n");
+    // Its attributes and comments follow an empty line or the end of an item.
+    let mut above =
+        before.iter().rev().take_while(|line| !line.is_empty() && !line.ends_with(['}', ';']));
+    let last_comment = before.iter().rfind(|line| line.contains("/*") || line.contains("*/"));
+    let is_certain = !above.any(|line| line.contains("cfg"))
+        && last_comment.is_none_or(|line| line.contains("*/"));
+    Source { text, is_certain }
 }
 
 /// The numbers of the lines that are indented as far as the one at `index`, or further.

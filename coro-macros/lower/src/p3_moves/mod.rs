@@ -266,6 +266,7 @@ impl Walker<'_> {
         }
         let is_conditional =
             matches!(self.cx.node(expr), Some(Node::Standard(it)) if it.is_conditional);
+        let named_in_part = self.named_in_part(expr);
         let Some(mut operands) = ir::operands(expr, self.cx) else {
             return self.control_flow(expr);
         };
@@ -278,6 +279,27 @@ impl Walker<'_> {
                 false => self.operand(operand),
             }
         }
+        for (local, fields) in named_in_part {
+            self.live.remove(&(local, Vec::new()));
+            self.live
+                .extend(fields.iter().map(|it| (local, vec![it.to_token_stream().to_string()])));
+        }
+    }
+
+    /// The locals of which an unknown macro seems to need only some fields, so that the others may have moved, as in
+    /// `send(job.body); info!("{}", job.id)`. If it needs more, the twins refuse that.
+    fn named_in_part(&self, call: &Expr) -> Vec<(LocalId, Vec<syn::Member>)> {
+        let (Some(Node::Unknown(unknown)), Expr::Call(operands)) = (self.cx.node(call), call)
+        else {
+            return Vec::new();
+        };
+        let is_plain = unknown.definitions.is_empty() && !unknown.has_error;
+        let named = operands.args.iter().zip(&unknown.names).filter_map(|(operand, name)| {
+            let local = ir::borrowed_local(operand, self.cx)?;
+            (!self.live.contains(&(local, Vec::new()))).then_some(())?;
+            Some((local, guesses::fields_in_macro(&unknown.call, name)?))
+        });
+        named.filter(|_| is_plain && self.verdict == Usage::MaybeLast).collect()
     }
 
     /// `Pair { left: f(pair.left), ..pair }` does not need `pair.left` at its end. A path cannot say so, and so

@@ -90,12 +90,9 @@ pub fn prove_declares_nothing(
         locals.iter().map(|&local| cx.mention_at(local, Usage::Again, cx[local].name.span())),
     );
 
-    let declare = |viewed: bool| {
-        let mentions = mentions.iter().zip(&is_viewed).filter(|(_, it)| **it == viewed);
-        let mentions = Vec::from_iter(mentions.map(|(mention, _)| mention));
-        quote!(let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };)
-    };
-    let (viewed, others) = (declare(true), declare(false));
+    // The macro may move or change these, so the closure has its own.
+    let others = mentions.iter().zip(is_viewed).filter(|(_, is_viewed)| !is_viewed);
+    let others = Vec::from_iter(others.map(|(mention, _)| mention));
 
     let (at, output, items) =
         (first_span(marker), &signature.inferred_output, importable_names(signature, cx));
@@ -108,7 +105,7 @@ pub fn prove_declares_nothing(
         ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
     let unused = super::unused_lints(signature);
     let proof = quote! {
-        #others
+        #(let mut #others = #value_of(&raw const #others);)*
         #(let #fields = ();)*
         let #future;
         #declare_anchor;
@@ -129,7 +126,7 @@ pub fn prove_declares_nothing(
     let only_reads = locate(only_reads, at);
     let proof = quote_spanned!(ours_at(at)=> #only_reads(|| { #proof }));
     Some(parse_quote!(#[allow(warnings, #unused, clippy::all, clippy::pedantic)] if #any() {
-        #viewed
+        let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };
         #proof;
         #never();
     }))

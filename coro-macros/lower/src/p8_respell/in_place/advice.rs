@@ -11,7 +11,7 @@ use syn::{Expr, Pat, parse_quote};
 
 use super::Speller;
 use crate::guesses;
-use crate::ir::{self, LocalId, Mention, Node, Origin, Place, pattern};
+use crate::ir::{self, Context, LocalId, Mention, Node, Origin, Place, Search, pattern};
 use crate::p8_respell::{Plan, restore};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::first_span;
@@ -20,12 +20,14 @@ pub struct Advice {
     pub checks: TokenStream,
     /// A block has items, so a path may mean something else after the `loop`.
     has_inner_items: bool,
-    /// rustc does not know yet whether a closure with captures is `Copy`, and would demand that if it were asked.
-    has_captures: bool,
+    /// The type of a local may hold a closure or an `async` block of this function. rustc does not know yet whether
+    /// that is `Copy`, and would demand it if it were asked.
+    has_anonymous_types: bool,
+    pub has_unsafe: bool,
 }
 
 impl Advice {
-    pub fn new(plan: &Plan<'_>) -> Self {
+    pub fn new(plan: &Plan<'_>, cx: &Context) -> Self {
         struct ItemFinder(bool);
         impl Visit<'_> for ItemFinder {
             fn visit_item(&mut self, _: &syn::Item) {
@@ -34,8 +36,25 @@ impl Advice {
         }
         let mut finder = ItemFinder(false);
         plan.cut.statements().for_each(|stmt| finder.visit_stmt(stmt));
-        let has_captures = plan.storage.uses.iter().any(|used| used.is_captured);
-        Self { checks: TokenStream::new(), has_inner_items: finder.0, has_captures }
+        // A closure that captures nothing is `Copy`.
+        let has_anonymous_types = plan.storage.uses.iter().any(|used| used.is_captured)
+            || ir::search(
+                |finder| plan.cut.statements().for_each(|stmt| finder.visit_stmt(stmt)),
+                |expr| match (expr, cx.node(expr)) {
+                    (Expr::Async(_), _) => Search::Found,
+                    (_, Some(Node::Unknown(it))) if guesses::library_of(&it.call, cx).is_none() => {
+                        Search::Found
+                    }
+                    _ => Search::Descend,
+                },
+            );
+        let has_unsafe = cx.names.is_written(|word| word == "unsafe");
+        Self {
+            checks: TokenStream::new(),
+            has_inner_items: finder.0,
+            has_anonymous_types,
+            has_unsafe,
+        }
     }
 }
 
@@ -88,15 +107,17 @@ impl Speller<'_> {
         let (receiver, method, args) = ir::call_parts(call)?;
         let (local, on_it) = self.on_stand_in(receiver)?;
         let Some(method) = method else {
+            // Nothing would give a type to the last arguments of a variadic function.
+            (!self.advice.has_unsafe).then_some(())?;
             let args = args.iter().map(|_| ir::call(self.cx.runtime("any"), []));
             let called = quote!(_ = (#on_it)(#(#args),*));
             return self.refuse_move(local, &on_it, called, first_span(receiver));
         };
         let borrows = guesses::borrows_receiver(method)
             || guesses::borrows_container(method, receiver, self.cx);
-        let may_hold_closure =
-            self.advice.has_captures && self.cx[local].origin != Origin::Parameter;
-        (!borrows && !may_hold_closure).then_some(())?;
+        let is_undecided =
+            self.advice.has_anonymous_types && self.cx[local].origin != Origin::Parameter;
+        (!borrows && !is_undecided).then_some(())?;
         let advice = match Place::of(receiver).is_whole() {
             true => quote!(ThisMethodConsumesItsReceiverSoCallItAsAFunction: BorrowsLocal),
             false => quote!(ThisMethodConsumesAFieldSoBindAllFieldsWithLetFirst: BorrowsField),

@@ -177,7 +177,7 @@ impl<'a> Speller<'a> {
         };
         let (on_stack, lent, stack_copies, from_stack_copy, asked, bindings, declarations) =
             Default::default();
-        let it = cx.names.shared("it");
+        let (it, advice) = (cx.names.shared("it"), advice::Advice::new(plan, cx));
         Self {
             program,
             plan,
@@ -198,7 +198,7 @@ impl<'a> Speller<'a> {
             declarations,
             unused_remainders: remainders.values().map(|remainder| remainder.slot).collect(),
             postponed: Vec::new(),
-            advice: advice::Advice::new(plan),
+            advice,
             probes: 0,
             is_in_probe: false,
         }

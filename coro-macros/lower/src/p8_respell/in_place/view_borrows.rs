@@ -16,6 +16,7 @@ use quote::ToTokens;
 use syn::{Expr, Ident, parse_quote, parse_quote_spanned};
 
 use super::{Binding, Speller};
+use crate::guesses;
 use crate::ir::{self, Access, LocalId, Marked, Node, Place, Search, Usage, Use, Walk};
 use crate::syntax::source::{locate, ours_at};
 use crate::syntax::tokens::count_word;
@@ -130,7 +131,10 @@ impl Speller<'_> {
             let at = view.name.span();
             let (read_by_macro, place) =
                 (self.cx.runtime("read_by_macro"), self.slot(view.local?, at));
-            Some(ir::call(locate(read_by_macro, at), [parse_quote_spanned!(at=> &#place)]))
+            Some(ir::call(
+                locate(read_by_macro, at),
+                [parse_quote_spanned!(at=> &#place), parse_quote!(0)],
+            ))
         });
         let at = views.first().map_or_else(Span::call_site, |view| ours_at(view.name.span()));
         let borrows = self.brief_borrows(brief).chain(held);
@@ -149,29 +153,36 @@ impl Speller<'_> {
         let name = self.slot(local, Span::call_site()).into_token_stream();
         let count = |code: &dyn ToTokens| count_word(code.to_token_stream(), &name.to_string());
         let mut in_macros = 0;
-        ir::search(
+        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid.
+        let hides_unsafe = ir::search(
             |finder| finder.visit_expr(scope),
-            |expr| {
-                if let (Some(Node::Unknown(unknown)), Expr::Call(call)) = (self.cx.node(expr), expr)
-                {
+            |expr| match (self.cx.node(expr), expr) {
+                (Some(Node::Unknown(unknown)), _) if guesses::may_hide_unsafe(&unknown.call) => {
+                    Search::Found
+                }
+                (Some(Node::Unknown(unknown)), Expr::Call(call)) => {
                     in_macros += call
                         .args
                         .iter()
                         .take(unknown.names.len())
                         .map(|it| count(it))
                         .sum::<usize>();
+                    Search::Descend
                 }
-                Search::Descend
+                _ => Search::Descend,
             },
         );
         // The macro may name only a field, or mean something else by that word. So the borrow must not fail by itself.
         let leaves_it_free = |used: &Use| match used.access {
-            _ if used.mention.usage != Usage::Again => used.access != Access::Assign,
+            Access::Value if used.is_whole => used.mention.usage != Usage::Again,
             _ if used.is_captured_by_move => false,
             Access::Receiver => used.is_whole && self.cx[local].is_owned,
             access => access == Access::Borrow,
         };
         let mut uses = self.plan.storage.uses.iter().filter(|used| used.mention.local == local);
-        count(scope) == in_macros && (self.cx[local].is_mutable || uses.all(leaves_it_free))
+        !hides_unsafe
+            && !self.advice.has_unsafe
+            && count(scope) == in_macros
+            && (self.cx[local].is_mutable || uses.all(leaves_it_free))
     }
 }
