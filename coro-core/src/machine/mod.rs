@@ -79,7 +79,8 @@ pub use in_place::part::{
 pub use in_place::slot::{DropFlag, Slot, WriteThisTypeAsAReference};
 pub use in_place::stack_copy::{
     AddMoveToThisClosureThatTakesAField, ByValueUse, CopyGuard, MaybeStackCopy, MovesParts,
-    NoStackCopy, Parts, Refill, StackCopy, keep_in_sync, moved_parts, read_part, synced, value_of,
+    NoStackCopy, Parts, Refill, StackCopy, forget_part, keep_in_sync, moved_parts, read_part,
+    synced, value_of,
 };
 pub use in_place::{InPlace, InPlaceStates, Steps};
 #[cfg(feature = "inspect")]

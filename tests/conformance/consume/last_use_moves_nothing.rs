@@ -37,6 +37,21 @@ macro_rules! maybe_wait {
     };
 }
 
+#[cfg(any())]
+macro_rules! column {
+    () => {
+        later(1).await
+    };
+}
+
+/*
+macro_rules! module_path {
+    () => {
+        later(1).await
+    };
+}
+*/
+
 macro_rules! store {
     ($pointer:expr) => {
         // SAFETY: the pointers here are those of live numbers.
@@ -48,6 +63,7 @@ macro_rules! store {
 fn holds_a_block() -> u8 {
     let mut holder = (Some(async { 1 }), 0);
     await_task!(later(&holder));
+    let _ = (column!(), module_path!());
     await_task!(holder.0.take().unwrap())
 }
 

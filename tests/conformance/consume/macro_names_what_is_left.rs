@@ -45,10 +45,45 @@ fn by_a_method(job: Job) {
     show!((job.id, job.name.len()));
 }
 
+struct Sink<'a> {
+    count: usize,
+    out: &'a mut Vec<u8>,
+}
+
+/// The field is only reborrowed, and nothing says that `sink` is a reference.
+#[async_fn]
+fn behind_a_reference(sinks: &mut [Sink<'_>]) {
+    for sink in sinks {
+        yield_now!();
+        Vec::push(sink.out, 1);
+        show!(sink.count);
+    }
+}
+
+#[async_fn]
+fn before_a_use_of_the_whole(mut sink: Sink<'_>) -> Sink<'_> {
+    yield_now!();
+    Vec::push(sink.out, 2);
+    show!(sink.count);
+    sink.count = 1;
+    sink
+}
+
+#[async_fn]
+fn under_impl_trait(job: Job) -> impl std::fmt::Debug {
+    await_task!(later(&job));
+    show!(job.id);
+    job.name
+}
+
 pub fn main() {
+    let mut out = Vec::new();
+    run(behind_a_reference(&mut [Sink { count: 0, out: &mut out }]));
+    run(async { before_a_use_of_the_whole(Sink { count: 0, out: &mut out }).await.out.clone() });
     let job = || Job { id: 1, name: "job".into(), socket: Loud("socket"), log: Loud("log") };
     sweep(|| before_a_suspension(job()));
     sweep(|| after_the_last(job(), true));
     sweep(|| after_the_last(job(), false));
     sweep(|| by_a_method(job()));
+    sweep(|| under_impl_trait(job()));
 }

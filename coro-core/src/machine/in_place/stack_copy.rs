@@ -3,7 +3,7 @@
 //! ```text
 //! return reply.body;  →  reply_copy = moved_parts(..).stack_copy(reply_slot);
 //!                        let body = read_part(&raw const (*reply).body);
-//!                        forget(reply_copy.0.body);
+//!                        forget_part(&body, reply_copy.0.body);
 //!                        return body;
 //! ```
 //!
@@ -156,6 +156,12 @@ impl<T: Deref> AddMoveToThisClosureThatTakesAField<u8> for StackCopy<T> {}
 pub unsafe fn read_part<T>(place: *const T) -> T {
     // SAFETY: if it has a destructor, the stack copy forgets it.
     unsafe { place.read_unaligned() }
+}
+
+/// Moves a part out of the stack copy. Since the type is known beforehand, a `&mut` is only reborrowed, as it is in the twin.
+#[inline(always)]
+pub fn forget_part<T>(_read: &T, in_stack_copy: T) {
+    core::mem::forget(in_stack_copy);
 }
 
 /// Keeps a stack copy up to date. It drops just before the stack copy does.

@@ -275,6 +275,11 @@ pub fn fields_in_macro(call: &Macro, name: &Ident) -> Option<Vec<syn::Member>> {
             [_, _, TokenTree::Group(args), ..] if args.delimiter() == Delimiter::Parenthesis => {
                 None
             }
+            [_, _, TokenTree::Punct(colon), ..]
+                if (colon.as_char(), colon.spacing()) == (':', Spacing::Joint) =>
+            {
+                None
+            }
             [dot, member, ..] if is_punct(dot, '.') => syn::parse2(member.clone().into()).ok(),
             _ => None,
         };

@@ -10,7 +10,7 @@
 //! and finds the uses that may be the last. The second assumes nothing, and finds those that
 //! certainly are.
 //!
-//! To take a use for the last one is harmless, since the code for a move also copies. If a pattern takes a
+//! To take a use for the last one gives no wrong result, since the code for a move also copies. If a pattern takes a
 //! local apart that is assigned to afterwards, the drop flag turns that mistake into a panic.
 
 mod errors;

@@ -104,13 +104,24 @@ pub fn prove_declares_nothing(
     let [future, borrows] =
         ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
     let unused = super::unused_lints(signature);
+    // Only the twin's own `return` can say what an `impl Trait` result is.
+    let result = Ident::new("result", Span::mixed_site());
+    let (link, returned) = match signature.returns_impl_trait {
+        true => (
+            Some(
+                quote!(let #result: *const #output = #any(); if #any() { #never(); return #value_of(#result); }),
+            ),
+            quote!(#value_of(#result)),
+        ),
+        false => (None, quote!(#any::<#output>())),
+    };
     let proof = quote! {
         #(let mut #others = #value_of(&raw const #others);)*
         #(let #fields = ();)*
         let #future;
         #declare_anchor;
         #future = async {
-            let true = true else { return #any::<#output>() };
+            let true = true else { return #returned };
             _ = &#anchor;
             let #borrows;
             {
@@ -127,6 +138,7 @@ pub fn prove_declares_nothing(
     let proof = quote_spanned!(ours_at(at)=> #only_reads(|| { #proof }));
     Some(parse_quote!(#[allow(warnings, #unused, clippy::all, clippy::pedantic)] if #any() {
         let (#(mut #mentions,)*) = if true { #any() } else { #never(); (#(#value_of(&raw const #mentions),)*) };
+        #link
         #proof;
         #never();
     }))
