@@ -78,8 +78,8 @@ pub use in_place::part::{
 };
 pub use in_place::slot::{DropFlag, Slot, WriteThisTypeAsAReference};
 pub use in_place::stack_copy::{
-    AddMoveToThisClosureThatTakesAField, ByValueUse, CopyGuard, MaybeStackCopy, MovesParts,
-    NoStackCopy, Parts, Refill, StackCopy, forget_part, keep_in_sync, moved_parts, read_part,
+    AddMoveToThisClosureThatTakesAField, ByValueUse, CopyGuard, LeavesLocalInPlace, MaybeStackCopy,
+    MovesParts, NoStackCopy, Parts, Refill, StackCopy, keep_in_sync, moved_parts, read_part,
     synced, value_of,
 };
 pub use in_place::{InPlace, InPlaceStates, Steps};
@@ -92,9 +92,9 @@ pub use output::{
 };
 pub use point::{Resumable, ResumePoint, States, polled_after_end};
 pub use proofs::advice::{
-    BehindPointer, BorrowsField, BorrowsLocal, MoveOrBorrowItWithLetInABlockAroundTheMacro,
-    MovesNothing, NotConsumed, OnlyReads, Owned, Question, ReadByMacro, UnitIfUnknown, about,
-    moves_nothing, only_reads, read_by_macro, unit_if_unknown,
+    BorrowsField, BorrowsLocal, MoveOrBorrowItWithLetInABlockAroundTheMacro, MovesNothing,
+    NotConsumed, OnlyReads, Owned, ReadByMacro, UnitIfUnknown, moves_nothing, only_reads,
+    read_by_macro, unit_if_unknown,
 };
 pub use proofs::deref_chain::{
     CustomDeref, DerefChain, DereferenceThisWithLetFirst, NoPointer, RunsNoUserCode, StandardIndex,
@@ -105,6 +105,7 @@ pub use proofs::names::{
     KeptLocal, Ours, RebindOrRenameThisLocalSinceAMacroHidesIt, RenameThisLocalSinceAUseHidesIt,
     check_main, standard,
 };
+pub use proofs::question::{BehindPointer, Question, about};
 pub use proofs::twin::{
     Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter,
     next, once, own, pinned,

@@ -70,6 +70,13 @@ fn before_a_use_of_the_whole(mut sink: Sink<'_>) -> Sink<'_> {
 }
 
 #[async_fn]
+fn behind_a_box(sink: Box<Sink<'_>>) {
+    yield_now!();
+    Vec::push(sink.out, 3);
+    show!(sink.count);
+}
+
+#[async_fn]
 fn under_impl_trait(job: Job) -> impl std::fmt::Debug {
     await_task!(later(&job));
     show!(job.id);
@@ -80,6 +87,7 @@ pub fn main() {
     let mut out = Vec::new();
     run(behind_a_reference(&mut [Sink { count: 0, out: &mut out }]));
     run(async { before_a_use_of_the_whole(Sink { count: 0, out: &mut out }).await.out.clone() });
+    run(behind_a_box(Box::new(Sink { count: 0, out: &mut out })));
     let job = || Job { id: 1, name: "job".into(), socket: Loud("socket"), log: Loud("log") };
     sweep(|| before_a_suspension(job()));
     sweep(|| after_the_last(job(), true));

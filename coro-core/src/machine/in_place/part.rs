@@ -65,7 +65,7 @@ macro_rules! __view {
 /// back to `i32`. rustc settles that last, when it knows every type.
 #[diagnostic::on_unimplemented(
     message = "cannot move this `{Self}` out of a value whose other parts are alive at a suspension",
-    label = "only `Copy` types and the standard containers can be moved from here",
+    label = "only `Copy` types, `Option`, `String` and the standard collections can be moved from here",
     note = "make the field an `Option`, and move it out with `unwrap()`",
     note = "or, if the order in which its fields drop does not matter, bind them all with one `let`"
 )]

@@ -3,7 +3,7 @@
 //! ```text
 //! return reply.body;  →  reply_copy = moved_parts(..).stack_copy(reply_slot);
 //!                        let body = read_part(&raw const (*reply).body);
-//!                        forget_part(&body, reply_copy.0.body);
+//!                        reply_copy_guard.forget_part(&body, reply_copy.0.body, 0);
 //!                        return body;
 //! ```
 //!
@@ -158,11 +158,22 @@ pub unsafe fn read_part<T>(place: *const T) -> T {
     unsafe { place.read_unaligned() }
 }
 
-/// Moves a part out of the stack copy. Since the type is known beforehand, a `&mut` is only reborrowed, as it is in the twin.
-#[inline(always)]
-pub fn forget_part<T>(_read: &T, in_stack_copy: T) {
-    core::mem::forget(in_stack_copy);
-}
+/// Rejects a `&mut` part of a local that has a destructor, which would run on the stack copy although nothing has moved. Two
+/// impls then match and none for `i32`, so [the choice](crate::machine::Part) fails. That of a `Box` cannot tell.
+#[diagnostic::on_unimplemented(
+    message = "this `&mut` is used by value for the last time, in a local that implements `Drop`",
+    note = "write `&mut *` before it"
+)]
+pub trait LeavesLocalInPlace<Choice> {}
+
+#[diagnostic::do_not_recommend]
+impl<S, Part> LeavesLocalInPlace<u8> for (S, Part) {}
+#[diagnostic::do_not_recommend]
+#[expect(drop_bounds, reason = "the question is whether `T` itself has a destructor")]
+impl<T: Drop, U: ?Sized> LeavesLocalInPlace<u16> for (StackCopy<T>, &mut U) {}
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, U: ?Sized> LeavesLocalInPlace<i32> for (StackCopy<alloc::boxed::Box<T>>, &mut U) {}
 
 /// Keeps a stack copy up to date. It drops just before the stack copy does.
 pub struct CopyGuard<T, S: MaybeStackCopy<T>, Newer> {
@@ -202,6 +213,15 @@ impl<T, S: MaybeStackCopy<T>, Newer> CopyGuard<T, S, Newer> {
     pub fn loses<Part>(&self, _part: &Part) -> bool {
         self.sync();
         core::mem::needs_drop::<Part>()
+    }
+
+    /// Makes that move. Since the type is known beforehand, a `&mut` is only reborrowed, as it is in the twin.
+    #[inline(always)]
+    pub fn forget_part<Part, Choice>(&self, _read: &Part, in_stack_copy: Part, _choice: Choice)
+    where
+        (S, Part): LeavesLocalInPlace<Choice>,
+    {
+        core::mem::forget(in_stack_copy);
     }
 
     /// As [`Self::sync`], for a closure that will name fields of the stack copy. No `Deref` may run there.

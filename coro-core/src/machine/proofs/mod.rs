@@ -14,6 +14,7 @@
 //! | `types.rs` | That a type is a standard one |
 //! | `deref_chain.rs` | That reaching a place runs no code of the user's |
 //! | `late_bounds.rs` | That a type has a trait, without helping rustc to infer that type |
+//! | `question.rs` | Nothing: it asks, for `advice.rs`, whether something can move out of a place |
 //! | `twin.rs` | In the lowered twin, that each use of a slot is safe |
 //! | `advice.rs` | Nothing new: it fails where the step would, with better words |
 
@@ -21,6 +22,7 @@ pub(super) mod advice;
 pub(super) mod deref_chain;
 pub(super) mod late_bounds;
 pub(super) mod names;
+pub(super) mod question;
 pub(super) mod twin;
 pub(super) mod types;
 

@@ -22,7 +22,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
@@ -94,8 +94,7 @@ pub fn prove_declares_nothing(
     let others = mentions.iter().zip(is_viewed).filter(|(_, is_viewed)| !is_viewed);
     let others = Vec::from_iter(others.map(|(mention, _)| mention));
 
-    let (at, output, items) =
-        (first_span(marker), &signature.inferred_output, importable_names(signature, cx));
+    let (at, items) = (first_span(marker), importable_names(signature, cx));
     // With any other span, the error would not name the variable.
     let anchor = Ident::new(ANCHOR, at);
     let declare_anchor = quote_spanned!(at=> let #anchor = ());
@@ -104,17 +103,7 @@ pub fn prove_declares_nothing(
     let [future, borrows] =
         ["future", "borrows"].map(|name| Ident::new(name, Span::mixed_site().located_at(at)));
     let unused = super::unused_lints(signature);
-    // Only the twin's own `return` can say what an `impl Trait` result is.
-    let result = Ident::new("result", Span::mixed_site());
-    let (link, returned) = match signature.returns_impl_trait {
-        true => (
-            Some(
-                quote!(let #result: *const #output = #any(); if #any() { #never(); return #value_of(#result); }),
-            ),
-            quote!(#value_of(#result)),
-        ),
-        false => (None, quote!(#any::<#output>())),
-    };
+    let (returned, link) = any_result(signature, cx);
     let proof = quote! {
         #(let mut #others = #value_of(&raw const #others);)*
         #(let #fields = ();)*
@@ -142,6 +131,21 @@ pub fn prove_declares_nothing(
         #proof;
         #never();
     }))
+}
+
+/// A value of the function's result, and the statements that have to come before it. Only a `return` of the twin itself can
+/// say what an `impl Trait` is.
+fn any_result(signature: &Signature, cx: &Context) -> (TokenStream, TokenStream) {
+    let [any, never, value_of] = ["any", "never", "value_of"].map(|item| cx.runtime(item));
+    let (output, result) = (&signature.inferred_output, Ident::new("result", Span::mixed_site()));
+    if !signature.returns_impl_trait {
+        return (quote!(#any::<#output>()), TokenStream::new());
+    }
+    let link = quote! {
+        let #result: *const #output = #any();
+        if #any() { #never(); return #value_of(#result); }
+    };
+    (quote!(#value_of(#result)), link)
 }
 
 /// In `say!(totals.count)`, the word `count` is no argument. The macro could still declare it, and hide a local.

@@ -7,14 +7,14 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::visit::Visit;
-use syn::{Expr, Pat, parse_quote};
+use syn::{Expr, Pat, parse_quote, parse_quote_spanned};
 
-use super::Speller;
+use super::{Binding, Speller};
 use crate::guesses;
-use crate::ir::{self, Context, LocalId, Mention, Node, Origin, Place, Search, pattern};
+use crate::ir::{self, Access, Context, LocalId, Node, Origin, Place, Search, Usage, Use, pattern};
 use crate::p8_respell::{Plan, restore};
 use crate::syntax::source::locate;
-use crate::syntax::tokens::first_span;
+use crate::syntax::tokens::{count_word, first_span};
 
 pub struct Advice {
     pub checks: TokenStream,
@@ -23,7 +23,7 @@ pub struct Advice {
     /// The type of a local may hold a closure or an `async` block of this function. rustc does not know yet whether
     /// that is `Copy`, and would demand it if it were asked.
     has_anonymous_types: bool,
-    pub has_unsafe: bool,
+    has_unsafe: bool,
 }
 
 impl Advice {
@@ -62,7 +62,7 @@ impl Speller<'_> {
     /// `*boxed`
     pub(super) fn advise_on_value(&mut self, place: &Expr) -> Option<()> {
         (Place::of(place).is_indirect && !matches!(place, Expr::Paren(_))).then_some(())?;
-        let (local, on_it) = self.on_stand_in(place)?;
+        let (local, on_it) = self.stand_in_at_last_use(place)?;
         let value = self.moved_or_reborrowed(on_it.clone(), Span::call_site());
         self.refuse_move(local, &on_it, quote!(_ = #value), first_span(place))
     }
@@ -72,12 +72,10 @@ impl Speller<'_> {
         let base = literal.rest.as_deref().filter(|_| !self.advice.has_inner_items)?;
         // Only the fields that the literal does not name may move, so the others can be used again.
         let uses = &self.plan.storage.uses;
-        let is_only_whole = |root: Mention| {
-            uses.iter().filter(|used| used.mention.local == root.local && used.is_whole).count()
-                == 1
-        };
-        let (local, on_it) =
-            self.in_stand_in(base, self.cx.mentioned(base).is_some_and(is_only_whole))?;
+        let (local, on_it) = self.stand_in(base)?;
+        let mut wholes = uses.iter().filter(|used| used.mention.local == local && used.is_whole);
+        let is_only_whole = Place::of(base).is_whole() && wholes.nth(1).is_none();
+        (is_only_whole || self.stand_in_at_last_use(base).is_some()).then_some(())?;
         let (path, any) = (&literal.path, self.cx.runtime("any"));
         let members = literal.fields.iter().map(|field| &field.member);
         literal.qself.is_none().then_some(())?;
@@ -87,7 +85,7 @@ impl Speller<'_> {
 
     /// `match *boxed { Some(job) => .. }`
     pub(super) fn advise_on_patterns(&mut self, scrutinee: &Expr, patterns: &[&Pat]) -> Option<()> {
-        let (local, on_it) = self.on_stand_in(scrutinee)?;
+        let (local, on_it) = self.stand_in_at_last_use(scrutinee)?;
         let has_macro = |pat: &&Pat| pattern::any_part(pat, &|part| matches!(part, Pat::Macro(_)));
         (!self.advice.has_inner_items && !patterns.iter().any(has_macro)).then_some(())?;
         let patterns = Vec::from_iter(patterns.iter().map(|&pat| {
@@ -105,7 +103,7 @@ impl Speller<'_> {
     /// `job.socket.close()` or `(job.on_done)(result)`
     pub(super) fn advise_on_call(&mut self, call: &mut Expr) -> Option<()> {
         let (receiver, method, args) = ir::call_parts(call)?;
-        let (local, on_it) = self.on_stand_in(receiver)?;
+        let (local, on_it) = self.stand_in_at_last_use(receiver)?;
         let Some(method) = method else {
             // Nothing would give a type to the last arguments of a variadic function.
             (!self.advice.has_unsafe).then_some(())?;
@@ -137,16 +135,56 @@ impl Speller<'_> {
         self.add_advice(local, quote!(#copied_field(#it, 0)), at)
     }
 
-    /// The slot that `place` is in, and that place in `it`. `None` unless Rust could move out of there.
-    fn on_stand_in(&self, place: &Expr) -> Option<(LocalId, Expr)> {
-        self.in_stand_in(place, false)
+    /// `list![name]`, which the step refuses with the words "in pattern guard". This gives the lowered twin a borrow to hold
+    /// for all of `scope`, if that hinders only a macro that moves or changes the local.
+    pub(super) fn advise_on_view(&self, view: &Binding, scope: &Expr) -> Option<Expr> {
+        let (local, at) = (view.local?, view.name.span());
+        let place = self.slot(local, at);
+        let count = |code: &Expr| count_word(quote!(#code), &quote!(#place).to_string());
+        let mut in_macros = 0;
+        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid.
+        let hides_unsafe = ir::search(
+            |finder| finder.visit_expr(scope),
+            |expr| {
+                if let (Some(Node::Unknown(unknown)), Expr::Call(call)) = (self.cx.node(expr), expr)
+                {
+                    if guesses::may_hide_unsafe(&unknown.call) {
+                        return Search::Found;
+                    }
+                    let names = call.args.iter().take(unknown.names.len());
+                    in_macros += names.map(count).sum::<usize>();
+                }
+                Search::Descend
+            },
+        );
+        // The macro may name only a field, or mean something else by that word. So the borrow must not fail by itself.
+        let leaves_it_free = |used: &Use| match used.access {
+            Access::Value if used.is_whole => used.mention.usage != Usage::Again,
+            _ if used.is_captured_by_move => false,
+            Access::Receiver => used.is_whole && self.cx[local].is_owned,
+            access => access == Access::Borrow,
+        };
+        let mut uses = self.plan.storage.uses.iter().filter(|used| used.mention.local == local);
+        // The twin borrows a `mut` local there in any case.
+        let is_free = self.cx[local].is_mutable || uses.all(leaves_it_free);
+        (is_free && !hides_unsafe && !self.advice.has_unsafe && count(scope) == in_macros)
+            .then_some(())?;
+        let read_by_macro = locate(self.cx.runtime("read_by_macro"), at);
+        Some(ir::call(read_by_macro, [parse_quote_spanned!(at=> &#place), parse_quote!(0)]))
     }
 
-    fn in_stand_in(&self, place: &Expr, is_last: bool) -> Option<(LocalId, Expr)> {
+    /// As [`Self::stand_in`], if this may be the last use of the place.
+    fn stand_in_at_last_use(&self, place: &Expr) -> Option<(LocalId, Expr)> {
+        let root = self.cx.mentioned(Place::of(place).root);
+        self.stand_in(place).filter(|_| root.is_none_or(|mention| self.may_move(mention)))
+    }
+
+    /// The slot that `place` is in, and that place in `it`. `None` unless Rust could move out of there.
+    fn stand_in(&self, place: &Expr) -> Option<(LocalId, Expr)> {
         (!self.is_twin() && self.closure_depth == 0 && !guesses::is_indexed(place)).then_some(())?;
         let root = Place::of(place).root;
         let local = match self.cx.node(root)? {
-            Node::Local(mention) if is_last || self.may_move(*mention) => mention.local,
+            Node::Local(mention) => mention.local,
             Node::Temporary(temporary) => temporary.local?,
             _ => return None,
         };

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! reply.body  →  match read_part(&raw const (*reply).body) {
-//!                    part => { if reply_copy_guard.loses(&part) { forget_part(&part, reply_copy.0.body) } part }
+//!                    part => { if reply_copy_guard.loses(&part) { reply_copy_guard.forget_part(&part, reply_copy.0.body, 0) } part }
 //!                }
 //! ```
 //!
@@ -285,11 +285,11 @@ impl Speller<'_> {
         let mut in_stack_copy = place.clone();
         self.move_to_stack_copy(local, &mut in_stack_copy);
         self.expr(place, Access::Borrow);
-        let [read_part, forget_part] =
-            ["read_part", "forget_part"].map(|item| self.cx.runtime(item));
+        let read_part = self.cx.runtime("read_part");
         let value = ir::call(locate(read_part, at), [ir::raw_const(ir::take(place))]);
         let part = self.cx.names.shared("part");
-        *place = self.with_forgotten(value, local, quote!(#forget_part(&#part, #in_stack_copy)));
+        let forget = locate(quote!((&#copy_guard).forget_part(&#part, #in_stack_copy, 0)), at);
+        *place = self.with_forgotten(value, local, forget);
         Some(())
     }
 

@@ -12,14 +12,11 @@
 use std::ops::Range;
 
 use proc_macro2::Span;
-use quote::ToTokens;
 use syn::{Expr, Ident, parse_quote, parse_quote_spanned};
 
 use super::{Binding, Speller};
-use crate::guesses;
-use crate::ir::{self, Access, LocalId, Marked, Node, Place, Search, Usage, Use, Walk};
-use crate::syntax::source::{locate, ours_at};
-use crate::syntax::tokens::count_word;
+use crate::ir::{self, Access, LocalId, Marked, Place, Walk};
+use crate::syntax::source::ours_at;
 
 /// A use of a slot that may change it.
 pub enum Change {
@@ -109,80 +106,26 @@ impl Speller<'_> {
 
     /// What the twin borrows where the step's views start.
     pub(super) fn borrows_of<'b>(&self, views: impl IntoIterator<Item = &'b Binding>) -> Expr {
-        ir::tuple(self.brief_borrows(views))
+        ir::tuple(views.into_iter().filter_map(|view| self.borrow_of(view)))
     }
 
-    fn brief_borrows<'b>(
-        &self,
-        views: impl IntoIterator<Item = &'b Binding>,
-    ) -> impl Iterator<Item = Expr> {
-        views.into_iter().filter_map(|view| {
-            let (local, at) = (view.local.filter(|it| self.cx[*it].is_mutable)?, view.name.span());
-            let place = self.slot(local, at);
-            Some(parse_quote_spanned!(at=> &#place))
-        })
+    fn borrow_of(&self, view: &Binding) -> Option<Expr> {
+        let (local, at) = (view.local.filter(|it| self.cx[*it].is_mutable)?, view.name.span());
+        let place = self.slot(local, at);
+        Some(parse_quote_spanned!(at=> &#place))
     }
 
     /// A `view!` keeps some expected types from its value, so the twin has one where the step has.
     pub(super) fn borrow_around(&self, views: &[Binding], scope: Expr) -> Expr {
-        let (held, brief): (Vec<_>, Vec<_>) =
-            views.iter().partition(|view| self.may_hold_borrow(view, &scope));
-        let held = held.into_iter().filter_map(|view| {
-            let at = view.name.span();
-            let (read_by_macro, place) =
-                (self.cx.runtime("read_by_macro"), self.slot(view.local?, at));
-            Some(ir::call(
-                locate(read_by_macro, at),
-                [parse_quote_spanned!(at=> &#place), parse_quote!(0)],
-            ))
-        });
+        let borrows = views
+            .iter()
+            .filter_map(|view| self.advise_on_view(view, &scope).or_else(|| self.borrow_of(view)));
         let at = views.first().map_or_else(Span::call_site, |view| ours_at(view.name.span()));
-        let borrows = self.brief_borrows(brief).chain(held);
         let borrows = parse_quote_spanned!(at=> (#(#borrows,)*));
         // In a view that a plain `break` leaves, rustc would take each assignment for conditional.
         match ir::jumps_out(&scope) {
             true => ir::match_expr(borrows, [(parse_quote!(_), scope)]),
             false => self.view_of(borrows, parse_quote!(_), scope),
         }
-    }
-
-    /// Whether a borrow that lasts for all of `scope` hinders only a macro that moves or changes the local. The step
-    /// refuses that too, but with the words "in pattern guard" and no advice.
-    fn may_hold_borrow(&self, view: &Binding, scope: &Expr) -> bool {
-        let Some(local) = view.local else { return false };
-        let name = self.slot(local, Span::call_site()).into_token_stream();
-        let count = |code: &dyn ToTokens| count_word(code.to_token_stream(), &name.to_string());
-        let mut in_macros = 0;
-        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid.
-        let hides_unsafe = ir::search(
-            |finder| finder.visit_expr(scope),
-            |expr| match (self.cx.node(expr), expr) {
-                (Some(Node::Unknown(unknown)), _) if guesses::may_hide_unsafe(&unknown.call) => {
-                    Search::Found
-                }
-                (Some(Node::Unknown(unknown)), Expr::Call(call)) => {
-                    in_macros += call
-                        .args
-                        .iter()
-                        .take(unknown.names.len())
-                        .map(|it| count(it))
-                        .sum::<usize>();
-                    Search::Descend
-                }
-                _ => Search::Descend,
-            },
-        );
-        // The macro may name only a field, or mean something else by that word. So the borrow must not fail by itself.
-        let leaves_it_free = |used: &Use| match used.access {
-            Access::Value if used.is_whole => used.mention.usage != Usage::Again,
-            _ if used.is_captured_by_move => false,
-            Access::Receiver => used.is_whole && self.cx[local].is_owned,
-            access => access == Access::Borrow,
-        };
-        let mut uses = self.plan.storage.uses.iter().filter(|used| used.mention.local == local);
-        !hides_unsafe
-            && !self.advice.has_unsafe
-            && count(scope) == in_macros
-            && (self.cx[local].is_mutable || uses.all(leaves_it_free))
     }
 }
