@@ -111,7 +111,17 @@ fn lends_to_macros(pair: &mut (Vec<u8>, u8), row: String) -> usize {
     same!(first.iter().filter(|row| **row > 0).count()) + maybe_wait!(now)
 }
 
+#[async_fn]
+fn outlives_its_borrow(mut rows: Vec<u8>) -> usize {
+    let row = rows.first();
+    await_task!(later(row));
+    rows.push(1);
+    let count = same!([1].iter().filter(|row| **row > 0).count());
+    count + rows.len()
+}
+
 pub fn main() {
+    run(outlives_its_borrow(Vec::new()));
     let mut out = vec![1, 2];
     let (text, bytes, next) = ("7".to_owned(), Box::new(Tail([3])), Box::new(|n| n + 1));
     run(calls_methods(Request { id: 5, text, out: &mut out, bytes, next }));

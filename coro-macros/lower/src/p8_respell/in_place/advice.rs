@@ -11,7 +11,9 @@ use syn::{Expr, Pat, parse_quote, parse_quote_spanned};
 
 use super::{Binding, Speller};
 use crate::guesses;
-use crate::ir::{self, Access, Context, LocalId, Node, Origin, Place, Search, Usage, Use, pattern};
+use crate::ir::{
+    self, Access, Context, LocalId, Node, Origin, Place, Search, UnknownMacro, Usage, Use, pattern,
+};
 use crate::p8_respell::{Plan, restore};
 use crate::syntax::source::locate;
 use crate::syntax::tokens::{count_word, first_span};
@@ -142,13 +144,18 @@ impl Speller<'_> {
         let place = self.slot(local, at);
         let count = |code: &Expr| count_word(quote!(#code), &quote!(#place).to_string());
         let mut in_macros = 0;
-        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid.
-        let hides_unsafe = ir::search(
+        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid. A statement or a closure
+        // may ignore the local, whose own borrows may have ended. A statement gets its advice from `only_reads`.
+        let is_in_doubt = |unknown: &UnknownMacro| {
+            let has_closure = unknown.call.tokens.to_string().contains('|');
+            unknown.is_enclosed || has_closure || guesses::may_hide_unsafe(&unknown.call)
+        };
+        let has_doubt = ir::search(
             |finder| finder.visit_expr(scope),
             |expr| {
                 if let (Some(Node::Unknown(unknown)), Expr::Call(call)) = (self.cx.node(expr), expr)
                 {
-                    if guesses::may_hide_unsafe(&unknown.call) {
+                    if is_in_doubt(unknown) {
                         return Search::Found;
                     }
                     let names = call.args.iter().take(unknown.names.len());
@@ -167,7 +174,7 @@ impl Speller<'_> {
         let mut uses = self.plan.storage.uses.iter().filter(|used| used.mention.local == local);
         // The twin borrows a `mut` local there in any case.
         let is_free = self.cx[local].is_mutable || uses.all(leaves_it_free);
-        (is_free && !hides_unsafe && !self.advice.has_unsafe && count(scope) == in_macros)
+        (is_free && !has_doubt && !self.advice.has_unsafe && count(scope) == in_macros)
             .then_some(())?;
         let read_by_macro = locate(self.cx.runtime("read_by_macro"), at);
         Some(ir::call(read_by_macro, [parse_quote_spanned!(at=> &#place), parse_quote!(0)]))
