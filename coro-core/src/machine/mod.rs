@@ -105,7 +105,9 @@ pub use proofs::names::{
     KeptLocal, Ours, RebindOrRenameThisLocalSinceAMacroHidesIt, RenameThisLocalSinceAUseHidesIt,
     check_main, standard,
 };
-pub use proofs::question::{BehindPointer, Question, about};
+pub use proofs::question::{
+    BehindPointer, CopyChoice, MayBeCopy, Question, TakenForCopy, Untyped, about, copy_choice,
+};
 pub use proofs::twin::{
     Applies, Capture, Once, OwnsFields, Skipped, after, capture, fn_once, into_future, into_iter,
     next, once, own, pinned,
@@ -132,6 +134,7 @@ pub use crate::__give as give;
 pub use crate::__if_serde as if_serde;
 pub use crate::__is_own_method as is_own_method;
 pub use crate::__lend as lend;
+pub use crate::__may_be_copy as may_be_copy;
 pub use crate::__native_await as a_macro_that_waits_has_to_become_an_async_fn;
 pub use crate::__tokio_budget as tokio_budget;
 pub use crate::__view as view;

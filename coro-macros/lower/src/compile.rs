@@ -100,14 +100,14 @@ pub fn compile(
     };
     let respelled = match &storage.form {
         Form::ByValue { movable } => {
-            Respelled::ByValue(p8_respell::respell_by_value(&plan, movable, cx))
+            Respelled::ByValue { arms: p8_respell::respell_by_value(&plan, movable, cx), movable }
         }
-        Form::InPlace { remainders, .. } => {
+        Form::InPlace { remainders, layout, .. } => {
             let step = p8_respell::respell_in_place(&plan, remainders, cx);
             let source =
                 p8_respell::respell_source_twin(resolved.block.clone(), &plan, signature, cx);
             let lowered = p8_respell::respell_lowered_twin(&normalised, &plan, remainders, cx);
-            Respelled::InPlace(step, Twins { source, lowered })
+            Respelled::InPlace { step, twins: Twins { source, lowered }, layout }
         }
     };
     cx.errors.is_empty().then_some(())?;

@@ -95,6 +95,38 @@ fn holds_a_closure(mut count: u8) -> u8 {
 }
 
 #[async_fn]
+fn holds_a_copy_closure(count: u8) -> u8 {
+    let holder = (Some(move || count), 0);
+    let doubled = holder.0.map_or(0, |read| read() * 2);
+    yield_now!();
+    doubled
+}
+
+struct Wrap<T>(T);
+
+impl Clone for Wrap<u8> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl Copy for Wrap<u8> {}
+
+impl<T> Wrap<T> {
+    fn width(&self) -> usize {
+        size_of::<T>()
+    }
+}
+
+#[async_fn]
+fn holds_a_number_with_no_type() -> usize {
+    let holder = (Wrap(1), 0);
+    let width = holder.0.width();
+    yield_now!();
+    width
+}
+
+#[async_fn]
 fn reads_boxes(number: Box<u8>, pair: Box<(u8, Loud)>, out: Box<&mut Vec<u8>>) -> u8 {
     let (first, _) = *pair;
     Vec::push(*out, first);
@@ -126,6 +158,8 @@ pub fn main() {
     let (text, bytes, next) = ("7".to_owned(), Box::new(Tail([3])), Box::new(|n| n + 1));
     run(calls_methods(Request { id: 5, text, out: &mut out, bytes, next }));
     run(holds_a_closure(1));
+    run(holds_a_copy_closure(2));
+    run(holds_a_number_with_no_type());
     run(holds_a_block());
     let (mut first, mut second) = (0, 0);
     run(writes_through_pointers(&raw mut first, (&raw mut second, String::new())));

@@ -85,4 +85,13 @@ async fn by_a_closure_of_a_closure(socket: Socket) {
     outer();
 }
 
+#[async_fn]
+async fn by_a_method_beside_a_closure(job: Job, limit: u32) -> bool {
+    let current = job;
+    let is_small = |id: u32| id < limit;
+    current.socket.close();
+    ready(()).await;
+    is_small(1)
+}
+
 fn main() {}

@@ -51,8 +51,10 @@ macro_rules! __borrows_receiver {
         impl Copied {
             fn $method(self, $($hole: ()),*) -> NotConsumed { NotConsumed }
         }
+        let place = $receiver;
+        let receiver = $crate::machine::about(place, $crate::machine::may_be_copy!(place));
         $crate::machine::$check::check($crate::machine::unit_if_unknown(
-            $crate::machine::about($receiver, 0).movable_or(Copied).$method($($crate::machine::any::<$hole>()),*),
+            receiver.movable_or(Copied).$method($($crate::machine::any::<$hole>()),*),
             0,
         ));
     }};

@@ -21,7 +21,7 @@ struct Definition {
 /// The text of a `macro_rules!`. It is empty for an import.
 #[derive(Clone, Default)]
 pub(super) struct Source {
-    pub text: String,
+    pub text: Rc<str>,
     /// No `#[cfg]` or block comment may take it away.
     pub is_certain: bool,
 }
@@ -167,7 +167,7 @@ fn source_at(lines: &[&str], index: usize) -> Source {
     let last_comment = before.iter().rfind(|line| line.contains("/*") || line.contains("*/"));
     let is_certain = !above.any(|line| line.contains("cfg"))
         && last_comment.is_none_or(|line| line.contains("*/"));
-    Source { text, is_certain }
+    Source { text: text.into(), is_certain }
 }
 
 /// The numbers of the lines that are indented as far as the one at `index`, or further.

@@ -293,13 +293,16 @@ impl Walker<'_> {
         else {
             return Vec::new();
         };
-        let is_plain = unknown.definitions.is_empty() && !unknown.has_error;
+        if self.verdict != Usage::MaybeLast || !unknown.definitions.is_empty() || unknown.has_error
+        {
+            return Vec::new();
+        }
         let named = operands.args.iter().zip(&unknown.names).filter_map(|(operand, name)| {
             let local = ir::borrowed_local(operand, self.cx)?;
             (!self.live.contains(&(local, Vec::new()))).then_some(())?;
             Some((local, guesses::fields_in_macro(&unknown.call, name)?))
         });
-        named.filter(|_| is_plain && self.verdict == Usage::MaybeLast).collect()
+        named.collect()
     }
 
     /// `Pair { left: f(pair.left), ..pair }` does not need `pair.left` at its end. A path cannot say so, and so

@@ -9,7 +9,6 @@ use syn::{Block, Ident};
 use super::{Body, Emitter, STOP};
 use crate::ir::{LocalId, Origin};
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::Form;
 use crate::p8_respell::{GeneratedNames, Plan, Wrapper, locate_for_debugger};
 use crate::syntax::names::{camel_case, respanned};
 use crate::syntax::source::{as_written, locate, ours_at};
@@ -20,7 +19,12 @@ fn with_fields(head: TokenStream, fields: impl Iterator<Item = TokenStream>) -> 
 }
 
 impl Emitter<'_> {
-    pub(super) fn by_value(&mut self, form: &Form, arms: Vec<Block>, proofs: TokenStream) -> Body {
+    pub(super) fn by_value(
+        &mut self,
+        movable: &BTreeSet<LocalId>,
+        arms: Vec<Block>,
+        proofs: TokenStream,
+    ) -> Body {
         let Plan { cut, generated, .. } = self.plan;
         let GeneratedNames { state_type, label_type, state, next, poll, head, .. } = generated;
         let at_head = |tokens| locate(tokens, *head);
@@ -84,7 +88,7 @@ impl Emitter<'_> {
             quote!(#by_value::new)
         };
         let (start, (returns, wrapper)) = (self.start(), self.output());
-        let arguments_are_movable = self.prove_arguments_movable(form);
+        let arguments_are_movable = self.prove_arguments_movable(movable);
         let captures_self = self
             .cx
             .local_ids()
@@ -194,8 +198,7 @@ impl Emitter<'_> {
     }
 
     /// The arguments have moved into the state by then, which the borrow checker ignores in dead code.
-    fn prove_arguments_movable(&self, form: &Form) -> Option<TokenStream> {
-        let Form::ByValue { movable } = form else { return None };
+    fn prove_arguments_movable(&self, movable: &BTreeSet<LocalId>) -> Option<TokenStream> {
         let proofs = Vec::from_iter(self.held(0).filter(|it| movable.contains(it)).map(|param| {
             let name = &self.cx[param].name;
             let movable = locate(self.cx.runtime("movable"), name.span());

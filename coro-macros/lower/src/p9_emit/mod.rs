@@ -9,26 +9,27 @@ mod proofs;
 mod saved;
 mod twins;
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Block, Ident};
 
-use crate::ir::Context;
+use crate::ir::{Context, LocalId};
 use crate::p1_desugar::Desugared;
 use crate::p2_resolve::Resolved;
 use crate::p5_normalise::PointKind;
-use crate::p7_storage::{Form, Storage};
+use crate::p7_storage::{Form, SlotTree, Storage};
 use crate::p8_respell::{GeneratedNames, Plan, Step};
 use crate::protocol::{protocol_type, wrapper_type};
 use crate::signature::Signature;
 use crate::syntax::source::locate;
 
 /// What `respell` made.
-pub enum Respelled {
-    /// The arms.
-    ByValue(Vec<Block>),
-    InPlace(Step, Twins),
+pub enum Respelled<'a> {
+    ByValue { arms: Vec<Block>, movable: &'a BTreeSet<LocalId> },
+    InPlace { step: Step, twins: Twins, layout: &'a SlotTree },
 }
 
 /// The function as native async, twice. Neither runs.
@@ -77,7 +78,7 @@ const STOP: &str = " You may stop here: the rest is for rustc to check, and for 
 
 pub fn emit(
     plan: &Plan<'_>,
-    respelled: Respelled,
+    respelled: Respelled<'_>,
     desugared: &Desugared,
     resolved: &Resolved,
     signature: &Signature,
@@ -86,12 +87,10 @@ pub fn emit(
     let (has_items, (opaque_items, outside_items)) = (desugared.has_own_items, Default::default());
     let mut emitter = Emitter { plan, signature, cx, opaque_items, has_items, outside_items };
     let proofs = emitter.proofs(desugared, resolved);
-    let Body { statements, result } = match (&plan.storage.form, respelled) {
-        (Form::InPlace { layout, .. }, Respelled::InPlace(step, twins)) => {
+    let Body { statements, result } = match respelled {
+        Respelled::ByValue { arms, movable } => emitter.by_value(movable, arms, proofs),
+        Respelled::InPlace { step, twins, layout } => {
             emitter.in_place(&resolved.params, layout, step, twins, proofs)
-        }
-        (form, Respelled::ByValue(arms) | Respelled::InPlace(Step { arms, .. }, _)) => {
-            emitter.by_value(form, arms, proofs)
         }
     };
     let statements = emitter.prove_in_blocks(statements, &desugared.item_blocks);

@@ -12,7 +12,7 @@ use syn::{Expr, Pat, parse_quote, parse_quote_spanned};
 use super::{Binding, Speller};
 use crate::guesses;
 use crate::ir::{
-    self, Access, Context, LocalId, Node, Origin, Place, Search, UnknownMacro, Usage, Use, pattern,
+    self, Access, Context, LocalId, Node, Place, Search, UnknownMacro, Usage, Use, pattern,
 };
 use crate::p8_respell::{Plan, restore};
 use crate::syntax::source::locate;
@@ -22,9 +22,6 @@ pub struct Advice {
     pub checks: TokenStream,
     /// A block has items, so a path may mean something else after the `loop`.
     has_inner_items: bool,
-    /// The type of a local may hold a closure or an `async` block of this function. rustc does not know yet whether
-    /// that is `Copy`, and would demand it if it were asked.
-    has_anonymous_types: bool,
     has_unsafe: bool,
 }
 
@@ -38,25 +35,8 @@ impl Advice {
         }
         let mut finder = ItemFinder(false);
         plan.cut.statements().for_each(|stmt| finder.visit_stmt(stmt));
-        // A closure that captures nothing is `Copy`.
-        let has_anonymous_types = plan.storage.uses.iter().any(|used| used.is_captured)
-            || ir::search(
-                |finder| plan.cut.statements().for_each(|stmt| finder.visit_stmt(stmt)),
-                |expr| match (expr, cx.node(expr)) {
-                    (Expr::Async(_), _) => Search::Found,
-                    (_, Some(Node::Unknown(it))) if guesses::library_of(&it.call, cx).is_none() => {
-                        Search::Found
-                    }
-                    _ => Search::Descend,
-                },
-            );
         let has_unsafe = cx.names.is_written(|word| word == "unsafe");
-        Self {
-            checks: TokenStream::new(),
-            has_inner_items: finder.0,
-            has_anonymous_types,
-            has_unsafe,
-        }
+        Self { checks: TokenStream::new(), has_inner_items: finder.0, has_unsafe }
     }
 }
 
@@ -115,9 +95,7 @@ impl Speller<'_> {
         };
         let borrows = guesses::borrows_receiver(method)
             || guesses::borrows_container(method, receiver, self.cx);
-        let is_undecided =
-            self.advice.has_anonymous_types && self.cx[local].origin != Origin::Parameter;
-        (!borrows && !is_undecided).then_some(())?;
+        (!borrows).then_some(())?;
         let advice = match Place::of(receiver).is_whole() {
             true => quote!(ThisMethodConsumesItsReceiverSoCallItAsAFunction: BorrowsLocal),
             false => quote!(ThisMethodConsumesAFieldSoBindAllFieldsWithLetFirst: BorrowsField),
