@@ -30,6 +30,15 @@ macro_rules! list {
     };
 }
 
+macro_rules! saturating {
+    ($name:ident += $amount:expr) => {
+        $name = $name.saturating_add($amount)
+    };
+    ($other:expr) => {
+        $other
+    };
+}
+
 #[async_fn]
 fn binds_all_fields(job: Job) {
     let Job { socket, on_done } = job;
@@ -85,7 +94,21 @@ fn rebinds_for_macros(name: Loud, mut count: u8) -> (usize, u8) {
     (names.len(), count)
 }
 
+#[async_fn]
+fn keeps_its_rule(mut count: u8) -> u8 {
+    await_task!(later(&count));
+    saturating!(count -= 1);
+    count = {
+        let mut new = count;
+        saturating!(new += 200);
+        new
+    };
+    yield_now!();
+    count
+}
+
 pub fn main() {
+    sweep(|| keeps_its_rule(100));
     let on_done = || Box::new(|| println!("done"));
     sweep(|| binds_all_fields(Job { socket: Loud("socket"), on_done: on_done() }));
     sweep(|| unwraps_a_field((Some(Loud("first")), Loud("second"))));

@@ -1,6 +1,6 @@
-//! What a macro of the crate's own hides, read from its definition. These guesses only word an error.
+//! What a macro of the crate's own does, read from its definition.
 //!
-//! Check: rustc refuses a hidden `.await` or jump in any case, and a wrong guess is a refusal too.
+//! Check: each guess here can only refuse a function, or word an error. rustc refuses a hidden `.await` or jump in any case.
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::Macro;
@@ -29,6 +29,24 @@ pub fn may_hide_unsafe(call: &Macro) -> bool {
     texts.into_iter().flatten().any(|it| it.text.contains("unsafe"))
 }
 
+/// The matcher of each rule.
+pub fn matchers(call: &Macro) -> Option<Vec<TokenStream>> {
+    let name = call.path.get_ident()?;
+    let definitions = definitions(&name.to_string(), name.span());
+    // A later definition hides an earlier one.
+    let tokens = Vec::from_iter(rules_of(definitions.last()?)?);
+    let matchers = tokens.split(|token| is_punct(token, ';')).filter_map(|rule| match rule {
+        [TokenTree::Group(matcher), ..] => Some(matcher.stream()),
+        _ => None,
+    });
+    Some(matchers.collect())
+}
+
+fn rules_of(Source { text, is_certain }: &Source) -> Option<TokenStream> {
+    is_certain.then_some(())?;
+    Some(syn::parse_str::<syn::ItemMacro>(text).ok()?.mac.tokens)
+}
+
 /// Whether every rule of every definition has two tokens that pass `test`, with one of the `keywords`. Neither the rules nor
 /// the call may have a word of `unless`.
 fn each_rule_has(
@@ -39,12 +57,9 @@ fn each_rule_has(
 ) -> bool {
     let Some(name) = call.path.get_ident() else { return false };
     let definitions = definitions(&name.to_string(), name.span());
-    let has = |Source { text, is_certain }: &Source| {
-        let may_have = *is_certain && keywords.iter().any(|word| text.contains(word));
-        let Some(Ok(definition)) = may_have.then(|| syn::parse_str::<syn::ItemMacro>(text)) else {
-            return false;
-        };
-        let rules = definition.mac.tokens;
+    let has = |source: &Source| {
+        let may_have = keywords.iter().any(|word| source.text.contains(word));
+        let Some(rules) = may_have.then(|| rules_of(source)).flatten() else { return false };
         let is_absent = |word: &&str| {
             count_word(rules.clone(), word) + count_word(call.tokens.clone(), word) == 0
         };

@@ -22,7 +22,7 @@ struct Definition {
 #[derive(Clone, Default)]
 pub(super) struct Source {
     pub text: Rc<str>,
-    /// No `#[cfg]` or block comment may take it away.
+    /// No `#[cfg]` or block comment may take it away, and no macro around it may fill it in.
     pub is_certain: bool,
 }
 
@@ -124,12 +124,14 @@ fn scan(text: &str) -> File {
             lines[index..].iter().position(|line| line.contains(end)).map_or(1, |last| last + 1);
         words(&lines[index..index + length].join(" "))
     };
-    let mut file = File::default();
+    let (mut file, mut end_of_macro) = (File::default(), 0);
     for (index, line) in lines.iter().enumerate() {
         let code = line.trim_start().trim_start_matches("pub ").trim_start_matches("pub(crate) ");
         if let Some(rest) = code.strip_prefix("macro_rules!") {
-            let (source, lines) =
+            let (mut source, lines) =
                 (source_at(&lines, index), index + 1..block_around(&lines, index).end);
+            source.is_certain &= index >= end_of_macro;
+            end_of_macro = end_of_macro.max(index + source.text.lines().count());
             file.macros.extend(words(rest).into_iter().next().map(|name| Definition {
                 name,
                 lines,

@@ -19,6 +19,7 @@ pub use operands::*;
 pub use search::*;
 pub use walk::*;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::{Index, IndexMut};
@@ -46,6 +47,8 @@ pub struct Context {
     pub assumed_macros: BTreeSet<String>,
     /// Macros that a pass took for those of a crate or a module, with its path. They have to be proved too.
     pub library_macros: Vec<(syn::Path, syn::Path)>,
+    /// The calls of unknown macros in which a local has got another spelling.
+    pub respelled_macros: RefCell<Vec<RespelledMacro>>,
     /// Names in patterns that the expansion leaves out, which it has to prove to be bindings.
     pub omitted_bindings: BTreeSet<String>,
     /// What attributes in the body allow. They hold for the whole step, and exactly in the source twin.
@@ -64,6 +67,12 @@ pub struct Context {
     pub read_only_mentions: BTreeSet<Ident>,
     locals: Vec<Local>,
     nodes: Vec<Node>,
+}
+
+/// `show!(self.id)`, which the expansion calls as `show!(this.id)`.
+pub struct RespelledMacro {
+    pub written: syn::Macro,
+    pub respelled: TokenStream,
 }
 
 impl Index<LocalId> for Context {
@@ -90,6 +99,7 @@ impl Context {
             allowed_lints: Vec::new(),
             assumed_macros: BTreeSet::new(),
             library_macros: Vec::new(),
+            respelled_macros: RefCell::default(),
             output_ends: BTreeMap::new(),
             awaited_methods: BTreeSet::new(),
             repeated_calls: BTreeMap::new(),

@@ -11,8 +11,8 @@ use super::macro_tokens::{map_log_fields, naming_self};
 use crate::compose;
 use crate::guesses::{self, is_same_name};
 use crate::ir::{
-    self, Access, Argument, Context, LocalId, Node, StandardMacro, UnknownMacro, Walk, flatten,
-    is_spliced, pattern,
+    self, Access, Argument, Context, LocalId, Node, RespelledMacro, StandardMacro, UnknownMacro,
+    Walk, flatten, is_spliced, pattern,
 };
 use crate::syntax::names::respanned;
 use crate::syntax::tokens::{first_span, for_each_token, is_punct, last_name, replace_words};
@@ -132,7 +132,12 @@ impl Restorer<'_> {
         if let Some((_, place)) = changed.iter().find(|(name, _)| *name == "self") {
             call.tokens = naming_self(call.tokens, place);
         }
-        call.tokens.extend(error.into_token_stream());
+        call.tokens.extend(error.to_token_stream());
+        if !changed.is_empty() {
+            let (mut written, respelled) = (unknown.call.clone(), call.tokens.clone());
+            written.tokens.extend(error.to_token_stream());
+            self.cx.respelled_macros.borrow_mut().push(RespelledMacro { written, respelled });
+        }
         Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call })
     }
 

@@ -6,6 +6,7 @@ mod in_place;
 mod inspect;
 mod opaque;
 mod proofs;
+mod same_rule;
 mod saved;
 mod twins;
 

@@ -7,6 +7,7 @@ use quote::{quote, quote_spanned};
 use syn::Ident;
 
 use super::Emitter;
+use super::same_rule::prove_same_rules;
 use crate::contexts::Contexts;
 use crate::ir::Origin;
 use crate::p1_desugar::{Desugared, ItemBlock};
@@ -25,7 +26,8 @@ impl Emitter<'_> {
         let (names, libraries) = (self.prove_names(resolved), self.prove_libraries(&|_| true));
         let (params, bindings, copied) =
             (&resolved.params_are_visible, self.prove_bindings(), self.prove_copied());
-        quote!(#ours #names #libraries #params #bindings #copied)
+        let rules = prove_same_rules(self.cx);
+        quote!(#ours #names #libraries #params #bindings #copied #rules)
     }
 
     /// A context that is not spelled as a reference was taken to be `Copy`.

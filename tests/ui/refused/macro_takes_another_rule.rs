@@ -1,0 +1,56 @@
+//! The machine passes `(count.0)` and `this`, which these macros can tell from `count` and `self`.
+
+use coro_core::async_fn;
+use std::future::ready;
+
+macro_rules! saturating {
+    ($name:ident += $amount:expr) => {
+        $name = $name.saturating_add($amount)
+    };
+    ($other:expr) => {
+        $other
+    };
+}
+
+macro_rules! describe {
+    (self.$field:ident) => {
+        "a field"
+    };
+    ($other:expr) => {
+        "a value"
+    };
+}
+
+macro_rules! set {
+    ($name:ident = $value:expr) => {
+        $name = $value
+    };
+}
+
+#[async_fn]
+async fn another_rule(mut count: u8) -> u8 {
+    ready(&count).await;
+    saturating!(count += 200);
+    count
+}
+
+#[async_fn]
+async fn no_rule(mut count: u8) -> u8 {
+    ready(&count).await;
+    set!(count = 200);
+    count
+}
+
+struct Meter {
+    reading: u32,
+}
+
+impl Meter {
+    #[async_fn]
+    async fn report(&mut self) -> &'static str {
+        ready(self.reading).await;
+        describe!(self.reading)
+    }
+}
+
+fn main() {}
