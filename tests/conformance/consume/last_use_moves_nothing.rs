@@ -152,7 +152,16 @@ fn outlives_its_borrow(mut rows: Vec<u8>) -> usize {
     count + rows.len()
 }
 
+#[async_fn]
+fn changes_what_was_borrowed(mut rows: Vec<u8>, text: String) -> (Vec<u8>, (usize, String)) {
+    let (first, word) = (rows.first(), text.trim());
+    await_task!(later((&first, &word)));
+    rows.push(same!(*first.unwrap()));
+    (rows, (same!(word.len()), text))
+}
+
 pub fn main() {
+    run(changes_what_was_borrowed(vec![1], " word".to_owned()));
     run(outlives_its_borrow(Vec::new()));
     let mut out = vec![1, 2];
     let (text, bytes, next) = ("7".to_owned(), Box::new(Tail([3])), Box::new(|n| n + 1));

@@ -41,4 +41,12 @@ async fn moves_into_its_value(name: String) -> Vec<String> {
     list![name]
 }
 
+#[async_fn]
+async fn moves_a_local_into_its_value() -> usize {
+    let name = ready(String::new()).await;
+    ready(&name).await;
+    let names = list![name];
+    names.len()
+}
+
 fn main() {}

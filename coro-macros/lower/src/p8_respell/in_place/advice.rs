@@ -4,6 +4,8 @@
 //! A use that is spelled through a slot's pointer is repeated after the step's `loop`, on a value `it` of the local's type.
 //! The step has inferred its types by then, and the twin's stay as they are.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::visit::Visit;
@@ -12,11 +14,11 @@ use syn::{Expr, Pat, parse_quote, parse_quote_spanned};
 use super::{Binding, Speller};
 use crate::guesses;
 use crate::ir::{
-    self, Access, Context, LocalId, Node, Place, Search, UnknownMacro, Usage, Use, pattern,
+    self, Access, Context, LocalId, Node, Origin, Place, Search, UnknownMacro, Usage, Use, pattern,
 };
 use crate::p8_respell::{Plan, restore};
 use crate::syntax::source::locate;
-use crate::syntax::tokens::{count_word, first_span};
+use crate::syntax::tokens::{count_word, first_span, for_each_token};
 
 pub struct Advice {
     pub checks: TokenStream,
@@ -122,8 +124,8 @@ impl Speller<'_> {
         let place = self.slot(local, at);
         let count = |code: &Expr| count_word(quote!(#code), &quote!(#place).to_string());
         let mut in_macros = 0;
-        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid. A statement or a closure
-        // may ignore the local, whose own borrows may have ended. A statement gets its advice from `only_reads`.
+        // `unsafe` code may write through a raw pointer in the local, which the borrow would forbid. In `|row| row.id` the
+        // word is not the local, whose own borrows may have ended. A statement gets its advice from `only_reads`.
         let is_in_doubt = |unknown: &UnknownMacro| {
             let has_closure = unknown.call.tokens.to_string().contains('|');
             unknown.is_enclosed || has_closure || guesses::may_hide_unsafe(&unknown.call)
@@ -154,8 +156,25 @@ impl Speller<'_> {
         let is_free = self.cx[local].is_mutable || uses.all(leaves_it_free);
         (is_free && !has_doubt && !self.advice.has_unsafe && count(scope) == in_macros)
             .then_some(())?;
+        // The borrow keeps alive what the local borrows, as `first` does in `list.push(copy!(first))`. A parameter
+        // borrows no other local.
+        (self.cx[local].origin == Origin::Parameter || !self.names_another(local, scope))
+            .then_some(())?;
         let read_by_macro = locate(self.cx.runtime("read_by_macro"), at);
         Some(ir::call(read_by_macro, [parse_quote_spanned!(at=> &#place), parse_quote!(0)]))
+    }
+
+    /// `code` has the marker or the name of a local other than this one.
+    fn names_another(&self, local: LocalId, code: &Expr) -> bool {
+        let mut words = BTreeSet::new();
+        for_each_token(quote!(#code), &mut |token| _ = words.insert(token.to_string()));
+        let is_named = |other: LocalId| {
+            words.contains(&self.names.get(&other).unwrap_or(&self.cx[other].name).to_string())
+        };
+        let marked = self.cx.locals_in(code);
+        self.cx
+            .local_ids()
+            .any(|other| other != local && (marked.contains(&other) || is_named(other)))
     }
 
     /// As [`Self::stand_in`], if this may be the last use of the place.
