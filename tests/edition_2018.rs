@@ -12,6 +12,11 @@ fn unreachable_borrows_its_lone_argument() {
 }
 
 #[test]
+fn a_copied_matcher_keeps_its_edition() {
+    run("pattern_before_a_bar");
+}
+
+#[test]
 fn a_tail_by_value_follows_locals_that_are_gone() {
     run("tail_by_value");
 }

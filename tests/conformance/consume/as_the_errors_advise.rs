@@ -98,6 +98,12 @@ fn rebinds_for_macros(name: Loud, mut count: u8) -> (usize, u8) {
 fn keeps_its_rule(mut count: u8) -> u8 {
     await_task!(later(&count));
     saturating!(count -= 1);
+    macro_rules! grow {
+        (count += $amount:expr) => {
+            count += $amount
+        };
+    }
+    grow!(count += 2);
     count = {
         let mut new = count;
         saturating!(new += 200);

@@ -3,12 +3,24 @@
 use coro_core::async_fn;
 use std::future::ready;
 
+// Neither `src/*.rs` in a comment nor an export hides a definition.
 macro_rules! saturating {
     ($name:ident += $amount:expr) => {
         $name = $name.saturating_add($amount)
     };
     ($other:expr) => {
         $other
+    };
+}
+
+pub(crate) use saturating;
+
+macro_rules! say {
+    ($text:literal) => {
+        println!("{}", $text)
+    };
+    ($($format:tt)*) => {
+        println!($($format)*)
     };
 }
 
@@ -41,6 +53,7 @@ async fn no_rule(mut count: u8) -> u8 {
     count
 }
 
+#[derive(Debug)]
 struct Meter {
     reading: u32,
 }
@@ -49,6 +62,7 @@ impl Meter {
     #[async_fn]
     async fn report(&mut self) -> &'static str {
         ready(self.reading).await;
+        say!("{self:?}");
         describe!(self.reading)
     }
 }

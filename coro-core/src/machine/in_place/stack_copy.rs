@@ -159,7 +159,8 @@ pub unsafe fn read_part<T>(place: *const T) -> T {
 }
 
 /// Rejects a `&mut` part of a local that has a destructor, which would run on the stack copy although nothing has moved. Two
-/// impls then match and none for `i32`, so [the choice](crate::machine::Part) fails. That of a `Box` cannot tell.
+/// impls then match and none for `i32`, so [the choice](crate::machine::Part) fails. A `Box` is accepted, since its
+/// contents stay where they are.
 #[diagnostic::on_unimplemented(
     message = "this `&mut` is used by value for the last time, in a local that implements `Drop`",
     note = "write `&mut *` before it"

@@ -51,10 +51,12 @@ macro_rules! __borrows_receiver {
         impl Copied {
             fn $method(self, $($hole: ()),*) -> NotConsumed { NotConsumed }
         }
-        let place = $receiver;
-        let receiver = $crate::machine::about(place, $crate::machine::may_be_copy!(place));
+        // A plainer name could be that of a constant or a static.
+        let __place = $receiver;
         $crate::machine::$check::check($crate::machine::unit_if_unknown(
-            receiver.movable_or(Copied).$method($($crate::machine::any::<$hole>()),*),
+            $crate::machine::about(__place, $crate::machine::may_be_copy!(__place))
+                .movable_or(Copied)
+                .$method($($crate::machine::any::<$hole>()),*),
             0,
         ));
     }};

@@ -67,7 +67,7 @@ rules! {
 /// The answer of [`may_be_copy!`](crate::machine::may_be_copy), unless the type is certain not to be `Copy`.
 pub struct MayBeCopy;
 
-/// Holds for that answer.
+/// Holds for every type if the answer is [`MayBeCopy`].
 pub trait TakenForCopy<Answer> {}
 
 impl<T> TakenForCopy<MayBeCopy> for T {}
@@ -76,7 +76,7 @@ impl<T> TakenForCopy<MayBeCopy> for T {}
 ///
 /// rustc learns last of all whether a closure is `Copy`. A rule with the bound `T: Copy` would be taken for `Some(closure)`,
 /// and then fail. So this asks whether [`CopyChoice`] has given a literal its type yet: an `i32` finds its own method, and
-/// a number that has no type finds that of [`Untyped`]. Any method would do that no other trait is likely to have.
+/// a number that has no type finds that of [`Untyped`]. We chose a method of `i32` that few traits have.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __may_be_copy {
@@ -86,7 +86,7 @@ macro_rules! __may_be_copy {
     }};
 }
 
-/// Only one impl fits a type that is certain not to be `Copy`. For any other, the literal falls back to that impl in the end.
+/// If the type is certain not to be `Copy`, `Choice` is `i32` at once. Otherwise both impls may fit, and it falls back to `i32` later.
 pub trait CopyChoice<Choice> {}
 
 impl<T: ?Sized> CopyChoice<i32> for T {}

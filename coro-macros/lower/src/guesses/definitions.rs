@@ -6,7 +6,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::Macro;
 
 use super::surroundings::{Source, definitions};
-use crate::syntax::tokens::{count_word, is_punct, is_word};
+use crate::syntax::tokens::{count_word, is_punct, is_word, matchers_in};
 
 /// The macro expands to an `.await` that no `async` block is around.
 pub fn hides_await(call: &Macro) -> bool {
@@ -32,14 +32,9 @@ pub fn may_hide_unsafe(call: &Macro) -> bool {
 /// The matcher of each rule.
 pub fn matchers(call: &Macro) -> Option<Vec<TokenStream>> {
     let name = call.path.get_ident()?;
-    let definitions = definitions(&name.to_string(), name.span());
     // A later definition hides an earlier one.
-    let tokens = Vec::from_iter(rules_of(definitions.last()?)?);
-    let matchers = tokens.split(|token| is_punct(token, ';')).filter_map(|rule| match rule {
-        [TokenTree::Group(matcher), ..] => Some(matcher.stream()),
-        _ => None,
-    });
-    Some(matchers.collect())
+    let rules = rules_of(definitions(&name.to_string(), name.span()).last()?)?;
+    Some(matchers_in(rules))
 }
 
 fn rules_of(Source { text, is_certain }: &Source) -> Option<TokenStream> {

@@ -54,13 +54,15 @@ pub(super) fn definitions(name: &str, at: Span) -> Vec<Source> {
     });
     // A module may be under a `#[cfg]`, and the file may then import another macro of that name.
     let is_imported = read(&own).imports.iter().flatten().any(|word| word == name);
-    let places = modules.map(|module| (module, END_OF_FILE)).chain([(own, at.start().line)]);
-    let sources = places.flat_map(|(path, line)| {
-        let file = read(&path);
+    let visible = |path: &Path, line: usize| {
+        let file = read(path);
         let visible = file.macros.iter().filter(|it| it.name == name && it.lines.contains(&line));
         Vec::from_iter(visible.map(|it| it.source.clone()))
-    });
-    sources.map(|it| Source { is_certain: it.is_certain && !is_imported, ..it }).collect()
+    };
+    let in_modules = modules.flat_map(|module| visible(&module, END_OF_FILE));
+    let in_modules =
+        in_modules.map(|it| Source { is_certain: it.is_certain && !is_imported, ..it });
+    in_modules.chain(visible(&own, at.start().line)).collect()
 }
 
 /// The file imports this name from that crate, as `use log::{debug, info};` does.
@@ -161,13 +163,17 @@ fn scan(text: &str) -> File {
 /// The definition that starts at `index` ends with that line, or with the next that is indented no further.
 fn source_at(lines: &[&str], index: usize) -> Source {
     let (before, rest) = lines.split_at(index);
-    let is_last = |line: &&str| line.trim_end().ends_with('}') && indent(line) <= indent(rest[0]);
+    let is_last = |line: &&str| {
+        let code = line.split_once("//").map_or(*line, |(code, _)| code);
+        code.trim_end().ends_with(['}', ';']) && indent(line) <= indent(rest[0])
+    };
     let text = rest[..rest.iter().position(is_last).map_or(0, |last| last + 1)].join("\n");
     // Its attributes and comments follow an empty line or the end of an item.
     let mut above =
         before.iter().rev().take_while(|line| !line.is_empty() && !line.ends_with(['}', ';']));
-    let last_comment = before.iter().rfind(|line| line.contains("/*") || line.contains("*/"));
-    let is_certain = !above.any(|line| line.contains("cfg"))
+    let last_comment =
+        before.iter().rfind(|line| line.trim_start().starts_with("/*") || line.contains("*/"));
+    let is_certain = !above.any(|line| line.contains("cfg("))
         && last_comment.is_none_or(|line| line.contains("*/"));
     Source { text: text.into(), is_certain }
 }

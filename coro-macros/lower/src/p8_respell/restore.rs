@@ -15,7 +15,9 @@ use crate::ir::{
     Walk, flatten, is_spliced, pattern,
 };
 use crate::syntax::names::respanned;
-use crate::syntax::tokens::{first_span, for_each_token, is_punct, last_name, replace_words};
+use crate::syntax::tokens::{
+    first_span, for_each_token, is_punct, last_name, matchers_in, replace_words,
+};
 
 /// `names` has the locals that are not spelled as they were written.
 pub fn restore_block(block: &mut Block, names: &BTreeMap<LocalId, Ident>, cx: &Context) {
@@ -133,7 +135,10 @@ impl Restorer<'_> {
             call.tokens = naming_self(call.tokens, place);
         }
         call.tokens.extend(error.to_token_stream());
-        if !changed.is_empty() {
+        // A matcher that has the local's name has been respelled too, so its text in the file proves nothing.
+        let mut matchers =
+            unknown.definitions.iter().flat_map(|it| matchers_in(it.mac.tokens.clone()));
+        if !changed.is_empty() && matchers.all(|it| it.to_string() == respell(it).to_string()) {
             let (mut written, respelled) = (unknown.call.clone(), call.tokens.clone());
             written.tokens.extend(error.to_token_stream());
             self.cx.respelled_macros.borrow_mut().push(RespelledMacro { written, respelled });

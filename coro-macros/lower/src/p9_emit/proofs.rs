@@ -26,7 +26,7 @@ impl Emitter<'_> {
         let (names, libraries) = (self.prove_names(resolved), self.prove_libraries(&|_| true));
         let (params, bindings, copied) =
             (&resolved.params_are_visible, self.prove_bindings(), self.prove_copied());
-        let rules = prove_same_rules(self.cx);
+        let rules = prove_same_rules(self.plan.editions, self.cx);
         quote!(#ours #names #libraries #params #bindings #copied #rules)
     }
 

@@ -9,43 +9,46 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{quote, quote_spanned};
 
 use crate::guesses;
 use crate::ir::{Context, RespelledMacro};
-use crate::syntax::names::respanned;
+use crate::prepare::{Edition, Editions};
 use crate::syntax::source::ours_at;
-use crate::syntax::tokens::{first_span, last_name, replace_words};
+use crate::syntax::tokens::{first_span, is_punct, last_name, replace_words};
 
 /// There is a proof for each macro whose definition we can read.
-pub fn prove_same_rules(cx: &Context) -> TokenStream {
+pub fn prove_same_rules(editions: &Editions, cx: &Context) -> TokenStream {
     let (calls, mut seen) = (cx.respelled_macros.borrow(), BTreeSet::new());
     // The step and the twins each have the call.
     let is_new = |call: &&RespelledMacro| {
         let at = first_span(&call.written.path).start();
         seen.insert((at, call.respelled.to_string()))
     };
-    calls.iter().filter(is_new).filter_map(prove_same_rule).collect()
+    calls.iter().filter(is_new).filter_map(|call| prove_same_rule(call, editions)).collect()
 }
 
-fn prove_same_rule(RespelledMacro { written, respelled }: &RespelledMacro) -> Option<TokenStream> {
+fn prove_same_rule(
+    RespelledMacro { written, respelled }: &RespelledMacro,
+    editions: &Editions,
+) -> Option<TokenStream> {
     let at = first_span(&written.path);
-    let matchers = Vec::from_iter(guesses::matchers(written)?.into_iter().map(|matcher| {
-        // What these two match depends on the edition of their span.
-        replace_words(matcher, &mut |word| {
-            (word.ident == "expr" || word.ident == "pat")
-                .then(|| respanned(word.ident, at).into_token_stream())
-        })
-    }));
+    let matchers = guesses::matchers(written)?.into_iter();
+    let matchers = Vec::from_iter(matchers.map(|matcher| as_in(editions.at(at), matcher)));
     let numbers = Vec::from_iter((0..matchers.len()).map(Literal::usize_unsuffixed));
-    let message = format!(
-        "`{}!` would take another rule, or none, since the machine spells `self` or a changed local \
-         in its own way; let the macro take it as an `expr`, or pass it a new local in a block around it",
-        last_name(&written.path)
-    );
+    let advice = match guesses::is_in_format_string(written, &Ident::new("self", at)) {
+        true => "passes `self` as an argument; write `\"{}\", self` in place of `\"{self}\"`",
+        false => {
+            "spells `self` or a changed local in its own way; let the macro take it as an `expr`, or \
+             pass it a new local in a block around it"
+        }
+    };
+    let name = last_name(&written.path);
+    let message = format!("`{name}!` would take another rule, or none, since the machine {advice}");
     let written = &written.tokens;
-    // A call that matches no rule as it is written gets rustc's own error. No matcher may have the name `$__next_call` too.
+    // `$__next_call` has an odd name so that no matcher has it too. A call that matches no rule as it is written passes
+    // here, since rustc's own error is the better one.
     Some(quote_spanned! {ours_at(at)=> {
         macro_rules! same_rule {
             #(((#matchers) $($__next_call:tt)*) => { same_rule!($($__next_call)* #numbers); };)*
@@ -56,4 +59,17 @@ fn prove_same_rule(RespelledMacro { written, respelled }: &RespelledMacro) -> Op
         }
         same_rule!((#written) (#respelled));
     };})
+}
+
+/// The copy is of our edition, in which `$x:expr` and `$x:pat` match more than in older ones.
+fn as_in(edition: Edition, matcher: TokenStream) -> TokenStream {
+    replace_words(matcher, &mut |word| {
+        let [.., dollar, _, colon] = word.before else { return None };
+        (is_punct(dollar, '$') && is_punct(colon, ':')).then_some(())?;
+        match word.ident.to_string().as_str() {
+            "expr" if edition < Edition::E2024 => Some(quote!(expr_2021)),
+            "pat" if edition < Edition::E2021 => Some(quote!(pat_param)),
+            _ => None,
+        }
+    })
 }

@@ -121,3 +121,13 @@ pub fn find_word(tokens: TokenStream, name: &str) -> Option<Span> {
         _ => None,
     })
 }
+
+/// What the rules of a `macro_rules!` match.
+pub fn matchers_in(rules: TokenStream) -> Vec<TokenStream> {
+    let tokens = Vec::from_iter(rules);
+    let matchers = tokens.split(|token| is_punct(token, ';')).filter_map(|rule| match rule {
+        [TokenTree::Group(matcher), ..] => Some(matcher.stream()),
+        _ => None,
+    });
+    matchers.collect()
+}
