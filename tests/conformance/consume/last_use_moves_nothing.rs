@@ -160,7 +160,18 @@ fn changes_what_was_borrowed(mut rows: Vec<u8>, text: String) -> (Vec<u8>, (usiz
     (rows, (same!(word.len()), text))
 }
 
+#[async_fn]
+fn follows_its_own_text(mut url: &str) -> usize {
+    let mut next;
+    while await_task!(later(&url)).len() < 3 {
+        next = same!(format!("{url}/"));
+        url = &next;
+    }
+    url.len()
+}
+
 pub fn main() {
+    run(follows_its_own_text("a"));
     run(changes_what_was_borrowed(vec![1], " word".to_owned()));
     run(outlives_its_borrow(Vec::new()));
     let mut out = vec![1, 2];

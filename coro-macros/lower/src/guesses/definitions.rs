@@ -32,9 +32,9 @@ pub fn may_hide_unsafe(call: &Macro) -> bool {
 /// The matcher of each rule.
 pub fn matchers(call: &Macro) -> Option<Vec<TokenStream>> {
     let name = call.path.get_ident()?;
-    // A later definition hides an earlier one.
-    let rules = rules_of(definitions(&name.to_string(), name.span()).last()?)?;
-    Some(matchers_in(rules))
+    // Of several definitions, a `#[cfg]` that we do not see may choose any.
+    let [definition] = &definitions(&name.to_string(), name.span())[..] else { return None };
+    rules_of(definition).map(matchers_in)
 }
 
 fn rules_of(Source { text, is_certain }: &Source) -> Option<TokenStream> {

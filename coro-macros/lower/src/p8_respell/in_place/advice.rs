@@ -157,9 +157,9 @@ impl Speller<'_> {
         (is_free && !has_doubt && !self.advice.has_unsafe && count(scope) == in_macros)
             .then_some(())?;
         // The borrow keeps alive what the local borrows, as `first` does in `list.push(copy!(first))`. A parameter
-        // borrows no other local.
-        (self.cx[local].origin == Origin::Parameter || !self.names_another(local, scope))
-            .then_some(())?;
+        // that is not `mut` borrows no other local.
+        let is_as_given = self.cx[local].origin == Origin::Parameter && !self.cx[local].is_mutable;
+        (is_as_given || !self.names_another(local, scope)).then_some(())?;
         let read_by_macro = locate(self.cx.runtime("read_by_macro"), at);
         Some(ir::call(read_by_macro, [parse_quote_spanned!(at=> &#place), parse_quote!(0)]))
     }
