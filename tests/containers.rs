@@ -1,6 +1,6 @@
 //! The attribute on an `impl`, a trait or a module makes a machine of each `async fn` inside.
 
-#![forbid(unused_must_use, unused_results)]
+#![forbid(unused_macro_rules, unused_macros, unused_must_use, unused_results)]
 #![deny(unused)]
 
 use std::future::ready;
@@ -148,4 +148,29 @@ fn fragments_keep_their_meaning() {
 #[test]
 async fn a_test_may_be_an_async_fn() {
     assert_eq!(ready(1).await, 1);
+}
+
+#[test]
+fn a_macro_may_name_self_where_unused_macros_are_forbidden() {
+    macro_rules! twice {
+        ($value:expr) => {
+            $value * 2
+        };
+    }
+
+    struct Meter(u32);
+
+    #[async_fn]
+    impl Meter {
+        async fn double(&mut self) {
+            let _ = ready(&self.0).await;
+            self.0 += 1;
+            let doubled = twice!(self.0);
+            self.0 = doubled;
+        }
+    }
+
+    let mut meter = Meter(2);
+    block_on(meter.double());
+    assert_eq!(meter.0, 6);
 }

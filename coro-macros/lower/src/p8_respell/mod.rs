@@ -373,8 +373,10 @@ pub fn unused_lints(signature: &Signature) -> TokenStream {
     const DRAWN: &str = "dead_code path_statements redundant_semicolons unreachable_code unreachable_patterns \
             unused_assignments unused_attributes unused_braces unused_doc_comments unused_imports unused_labels \
             unused_macros unused_mut unused_parens unused_unsafe unused_variables";
+    const REST_OF_THE_GROUP: &str = "map_unit_fn unused_allocation unused_extern_crates unused_features \
+            unused_macro_rules unused_must_use unused_visibilities";
     let at = signature.name.span();
-    if !guesses::forbids("unused_must_use", at) && !guesses::forbids(DRAWN, at) {
+    if !guesses::forbids(REST_OF_THE_GROUP, at) && !guesses::forbids(DRAWN, at) {
         return quote!(unused);
     }
     let lints = DRAWN.split_whitespace().filter(|lint| !guesses::forbids(lint, at));

@@ -198,7 +198,6 @@ fn refusing_stringify(respelled: &[Expr]) -> Stmt {
         ($($other:tt)*) => { ::core::compile_error!(#message) };
     };
     parse_quote!(
-        #[allow(unused_macros, unused_macro_rules)]
         macro_rules! stringify { #(#refused)* #others }
     )
 }
