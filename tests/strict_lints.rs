@@ -52,6 +52,21 @@ fn retry((text, limit): (String, usize)) -> usize {
     }
 }
 
+#[async_fn]
+fn measure(text: String) -> usize {
+    macro_rules! length {
+        () => {
+            text.len()
+        };
+        ($more:expr) => {
+            text.len() + $more
+        };
+    }
+    let before = length!();
+    await_task!(ready(&text));
+    length!(before)
+}
+
 struct Counter(u32);
 
 impl Counter {
@@ -72,6 +87,7 @@ fn every_kind_of_machine_is_quiet() {
     assert_eq!(block_on(parse(("4", "2"))), Ok(42));
     assert_eq!(block_on(depth(3)), Some(3));
     assert_eq!(block_on(retry((String::new(), 1))), 1);
+    assert_eq!(block_on(measure("ab".into())), 4);
     block_on(Counter(0).ignore(String::new()));
     assert_eq!(block_on(Counter(1).finish()), 4);
 }

@@ -67,9 +67,10 @@ fn beside_tokio_main() {
 trait Store: Sync {
     async fn load(&self, key: &str, fallback: String) -> Option<String>;
 
-    async fn is_machine(&self) -> bool {
-        ready(is_in_machine()).await
-    }
+    // rustc looks for needless braces only on one line.
+    #[rustfmt::skip]
+    #[deny(unused_braces)]
+    async fn is_machine(&self) -> bool { ready(is_in_machine()).await }
 }
 
 struct Above;

@@ -221,6 +221,9 @@ impl VisitMut for Desugarer<'_> {
             );
             // Its calls may get a definition of their own.
             definition.attrs.push(syn::parse_quote!(#[allow(unused_macros)]));
+            if !guesses::forbids("unused_macro_rules", self.signature.name.span()) {
+                definition.attrs.push(syn::parse_quote!(#[allow(unused_macro_rules)]));
+            }
             self.local_macros.push(definition.clone());
         }
     }

@@ -107,7 +107,7 @@ impl Wrapped {
         }
         Replacer { machine: quote!({ #machine }), is_of_async_trait: self.is_of_async_trait }
             .visit_block_mut(&mut self.around);
-        self.around.into_token_stream()
+        self.around.stmts.iter().map(ToTokens::to_token_stream).collect()
     }
 }
 
