@@ -13,9 +13,7 @@ macro_rules! saturating {
     };
 }
 
-pub(crate) use saturating;
-
-macro_rules! say {
+macro_rules! print_line {
     ($text:literal) => {
         println!("{}", $text)
     };
@@ -23,6 +21,8 @@ macro_rules! say {
         println!($($format)*)
     };
 }
+
+pub(crate) use print_line;
 
 macro_rules! describe {
     (self.$field:ident) => {
@@ -62,7 +62,7 @@ impl Meter {
     #[async_fn]
     async fn report(&mut self) -> &'static str {
         ready(self.reading).await;
-        say!("{self:?}");
+        print_line!("{self:?}");
         describe!(self.reading)
     }
 }

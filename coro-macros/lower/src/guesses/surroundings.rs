@@ -29,6 +29,8 @@ pub(super) struct Source {
 #[derive(Default)]
 struct File {
     macros: Vec<Definition>,
+    /// The line of each `mod name;`.
+    modules: BTreeMap<String, usize>,
     /// The modules under `#[macro_use]`.
     macro_modules: Vec<String>,
     forbidden_lints: Vec<String>,
@@ -62,7 +64,16 @@ pub(super) fn definitions(name: &str, at: Span) -> Vec<Source> {
     let in_modules = modules.flat_map(|module| visible(&module, END_OF_FILE));
     let in_modules =
         in_modules.map(|it| Source { is_certain: it.is_certain && !is_imported, ..it });
-    in_modules.chain(visible(&own, at.start().line)).collect()
+    let in_root = crate_root().and_then(|root| Some(visible(&root, line_of_mod(&root, &own)?)));
+    // An import in the root is never certain, and does not reach another file.
+    let in_root = in_root.into_iter().flatten().filter(|it| it.is_certain && !is_imported);
+    in_modules.chain(in_root).chain(visible(&own, at.start().line)).collect()
+}
+
+/// Where the root declares the module that has `file`: the line of `mod net;` for `src/net/tcp.rs`.
+fn line_of_mod(root: &Path, file: &Path) -> Option<usize> {
+    let outermost = file.strip_prefix(root.parent()?).ok()?.iter().next()?;
+    read(root).modules.get(Path::new(outermost).file_stem()?.to_str()?).copied()
 }
 
 /// The file imports this name from that crate, as `use log::{debug, info};` does.
@@ -131,7 +142,7 @@ fn scan(text: &str) -> File {
         let code = line.trim_start().trim_start_matches("pub ").trim_start_matches("pub(crate) ");
         if let Some(rest) = code.strip_prefix("macro_rules!") {
             let (mut source, lines) =
-                (source_at(&lines, index), index + 1..block_around(&lines, index).end);
+                (source_at(&lines, index), index + 1..end_of_scope(&lines, index));
             source.is_certain &= index >= end_of_macro;
             end_of_macro = end_of_macro.max(index + source.text.lines().count());
             file.macros.extend(words(rest).into_iter().next().map(|name| Definition {
@@ -145,10 +156,15 @@ fn scan(text: &str) -> File {
             // Other standard names, such as `write`, are more often those of a function.
             names.retain(|name| name.contains("assert") || name.contains("print"));
             let is_standard = code.contains("std::") || code.contains("core::");
-            for name in names.into_iter().filter(|_| !is_standard) {
+            // `pub(crate) use my_assert;` only exports the definition above it.
+            let is_export = code.ends_with(';') && !code.contains("::") && !code.contains(" as ");
+            for name in names.into_iter().filter(|_| !is_standard && !is_export) {
                 let (lines, source) = (block_around(&lines, index), Source::default());
                 file.macros.push(Definition { name, lines, source });
             }
+        } else if let Some((name, _)) = code.strip_prefix("mod ").and_then(|it| it.split_once(';'))
+        {
+            file.modules.insert(name.to_owned(), index + 1);
         } else if code.starts_with("#[macro_use]") {
             file.macro_modules.extend(
                 words_until(index, ';').into_iter().skip_while(|word| word != "mod").nth(1),
@@ -168,14 +184,33 @@ fn source_at(lines: &[&str], index: usize) -> Source {
         code.trim_end().ends_with(['}', ';']) && indent(line) <= indent(rest[0])
     };
     let text = rest[..rest.iter().position(is_last).map_or(0, |last| last + 1)].join("\n");
-    // Its attributes and comments follow an empty line or the end of an item.
-    let mut above =
-        before.iter().rev().take_while(|line| !line.is_empty() && !line.ends_with(['}', ';']));
     let last_comment =
         before.iter().rfind(|line| line.trim_start().starts_with("/*") || line.contains("*/"));
-    let is_certain = !above.any(|line| line.contains("cfg("))
-        && last_comment.is_none_or(|line| line.contains("*/"));
+    let is_certain =
+        !has_attribute(lines, index, "cfg(") && last_comment.is_none_or(|line| line.contains("*/"));
     Source { text: text.into(), is_certain }
+}
+
+/// The text is in the attributes and comments above `index`, which follow an empty line, an item or the start of a block.
+fn has_attribute(lines: &[&str], index: usize, text: &str) -> bool {
+    let is_of_item = |line: &&&str| {
+        !line.is_empty() && !line.ends_with(['}', ';']) && indent(line) >= indent(lines[index])
+    };
+    let mut above = lines[..index].iter().rev().take_while(is_of_item);
+    above.any(|line| line.contains(text))
+}
+
+/// A macro is visible to the end of its block, or further if that is a `#[macro_use]` module.
+fn end_of_scope(lines: &[&str], index: usize) -> usize {
+    let block = block_around(lines, index);
+    let is_open = |&module: &usize| {
+        has_attribute(lines, module, "#[macro_use]") && !has_attribute(lines, module, "cfg(")
+    };
+    block
+        .start
+        .checked_sub(1)
+        .filter(is_open)
+        .map_or(block.end, |module| end_of_scope(lines, module))
 }
 
 /// The numbers of the lines that are indented as far as the one at `index`, or further.

@@ -1,0 +1,7 @@
+//! A module of `macro_of_the_root.rs`.
+
+#[coro_core::async_fn]
+async fn reads() -> u8 {
+    pause!();
+    next!()
+}
