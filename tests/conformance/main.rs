@@ -294,6 +294,7 @@ cases! {
         one_thing_two_spellings
         own_info_and_eyre
         own_len_on_a_reference
+        own_log_macros
         own_macro_called_from_outside
         own_macro_changes_local
         rebound_in_macro_arguments

@@ -22,6 +22,7 @@ cases! {
         log_fields
         pretty_assertions
         renamed_crate
+        slog_logger
         tokio_macros
         tracing_fields
     }

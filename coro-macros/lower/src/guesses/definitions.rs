@@ -37,6 +37,19 @@ pub fn matchers(call: &Macro) -> Option<Vec<TokenStream>> {
     rules_of(definition).map(matchers_in)
 }
 
+/// How many arguments every rule takes as an `expr` before anything else.
+pub(super) fn leading_expressions(call: &Macro) -> usize {
+    let count = |matcher: TokenStream| {
+        let tokens = Vec::from_iter(matcher);
+        let is_expression = |argument: &&[TokenTree]| match argument {
+            [dollar, _name, _colon, kind, ..] => is_punct(dollar, '$') && is_word(kind, "expr"),
+            _ => false,
+        };
+        tokens.split(|token| is_punct(token, ',')).take_while(is_expression).count()
+    };
+    matchers(call).into_iter().flatten().map(count).min().unwrap_or(0)
+}
+
 fn rules_of(Source { text, is_certain }: &Source) -> Option<TokenStream> {
     is_certain.then_some(())?;
     Some(syn::parse_str::<syn::ItemMacro>(text).ok()?.mac.tokens)

@@ -7,7 +7,9 @@ use syn::{Expr, Ident, Macro};
 use super::{is_among, is_same_name};
 use crate::ir::{Access, Borrower, Context, Local, Node, TypeHint, UnknownMacro, Use};
 use crate::syntax::format_string::captured_names;
-use crate::syntax::tokens::{Word, for_each_token, is_punct, last_name, replace_words};
+use crate::syntax::tokens::{
+    Word, for_each_token, is_punct, last_name, replace_words, starts_with_equals,
+};
 
 /// This is the standard macro of its name. Check: [`Context::standard_names`].
 pub fn may_be_standard(call: &Macro) -> bool {
@@ -88,10 +90,25 @@ pub fn pins_in_place(call: &Macro) -> bool {
 
 /// In this macro, `key = value` assigns nothing and `?x` is short for `x = ?x`.
 ///
-/// Check: if not, what is left of a renamed `self` does not resolve.
+/// Check: if not, a key does not resolve to the local: `self` resolves to nothing, and any other to a type without methods.
 pub fn is_log_macro(call: &Macro) -> bool {
     let name = last_name(&call.path);
     is_among(name.trim_end_matches("_span"), "trace debug info warn error event span log")
+}
+
+/// How many arguments of a log macro come before its fields: the level of `event!`, the logger of `slog`'s macros, or what a
+/// macro of the crate's own takes as an `expr`.
+///
+/// Check: as for [`is_log_macro`] if it is too low. If it is too high, a field gets parentheses, which no log macro takes.
+pub fn leading_values(call: &Macro, cx: &Context) -> usize {
+    let (name, root) = (last_name(&call.path), &call.path.segments[0].ident);
+    let is_from_slog = match call.path.get_ident() {
+        Some(_) if library_of(call, cx).is_none() => cx.options.dependencies.0("slog"),
+        Some(_) => super::is_imported_from("slog", &name, root.span()),
+        None => root == "slog",
+    };
+    let has_one = is_from_slog || is_among(&name, "event log span");
+    super::leading_expressions(call).max(usize::from(has_one))
 }
 
 /// This log macro has no value, so it is usually a whole statement. Check: if not, the lowered twin may refuse it.
@@ -224,13 +241,7 @@ fn changes_local(call: &Macro, word: &Word<'_>) -> bool {
         [TokenTree::Punct(op), equals, ..] if "+-*/%|&^".contains(op.as_char()) => {
             is_punct(equals, '=')
         }
-        [equals, next, ..] => {
-            is_punct(equals, '=')
-                && !is_punct(next, '=')
-                && !is_punct(next, '>')
-                && !is_log_macro(call)
-        }
-        _ => false,
+        _ => starts_with_equals(after) && !is_log_macro(call),
     };
     let changes = |name: &str| {
         name.ends_with("_mut")

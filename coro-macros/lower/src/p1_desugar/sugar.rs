@@ -9,7 +9,9 @@ use syn::{Expr, Ident, Macro, Stmt, Token, parse_quote, parse_quote_spanned};
 use crate::guesses;
 use crate::syntax::names::Names;
 use crate::syntax::source::text_of;
-use crate::syntax::tokens::{Word, count_word, find_macro, first_span, is_punct};
+use crate::syntax::tokens::{
+    Word, count_word, find_macro, first_span, is_punct, starts_with_equals,
+};
 
 /// An argument of a macro, as it was written.
 pub struct Written {
@@ -38,12 +40,13 @@ pub fn arguments(call: &Macro) -> syn::Result<Vec<Written>> {
     Ok(list.parse2(call.tokens.clone())?.into_iter().collect())
 }
 
-/// Whether the word is the `key` of `key = value` or `target: value` in a log macro.
+/// Whether the word is the `key` of `key = value` or `target: value` in a log macro. `self` is left to
+/// `map_log_fields`, which makes sure that a key is not evaluated.
 pub fn is_field_name(word: &Word<'_>) -> bool {
     let starts_field = word.before.last().is_none_or(|last| is_punct(last, ','));
-    starts_field
-        && matches!(word.after, [first, second, ..]
-            if (is_punct(first, '=') && !is_punct(second, '=')) || (word.ident == "target" && is_punct(first, ':')))
+    let is_target =
+        word.ident == "target" && matches!(word.after, [colon, _, ..] if is_punct(colon, ':'));
+    starts_field && word.ident != "self" && (starts_with_equals(word.after) || is_target)
 }
 
 pub fn destructures(left: &Expr) -> bool {

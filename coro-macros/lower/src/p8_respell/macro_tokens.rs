@@ -1,12 +1,12 @@
 //! Respells a local in the arguments of an unknown macro, where its name means more than its value.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Expr;
 
 use crate::syntax::format_string::captured_names;
 use crate::syntax::fragments::keep_precedence;
-use crate::syntax::tokens::{for_each_token, is_punct, regroup};
+use crate::syntax::tokens::{for_each_token, is_punct, is_word, regroup, starts_with_equals};
 
 /// Gives each format string that captures `self` an argument of that name.
 pub fn naming_self(tokens: TokenStream, place: &Expr) -> TokenStream {
@@ -33,28 +33,32 @@ fn captures_self(token: &TokenTree) -> bool {
     matches!(token, TokenTree::Literal(literal) if captured_names(literal).iter().any(|name| name == "self"))
 }
 
-/// Respells the values in a log macro. A field that is named after its value keeps that name.
+/// Respells the values in a log macro. A field that is named after its value keeps that name. The first
+/// `leading_values` arguments are no fields.
 pub fn map_log_fields(
     name: &str,
+    mut leading_values: usize,
     tokens: TokenStream,
     respell: &dyn Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
     let tokens = Vec::from_iter(tokens);
     let (mut mapped, mut after_message) = (TokenStream::new(), false);
-    let mut needs_level = ["event", "log", "span"].contains(&name);
     for field in tokens.split_inclusive(is_separator) {
         let (field, separator) =
             field.split_at(field.len() - usize::from(field.last().is_some_and(is_separator)));
-        let equals =
-            field.windows(2).position(|pair| is_punct(&pair[0], '=') && !is_punct(&pair[1], '='));
+        let equals = (0..field.len()).find(|&at| starts_with_equals(&field[at..]));
         let respelled = |value: &[TokenTree]| respell(value.iter().cloned().collect());
+        let is_changed =
+            |code: &[TokenTree]| respelled(code).to_string() != quote!(#(#code)*).to_string();
         mapped.extend(match (field, equals.filter(|&at| is_key(&field[..at]))) {
-            (_, Some(at)) => TokenStream::from_iter(
-                field[..=at].iter().cloned().chain(respelled(&field[at + 1..])),
-            ),
+            (_, Some(at)) => {
+                let key = &field[..=at];
+                let key = if is_changed(key) { only_as_text(key) } else { quote!(#(#key)*) };
+                key.into_iter().chain(respelled(&field[at + 1..])).collect()
+            }
             _ if after_message => respelled(field),
             ([TokenTree::Group(fields)], _) if fields.delimiter() == Delimiter::Brace => {
-                regroup(fields, map_log_fields("", fields.stream(), respell)).into()
+                regroup(fields, map_log_fields("", 0, fields.stream(), respell)).into()
             }
             // `target: "net"`
             ([TokenTree::Ident(word), ..], _)
@@ -65,13 +69,17 @@ pub fn map_log_fields(
             {
                 field[..2].iter().cloned().chain(respelled(&field[2..])).collect()
             }
-            _ if std::mem::take(&mut needs_level) => respelled(field),
-            // `?self.peer` for `tracing`, and `self:?` for `log`.
-            ([first, ..], _) if is_key(&field[usize::from(is_sigil(first))..]) => {
+            _ if leading_values > 0 => {
+                leading_values -= 1;
+                // If this is a field after all, the parentheses keep it from compiling under a new name.
+                let value = respelled(field);
+                if is_shorthand(field) && is_changed(field) { quote!((#value)) } else { value }
+            }
+            ([first, ..], _) if is_shorthand(field) => {
                 let value = field.split(|token| is_punct(token, ':')).next().unwrap_or(field);
-                let (key, new) = (&field[usize::from(is_sigil(first))..], respelled(value));
-                let is_changed = new.to_string() != quote!(#(#value)*).to_string();
-                if is_changed { quote!(#(#key)* = #new) } else { quote!(#(#field)*) }
+                let key = only_as_text(&field[usize::from(is_sigil(first))..]);
+                let new = respelled(value);
+                if is_changed(value) { quote!(#key = #new) } else { quote!(#(#field)*) }
             }
             _ => respelled(field),
         });
@@ -83,12 +91,29 @@ pub fn map_log_fields(
     mapped
 }
 
+/// A macro that is no log macro could evaluate a key, and would get `self` as it was passed, not as the machine keeps it. So
+/// that word gets our hygiene, in which it does not resolve.
+fn only_as_text(key: &[TokenTree]) -> TokenStream {
+    let tokens = key.iter().cloned().map(|mut token| {
+        if is_word(&token, "self") {
+            token.set_span(Span::mixed_site().located_at(token.span()));
+        }
+        token
+    });
+    tokens.collect()
+}
+
 fn is_separator(token: &TokenTree) -> bool {
     is_punct(token, ',') || is_punct(token, ';')
 }
 
 fn is_sigil(token: &TokenTree) -> bool {
     is_punct(token, '?') || is_punct(token, '%')
+}
+
+/// Whether the field is named after its value, as `?self.peer` is for `tracing`, and `self:?` for `log`.
+fn is_shorthand(field: &[TokenTree]) -> bool {
+    field.first().is_some_and(|first| is_key(&field[usize::from(is_sigil(first))..]))
 }
 
 /// Whether it is `a.b` or `"a"`, perhaps with a modifier of `log`'s such as `:?`.

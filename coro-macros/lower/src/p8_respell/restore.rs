@@ -127,7 +127,9 @@ impl Restorer<'_> {
             self.respelled.extend(changed.iter().map(|(_, place)| place.clone()));
         }
         if guesses::is_log_macro(&call) && !changed.is_empty() {
-            call.tokens = map_log_fields(&last_name(&call.path), call.tokens, &respell);
+            let leading_values = guesses::leading_values(&call, self.cx);
+            call.tokens =
+                map_log_fields(&last_name(&call.path), leading_values, call.tokens, &respell);
         } else if !changed.is_empty() {
             call.tokens = respell(call.tokens);
         }

@@ -35,6 +35,11 @@ pub fn is_word(token: &TokenTree, wanted: &str) -> bool {
     matches!(token, TokenTree::Ident(word) if word == wanted)
 }
 
+/// Whether the tokens start with `=` and go on, but not as `==` or `=>` do.
+pub fn starts_with_equals(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [equals, next, ..] if is_punct(equals, '=') && !is_punct(next, '=') && !is_punct(next, '>'))
+}
+
 pub fn last_name(path: &syn::Path) -> String {
     use syn::ext::IdentExt;
     path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
