@@ -67,6 +67,14 @@ fn measure(text: String) -> usize {
     length!(before)
 }
 
+#[async_fn]
+fn count_forever(count: &mut u32) -> ! {
+    loop {
+        *count += await_task!(ready(1));
+        yield_now!();
+    }
+}
+
 struct Counter(u32);
 
 impl Counter {
@@ -88,6 +96,7 @@ fn every_kind_of_machine_is_quiet() {
     assert_eq!(block_on(depth(3)), Some(3));
     assert_eq!(block_on(retry((String::new(), 1))), 1);
     assert_eq!(block_on(measure("ab".into())), 4);
+    drop(count_forever(&mut 0));
     block_on(Counter(0).ignore(String::new()));
     assert_eq!(block_on(Counter(1).finish()), 4);
 }

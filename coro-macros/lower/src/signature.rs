@@ -30,6 +30,7 @@ pub struct Signature {
     /// The output, with `_` for each `impl Trait`, which a closure may not write.
     pub inferred_output: Type,
     pub returns_unit: bool,
+    pub returns_never: bool,
     pub returns_result: bool,
     pub returns_impl_trait: bool,
     pub yields_impl_trait: bool,
@@ -94,11 +95,11 @@ impl Signature {
         name_lifetimes_in_bounds(&mut syntax, names);
         let params: Vec<_> =
             syntax.inputs.iter_mut().map(|input| Param::take(input, names)).collect();
+        let returns_never =
+            matches!(&syntax.output, ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)));
         let output = match &syntax.output {
+            _ if returns_never => parse_quote!(::coro_core::machine::Never),
             ReturnType::Default => parse_quote!(()),
-            ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
-                parse_quote!(::coro_core::machine::Never)
-            }
             ReturnType::Type(_, ty) => (**ty).clone(),
         };
 
@@ -114,6 +115,7 @@ impl Signature {
             output: output.clone(),
             inferred_output: inferred(output.clone()),
             returns_unit: matches!(&output, Type::Tuple(tuple) if tuple.elems.is_empty()),
+            returns_never,
             returns_result: guesses::is_result(&output),
             returns_impl_trait: count_word(output.to_token_stream(), "impl") > 0,
             yields_impl_trait: count_word(options.yields.to_token_stream(), "impl") > 0,

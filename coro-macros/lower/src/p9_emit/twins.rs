@@ -33,8 +33,9 @@ impl Emitter<'_> {
     ) -> Body {
         let (Twins { mut source, mut lowered }, machine) = (twins, checked.machine);
         let (typed, never) = (self.typed_return(first_return), self.cx.runtime("never"));
-        let Signature { returns_unit, returns_result, .. } = *self.signature;
-        if !returns_unit && guesses::may_coerce(returns_result, &source) {
+        let Signature { returns_unit, returns_never, returns_result, .. } = *self.signature;
+        // Nothing coerces to `!`, and rustc would warn that the `return` of one is unreachable.
+        if !returns_unit && !returns_never && guesses::may_coerce(returns_result, &source) {
             source.stmts.insert(0, typed.clone());
         }
         // The parameters drop at the closing brace of the user's function.
