@@ -1,4 +1,4 @@
-//! A macro's definition is found in an inline module, and in the root ahead of the function's module.
+//! A macro's definition is found in an inline module, and in the files around the function's module.
 
 #[macro_use]
 mod macros {

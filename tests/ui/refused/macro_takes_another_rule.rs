@@ -24,6 +24,14 @@ macro_rules! print_line {
 
 pub(crate) use print_line;
 
+// The next definition hides this one.
+#[allow(unused_macros)]
+macro_rules! describe {
+    ($other:expr) => {
+        "anything"
+    };
+}
+
 macro_rules! describe {
     (self.$field:ident) => {
         "a field"

@@ -26,13 +26,19 @@ pub(super) struct Source {
     pub is_certain: bool,
 }
 
+/// A `mod name;`.
+struct Module {
+    name: String,
+    line: usize,
+    has_macro_use: bool,
+    /// No `#[cfg]`, and no macro around it, may take it away.
+    is_certain: bool,
+}
+
 #[derive(Default)]
 struct File {
     macros: Vec<Definition>,
-    /// The line of each `mod name;`.
-    modules: BTreeMap<String, usize>,
-    /// The modules under `#[macro_use]`.
-    macro_modules: Vec<String>,
+    modules: Vec<Module>,
     forbidden_lints: Vec<String>,
     /// The words of each `use`.
     imports: Vec<Vec<String>>,
@@ -48,32 +54,60 @@ pub fn is_redefined(name: &str, at: Span) -> bool {
 /// The source of each macro that this name may mean at `at`, as far as the crate's own files show.
 pub(super) fn definitions(name: &str, at: Span) -> Vec<Source> {
     let Some(own) = at.local_file() else { return Vec::new() };
-    let modules = crate_root().into_iter().flat_map(|root| {
-        let files = |module: &String| {
-            [format!("{module}.rs"), format!("{module}/mod.rs")].map(|it| root.with_file_name(it))
-        };
-        Vec::from_iter(read(&root).macro_modules.iter().flat_map(files))
-    });
-    // A module may be under a `#[cfg]`, and the file may then import another macro of that name.
     let is_imported = read(&own).imports.iter().flatten().any(|word| word == name);
-    let visible = |path: &Path, line: usize| {
-        let file = read(path);
-        let visible = file.macros.iter().filter(|it| it.name == name && it.lines.contains(&line));
-        Vec::from_iter(visible.map(|it| it.source.clone()))
-    };
-    let in_modules = modules.flat_map(|module| visible(&module, END_OF_FILE));
-    let in_modules =
-        in_modules.map(|it| Source { is_certain: it.is_certain && !is_imported, ..it });
-    let in_root = crate_root().and_then(|root| Some(visible(&root, line_of_mod(&root, &own)?)));
-    // An import in the root is never certain, and does not reach another file.
-    let in_root = in_root.into_iter().flatten().filter(|it| it.is_certain && !is_imported);
-    in_modules.chain(in_root).chain(visible(&own, at.start().line)).collect()
+    let mut found = Vec::new();
+    for (path, line) in enclosing_modules(&own) {
+        // An import does not reach another file.
+        let visible = visible_at(&path, line, name, is_imported).into_iter();
+        found.extend(visible.filter(|it| !it.text.is_empty()));
+    }
+    found.extend(visible_at(&own, at.start().line, name, is_imported));
+    // A definition hides those above it.
+    found.split_off(found.iter().rposition(|it| it.is_certain).unwrap_or(0))
 }
 
-/// Where the root declares the module that has `file`: the line of `mod net;` for `src/net/tcp.rs`.
-fn line_of_mod(root: &Path, file: &Path) -> Option<usize> {
-    let outermost = file.strip_prefix(root.parent()?).ok()?.iter().next()?;
-    read(root).modules.get(Path::new(outermost).file_stem()?.to_str()?).copied()
+/// The definitions that a line sees in its file and in that file's `#[macro_use]` modules, from the top down.
+fn visible_at(path: &Path, line: usize, name: &str, is_imported: bool) -> Vec<Source> {
+    let file = read(path);
+    let own = file.macros.iter().filter(|it| it.name == name && it.lines.contains(&line));
+    let mut found = Vec::from_iter(own.map(|it| (it.lines.start, it.source.clone())));
+    for module in file.modules.iter().filter(|it| it.has_macro_use) {
+        // A module further down may still export the macro, but any other definition or an import goes first.
+        let is_above = module.line < line;
+        let is_certain = module.is_certain && (is_above || !is_imported);
+        for mut source in visible_at(&file_of(path, &module.name), END_OF_FILE, name, is_imported) {
+            source.is_certain &= is_certain;
+            found.push((if is_above { module.line } else { 0 }, source));
+        }
+    }
+    found.sort_by_key(|(line, _)| *line);
+    found.into_iter().map(|(_, source)| source).collect()
+}
+
+/// The files from the root down to `file`, each with the line of its `mod` that leads there, or 0 if it has none.
+fn enclosing_modules(file: &Path) -> Vec<(PathBuf, usize)> {
+    let (mut enclosing, mut next) = (Vec::new(), crate_root());
+    while let Some(path) = next.take().filter(|path| path != file) {
+        let leads_there = |module: &&Module| {
+            file.with_extension("").starts_with(folder_of(&path).join(&module.name))
+        };
+        let scanned = read(&path);
+        let module = scanned.modules.iter().find(leads_there);
+        next = module.map(|it| file_of(&path, &it.name));
+        enclosing.push((path, module.map_or(0, |it| it.line)));
+    }
+    enclosing
+}
+
+/// Where a file has its modules: `src/net` for both `src/net.rs` and `src/net/mod.rs`.
+fn folder_of(file: &Path) -> PathBuf {
+    let owns_folder = file.ends_with("mod.rs") || crate_root().is_some_and(|root| root == file);
+    if owns_folder { file.with_file_name("") } else { file.with_extension("") }
+}
+
+fn file_of(parent: &Path, module: &str) -> PathBuf {
+    let folder = folder_of(parent).join(module);
+    Some(folder.with_extension("rs")).filter(|it| it.exists()).unwrap_or(folder.join("mod.rs"))
 }
 
 /// The file imports this name from that crate, as `use log::{debug, info};` does.
@@ -162,13 +196,16 @@ fn scan(text: &str) -> File {
                 let (lines, source) = (block_around(&lines, index), Source::default());
                 file.macros.push(Definition { name, lines, source });
             }
-        } else if let Some((name, _)) = code.strip_prefix("mod ").and_then(|it| it.split_once(';'))
+        } else if let Some((before, name)) = code_of(line).rsplit_once("mod ")
+            && let Some(name) = name.strip_suffix(';').filter(|name| words(name) == [*name])
         {
-            file.modules.insert(name.to_owned(), index + 1);
-        } else if code.starts_with("#[macro_use]") {
-            file.macro_modules.extend(
-                words_until(index, ';').into_iter().skip_while(|word| word != "mod").nth(1),
-            );
+            let has = |text: &str| before.contains(text) || has_attribute(&lines, index, text);
+            file.modules.push(Module {
+                name: name.to_owned(),
+                line: index + 1,
+                has_macro_use: has("#[macro_use]"),
+                is_certain: !has("cfg(") && indent(line) == 0,
+            });
         } else if code.starts_with('#') && code.contains("forbid(") {
             file.forbidden_lints.extend(words_until(index, ']'));
         }
@@ -179,10 +216,7 @@ fn scan(text: &str) -> File {
 /// The definition that starts at `index` ends with that line, or with the next that is indented no further.
 fn source_at(lines: &[&str], index: usize) -> Source {
     let (before, rest) = lines.split_at(index);
-    let is_last = |line: &&str| {
-        let code = line.split_once("//").map_or(*line, |(code, _)| code);
-        code.trim_end().ends_with(['}', ';']) && indent(line) <= indent(rest[0])
-    };
+    let is_last = |line: &&str| ends_item(line) && indent(line) <= indent(rest[0]);
     let text = rest[..rest.iter().position(is_last).map_or(0, |last| last + 1)].join("\n");
     let last_comment =
         before.iter().rfind(|line| line.trim_start().starts_with("/*") || line.contains("*/"));
@@ -193,9 +227,8 @@ fn source_at(lines: &[&str], index: usize) -> Source {
 
 /// The text is in the attributes and comments above `index`, which follow an empty line, an item or the start of a block.
 fn has_attribute(lines: &[&str], index: usize, text: &str) -> bool {
-    let is_of_item = |line: &&&str| {
-        !line.is_empty() && !line.ends_with(['}', ';']) && indent(line) >= indent(lines[index])
-    };
+    let is_of_item =
+        |line: &&&str| !line.is_empty() && !ends_item(line) && indent(line) >= indent(lines[index]);
     let mut above = lines[..index].iter().rev().take_while(is_of_item);
     above.any(|line| line.contains(text))
 }
@@ -221,6 +254,15 @@ fn block_around(lines: &[&str], index: usize) -> Range<usize> {
     }
     let start = lines[..index].iter().rposition(is_outside).map_or(0, |before| before + 1);
     start..lines[index..].iter().position(is_outside).map_or(usize::MAX, |after| index + after + 1)
+}
+
+fn ends_item(line: &str) -> bool {
+    code_of(line).ends_with(['}', ';'])
+}
+
+/// The line without its comment.
+fn code_of(line: &str) -> &str {
+    line.split_once("//").map_or(line, |(code, _)| code).trim_end()
 }
 
 fn indent(line: &str) -> usize {

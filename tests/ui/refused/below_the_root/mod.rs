@@ -5,3 +5,11 @@ async fn reads() -> u8 {
     pause!();
     next!()
 }
+
+macro_rules! next {
+    () => {
+        1
+    };
+}
+
+mod shadowed;
