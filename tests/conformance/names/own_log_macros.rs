@@ -15,6 +15,21 @@ macro_rules! debug {
     };
 }
 
+macro_rules! info {
+    (node: $node:expr, $message:expr) => {
+        println!("{}: {}", $node.id, $message)
+    };
+}
+
+macro_rules! log {
+    ($node:ident) => {
+        println!("at {}", $node.id)
+    };
+    (from $id:expr) => {
+        println!("from {}", $id)
+    };
+}
+
 struct Node {
     id: u32,
     depth: u32,
@@ -28,6 +43,9 @@ impl Node {
             await_task!(later(()));
             trace!(self.id => next.id);
             self = next;
+            info!(node: self, "arrived");
+            log!(self);
+            log!(from self.id);
         }
     }
 

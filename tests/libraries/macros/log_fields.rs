@@ -11,7 +11,27 @@ struct Server {
     level: log::Level,
 }
 
+impl log::Log for Server {
+    fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        println!("{}: {}", self.port, record.args());
+    }
+
+    fn flush(&self) {}
+}
+
 impl Server {
+    #[async_fn]
+    fn hand_over<'a>(mut self: &'a Self, next: &'a Self) {
+        await_task!(later(self.port));
+        self = next;
+        info!(logger: self, "took over");
+        log!(logger: self, self.level, "is ready");
+    }
+
     #[async_fn]
     fn serve(&mut self, peer: String, mut queue: Vec<u8>) {
         let target = "net";
@@ -37,5 +57,7 @@ fn forward(mut request: (u32, String, Loud)) {
 pub fn main() {
     crate::printers::print_logs();
     run(Server { port: 80, level: log::Level::Warn }.serve("a".into(), vec![1, 2]));
+    let server = |port| Server { port, level: log::Level::Info };
+    run(server(80).hand_over(&server(443)));
     run(forward((1, "body".into(), Loud("socket"))));
 }

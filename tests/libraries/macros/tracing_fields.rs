@@ -1,5 +1,8 @@
 //! The field forms of `tracing`, on kept locals and on `self`.
 
+// This must not make us take the `info!` of `tracing` for one that has a logger.
+#[expect(unused_imports)]
+use slog::info as slog_info;
 use tracing::{Instrument, Level, debug, event, info, info_span, warn};
 
 use super::{async_fn, await_task};

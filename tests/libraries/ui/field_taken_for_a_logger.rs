@@ -1,7 +1,7 @@
 //! The import suggests that this `info!` takes a logger first. It is that of `tracing`, whose field must keep its name.
 
 mod slog {
-    pub use tracing::info;
+    pub use tracing::*;
 }
 
 use self::slog::info;

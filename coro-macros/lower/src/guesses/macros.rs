@@ -99,12 +99,15 @@ pub fn is_log_macro(call: &Macro) -> bool {
 /// How many arguments of a log macro come before its fields: the level of `event!`, the logger of `slog`'s macros, or what a
 /// macro of the crate's own takes as an `expr`.
 ///
-/// Check: as for [`is_log_macro`] if it is too low. If it is too high, a field gets parentheses, which no log macro takes.
+/// Check: as for [`is_log_macro`] if it is too low. If it is too high, a field such as `self.id` gets parentheses, which no log
+/// macro takes.
 pub fn leading_values(call: &Macro, cx: &Context) -> usize {
     let (name, root) = (last_name(&call.path), &call.path.segments[0].ident);
+    let is_imported_from = |library: &str| super::is_imported_from(library, &name, root.span());
+    let is_linked = cx.options.dependencies.0;
     let is_from_slog = match call.path.get_ident() {
-        Some(_) if library_of(call, cx).is_none() => cx.options.dependencies.0("slog"),
-        Some(_) => super::is_imported_from("slog", &name, root.span()),
+        Some(_) if is_imported_from("tracing") || is_imported_from("log") => false,
+        Some(_) => is_imported_from("slog") || (is_linked("slog") && !is_linked("tracing")),
         None => root == "slog",
     };
     let has_one = is_from_slog || is_among(&name, "event log span");

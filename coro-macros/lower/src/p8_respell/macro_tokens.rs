@@ -1,12 +1,14 @@
 //! Respells a local in the arguments of an unknown macro, where its name means more than its value.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::Expr;
 
 use crate::syntax::format_string::captured_names;
 use crate::syntax::fragments::keep_precedence;
-use crate::syntax::tokens::{for_each_token, is_punct, is_word, regroup, starts_with_equals};
+use crate::syntax::tokens::{
+    for_each_token, is_punct, is_word, regroup, replace_words, starts_with_equals,
+};
 
 /// Gives each format string that captures `self` an argument of that name.
 pub fn naming_self(tokens: TokenStream, place: &Expr) -> TokenStream {
@@ -52,9 +54,7 @@ pub fn map_log_fields(
             |code: &[TokenTree]| respelled(code).to_string() != quote!(#(#code)*).to_string();
         mapped.extend(match (field, equals.filter(|&at| is_key(&field[..at]))) {
             (_, Some(at)) => {
-                let key = &field[..=at];
-                let key = if is_changed(key) { only_as_text(key) } else { quote!(#(#key)*) };
-                key.into_iter().chain(respelled(&field[at + 1..])).collect()
+                field[..=at].iter().cloned().chain(respelled(&field[at + 1..])).collect()
             }
             _ if after_message => respelled(field),
             ([TokenTree::Group(fields)], _) if fields.delimiter() == Delimiter::Brace => {
@@ -62,7 +62,7 @@ pub fn map_log_fields(
             }
             // `target: "net"`
             ([TokenTree::Ident(word), ..], _)
-                if ["name", "parent", "target"].iter().any(|known| word == known)
+                if ["logger", "name", "parent", "target"].iter().any(|known| word == known)
                     && field.len() > 2
                     && is_punct(&field[1], ':')
                     && !is_sigil(&field[2]) =>
@@ -71,15 +71,16 @@ pub fn map_log_fields(
             }
             _ if leading_values > 0 => {
                 leading_values -= 1;
-                // If this is a field after all, the parentheses keep it from compiling under a new name.
+                // If this is a field after all, the parentheses keep it from compiling under a new name. A lone `self`
+                // is no field of `tracing`, and may have to match an `ident`.
                 let value = respelled(field);
-                if is_shorthand(field) && is_changed(field) { quote!((#value)) } else { value }
+                let may_be_field = field.len() > 1 && is_shorthand(field) && is_changed(field);
+                if may_be_field { quote!((#value)) } else { value }
             }
             ([first, ..], _) if is_shorthand(field) => {
                 let value = field.split(|token| is_punct(token, ':')).next().unwrap_or(field);
-                let key = only_as_text(&field[usize::from(is_sigil(first))..]);
-                let new = respelled(value);
-                if is_changed(value) { quote!(#key = #new) } else { quote!(#(#field)*) }
+                let (key, new) = (&field[usize::from(is_sigil(first))..], respelled(value));
+                if is_changed(value) { quote!(#(#key)* = #new) } else { quote!(#(#field)*) }
             }
             _ => respelled(field),
         });
@@ -91,16 +92,13 @@ pub fn map_log_fields(
     mapped
 }
 
-/// A macro that is no log macro could evaluate a key, and would get `self` as it was passed, not as the machine keeps it. So
-/// that word gets our hygiene, in which it does not resolve.
-fn only_as_text(key: &[TokenTree]) -> TokenStream {
-    let tokens = key.iter().cloned().map(|mut token| {
-        if is_word(&token, "self") {
-            token.set_span(Span::mixed_site().located_at(token.span()));
-        }
-        token
-    });
-    tokens.collect()
+/// What is left of `self` in a log macro is a key. Another macro could evaluate it, and would get `self` as it was passed, not
+/// as the machine keeps it. So that word gets our hygiene, in which it does not resolve.
+pub fn with_self_as_text(tokens: TokenStream) -> TokenStream {
+    replace_words(tokens, &mut |word| {
+        let span = Span::mixed_site().located_at(word.ident.span());
+        (word.ident == "self").then(|| quote_spanned!(span=> self))
+    })
 }
 
 fn is_separator(token: &TokenTree) -> bool {
@@ -118,11 +116,16 @@ fn is_shorthand(field: &[TokenTree]) -> bool {
 
 /// Whether it is `a.b` or `"a"`, perhaps with a modifier of `log`'s such as `:?`.
 fn is_key(tokens: &[TokenTree]) -> bool {
+    let is_modifier = |token: &TokenTree| {
+        is_sigil(token)
+            || ["debug", "display", "err", "serde", "sval", "value"]
+                .iter()
+                .any(|it| is_word(token, it))
+    };
     let name = match tokens {
-        [name @ .., colon, _] if is_punct(colon, ':') => name,
+        [name @ .., colon, last] if is_punct(colon, ':') && is_modifier(last) => name,
         _ => tokens,
     };
-    name.iter().all(|token| {
-        matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_)) || is_punct(token, '.')
-    })
+    let mut parts = name.split(|token| is_punct(token, '.'));
+    parts.all(|part| matches!(part, [TokenTree::Ident(_) | TokenTree::Literal(_)]))
 }

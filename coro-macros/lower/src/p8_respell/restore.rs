@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Block, Expr, Ident, Macro, Pat, Stmt, parse_quote, parse_quote_spanned};
 
-use super::macro_tokens::{map_log_fields, naming_self};
+use super::macro_tokens::{map_log_fields, naming_self, with_self_as_text};
 use crate::compose;
 use crate::guesses::{self, is_same_name};
 use crate::ir::{
@@ -134,7 +134,7 @@ impl Restorer<'_> {
             call.tokens = respell(call.tokens);
         }
         if let Some((_, place)) = changed.iter().find(|(name, _)| *name == "self") {
-            call.tokens = naming_self(call.tokens, place);
+            call.tokens = naming_self(with_self_as_text(call.tokens), place);
         }
         call.tokens.extend(error.to_token_stream());
         // A matcher that has the local's name has been respelled too, so its text in the file proves nothing.
