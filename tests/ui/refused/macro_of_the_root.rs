@@ -15,7 +15,17 @@ macro_rules! next {
     };
 }
 
+#[cfg(any())]
+macro_rules! println {
+    () => {};
+}
+
 mod below_the_root;
+
+// The module has the name of this file, which must not be taken for its own module.
+#[macro_use]
+#[path = "below_the_root/renamed.rs"]
+mod macro_of_the_root;
 
 #[coro_core::async_fn]
 async fn pauses() {

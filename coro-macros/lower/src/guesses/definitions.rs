@@ -5,7 +5,8 @@
 use proc_macro2::{TokenStream, TokenTree};
 use syn::Macro;
 
-use super::surroundings::{Source, definitions};
+use super::source_file::Source;
+use super::surroundings::definitions;
 use crate::syntax::tokens::{count_word, is_punct, is_word, matchers_in};
 
 /// The macro expands to an `.await` that no `async` block is around.
@@ -50,7 +51,7 @@ pub(super) fn leading_expressions(call: &Macro) -> usize {
     matchers(call).into_iter().flatten().map(count).min().unwrap_or(0)
 }
 
-fn rules_of(Source { text, is_certain }: &Source) -> Option<TokenStream> {
+fn rules_of(Source { text, is_certain, .. }: &Source) -> Option<TokenStream> {
     is_certain.then_some(())?;
     Some(syn::parse_str::<syn::ItemMacro>(text).ok()?.mac.tokens)
 }

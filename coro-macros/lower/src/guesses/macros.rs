@@ -106,8 +106,9 @@ pub fn leading_values(call: &Macro, cx: &Context) -> usize {
     let is_imported_from = |library: &str| super::is_imported_from(library, &name, root.span());
     let is_linked = cx.options.dependencies.0;
     let is_from_slog = match call.path.get_ident() {
-        Some(_) if is_imported_from("tracing") || is_imported_from("log") => false,
-        Some(_) => is_imported_from("slog") || (is_linked("slog") && !is_linked("tracing")),
+        Some(_) if is_imported_from("tracing") => false,
+        Some(_) if is_imported_from("slog") => true,
+        Some(_) => is_linked("slog") && !is_linked("tracing") && !is_imported_from("log"),
         None => root == "slog",
     };
     let has_one = is_from_slog || is_among(&name, "event log span");

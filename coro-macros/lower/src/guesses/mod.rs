@@ -11,6 +11,7 @@ mod names;
 mod operators;
 mod patterns;
 mod references;
+mod source_file;
 mod surroundings;
 mod types;
 

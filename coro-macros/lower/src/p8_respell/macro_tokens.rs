@@ -72,7 +72,7 @@ pub fn map_log_fields(
             _ if leading_values > 0 => {
                 leading_values -= 1;
                 // If this is a field after all, the parentheses keep it from compiling under a new name. A lone `self`
-                // is no field of `tracing`, and may have to match an `ident`.
+                // may have to match an `ident`, so it is passed as to any unknown macro.
                 let value = respelled(field);
                 let may_be_field = field.len() > 1 && is_shorthand(field) && is_changed(field);
                 if may_be_field { quote!((#value)) } else { value }
