@@ -1,6 +1,7 @@
 //! What the source around the function suggests. A macro is given only the function, so this reads the files.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use proc_macro2::Span;
 
@@ -53,10 +54,10 @@ fn visible_at(path: &Path, line: usize, name: &str) -> Vec<Source> {
 /// The files from the root down to `file`, each with the line of its `mod` that leads there. If we see none,
 /// as under `#[path]`, we take it to be at the end.
 fn enclosing_modules(file: &Path) -> Vec<(PathBuf, usize)> {
-    let (mut enclosing, mut next) = (Vec::new(), crate_root());
+    let (mut enclosing, mut next) = (Vec::new(), CRATE_ROOT.map(Path::to_owned));
+    let stem = file.with_extension("");
     while let Some(path) = next.take().filter(|path| path != file) {
         let (scanned, folder) = (read(&path), folder_of(&path));
-        let stem = file.with_extension("");
         let module = scanned.modules.iter().find(|it| stem.starts_with(folder.join(&it.name)));
         next = module.map(|it| file_of(&path, &it.name));
         enclosing.push((path, module.map_or(END_OF_FILE, |it| it.line)));
@@ -66,7 +67,7 @@ fn enclosing_modules(file: &Path) -> Vec<(PathBuf, usize)> {
 
 /// Where a file has its modules: `src/net` for both `src/net.rs` and `src/net/mod.rs`.
 fn folder_of(file: &Path) -> PathBuf {
-    let owns_folder = file.ends_with("mod.rs") || crate_root().is_some_and(|root| root == file);
+    let owns_folder = file.ends_with("mod.rs") || *CRATE_ROOT == Some(file);
     if owns_folder { file.with_file_name("") } else { file.with_extension("") }
 }
 
@@ -91,28 +92,25 @@ pub fn is_imported_from(library: &str, name: &str, at: Span) -> bool {
 /// Check: rustc refuses such an attribute.
 pub fn forbids(lints: &str, at: Span) -> bool {
     let Some(own) = at.local_file() else { return false };
-    let arguments = rustc_arguments();
+    let arguments = &*RUSTC_ARGUMENTS;
     let mut given = arguments.iter().zip(arguments.iter().skip(1)).filter_map(|(option, value)| {
         value
             .strip_prefix("--forbid=")
             .or((option == "-F" || option == "--forbid").then_some(value))
     });
     given.any(|lint| is_among(&lint.replace('-', "_"), lints))
-        || crate_root()
+        || CRATE_ROOT
             .into_iter()
-            .chain([own])
-            .any(|path| read(&path).forbidden_lints.iter().any(|it| is_among(it, lints)))
+            .chain([own.as_path()])
+            .any(|path| read(path).forbidden_lints.iter().any(|it| is_among(it, lints)))
 }
 
-fn rustc_arguments() -> Vec<String> {
+static RUSTC_ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| {
     std::env::args_os().filter_map(|argument| argument.into_string().ok()).collect()
-}
+});
 
-fn crate_root() -> Option<PathBuf> {
-    rustc_arguments()
-        .into_iter()
-        .map(PathBuf::from)
-        .find(|it| it.extension().is_some_and(|it| it == "rs"))
-}
+static CRATE_ROOT: LazyLock<Option<&Path>> = LazyLock::new(|| {
+    RUSTC_ARGUMENTS.iter().map(Path::new).find(|it| it.extension().is_some_and(|it| it == "rs"))
+});
 
 const END_OF_FILE: usize = usize::MAX - 1;
